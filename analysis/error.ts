@@ -1,0 +1,19 @@
+/**
+ * The one error that users are meant to see. Anything else that is thrown is a bug.
+ * @module
+ */
+
+/** A failure with a stable `code`, and a message that names the cause and the next step. */
+export class RippleError extends Error {
+  override readonly name = "RippleError";
+
+  constructor(
+    /** What went wrong, in snake case: `ambiguous`, `not_found`, `usage`. */
+    readonly code: string,
+    message: string,
+    /** Further JSON fields of the error, such as `candidates`. */
+    readonly details: Readonly<Record<string, unknown>> = {},
+  ) {
+    super(message);
+  }
+}

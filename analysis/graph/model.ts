@@ -1,0 +1,64 @@
+/**
+ * The words in which the graph answers: symbol, call site, edge, reference.
+ * @module
+ */
+
+import type { DefinitionFact, DefinitionKind, Expr, ExprId } from "../collect/facts.ts";
+import type { Reason } from "../resolve/reasons.ts";
+
+/** A named definition. Within one graph, the same symbol is always the same object. */
+export interface CodeSymbol {
+  readonly id: string;
+  readonly kind: DefinitionKind;
+  readonly name: string;
+  /** Its name within its file, such as `Session.refresh`; empty for a module. Unique there. */
+  readonly qualifiedName: string;
+  readonly path: string;
+  readonly line: number;
+  readonly parent: CodeSymbol | undefined;
+  readonly fact: DefinitionFact;
+}
+
+/** `exact` is the target that the source names; `possible` is one that really can arrive there. */
+export type Certainty = "exact" | "possible";
+
+/** A place in the code. */
+export interface Mention {
+  /** The innermost symbol that runs it: for top-level code, the module. */
+  readonly within: CodeSymbol;
+  readonly path: string;
+  readonly line: number;
+  /** The offset of the name. */
+  readonly at: number;
+  readonly exprId: ExprId;
+  readonly expr: Expr;
+}
+
+/** A place that calls something. A written call has edges, or is external, or has a `doubt`. */
+export interface CallSite extends Mention {
+  /** The called name, or null for `handlers[key]()`. */
+  readonly name: string | null;
+  readonly edges: readonly Edge[];
+  /** True where it can reach code outside the repository. */
+  readonly external: boolean;
+  /** Why it may reach code of the repository that `edges` lacks. A site with edges can have one. */
+  readonly doubt: Reason | undefined;
+}
+
+export interface Edge {
+  readonly site: CallSite;
+  readonly callee: CodeSymbol;
+  readonly certainty: Certainty;
+  /** The rule that found it: `import`, `self`, `override`, `constructor`, `property`, … */
+  readonly via: string;
+  /** Whether the site's own arguments go to the callee: not so for a callback or an operator. */
+  readonly passesArguments: boolean;
+  /** How many leading parameters are filled before those arguments: 1 for Python's bound `self`. */
+  readonly bound: number;
+}
+
+/** A use of a symbol that does not call it. */
+export interface Reference extends Mention {
+  readonly target: CodeSymbol;
+  readonly kind: "import" | "export" | "base" | "annotation" | "read" | "write" | "string";
+}

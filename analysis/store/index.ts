@@ -1,0 +1,42 @@
+/**
+ * What the solver knows of a repository: the facts of each source file, loaded when asked for, and
+ * enough about all of them to know which to ask for.
+ * @module
+ */
+
+import type { FileFacts } from "../collect/facts.ts";
+import type { Skipped, Snapshot } from "../snapshot/snapshot.ts";
+
+/** The index of one snapshot. It never changes; a refresh gives a new one. */
+export interface Index {
+  readonly snapshot: Snapshot;
+  /** The source files that have facts, sorted. */
+  readonly files: readonly string[];
+  readonly report: IndexReport;
+  /** Whether the snapshot lists this file, source or not. */
+  has(path: string): boolean;
+  /** The facts of one of `files`. */
+  facts(path: string): FileFacts;
+  /** The files for which `keysOf` gives this key, sorted. It may name too many, never too few. */
+  filesWith(key: string): readonly string[];
+  /** What `importsOf` gives for one of `files`, without loading its facts. */
+  importsOf(path: string): readonly string[];
+  /** Any file's decoded text, to which the offsets and lines of its facts refer. */
+  text(path: string): string | undefined;
+}
+
+/** What building an index found. */
+export interface IndexReport {
+  /** How many source files it holds. */
+  readonly files: number;
+  /** How many of them were parsed in this run. */
+  readonly parsed: number;
+  /** How many symbols they define. */
+  readonly symbols: number;
+  /** What was left out. */
+  readonly skipped: readonly Skipped[];
+  /** Where code did not parse. */
+  readonly parse_errors: readonly { readonly file: string; readonly line: number }[];
+  /** Anything else that could make an answer wrong. */
+  readonly warnings: readonly string[];
+}
