@@ -1,0 +1,31 @@
+/**
+ * Where `scripts/test_deps.ts` puts the programs that tests run.
+ * @module
+ */
+
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** The ignored folder that holds them all. */
+export const TOOLS = fileURLToPath(new URL("../.cache/tools", import.meta.url));
+
+/** A virtual environment with pytest. A scratch repository can link to it as its `.venv`. */
+export const VENV = join(TOOLS, "venv");
+
+/** The JavaScript tools. A scratch repository can link to it as its `node_modules`. */
+export const NODE_MODULES = join(TOOLS, "node", "node_modules");
+
+/** The interpreter of `VENV`. */
+export const PYTHON = pythonTool("python");
+
+/** The path of a program in `VENV`, such as `ruff` or `mypy`. */
+export function pythonTool(name: string): string {
+  return Deno.build.os === "windows"
+    ? join(VENV, "Scripts", `${name}.exe`)
+    : join(VENV, "bin", name);
+}
+
+/** The path of a program in `NODE_MODULES`, such as `vitest` or `pyright-langserver`. */
+export function nodeTool(name: string): string {
+  return join(NODE_MODULES, ".bin", name);
+}
