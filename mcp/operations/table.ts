@@ -1,0 +1,26 @@
+/**
+ * The table of operations. Each file in it exports `operations`; a group is what `serve --tools`
+ * turns on.
+ * @module
+ */
+
+import { RippleError } from "@ripple/analysis/error";
+import { operations as graph } from "./graph.ts";
+import type { Operation } from "./operation.ts";
+
+/** A set of tools that can be offered by itself. */
+export type Group = "graph" | "edits" | "gate";
+
+/** Every operation, by group, in the order that clients list them. */
+export const GROUPS: Readonly<Record<Group, readonly Operation[]>> = {
+  graph: [...graph],
+  edits: [],
+  gate: [],
+};
+
+/** The operation of that name. */
+export function operationNamed(name: string): Operation {
+  const found = Object.values(GROUPS).flat().find((operation) => operation.name === name);
+  if (!found) throw new RippleError("usage", `Cannot run "${name}": there is no such operation`);
+  return found;
+}
