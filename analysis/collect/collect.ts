@@ -1,0 +1,62 @@
+/**
+ * From a source file's text to its facts, in either language.
+ * @module
+ */
+
+import type { FileFacts, LanguageName } from "./facts.ts";
+import type { Grammar } from "./wasm.ts";
+
+/** Raise it with any change to what a collector, or a grammar, makes of the same text. */
+export const COLLECTOR_VERSION = 1;
+
+/** Never throws on bad source: what cannot be read is in the facts' `errors`. */
+export type Collector = (path: string, text: string) => FileFacts;
+
+/** The language of a source file; undefined for any other file. */
+export function languageOf(path: string): LanguageName | undefined {
+  const grammar = grammarOf(path);
+  return grammar && (grammar === "python" ? "python" : "typescript");
+}
+
+/** The grammar that parses a source file. */
+export function grammarOf(path: string): Grammar | undefined {
+  return GRAMMARS.get(path.slice(path.lastIndexOf(".")));
+}
+
+/** A collector for these files. Loads only the grammars and the code that they need. */
+export async function loadCollector(paths: Iterable<string>): Promise<Collector> {
+  const collectors = new Map<Grammar | undefined, Collector>();
+  for (const grammar of new Set(Array.from(paths, grammarOf))) {
+    if (grammar) collectors.set(grammar, await loadFor(grammar));
+  }
+  return (path, text) => {
+    const collect = collectors.get(grammarOf(path));
+    if (!collect) throw new Error(`No grammar was loaded for "${path}"`);
+    return collect(path, text);
+  };
+}
+
+const GRAMMARS = new Map<string, Grammar>([
+  [".py", "python"],
+  [".pyi", "python"],
+  [".pyw", "python"],
+  [".ts", "typescript"],
+  [".mts", "typescript"],
+  [".cts", "typescript"],
+  [".tsx", "tsx"],
+  [".js", "javascript"],
+  [".jsx", "javascript"],
+  [".mjs", "javascript"],
+  [".cjs", "javascript"],
+]);
+
+async function loadFor(grammar: Grammar): Promise<Collector> {
+  const { loadParser } = await import("./parser.ts");
+  const parser = await loadParser(grammar);
+  if (grammar === "python") {
+    const { collectPython } = await import("../python/collect/collect.ts");
+    return (_path, text) => collectPython(parser, text);
+  }
+  const { collectTypeScript } = await import("../typescript/collect/collect.ts");
+  return (path, text) => collectTypeScript(parser, path, text);
+}
