@@ -1,0 +1,45 @@
+/**
+ * What a change broke.
+ * @module
+ */
+
+/** The ways in which a place can stop working. */
+export type BreakKind =
+  /** It names a symbol or module that is gone. */
+  | "removed"
+  /** It names a symbol or module by its old name, or in its old place. */
+  | "renamed"
+  /** Its arguments no longer fit the parameters. */
+  | "arguments"
+  /** It overrides a method that it no longer fits, or lacks one that it must now have. */
+  | "override"
+  /** It uses the result of a function that became async, or awaits one that no longer is. */
+  | "async"
+  /** It no longer parses. */
+  | "syntax";
+
+/** A place, in the state after a change, that worked before it. */
+export interface Break {
+  /** The file that holds the place. */
+  readonly file: string;
+  /** Its line. */
+  readonly line: number;
+  /** The id that the changed symbol had before the change. */
+  readonly symbol: string;
+  /** How it broke. */
+  readonly kind: BreakKind;
+  /** What is wrong, in one sentence. */
+  readonly message: string;
+  /** Its source line. */
+  readonly code: string;
+  /** The id of the symbol that holds the place: what a repair has to edit. */
+  readonly within: string;
+}
+
+/** The answer of `findBreaks(before, after, change)`. Both lists are sorted by file and line. */
+export interface Breaks {
+  /** The places that provably do not work now. */
+  readonly breaks: readonly Break[];
+  /** The places that may not, where the graph cannot tell. */
+  readonly doubtful: readonly Break[];
+}
