@@ -1,0 +1,52 @@
+/**
+ * The shape of expression trees, for code that walks them without caring what they mean.
+ * @module
+ */
+
+import { type Expr, type ExprId, NONE } from "../collect/facts.ts";
+
+/** The expressions that are written inside this one. */
+export function childrenOf(expr: Expr): readonly ExprId[] {
+  switch (expr.kind) {
+    case "member":
+      return [expr.object];
+    case "index":
+      return [expr.object, ...expr.keys];
+    case "call":
+      return [expr.callee, ...expr.arguments.map(({ value }) => value), ...expr.typeArguments];
+    case "container":
+      return expr.entries.flatMap(({ key, value }) => key === NONE ? value : [key, value]);
+    case "element":
+      return [expr.source];
+    case "operator":
+      return expr.right === NONE ? [expr.left] : [expr.left, expr.right];
+    case "either":
+    case "both":
+      return expr.options;
+    case "await":
+    case "typeof":
+      return [expr.value];
+    case "typed":
+      return expr.value === NONE ? [expr.type] : [expr.type, expr.value];
+    case "lookup":
+      return [expr.object, expr.key];
+    default:
+      return LEAF;
+  }
+}
+
+/** The name that an expression ends in: `c` for `c`, `a.b.c`, `from m import c` and `c[T]`. */
+export function lastName(exprs: readonly Expr[], id: ExprId): string | undefined {
+  const expr = exprs[id];
+  if (expr?.kind === "index") return lastName(exprs, expr.object);
+  return isNamed(expr) ? expr.name : undefined;
+}
+
+/** Whether the expression asks for something by name. */
+export function isNamed(
+  expr: Expr | undefined,
+): expr is Extract<Expr, { kind: "name" | "member" | "import" }> {
+  return expr?.kind === "name" || expr?.kind === "member" || expr?.kind === "import";
+}
+
+const LEAF: readonly ExprId[] = [];

@@ -1,0 +1,201 @@
+/**
+ * What a name or a dotted name is declared as, found by following imports and aliases alone. This
+ * is all that types, base classes and decorators need, and it never waits on the solver.
+ * @module
+ */
+
+import { type ExprId, type NameExpr, NONE, WHOLE_EXPORT } from "../collect/facts.ts";
+import { isNamed } from "./children.ts";
+import type { Export, Module } from "./exports.ts";
+import { Key } from "./keys.ts";
+import { memo } from "./maps.ts";
+import type { Program } from "./program.ts";
+import type { Definition, SourceFile, Variable } from "./source_file.ts";
+
+/** A `variable` is one that holds something computed; an `external` builtin has its bare name. */
+export type Declaration = Export | { readonly kind: "definition"; readonly definition: Definition };
+
+export class Declarations {
+  readonly #resolved = new Map<SourceFile, Map<ExprId, readonly Declaration[]>>();
+  readonly #aliases = new Map<Definition, ReadonlySet<string>>();
+
+  constructor(private readonly program: Program) {}
+
+  /** What the expression stands for in the end. */
+  of(file: SourceFile, id: ExprId): readonly Declaration[] {
+    const known = memo(this.#resolved, file, () => new Map());
+    return memo(known, id, () => new Walk(this.program, true).expression(file, id));
+  }
+
+  /** What it names: like `of`, but an alias that is a symbol of its own is not looked through. */
+  namedBy(file: SourceFile, id: ExprId): readonly Declaration[] {
+    return new Walk(this.program, false).expression(file, id);
+  }
+
+  /** What each step of a dotted Python path such as `shop.tax.rate` names, as far as it leads. */
+  alongPath(file: SourceFile, names: readonly string[]): (readonly Declaration[])[] {
+    const steps: (readonly Declaration[])[] = [[this.program.exports.moduleOf(file, names[0])]];
+    for (const name of names.slice(1)) {
+      const walk = new Walk(this.program, false);
+      steps.push(steps.at(-1)!.flatMap((owner) => walk.member(owner, name)));
+    }
+    return steps;
+  }
+
+  /** Every name under which a definition can be mentioned, its own among them. */
+  aliasesOf(definition: Definition): ReadonlySet<string> {
+    return memo(this.#aliases, definition, () => {
+      const names = new Set([definition.fact.name]);
+      const files = new Set([definition.file]);
+      const addFilesAliasing = (name: string) => {
+        for (const file of this.program.filesWith(Key.alias(name), definition.file)) {
+          files.add(file);
+        }
+      };
+      addFilesAliasing(definition.fact.name);
+      for (const file of files) {
+        for (const name of this.#namesFor(definition, file)) {
+          if (isNameless(name)) {
+            for (const path of this.program.importersOf(file.path)) {
+              files.add(this.program.file(path));
+            }
+          } else if (!names.has(name)) {
+            names.add(name);
+            addFilesAliasing(name);
+          }
+        }
+      }
+      return names;
+    });
+  }
+
+  /** The variables of a file that hold the definition under another name than they got it by. */
+  #namesFor(definition: Definition, file: SourceFile): string[] {
+    const isIt = (found: Declaration) =>
+      found.kind === "definition"
+        ? found.definition === definition
+        : found.kind === "variable" && found.variable.definition === definition;
+    return file.facts.variables.filter(({ name, values }) =>
+      values.some((id) => {
+        const expr = file.exprs[id];
+        if (expr.kind === "definition") return file.definitions[expr.definition] === definition;
+        return isNamed(expr) && (expr.name !== name || isNameless(name)) &&
+          this.of(file, id).some(isIt);
+      })
+    ).map(({ name }) => name);
+  }
+}
+
+/** Whether an export under this name is imported by naming the file alone. */
+export function isNameless(name: string): boolean {
+  return name === "default" || name === WHOLE_EXPORT;
+}
+
+/** Real chains of aliases are a few links long; this only keeps a generated one off the stack. */
+const MAX_LINKS = 200;
+
+const UNKNOWN: Declaration = { kind: "unknown" };
+
+/** One search. It remembers the variables on its path, so that a cycle of aliases ends. */
+class Walk {
+  readonly #path = new Set<Variable>();
+
+  constructor(private readonly program: Program, private readonly throughSymbols: boolean) {}
+
+  expression(file: SourceFile, id: ExprId): Declaration[] {
+    const expr = file.exprs[id];
+    switch (expr?.kind) {
+      case "definition":
+        return [{ kind: "definition", definition: file.definitions[expr.definition] }];
+      case "name":
+        return this.#name(file, expr);
+      case "member":
+        return this.expression(file, expr.object).flatMap((owner) => this.member(owner, expr.name));
+      case "import": {
+        const module = this.program.exports.moduleOf(file, expr.module);
+        return expr.name ? this.member(module, expr.name) : [module];
+      }
+      default:
+        return [UNKNOWN];
+    }
+  }
+
+  member(owner: Declaration, name: string): Declaration[] {
+    switch (owner.kind) {
+      case "module":
+        return this.#moduleMember(owner.module, name);
+      case "definition": {
+        const variable = owner.definition.members.get(name);
+        return variable ? this.#variable(variable) : [UNKNOWN];
+      }
+      case "variable":
+        return this.#objectMember(owner.variable, name);
+      case "external":
+        return [isNameless(name) ? owner : { kind: "external", name: `${owner.name}.${name}` }];
+      default:
+        return [UNKNOWN];
+    }
+  }
+
+  #name(file: SourceFile, expr: NameExpr): Declaration[] {
+    if (expr.variable !== NONE) return this.#variable(file.variable(expr.variable), expr.reaching);
+    const starred = this.program.exports.starred(file, expr.name);
+    if (starred?.kind === "variable") return this.#variable(starred.variable);
+    return [starred?.kind === "module" ? starred : { kind: "external", name: expr.name }];
+  }
+
+  #moduleMember(module: Module, name: string): Declaration[] {
+    const found = this.program.exports.lookup(module, name);
+    if (found?.kind === "variable") return this.#variable(found.variable);
+    const whole = this.program.exports.whole(module);
+    if (!whole) return [isNameless(name) ? { kind: "module", module } : found ?? UNKNOWN];
+    const owners = this.#variable(whole);
+    return isNameless(name) ? owners : owners.flatMap((owner) => this.member(owner, name));
+  }
+
+  /** A property of an object literal, as in `module.exports = { Parser }`. */
+  #objectMember(variable: Variable, name: string): Declaration[] {
+    const { file, fact } = variable;
+    return this.#guarded(variable, () => {
+      const found = fact.values.flatMap((id) => {
+        const expr = file.exprs[id];
+        if (expr.kind !== "container" || expr.type !== "object") return [];
+        return expr.entries.flatMap(({ key, value }) => {
+          const literal = file.exprs[key];
+          const matches = literal?.kind === "string" && literal.text === name;
+          return matches ? this.expression(file, value) : [];
+        });
+      });
+      const sibling = variable.fact.name === WHOLE_EXPORT && variable.owner.members.get(name);
+      return found.length > 0 ? found : sibling ? this.#variable(sibling) : [UNKNOWN];
+    });
+  }
+
+  #variable(variable: Variable, values = variable.fact.values): Declaration[] {
+    const { file, fact } = variable;
+    const isOwnSymbol = variable.definition &&
+      (!this.throughSymbols || (fact.annotation !== NONE && !file.isPython));
+    return this.#guarded(variable, () => {
+      const found: Declaration[] = [];
+      let isComputed = values.length === 0;
+      for (const id of values) {
+        const expr = file.exprs[id];
+        const isLink = expr.kind === "definition" || expr.kind === "import" ||
+          (isNamed(expr) && !isOwnSymbol);
+        const next = isLink ? this.expression(file, id) : [];
+        const isOpaque = expr.kind !== "import" && next.some(({ kind }) => kind === "unknown");
+        if (isLink && !isOpaque) found.push(...next);
+        else isComputed = true;
+      }
+      return isComputed ? [...found, { kind: "variable", variable }] : found;
+    });
+  }
+
+  #guarded(variable: Variable, follow: () => Declaration[]): Declaration[] {
+    if (this.#path.has(variable) || this.#path.size > MAX_LINKS) return [UNKNOWN];
+    this.#path.add(variable);
+    const found = follow();
+    this.#path.delete(variable);
+    return found;
+  }
+}

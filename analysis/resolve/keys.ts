@@ -1,0 +1,95 @@
+/**
+ * The keys under which the index files a source file. They let a question load only the files that
+ * could bear on it, so a key may be too generous but must never be missing.
+ * @module
+ */
+
+import { type Expr, type FileFacts, Flag } from "../collect/facts.ts";
+import { isNamed, lastName } from "./children.ts";
+import { isSymbol } from "./naming.ts";
+
+/** Spells each sort of key. A bare name is a key too: the file mentions that name. */
+export const Key = {
+  /** Defines a symbol of this name. */
+  symbol: (name: string): string => `symbol ${name}`,
+  /** Gives a module, class or object a member of this name. */
+  member: (name: string): string => `member ${name}`,
+  /** Defines a property of this name, so that reading it may run code. */
+  accessor: (name: string): string => `accessor ${name}`,
+  /** Assigns to `something.name`. */
+  store: (name: string): string => `store ${name}`,
+  /** Extends or implements something of this name. */
+  base: (name: string): string => `base ${name}`,
+  /** Binds something of this name to another name. */
+  alias: (name: string): string => `alias ${name}`,
+  /** Computes a string that starts like this. */
+  prefix: (text: string): string => `prefix ${text}`,
+  /** Has a star import or export. */
+  star: "star *",
+} as const;
+
+export function keysOf(facts: FileFacts): Set<string> {
+  const keys = new Set<string>();
+  const { exprs } = facts;
+  for (const expr of exprs) addExpressionKeys(keys, exprs, expr);
+  for (const definition of facts.definitions) {
+    if (isSymbol(definition) && definition.name) keys.add(Key.symbol(definition.name));
+    if (definition.flags & (Flag.getter | Flag.setter)) keys.add(Key.accessor(definition.name));
+    for (const base of [...definition.bases, ...definition.conforms]) {
+      keys.add(Key.base(lastName(exprs, base) ?? ""));
+    }
+  }
+  for (const { name, space, values } of facts.variables) {
+    if (space !== "local") keys.add(Key.member(name));
+    for (const value of values) {
+      const expr = exprs[value];
+      if (isNamed(expr) && expr.name !== name) keys.add(Key.alias(expr.name));
+    }
+  }
+  for (const { target } of facts.stores) {
+    const expr = exprs[target];
+    if (expr.kind === "member") keys.add(Key.store(expr.name)).add(Key.member(expr.name));
+  }
+  if (facts.stars.length > 0) keys.add(Key.star);
+  return keys;
+}
+
+/** The modules that a file imports. Python's `from m import x` adds `m x`, as `x` may be a module. */
+export function importsOf(facts: FileFacts): string[] {
+  const specifiers = new Set<string>();
+  for (const expr of facts.exprs) {
+    if (expr.kind !== "import") continue;
+    specifiers.add(expr.module);
+    if (facts.language === "python" && expr.name) specifiers.add(`${expr.module} ${expr.name}`);
+  }
+  return [...specifiers];
+}
+
+export function symbolCount(facts: FileFacts): number {
+  return facts.definitions.filter(isSymbol).length;
+}
+
+/** The names in a string such as `"save"`, `"shop.tax.rate"` or `"shop.cli:main"`. */
+export function namesIn(text: string): readonly string[] {
+  return DOTTED_NAME.test(text) ? text.split(/[.:]/).filter(Boolean) : [];
+}
+
+const DOTTED_NAME = /^[\p{ID_Continue}$.:]+$/u;
+
+function addExpressionKeys(keys: Set<string>, exprs: readonly Expr[], expr: Expr): void {
+  if (isNamed(expr)) {
+    keys.add(expr.name);
+  } else if (expr.kind === "string") {
+    if (expr.partial) keys.add(Key.prefix(expr.text));
+    else for (const name of namesIn(expr.text)) keys.add(name);
+  } else if (expr.kind === "container" && expr.type === "object") {
+    for (const entry of expr.entries) {
+      const key = exprs[entry.key];
+      if (key?.kind === "string" && !isLiteral(exprs[entry.value])) keys.add(Key.member(key.text));
+    }
+  }
+}
+
+function isLiteral(expr: Expr): boolean {
+  return expr.kind === "constant" || expr.kind === "string";
+}

@@ -1,0 +1,100 @@
+/**
+ * A repository's names: its files, what each import and name is declared as, and its class
+ * hierarchy. No value is followed here, so every answer is final and the solver can branch on it.
+ * @module
+ */
+
+import { languageOf } from "../collect/collect.ts";
+import type { ExprId } from "../collect/facts.ts";
+import { pythonModules } from "../python/modules/resolver.ts";
+import type { Index } from "../store/index.ts";
+import { typescriptModules } from "../typescript/modules/resolver.ts";
+import { type Declaration, Declarations } from "./declarations.ts";
+import { Exports } from "./exports.ts";
+import { Hierarchy } from "./hierarchy.ts";
+import { append, memo } from "./maps.ts";
+import type { ModuleResolver, ModuleTarget } from "./module_resolver.ts";
+import { type Definition, SourceFile } from "./source_file.ts";
+
+export class Program {
+  readonly exports: Exports = new Exports(this);
+  readonly declarations: Declarations = new Declarations(this);
+  readonly hierarchy: Hierarchy = new Hierarchy(this);
+  readonly #files = new Map<string, SourceFile>();
+  readonly #keyed = new Map<string, ReadonlySet<string>>();
+  #python?: ModuleResolver;
+  #typescript?: ModuleResolver;
+  #importers?: Map<string, string[]>;
+
+  constructor(readonly index: Index) {}
+
+  /** One of the index's files, loaded on first use. */
+  file(path: string): SourceFile {
+    return memo(this.#files, path, () => new SourceFile(path, this.index.facts(path)));
+  }
+
+  /** The paths that are filed under a key of `keys.ts`, sorted. */
+  pathsWith(key: string): ReadonlySet<string> {
+    return memo(this.#keyed, key, () => new Set(this.index.filesWith(key)));
+  }
+
+  /** The files under a key that are in the same language as `peer`. */
+  filesWith(key: string, peer: SourceFile): SourceFile[] {
+    return [...this.pathsWith(key)]
+      .filter((path) => languageOf(path) === peer.facts.language)
+      .map((path) => this.file(path));
+  }
+
+  /** The module resolver of a file's language. */
+  modules(path: string): ModuleResolver {
+    return languageOf(path) === "python"
+      ? this.#python ??= pythonModules(this.index)
+      : this.#typescript ??= typescriptModules(this.index);
+  }
+
+  resolveModule(from: SourceFile, specifier: string): ModuleTarget {
+    return this.modules(from.path).resolve(from.path, specifier);
+  }
+
+  /** What a name, dotted name or import stands for, through imports and plain aliases. */
+  declarationsOf(file: SourceFile, id: ExprId): readonly Declaration[] {
+    return this.declarations.of(file, id);
+  }
+
+  /** The definitions among `declarationsOf`. */
+  definitionsOf(file: SourceFile, id: ExprId): Definition[] {
+    return this.declarationsOf(file, id).flatMap((found) =>
+      found.kind === "definition" ? found.definition : []
+    );
+  }
+
+  /** The outside name that an expression stands for: `pytest.fixture`, or a builtin's bare name. */
+  externalNameOf(file: SourceFile, id: ExprId): string | undefined {
+    return this.declarationsOf(file, id).find((found) => found.kind === "external")?.name;
+  }
+
+  /** The files that this one imports directly, sorted. Loads no facts. */
+  importsOf(path: string): string[] {
+    const modules = this.modules(path);
+    const isPython = languageOf(path) === "python";
+    const found = new Set<string>();
+    for (const entry of this.index.importsOf(path)) {
+      const [specifier, name] = isPython ? entry.split(" ") : [entry];
+      const parent = modules.resolve(path, specifier);
+      const target = name ? modules.submodule(parent, name) : parent;
+      if (target?.kind === "file" && target.path !== path) found.add(target.path);
+    }
+    return [...found].sort();
+  }
+
+  /** The files that import this one directly, sorted. Loads no facts. */
+  importersOf(path: string): readonly string[] {
+    if (!this.#importers) {
+      this.#importers = new Map();
+      for (const from of this.index.files) {
+        for (const to of this.importsOf(from)) append(this.#importers, to, from);
+      }
+    }
+    return this.#importers.get(path) ?? [];
+  }
+}

@@ -1,0 +1,150 @@
+/**
+ * One file's facts as linked objects, with the look-ups that the solver needs built on first use.
+ * Within one program each file, definition and variable is a single object, fit to be a map's key.
+ * @module
+ */
+
+import {
+  type DefinitionFact,
+  type DefinitionId,
+  type Expr,
+  type ExprId,
+  type FileFacts,
+  type VariableFact,
+  type VariableId,
+} from "../collect/facts.ts";
+import { isNamed } from "./children.ts";
+import { namesIn } from "./keys.ts";
+import { append } from "./maps.ts";
+import { isSymbol } from "./naming.ts";
+import { type Use, UseTable } from "./uses.ts";
+
+export class SourceFile {
+  readonly exprs: readonly Expr[];
+  /** The first is the module. */
+  readonly definitions: readonly Definition[];
+  readonly isPython: boolean;
+  readonly #variables: Variable[] = [];
+  #uses?: UseTable;
+  #mentions?: Map<string, ExprId[]>;
+
+  constructor(readonly path: string, readonly facts: FileFacts) {
+    this.exprs = facts.exprs;
+    this.isPython = facts.language === "python";
+    const definitions: Definition[] = [];
+    facts.definitions.forEach((fact, id) => {
+      definitions.push(new Definition(this, id, fact, definitions[fact.parent]));
+    });
+    this.definitions = definitions;
+    facts.variables.forEach((fact, id) => {
+      if (fact.space !== "local") definitions[fact.owner].adopt(this.variable(id));
+    });
+  }
+
+  get module(): Definition {
+    return this.definitions[0];
+  }
+
+  variable(id: VariableId): Variable {
+    const fact = this.facts.variables[id];
+    return this.#variables[id] ??= {
+      file: this,
+      id,
+      fact,
+      owner: this.definitions[fact.owner],
+      definition: this.definitions[fact.definition],
+    };
+  }
+
+  /** Where an expression's value goes next. */
+  usesOf(id: ExprId): readonly Use[] {
+    return (this.#uses ??= new UseTable(this.facts)).of(id);
+  }
+
+  /** The names, members, imports and strings that spell `name`; a partial string under `name*`. */
+  mentionsOf(name: string): readonly ExprId[] {
+    if (!this.#mentions) {
+      const mentions = this.#mentions = new Map();
+      this.exprs.forEach((expr, id) => {
+        if (isNamed(expr)) append(mentions, expr.name, id);
+        else if (expr.kind !== "string") return;
+        else if (expr.partial) append(mentions, `${expr.text}*`, id);
+        else for (const part of new Set(namesIn(expr.text))) append(mentions, part, id);
+      });
+    }
+    return this.#mentions.get(name) ?? [];
+  }
+}
+
+export class Definition {
+  #members?: Map<string, Variable>;
+  #instanceMembers?: Map<string, Variable>;
+
+  constructor(
+    readonly file: SourceFile,
+    readonly id: DefinitionId,
+    readonly fact: DefinitionFact,
+    readonly parent: Definition | undefined,
+  ) {}
+
+  /** What is read off the definition itself: a module's or class's names, exports, statics. */
+  get members(): ReadonlyMap<string, Variable> {
+    return this.#members ?? NO_MEMBERS;
+  }
+
+  /** What is read off its instances only. */
+  get instanceMembers(): ReadonlyMap<string, Variable> {
+    return this.#instanceMembers ?? NO_MEMBERS;
+  }
+
+  /** Itself if it is a symbol, else the symbol that it belongs to. */
+  get symbol(): Definition {
+    return isSymbol(this.fact) ? this : this.parent!.symbol;
+  }
+
+  get isFunction(): boolean {
+    const { kind } = this.fact;
+    return kind === "function" || kind === "method" || kind === "test" || kind === "suite";
+  }
+
+  get isClassLike(): boolean {
+    return this.fact.kind === "class" || this.fact.kind === "interface";
+  }
+
+  /** Whether any of these `Flag` bits is set. */
+  is(flags: number): boolean {
+    return (this.fact.flags & flags) !== 0;
+  }
+
+  /** Whether `inner` is this definition or lies within it. */
+  contains(inner: Definition | undefined): boolean {
+    while (inner && inner.id > this.id) inner = inner.parent;
+    return inner === this;
+  }
+
+  adopt(variable: Variable): void {
+    const members = variable.fact.space === "member"
+      ? this.#members ??= new Map()
+      : this.#instanceMembers ??= new Map();
+    members.set(variable.fact.name, variable);
+  }
+}
+
+export interface Variable {
+  readonly file: SourceFile;
+  readonly id: VariableId;
+  readonly fact: VariableFact;
+  readonly owner: Definition;
+  /** The symbol that stands for it, if there is one. */
+  readonly definition: Definition | undefined;
+}
+
+/** The functions, classes and types that are bound directly to a variable. */
+export function definitionsOf({ file, fact }: Variable): Definition[] {
+  return fact.values.flatMap((id) => {
+    const expr = file.exprs[id];
+    return expr.kind === "definition" ? file.definitions[expr.definition] : [];
+  });
+}
+
+const NO_MEMBERS: ReadonlyMap<string, Variable> = new Map();
