@@ -6,6 +6,17 @@
 /** `node` is `node:test`, and `deno` is `Deno.test`. */
 export type RunnerName = "vitest" | "jest" | "mocha" | "node" | "deno";
 
+/** A runner, as one package sets it up. */
+export interface Runner {
+  readonly name: RunnerName;
+  /** Where it starts, relative to the repository; empty for the root. */
+  readonly folder: string;
+  /** The file that configures it there, if any. It may be the `package.json`. */
+  readonly config: string | undefined;
+  /** The package's script that starts it, if any. */
+  readonly script: string | undefined;
+}
+
 export interface Conventions {
   readonly name: RunnerName;
   /** Matches the text of a file that can only be written for it. */
@@ -22,7 +33,12 @@ export interface Conventions {
   readonly include: readonly string[];
 }
 
-const SOURCE = "{js,jsx,mjs,cjs,ts,tsx,mts,cts}";
+/** A glob for the extension of any source file. */
+export const SOURCE = "{js,jsx,mjs,cjs,ts,tsx,mts,cts}";
+
+/** Files that are tests by their name, whatever runs them. */
+export const NAMED_AS_TEST = [`**/*{.,_,-}{test,spec}.${SOURCE}`];
+
 const SCRIPT_EXTENSIONS = ["ts", "mts", "cts", "js", "mjs", "cjs"];
 
 export const RUNNERS: readonly Conventions[] = [

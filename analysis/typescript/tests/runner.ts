@@ -6,18 +6,11 @@
 
 import { parse } from "jsonc-parser";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
-import { type RunnerName, RUNNERS } from "./conventions.ts";
+import { type Runner, type RunnerName, RUNNERS } from "./conventions.ts";
+import { fieldsOf, inFolder, readText } from "./files.ts";
+import { type Layout, readLayout } from "./layout.ts";
 
-/** A runner, as one package sets it up. */
-export interface Runner {
-  readonly name: RunnerName;
-  /** Where it starts, relative to the repository; empty for the root. */
-  readonly folder: string;
-  /** The file that configures it there, if any. It may be the `package.json`. */
-  readonly config: string | undefined;
-  /** The package's script that starts it, if any. */
-  readonly script: string | undefined;
-}
+export type { Runner, RunnerName };
 
 /**
  * The runner that the file imports, else the one that the nearest package sets up. Undefined where
@@ -27,8 +20,14 @@ export function runnerFor(snapshot: Snapshot, path: string): Runner | undefined 
   const candidates = runnersAbove(snapshot, path);
   const text = readText(snapshot, path) ?? "";
   const name = RUNNERS.find((runner) => runner.usedBy.test(text))?.name;
-  if (name === undefined) return FOREIGN_RUNNER.test(text) ? undefined : candidates[0];
-  return candidates.find((runner) => runner.name === name) ??
+  if (name === undefined) {
+    if (FOREIGN_RUNNER.test(text)) return undefined;
+    const nearest = candidates.filter(({ folder }) => folder === candidates[0].folder);
+    return nearest.find((runner) => layoutOf(snapshot, runner).collects(path)) ?? nearest[0];
+  }
+  const named = candidates.filter((runner) => runner.name === name);
+  // A package that only lists the runner as a dependency is run by the config above it.
+  return named.find(({ config, script }) => config ?? script) ?? named[0] ??
     { name, folder: packageFolder(snapshot, path), config: undefined, script: undefined };
 }
 
@@ -37,15 +36,11 @@ export function runnersAbove(snapshot: Snapshot, path: string): Runner[] {
   return foldersAbove(path).flatMap((folder) => folderOf(snapshot, folder).runners);
 }
 
-/** A UTF-8 file's text, without its byte order mark. */
-export function readText(snapshot: Snapshot, path: string): string | undefined {
-  const bytes = snapshot.read(path);
-  return bytes && new TextDecoder().decode(bytes);
-}
-
-/** A JSON object's fields. Comments are allowed; anything that is no object has none. */
-export function fieldsOf(value: unknown): Record<string, unknown> {
-  return typeof value === "object" && value !== null ? value as Record<string, unknown> : {};
+/** Which files the runner collects and loads first. */
+export function layoutOf(snapshot: Snapshot, runner: Runner): Layout {
+  let layout = layouts.get(runner);
+  if (!layout) layouts.set(runner, layout = readLayout(snapshot, runner));
+  return layout;
 }
 
 /** Runners that share the file names and the `test` function of the known ones. */
@@ -57,6 +52,7 @@ interface Folder {
   readonly runners: readonly Runner[];
 }
 
+const layouts = new WeakMap<Runner, Layout>();
 const folders = new WeakMap<Snapshot, Map<string, Folder>>();
 
 function folderOf(snapshot: Snapshot, folder: string): Folder {
@@ -68,8 +64,7 @@ function folderOf(snapshot: Snapshot, folder: string): Folder {
 }
 
 function readFolder(snapshot: Snapshot, folder: string): Folder {
-  const inFolder = (name: string) => folder ? `${folder}/${name}` : name;
-  const text = readText(snapshot, inFolder("package.json"));
+  const text = readText(snapshot, inFolder(folder, "package.json"));
   const manifest = fieldsOf(parse(text ?? "{}"));
   const scripts = Object.entries(fieldsOf(manifest.scripts))
     .filter((entry): entry is [string, string] => typeof entry[1] === "string")
@@ -79,12 +74,12 @@ function readFolder(snapshot: Snapshot, folder: string): Folder {
     ...fieldsOf(manifest.devDependencies),
   };
   const firstPresent = (names: readonly string[]) =>
-    names.map(inFolder).find((path) => snapshot.read(path) !== undefined);
+    names.map((name) => inFolder(folder, name)).find((path) => snapshot.read(path) !== undefined);
 
   const ranked = RUNNERS.flatMap(({ name, command, configs, sharedConfigs, packages }) => {
     const [scriptName, script] = scripts.find(([, line]) => command.test(line)) ?? [];
-    const config = firstPresent(configs) ??
-      (name in manifest && packages.length > 0 ? inFolder("package.json") : undefined);
+    const config = firstPresent([...configNamedBy(name, script), ...configs]) ??
+      (name in manifest && packages.length > 0 ? inFolder(folder, "package.json") : undefined);
     const evidence = [
       scriptName === "test",
       config !== undefined && name !== "deno",
@@ -98,6 +93,12 @@ function readFolder(snapshot: Snapshot, folder: string): Folder {
   });
   const runners = ranked.sort((a, b) => a.evidence - b.evidence).map(({ runner }) => runner);
   return { isPackage: text !== undefined || runners.length > 0, runners };
+}
+
+/** Node has no config, and its `-c` means something else. */
+function configNamedBy(name: RunnerName, script = ""): string[] {
+  if (name === "node") return [];
+  return /\s(?:--config|-c)[= ]["']?([^\s"']+)/.exec(script)?.slice(1) ?? [];
 }
 
 function scriptRank(name: string): number {
