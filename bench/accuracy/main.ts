@@ -12,8 +12,11 @@ import { describeCauses } from "./causes.ts";
 import type { Subject } from "./model.ts";
 import { rippleAnswer } from "./ripple_answer.ts";
 import { type Score, score } from "./score.ts";
+import { TYPESCRIPT_SUBJECTS } from "./typescript/packages.ts";
 
-const LANGUAGES: Record<string, readonly Subject[]> = {};
+const LANGUAGES: Record<string, readonly Subject[]> = {
+  typescript: TYPESCRIPT_SUBJECTS,
+};
 
 const HEADER = [
   "package",
