@@ -7,3 +7,4 @@
 export { RippleError } from "./error.ts";
 export { memorySnapshot, overlay } from "./snapshot/memory.ts";
 export type { Listing, Skipped, Snapshot } from "./snapshot/snapshot.ts";
+export { workTree } from "./snapshot/work_tree.ts";

@@ -42,5 +42,6 @@ function overlayListing(
     paths: [...base.paths.filter((path) => !changes.has(path)), ...written].sort(),
     skipped: base.skipped.filter(({ path }) => !changes.has(path)),
     stamp: (path) => changes.has(path) ? undefined : base.stamp(path),
+    size: (path) => changes.has(path) ? changes.get(path)?.length : base.size?.(path),
   };
 }

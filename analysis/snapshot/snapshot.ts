@@ -23,6 +23,8 @@ export interface Listing {
    * where nothing short of the content can be trusted.
    */
   stamp(path: string): string | undefined;
+  /** A file's size in bytes, where that can be told without reading it. */
+  size?(path: string): number | undefined;
 }
 
 /** A path that was left out. */

@@ -13,6 +13,8 @@ export interface Index {
   /** The source files that have facts, sorted. */
   readonly files: readonly string[];
   readonly report: IndexReport;
+  /** Those of `report.skipped` that may hold the repository's own code, and so hide a call. */
+  readonly blindSpots: readonly Skipped[];
   /** Whether the snapshot lists this file, source or not. */
   has(path: string): boolean;
   /** The facts of one of `files`. */

@@ -1,0 +1,139 @@
+/**
+ * The cache on disk: bytes by key, in one SQLite file that every repository and process shares.
+ *
+ * Losing any of it may change only the speed. So nothing here throws: an entry that is damaged,
+ * locked or cannot be written is an entry that is absent. The file is open only during a call, which
+ * lets another process clear or replace it at any time.
+ * @module
+ */
+
+import { DatabaseSync } from "node:sqlite";
+import { crc32 } from "node:zlib";
+import { RippleError } from "../error.ts";
+import { attempt, inspect } from "../snapshot/disk.ts";
+
+export class Cache {
+  /** Why the last write failed, if it did. */
+  trouble: string | undefined;
+
+  /** With no folder, nothing is kept. */
+  constructor(readonly folder: string | undefined, readonly maxBytes: number = MAX_BYTES) {}
+
+  /** The entries that exist and are intact. */
+  read(keys: readonly string[]): Map<string, Uint8Array> {
+    const found = new Map<string, Uint8Array>();
+    if (keys.length === 0 || !this.folder || !inspect(this.#file)) return found;
+    this.#use((database) => {
+      const rows = database.prepare(SELECT).iterate(JSON.stringify(keys));
+      for (const { key, value, checksum } of rows) {
+        if (typeof key !== "string" || !(value instanceof Uint8Array)) continue;
+        if (checksumOf(key, value) === checksum) found.set(key, value);
+      }
+    });
+    return found;
+  }
+
+  /** Adds or replaces entries, all or none. Past the bound, the oldest entries make room. */
+  write(entries: readonly (readonly [key: string, value: Uint8Array])[]): void {
+    const { folder } = this;
+    if (entries.length === 0 || !folder) return;
+    // Facts spell out much of a repository's source, so they are as private as it may be.
+    if (!inspect(folder)) attempt(() => Deno.mkdirSync(folder, { recursive: true, mode: 0o700 }));
+    const save = (database: DatabaseSync) => {
+      database.exec(`BEGIN IMMEDIATE; ${CREATE}`);
+      const insert = database.prepare(INSERT);
+      for (const [key, value] of entries) insert.run(key, checksumOf(key, value), value);
+      this.#evict(database);
+      database.exec("COMMIT");
+    };
+    let failure = this.#use(save);
+    if (failure && isDamage(failure)) failure = this.#use(save);
+    this.trouble = failure?.message;
+  }
+
+  readJson<Value>(key: string): Value | undefined {
+    const bytes = this.read([key]).get(key);
+    return bytes && JSON.parse(new TextDecoder().decode(bytes));
+  }
+
+  writeJson(key: string, value: unknown): void {
+    if (this.folder) this.write([[key, new TextEncoder().encode(JSON.stringify(value))]]);
+  }
+
+  get #file(): string {
+    return `${this.folder}/${FILE_NAME}`;
+  }
+
+  /** Gives the failure, if any. A file that is damaged is removed, so the next write starts anew. */
+  #use(work: (database: DatabaseSync) => void): Error | undefined {
+    let database: DatabaseSync | undefined;
+    let failure: Error | undefined;
+    try {
+      database = new DatabaseSync(this.#file);
+      database.exec(SETTINGS);
+      work(database);
+    } catch (error) {
+      failure = error as Error;
+    }
+    attempt(() => database?.close());
+    if (failure && isDamage(failure)) {
+      for (const suffix of ["", "-journal"]) attempt(() => Deno.removeSync(this.#file + suffix));
+    }
+    return failure;
+  }
+
+  #evict(database: DatabaseSync): void {
+    const usedBytes = () => Number(database.prepare(USED_BYTES).get()!.bytes);
+    while (usedBytes() > this.maxBytes) {
+      if (Number(database.prepare(DELETE_OLDEST).run().changes) === 0) return;
+    }
+  }
+}
+
+/** Removes ripple's files, of any version, from a cache folder, and leaves all else in it. */
+export function clearCache(folder: string): { bytes: number } {
+  let bytes = 0;
+  for (const { name } of attempt(() => [...Deno.readDirSync(folder)]) ?? []) {
+    if (!OWN_FILE.test(name)) continue;
+    const file = `${folder}/${name}`;
+    bytes += inspect(file)?.size ?? 0;
+    try {
+      Deno.removeSync(file);
+    } catch (error) {
+      if (error instanceof Deno.errors.NotFound) continue;
+      throw new RippleError("cache", `Cannot remove "${file}": ${(error as Error).message}`);
+    }
+  }
+  return { bytes };
+}
+
+/** The number is the version of the table below. What the entries hold is versioned by their keys. */
+const FILE_NAME = "index-1.sqlite";
+const OWN_FILE = /^index-\d+\.sqlite(-journal)?$/;
+
+/** Room for some twenty million lines. */
+const MAX_BYTES = 512 * 1024 * 1024;
+
+// A rollback journal survives `kill -9`, and unlike WAL lets a read-only cache be read. Only a power
+// cut needs `synchronous`, and the checksums find what that leaves.
+const SETTINGS = "PRAGMA busy_timeout = 3000; PRAGMA synchronous = OFF";
+const CREATE = `CREATE TABLE IF NOT EXISTS entries (
+  key TEXT NOT NULL UNIQUE, checksum INTEGER NOT NULL, value BLOB NOT NULL)`;
+const SELECT = `SELECT key, checksum, value FROM entries
+  WHERE key IN (SELECT value FROM json_each(?))`;
+const INSERT = "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)";
+const USED_BYTES = `SELECT (page_count - freelist_count) * page_size AS bytes
+  FROM pragma_page_count, pragma_freelist_count, pragma_page_size`;
+const DELETE_OLDEST = `DELETE FROM entries WHERE rowid IN (
+  SELECT rowid FROM entries ORDER BY rowid LIMIT (SELECT count(*) / 8 + 1 FROM entries))`;
+
+function checksumOf(key: string, value: Uint8Array): number {
+  return crc32(value, crc32(key));
+}
+
+/** What SQLite says of a file that is no database, is corrupt, or holds some other table. */
+function isDamage({ message }: Error): boolean {
+  return /not a database|malformed|unsupported file format|no such column|columns but/.test(
+    message,
+  );
+}

@@ -1,0 +1,58 @@
+/**
+ * Remembers which files were read through a snapshot. An answer rests on the listing and the source,
+ * but also on whatever config was consulted for it, files that were looked for and absent included.
+ * @module
+ */
+
+import { crc32 } from "node:zlib";
+import type { Listing, Snapshot } from "../snapshot/snapshot.ts";
+
+/** One look at a file, as JSON: its stamp before the look, and a fingerprint of what was seen. */
+export type Reading = readonly [path: string, stamp: string | null, fingerprint: string];
+
+export class ConsultedSnapshot implements Snapshot {
+  readonly #readings = new Map<string, Reading>();
+
+  constructor(readonly base: Snapshot) {}
+
+  /** A file that was seen in two states is here twice, so that both can never hold. */
+  get readings(): readonly Reading[] {
+    return [...this.#readings.values()];
+  }
+
+  list(): Listing {
+    return this.base.list();
+  }
+
+  read(path: string): Uint8Array | undefined {
+    const stamp = this.base.list().stamp(path) ?? null;
+    const bytes = this.base.read(path);
+    const fingerprint = fingerprintOf(bytes);
+    this.#readings.set(`${path}\0${fingerprint}`, [path, stamp, fingerprint]);
+    return bytes;
+  }
+
+  /** Whether every file would be read as it was. Renews the stamps that no longer tell. */
+  isCurrent(): boolean {
+    return this.readings.every((reading) => {
+      if (hasSameStamp(this.base, reading)) return true;
+      const [path, , fingerprint] = reading;
+      return fingerprintOf(this.read(path)) === fingerprint;
+    });
+  }
+}
+
+/** Whether `snapshot` would give what was seen at this reading. */
+export function stillHolds(snapshot: Snapshot, reading: Reading): boolean {
+  const [path, , fingerprint] = reading;
+  return hasSameStamp(snapshot, reading) || fingerprintOf(snapshot.read(path)) === fingerprint;
+}
+
+function hasSameStamp(snapshot: Snapshot, [path, stamp]: Reading): boolean {
+  return snapshot.list().stamp(path) === stamp;
+}
+
+/** It tells one file's states apart, and only where the stamp cannot, so a checksum is enough. */
+function fingerprintOf(bytes: Uint8Array | undefined): string {
+  return bytes ? `${bytes.length}:${crc32(bytes)}` : "absent";
+}

@@ -1,0 +1,139 @@
+/**
+ * Turns a scan into an index, taking each file's record from the nearest place that has it: memory,
+ * the cache, or the parser.
+ * @module
+ */
+
+import type { FileFacts } from "../collect/facts.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
+import type { Cache } from "./cache.ts";
+import type { Index } from "./index.ts";
+import type { Source } from "./parse_queue.ts";
+import { Recent } from "./recent.ts";
+import { FileRecord } from "./record.ts";
+import { RecordIndex } from "./record_index.ts";
+import { type Content, inBatches, readSource, type Scan } from "./scanner.ts";
+
+/** How far parsing has come. */
+export interface Progress {
+  /** The files parsed so far. */
+  readonly done: number;
+  /** The files that need parsing. */
+  readonly total: number;
+}
+
+export interface Indexed {
+  readonly index: Index;
+  /** False where a file changed after the scan, or a parser crashed: a second try might differ. */
+  readonly isRepeatable: boolean;
+}
+
+export class Indexer {
+  /** The records of the last index, by content key. */
+  #records: ReadonlyMap<string, FileRecord> = new Map();
+  /** By path: two files with the same content must not share the objects that stand for symbols. */
+  readonly #decoded = new Recent<string, readonly [FileRecord, FileFacts]>(MAX_DECODED_BYTES);
+
+  /** `version` is part of each record's key in the cache. */
+  constructor(
+    readonly cache: Cache,
+    readonly version: string,
+    readonly onProgress?: (progress: Progress) => void,
+  ) {}
+
+  /** The index reads its texts through `snapshot`, which stands for the scan's. */
+  async index(scan: Scan, snapshot: Snapshot): Promise<Indexed> {
+    const records = this.#known(scan.contents);
+    const { contents, jobs, isUnchanged } = await readMissing(scan, records);
+    const crashes = jobs.length > 0 ? await this.#parse(jobs, records) : 0;
+    const recordOf = (content: Content) =>
+      "key" in content ? records.get(content.key)! : FileRecord.skipped(content.skip);
+    const fresh = new Set(jobs.map(({ key }) => records.get(key)!));
+    const byPath = new Map(scan.sources.paths.map((path, i) => [path, recordOf(contents[i])]));
+    this.#records = records;
+    const index = new RecordIndex({
+      snapshot,
+      sources: scan.sources,
+      records: byPath,
+      parsed: [...byPath.values()].filter((record) => fresh.has(record) && !record.summary.skip)
+        .length,
+      warnings: this.cache.trouble === undefined ? [] : [
+        `The cache in ${this.cache.folder} cannot be written, so each run parses again: ` +
+        this.cache.trouble,
+      ],
+      load: (path, record) => this.#factsOf(path, record),
+    });
+    return { index, isRepeatable: isUnchanged && crashes === 0 };
+  }
+
+  #known(contents: readonly Content[]): Map<string, FileRecord> {
+    const records = new Map<string, FileRecord>();
+    const wanted: string[] = [];
+    for (const content of contents) {
+      if (!("key" in content)) continue;
+      const record = this.#records.get(content.key);
+      if (record) records.set(content.key, record);
+      else wanted.push(this.version + content.key);
+    }
+    for (const [entry, bytes] of this.cache.read(wanted)) {
+      records.set(entry.slice(this.version.length), new FileRecord(bytes));
+    }
+    return records;
+  }
+
+  /** Adds the jobs' records to `records` and to the cache. Gives the number of crashes. */
+  async #parse(jobs: readonly Job[], records: Map<string, FileRecord>): Promise<number> {
+    const [{ parseAll }, { isCrash }] = await Promise.all([
+      import("./parse_pool.ts"),
+      import("./parse_file.ts"),
+    ]);
+    let done = 0;
+    let crashes = 0;
+    await parseAll(jobs, (parsed) => {
+      for (const [{ key }, record] of parsed) records.set(key, record);
+      const sound = parsed.filter(([, record]) => !isCrash(record));
+      // One failure is enough: each further try could wait for a lock again.
+      if (done === 0 || this.cache.trouble === undefined) {
+        this.cache.write(sound.map(([{ key }, { bytes }]) => [this.version + key, bytes]));
+      }
+      crashes += parsed.length - sound.length;
+      done += parsed.length;
+      this.onProgress?.({ done, total: jobs.length });
+    });
+    return crashes;
+  }
+
+  #factsOf(path: string, record: FileRecord): FileFacts {
+    const [decodedFrom, kept] = this.#decoded.get(path) ?? [];
+    if (decodedFrom === record) return kept!;
+    const facts = record.facts();
+    this.#decoded.set(path, [record, facts], record.bytes.length);
+    return facts;
+  }
+}
+
+/** Counted in packed bytes; decoded, facts take about ten times as many. */
+const MAX_DECODED_BYTES = 16 * 1024 * 1024;
+
+interface Job extends Source {
+  readonly key: string;
+}
+
+/** Reads the sources that have no record. One that has changed since the scan goes by its new key. */
+async function readMissing(scan: Scan, records: ReadonlyMap<string, FileRecord>) {
+  const contents = [...scan.contents];
+  const jobs = new Map<string, Job>();
+  const keyAt = (position: number) => "key" in contents[position] ? contents[position].key : "";
+  const missing = [...contents.keys()].filter((i) => keyAt(i) && !records.has(keyAt(i)));
+  let isUnchanged = true;
+  await inBatches(missing, async (position) => {
+    const path = scan.sources.paths[position];
+    const scanned = keyAt(position);
+    const { content, bytes } = await readSource(scan.snapshot, path);
+    contents[position] = content;
+    const key = keyAt(position);
+    isUnchanged &&= key === scanned;
+    if (bytes && !records.has(key)) jobs.set(key, { key, path, bytes });
+  });
+  return { contents, jobs: [...jobs.values()], isUnchanged };
+}

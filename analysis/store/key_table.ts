@@ -1,0 +1,59 @@
+/**
+ * Finds the files that have a key.
+ * @module
+ */
+
+import { type FileRecord, keyHash } from "./record.ts";
+
+/** Asks each record in turn, until so many keys are wanted that inverting them all is cheaper. */
+export class KeyTable {
+  readonly #found = new Map<string, readonly string[]>();
+  #buckets: Buckets | undefined;
+
+  /** `records[i]` is the record of `files[i]`. */
+  constructor(readonly files: readonly string[], readonly records: readonly FileRecord[]) {}
+
+  filesWith(key: string): readonly string[] {
+    let files = this.#found.get(key);
+    if (!files) this.#found.set(key, files = this.#search(keyHash(key)));
+    return files;
+  }
+
+  #search(hash: number): string[] {
+    if (this.#found.size < SCANS_BEFORE_INVERTING) {
+      return this.files.filter((_, file) => this.records[file].hasKeyHash(hash));
+    }
+    const { starts, members } = this.#buckets ??= invert(this.records);
+    const bucket = hash & BUCKET_MASK;
+    return [...new Set(members.subarray(starts[bucket], starts[bucket + 1]))]
+      .filter((file) => this.records[file].hasKeyHash(hash))
+      .map((file) => this.files[file]);
+  }
+}
+
+/** A scan takes about eight steps a file, and inverting two for each of a file's 200 or so keys. */
+const SCANS_BEFORE_INVERTING = 64;
+const BUCKET_MASK = 0x3ffff;
+
+/** The files with a hash in bucket `b` are `members[starts[b]]` up to `members[starts[b + 1]]`. */
+interface Buckets {
+  readonly starts: Uint32Array;
+  readonly members: Uint32Array;
+}
+
+/** A counting sort, which keeps the files of a bucket in order. */
+function invert(records: readonly FileRecord[]): Buckets {
+  const starts = new Uint32Array(BUCKET_MASK + 2);
+  for (const record of records) {
+    for (let i = 0; i < record.keyCount; i++) starts[record.keyHashAt(i) & BUCKET_MASK]++;
+  }
+  for (let bucket = 1; bucket < starts.length; bucket++) starts[bucket] += starts[bucket - 1];
+  const members = new Uint32Array(starts[starts.length - 1]);
+  for (let file = records.length - 1; file >= 0; file--) {
+    const record = records[file];
+    for (let i = 0; i < record.keyCount; i++) {
+      members[--starts[record.keyHashAt(i) & BUCKET_MASK]] = file;
+    }
+  }
+  return { starts, members };
+}

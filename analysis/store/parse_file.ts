@@ -1,0 +1,49 @@
+/**
+ * From a source file's bytes to its record. Whatever the bytes are, it gives one.
+ * @module
+ */
+
+import type { Collector } from "../collect/collect.ts";
+import { importsOf, keysOf, symbolCount } from "../resolve/keys.ts";
+import { decode } from "../snapshot/decode.ts";
+import { MAX_SOURCE_BYTES, Skip } from "../snapshot/limits.ts";
+import { FileRecord } from "./record.ts";
+
+export function parseFile(collect: Collector, path: string, bytes: Uint8Array): FileRecord {
+  if (bytes.length > MAX_SOURCE_BYTES) return FileRecord.skipped(Skip.tooLarge);
+  const text = decode(path, bytes)?.text;
+  if (text === undefined) return FileRecord.skipped(Skip.binary);
+  if (isMinified(path, text)) return FileRecord.skipped(Skip.minified);
+  try {
+    const facts = collect(path, text);
+    const summary = {
+      skip: "",
+      symbols: symbolCount(facts),
+      errorLines: facts.errors.map(({ line }) => line),
+      imports: importsOf(facts),
+    };
+    return FileRecord.of(summary, keysOf(facts), facts);
+  } catch (error) {
+    const isOverflow = error instanceof RangeError && error.message.includes("call stack");
+    return FileRecord.skipped(isOverflow ? Skip.tooDeep : `${CRASHED}: ${error}`);
+  }
+}
+
+/** A crash may come of the moment, such as a lack of memory, so its record is not worth keeping. */
+export function isCrash(record: FileRecord): boolean {
+  return record.summary.skip.startsWith(CRASHED);
+}
+
+const CRASHED = "the parser failed";
+
+/** Minifiers that wrap their output do so at 500 columns or more; people stop long before. */
+const MINIFIED_LINE_LENGTH = 480;
+
+/** Mostly very long lines that are dense with code. A long string or source map has no brackets. */
+function isMinified(path: string, text: string): boolean {
+  if (!/\.[cm]?js$/.test(path)) return false;
+  if (/\.min\.[cm]?js$/.test(path)) return true;
+  if (text.length < 10 * MINIFIED_LINE_LENGTH) return false;
+  const long = text.split("\n").filter((line) => line.length > MINIFIED_LINE_LENGTH).join("");
+  return long.length > text.length / 2 && long.split("(").length > long.length / 200;
+}

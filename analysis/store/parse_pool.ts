@@ -1,0 +1,104 @@
+/**
+ * Parses many files on all cores. The calling thread works too, and finishes alone if it must.
+ * @module
+ */
+
+import { setImmediate } from "node:timers/promises";
+import { loadCollector } from "../collect/collect.ts";
+import {
+  parseAt,
+  type Parsed,
+  type ParseQueue,
+  parseSome,
+  queueOf,
+  type Source,
+} from "./parse_queue.ts";
+import { FileRecord } from "./record.ts";
+
+/** Gives each source's record to `onParsed`, once, a few at a time and in no fixed order. */
+export async function parseAll<Job extends Source>(
+  jobs: readonly Job[],
+  onParsed: (records: readonly (readonly [Job, FileRecord])[]) => void,
+  threads: number = threadsFor(jobs),
+): Promise<void> {
+  // With the largest first, no thread is left alone with one at the end.
+  const sorted = jobs.toSorted((a, b) => b.bytes.length - a.bytes.length);
+  const queue = queueOf(sorted);
+  const waiting = new Set(sorted.keys());
+  const helpers = new Helpers(queue, threads - 1);
+  function deliver(parsed: readonly Parsed[]): void {
+    for (const [position] of parsed) waiting.delete(position);
+    onParsed(parsed.map(([position, bytes]) => [sorted[position], new FileRecord(bytes)]));
+  }
+  try {
+    const collect = await loadCollector(queue.paths);
+    for (let parsed; (parsed = parseSome(queue, collect)).length > 0; await setImmediate()) {
+      deliver([...parsed, ...helpers.take()]);
+    }
+    while (waiting.size > 0 && await helpers.haveMore()) deliver(helpers.take());
+    // What a helper took and never gave back.
+    for (const position of waiting) deliver([parseAt(queue, position, collect)]);
+  } finally {
+    helpers.stop();
+  }
+}
+
+/** A worker takes about as long to start as this much source takes to parse. */
+const BYTES_PER_THREAD = 300_000;
+
+/** Each holds its own grammars and heap, and with more the one thread that saves falls behind. */
+const MAX_THREADS = 12;
+
+function threadsFor(sources: readonly Source[]): number {
+  const bytes = sources.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  const worthwhile = Math.max(1, Math.floor(bytes / BYTES_PER_THREAD));
+  return Math.min(worthwhile, sources.length, navigator.hardwareConcurrency, MAX_THREADS);
+}
+
+class Helpers {
+  readonly #running = new Set<Worker>();
+  readonly #received: Parsed[] = [];
+  #wake = () => {};
+
+  constructor(queue: ParseQueue, count: number) {
+    for (let i = 0; i < count; i++) this.#start(queue);
+  }
+
+  /** What they have parsed since the last call. */
+  take(): Parsed[] {
+    return this.#received.splice(0);
+  }
+
+  /** Waits until there is something to take, or no helper is left. */
+  async haveMore(): Promise<boolean> {
+    while (this.#received.length === 0 && this.#running.size > 0) {
+      await new Promise<void>((resolve) => this.#wake = resolve);
+    }
+    return this.#received.length > 0;
+  }
+
+  stop(): void {
+    for (const worker of this.#running) this.#retire(worker);
+  }
+
+  #start(queue: ParseQueue): void {
+    const worker = new Worker(new URL("./parse_worker.ts", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }: MessageEvent<Parsed[]>) => {
+      this.#received.push(...data);
+      if (data.length === 0) this.#retire(worker);
+      this.#wake();
+    };
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.#retire(worker);
+      this.#wake();
+    };
+    worker.postMessage(queue);
+    this.#running.add(worker);
+  }
+
+  #retire(worker: Worker): void {
+    worker.terminate();
+    this.#running.delete(worker);
+  }
+}

@@ -1,0 +1,121 @@
+/**
+ * An index over records. It holds them all, packed, so nothing that happens to the cache can take
+ * one away in the middle of a question.
+ * @module
+ */
+
+import type { FileFacts } from "../collect/facts.ts";
+import { decode } from "../snapshot/decode.ts";
+import { Skip } from "../snapshot/limits.ts";
+import type { Skipped, Snapshot } from "../snapshot/snapshot.ts";
+import type { Index, IndexReport } from "./index.ts";
+import { KeyTable } from "./key_table.ts";
+import { Recent } from "./recent.ts";
+import type { FileRecord } from "./record.ts";
+import { doubtfulExclusions, type Sources } from "./sources.ts";
+
+export interface IndexParts {
+  readonly snapshot: Snapshot;
+  readonly sources: Sources;
+  /** The record of each of the sources that still exists, in their order. */
+  readonly records: ReadonlyMap<string, FileRecord>;
+  /** How many files were parsed for it. */
+  readonly parsed: number;
+  readonly warnings?: readonly string[];
+  /** Decodes a record's facts, or remembers them from an earlier index. */
+  readonly load?: (path: string, record: FileRecord) => FileFacts;
+}
+
+export class RecordIndex implements Index {
+  readonly snapshot: Snapshot;
+  readonly files: readonly string[];
+  readonly report: IndexReport;
+  readonly blindSpots: readonly Skipped[];
+  readonly #parts: IndexParts;
+  readonly #listed: ReadonlySet<string>;
+  readonly #keys: KeyTable;
+  readonly #facts = new Map<string, FileFacts>();
+  readonly #texts = new Recent<string, string>(MAX_KEPT_TEXT);
+
+  constructor(parts: IndexParts) {
+    const { snapshot, records, sources } = parts;
+    const listing = snapshot.list();
+    const unparsed = [...records]
+      .filter(([, { summary }]) => summary.skip)
+      .map(([path, { summary }]) => ({ path, reason: summary.skip }));
+    this.#parts = parts;
+    this.#listed = new Set(listing.paths);
+    this.snapshot = snapshot;
+    this.files = [...records.keys()].filter((path) => !records.get(path)!.summary.skip);
+    this.#keys = new KeyTable(this.files, this.files.map((path) => records.get(path)!));
+    this.report = this.#reportOf([...listing.skipped, ...sources.excluded.keys(), ...unparsed]);
+    this.blindSpots = [
+      ...listing.skipped.filter(({ reason }) => reason === Skip.unreadable),
+      ...unparsed.filter(({ reason }) => reason !== Skip.binary),
+      ...doubtfulExclusions(sources).flatMap(([{ reason }, paths]) =>
+        paths.map((path) => ({ path, reason }))
+      ),
+    ];
+  }
+
+  has(path: string): boolean {
+    return this.#listed.has(path);
+  }
+
+  facts(path: string): FileFacts {
+    let facts = this.#facts.get(path);
+    if (!facts) {
+      const record = this.#recordOf(path);
+      this.#facts.set(path, facts = this.#parts.load?.(path, record) ?? record.facts());
+    }
+    return facts;
+  }
+
+  filesWith(key: string): readonly string[] {
+    return this.#keys.filesWith(key);
+  }
+
+  importsOf(path: string): readonly string[] {
+    return this.#recordOf(path).summary.imports;
+  }
+
+  text(path: string): string | undefined {
+    let text = this.#texts.get(path);
+    if (text === undefined) {
+      const bytes = this.snapshot.read(path);
+      text = bytes && decode(path, bytes)?.text;
+      if (text !== undefined) this.#texts.set(path, text, text.length);
+    }
+    return text;
+  }
+
+  #recordOf(path: string): FileRecord {
+    const record = this.#parts.records.get(path);
+    if (!record || record.summary.skip) throw new Error(`"${path}" is not in the index`);
+    return record;
+  }
+
+  #reportOf(skipped: readonly Skipped[]): IndexReport {
+    const { parsed, sources, warnings = [] } = this.#parts;
+    const summaryOf = (path: string) => this.#recordOf(path).summary;
+    return {
+      files: this.files.length,
+      parsed,
+      symbols: this.files.reduce((sum, path) => sum + summaryOf(path).symbols, 0),
+      skipped: [...new Map(skipped.map((entry) => [entry.path, entry])).values()]
+        .sort((a, b) => a.path < b.path ? -1 : 1),
+      parse_errors: this.files.flatMap((file) =>
+        summaryOf(file).errorLines.map((line) => ({ file, line }))
+      ),
+      warnings: [
+        ...doubtfulExclusions(sources).map(([{ path, reason }, paths]) =>
+          `${path}/ is skipped as ${reason}, but holds tracked source such as ${paths[0]}`
+        ),
+        ...warnings,
+      ],
+    };
+  }
+}
+
+/** In UTF-16 units. Enough for the files of any one answer. */
+const MAX_KEPT_TEXT = 16_000_000;
