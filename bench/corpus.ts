@@ -67,15 +67,17 @@ function interpreterIn(environment: string): string {
   return join(environment, Deno.build.os === "windows" ? "Scripts/python.exe" : "bin/python");
 }
 
-/** The tracer needs `sys.monitoring`, which came with Python 3.12. */
+/** The tracer needs Python 3.13: earlier ones do not report `f(*args)`, or where a class stands. */
 async function findPython(): Promise<string> {
   const chosen = Deno.env.get("BENCH_PYTHON");
-  const candidates = chosen ? [chosen] : ["python3.12", ...pyenvInterpreters("3.12."), "python3"];
+  const candidates = chosen ? [chosen] : ["python3.13", ...pyenvInterpreters("3.13."), "python3"];
   for (const python of candidates) {
-    if (await run([python, "-c", "import sys; sys.monitoring"]).catch(() => false)) return python;
+    if (
+      await run([python, "-c", "import sys; assert sys.version_info >= (3, 13)"]).catch(() => false)
+    ) return python;
   }
   throw new BenchError(
-    `Cannot use "${candidates.at(-1)}": set BENCH_PYTHON to a Python of version 3.12 or later`,
+    `Cannot use "${candidates.at(-1)}": set BENCH_PYTHON to a Python of version 3.13 or later`,
   );
 }
 
