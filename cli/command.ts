@@ -47,12 +47,16 @@ export type Input = Readonly<Record<string, unknown>>;
 export interface Cli {
   /** The repository's absolute root. Reading it fails where `--repo` names no folder. */
   readonly root: string;
+  /** The folder that `--repo` named, as it was typed. */
+  readonly repo: string | undefined;
+  /** Aborted when ripple is told to stop. */
+  readonly signal: AbortSignal;
   /** Whether `--json` was given. */
   readonly json: boolean;
   /** The values of this command's `trusted` flags. */
   readonly trusted: Input;
   /** Runs an operation in its sandbox. */
-  call<Answer>(operation: string, input?: object, options?: Partial<CallOptions>): Promise<Answer>;
+  call<Answer>(operation: string, input?: object, options?: CallOptions): Promise<Answer>;
   /** Makes all of these edits or none, in a Worker that may write nothing else. */
   apply(edits: readonly FileEdit[]): Promise<void>;
   /**
@@ -68,4 +72,6 @@ export interface Cli {
   stdin(): Promise<string>;
   /** The same, for the repository that holds this folder, unless `--repo` was given. */
   within(folder: string): Cli;
+  /** The same, as if `--repo` had named this folder. */
+  at(repo: string): Cli;
 }

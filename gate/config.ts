@@ -16,16 +16,17 @@ export const CONFIG_PATH = ".ripple/config.toml";
 
 /** One file of settings. */
 export class Config {
-  readonly #tables: Record<string, unknown>;
+  /** All of it, unchecked. */
+  readonly tables: Record<string, unknown>;
 
   /** `name` is how errors call the file; absent `bytes` give every section its defaults. */
   constructor(readonly name: string, bytes: Uint8Array | undefined) {
-    this.#tables = bytes ? parseToml(name, bytes) : {};
+    this.tables = bytes ? parseToml(name, bytes) : {};
   }
 
   /** The table `[section]`, checked. An absent one is checked as if it were empty. */
   section<T>(section: string, schema: ZodType<T>): T {
-    const result = schema.safeParse(this.#tables[section] ?? {});
+    const result = schema.safeParse(this.tables[section] ?? {});
     if (result.success) return result.data;
     const [issue] = result.error.issues;
     const key = [section, ...issue.path.map(String)].join(".");

@@ -10,8 +10,14 @@ export type Grammar = "python" | "typescript" | "tsx" | "javascript";
 
 /** The bytes of tree-sitter's runtime, or of a grammar. */
 export function readWasm(name: Grammar | "runtime"): Promise<Uint8Array> {
-  const specifier = name === "runtime"
-    ? "web-tree-sitter/tree-sitter.wasm"
-    : `tree-sitter-wasms/out/tree-sitter-${name}.wasm`;
-  return Deno.readFile(new URL(import.meta.resolve(specifier)));
+  return Deno.readFile(new URL(LOCATIONS[name]()));
 }
+
+/** Each is spelled out, since the build finds the files to ship by these literals. */
+const LOCATIONS = {
+  runtime: () => import.meta.resolve("web-tree-sitter/tree-sitter.wasm"),
+  python: () => import.meta.resolve("tree-sitter-wasms/out/tree-sitter-python.wasm"),
+  typescript: () => import.meta.resolve("tree-sitter-wasms/out/tree-sitter-typescript.wasm"),
+  tsx: () => import.meta.resolve("tree-sitter-wasms/out/tree-sitter-tsx.wasm"),
+  javascript: () => import.meta.resolve("tree-sitter-wasms/out/tree-sitter-javascript.wasm"),
+};

@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { Command } from "../command.ts";
+import type { Command, Option } from "../command.ts";
 
 /** A file of commands. */
 export interface CommandFile {
@@ -20,4 +20,29 @@ export const COMMAND_FILES: readonly CommandFile[] = [
     words: ["impact", "callers", "callees", "path", "explain", "index"],
     load: () => import("./queries.ts"),
   },
+  { section: "Graph", words: ["graph"], load: () => import("./graph.ts") },
+  { section: "Set-up", words: ["serve"], load: () => import("./serve.ts") },
+  { section: "Set-up", words: ["cache"], load: () => import("./cache.ts") },
 ];
+
+/** The flags of every command. */
+export const COMMON_OPTIONS: readonly Option[] = [
+  {
+    flags: "--repo <dir>",
+    description: "the repository (default: the git root above this folder)",
+  },
+  { flags: "--workspace <dir>", description: "the same as --repo" },
+  { flags: "-j, --json", description: "print one JSON value, as the MCP tool would give it" },
+];
+
+/** A command under its heading. */
+export type ListedCommand = Command & Pick<CommandFile, "section">;
+
+/** The commands that start with this word; all of them if none does. */
+export async function loadCommands(word?: string): Promise<ListedCommand[]> {
+  const named = COMMAND_FILES.filter(({ words }) => words.includes(word ?? ""));
+  const loading = (named.length > 0 ? named : COMMAND_FILES).map(async ({ section, load }) =>
+    (await load()).commands.map((command) => ({ ...command, section }))
+  );
+  return (await Promise.all(loading)).flat();
+}

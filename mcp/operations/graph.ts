@@ -3,19 +3,134 @@
  * @module
  */
 
-import { defineOperation, type Operation } from "./operation.ts";
-
-const queries = () => import("@ripple/analysis/query");
+import { type Context, defineOperation, type Operation, type Zod } from "./operation.ts";
+import { pageFields } from "./schemas.ts";
 
 /** The graph's operations. */
 export const operations: readonly Operation[] = [
   defineOperation({
+    name: "impact",
+    profile: "graph",
+    tool: {
+      title: "Impact of a change",
+      description: "Use before changing a function, method or class: all transitive callers with " +
+        "their source lines, the test ids that reach it, and same-named calls that could not be " +
+        "ruled out. Follows aliases, re-exports, overrides and callbacks that grep misses.",
+      effect: "reads",
+      // Hosts that load tools on demand would otherwise spend a turn on finding this one.
+      meta: { "anthropic/alwaysLoad": true },
+    },
+    input: (z) =>
+      z.object({
+        symbol: z.string().describe("name, Class.method, full id or file:line"),
+        depth: z.int().min(1).optional().describe("default 5"),
+        ...pageFields(z),
+      }),
+    output: (z) =>
+      z.object({
+        symbol: z.string(),
+        files: z.array(z.looseObject({ file: z.string(), callers: sites(z) })),
+        tests: z.array(z.string()),
+        possible_missed_callers: sites(z),
+        truncated: z.boolean(),
+        omitted_callers: z.int(),
+        omitted_tests: z.int(),
+        depth_reached: z.boolean(),
+      }),
+    run: (input, context) => ask("impact", input, context),
+  }),
+  defineOperation({
     name: "callers",
     profile: "graph",
-    tool: { title: "Callers", description: "Who calls a symbol directly.", effect: "reads" },
-    input: (z) => z.object({ symbol: z.string() }),
-    output: (z) => z.object({ symbol: z.string() }),
-    run: async (input, { repository }) =>
-      (await queries()).callers(await repository.graph(), input),
+    tool: {
+      title: "Callers",
+      description: "Direct calls of a symbol, same-named calls that could not be ruled out, and " +
+        "its other uses (imports, references).",
+      effect: "reads",
+    },
+    input: (z) => z.object({ symbol: z.string(), ...pageFields(z) }),
+    output: (z) =>
+      z.object({
+        symbol: z.string(),
+        callers: sites(z),
+        possible_missed_callers: sites(z),
+        references: sites(z),
+      }),
+    run: (input, context) => ask("callers", input, context),
+  }),
+  defineOperation({
+    name: "callees",
+    profile: "graph",
+    tool: {
+      title: "Callees",
+      description: "What a symbol calls, and which of its calls are unresolved and why.",
+      effect: "reads",
+    },
+    input: (z) => z.object({ symbol: z.string(), ...pageFields(z) }),
+    output: (z) =>
+      z.object({
+        symbol: z.string(),
+        callees: sites(z),
+        external: z.array(z.string()),
+        unresolved: sites(z),
+      }),
+    run: (input, context) => ask("callees", input, context),
+  }),
+  defineOperation({
+    name: "path",
+    profile: "graph",
+    tool: {
+      title: "Call path",
+      description: "The shortest chain of calls from one symbol to another.",
+      effect: "reads",
+    },
+    input: (z) => z.object({ source: z.string(), target: z.string() }),
+    output: (z) => z.object({ found: z.boolean(), path: sites(z) }),
+    run: (input, context) => ask("path", input, context),
+  }),
+  defineOperation({
+    name: "explain",
+    profile: "graph",
+    input: (z) => z.object({ location: z.string() }),
+    run: (input, context) => ask("explain", input, context),
+  }),
+  defineOperation({
+    name: "index",
+    profile: "graph",
+    input: (z) => z.object({}),
+    run: async (_, { repository }) => (await queries()).indexReport(await repository.graph()),
+  }),
+  defineOperation({
+    name: "graph",
+    profile: "graph",
+    input: (z) =>
+      z.object({
+        symbol: z.string().optional(),
+        depth: z.int().optional(),
+        path: z.string().optional(),
+      }),
+    run: async (input, { repository }) => ({
+      lines: [...(await queries()).graphLines(await repository.graph(), input)],
+    }),
   }),
 ];
+
+function queries() {
+  return import("@ripple/analysis/query");
+}
+
+type Queries = Awaited<ReturnType<typeof queries>>;
+
+/** Goes through the cache of answers, so that a repeated question does not even load the solver. */
+function ask<Name extends "impact" | "callers" | "callees" | "path" | "explain">(
+  name: Name,
+  input: Parameters<Queries[Name]>[1],
+  { repository }: Context,
+): Promise<object> {
+  const key = JSON.stringify([name, Object.entries(input).sort()]);
+  return repository.answer(key, async (graph) => (await queries())[name](graph, input as never));
+}
+
+function sites(z: Zod) {
+  return z.array(z.looseObject({ symbol: z.string(), file: z.string(), line: z.int() }));
+}

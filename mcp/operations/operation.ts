@@ -7,7 +7,7 @@
  * @module
  */
 
-import type { Repository } from "@ripple/analysis/internal";
+import type { Repository } from "@ripple/analysis/repository";
 import type { Launcher } from "@ripple/gate/internal";
 import type { z } from "zod";
 
@@ -32,6 +32,8 @@ export interface Operation {
   readonly profile: Profile;
   /** Present where MCP clients may call it. */
   readonly tool?: Tool;
+  /** Present where MCP clients offer it as a prompt, made of its answer's `text` or else its JSON. */
+  readonly prompt?: { readonly name: string; readonly description: string };
   /**
    * Its arguments; the server adds `worktree`. Only MCP calls are checked against this, so defaults
    * belong in `run`.

@@ -5,6 +5,7 @@
  */
 
 import { RippleError } from "@ripple/analysis/error";
+import { operations as files } from "./files.ts";
 import { operations as graph } from "./graph.ts";
 import type { Operation } from "./operation.ts";
 
@@ -18,9 +19,13 @@ export const GROUPS: Readonly<Record<Group, readonly Operation[]>> = {
   gate: [],
 };
 
+/** What only commands call. */
+const UNLISTED: readonly Operation[] = [...files];
+
 /** The operation of that name. */
 export function operationNamed(name: string): Operation {
-  const found = Object.values(GROUPS).flat().find((operation) => operation.name === name);
+  const all = [...Object.values(GROUPS).flat(), ...UNLISTED];
+  const found = all.find((operation) => operation.name === name);
   if (!found) throw new RippleError("usage", `Cannot run "${name}": there is no such operation`);
   return found;
 }

@@ -1,0 +1,24 @@
+/**
+ * The command that hosts run.
+ * @module
+ */
+
+import type { Command } from "../command.ts";
+
+export const commands: readonly Command[] = [{
+  name: "serve",
+  summary: "Run the MCP server on standard input and output",
+  options: [
+    { flags: "--tools <groups>", description: "any of graph,edits,gate (default: all)" },
+  ],
+  examples: ['claude mcp add ripple -- ripple serve --repo "$PWD"', "ripple serve --tools graph"],
+  async run({ tools }, { repo, trusted, signal }) {
+    const { serve } = await import("@ripple/mcp/server");
+    await serve({
+      root: repo ?? (Deno.env.get("RIPPLE_WORKSPACE_ROOT") || undefined),
+      tools: (tools as string | undefined)?.split(",").map((group) => group.trim()),
+      trusted,
+      signal,
+    });
+  },
+}];

@@ -1,0 +1,97 @@
+/**
+ * Runs one command line: finds the command, gives it a session, and turns its end into a status.
+ * @module
+ */
+
+import { RippleError } from "@ripple/analysis/error";
+import { asRippleError, errorJson } from "@ripple/mcp/internal";
+import { readCommandLine } from "./arguments.ts";
+import { type ListedCommand, loadCommands } from "./commands/list.ts";
+import { printJson, Session } from "./session.ts";
+import { safeCopy } from "./terminal/safe_text.ts";
+import { writeAll } from "./terminal/streams.ts";
+import { styleFor } from "./terminal/style.ts";
+
+const COULD_NOT_ANSWER = 2;
+/** The signals that stop ripple, with the status that a shell would report. */
+const SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
+/** How long a command may take to clear up after a signal. */
+const STOP_MS = 2000;
+
+/**
+ * Runs `ripple` with these arguments, and gives its exit status: 0 answered, 1 the answer is no,
+ * 2 could not answer. It gives up this process's `net` and `ffi` permissions, and handles its signals.
+ */
+export async function main(args: readonly string[]): Promise<number> {
+  const words = commandWords(args);
+  const stop = new AbortController();
+  let commands: ListedCommand[] = [];
+  let session: Session | undefined;
+  try {
+    settlePermissions();
+    commands = await loadCommands(words[0]);
+    const invocation = readCommandLine(withHelpAsFlag(args), commands);
+    if (!invocation) return 0;
+    stopOnSignals(stop);
+    session = new Session(invocation, stop.signal);
+    const status = await invocation.command.run(invocation.input, session);
+    return stop.signal.reason ?? status ?? 0;
+  } catch (error) {
+    if (stop.signal.aborted) return stop.signal.reason;
+    report(asRippleError(error), args.includes("--json") || args.includes("-j"));
+    return commands.some((command) => neverFails(command, words, args)) ? 0 : COULD_NOT_ANSWER;
+  } finally {
+    await session?.close();
+  }
+}
+
+/** The arguments that may be a command's words: not flags, nor the folder after `--repo`. */
+function commandWords(args: readonly string[]): string[] {
+  return args.filter((arg, at) =>
+    !arg.startsWith("-") && !/^--(repo|workspace)$/.test(args[at - 1])
+  );
+}
+
+function withHelpAsFlag(args: readonly string[]): readonly string[] {
+  return args.length === 0 || args[0] === "help" ? [...args.slice(1), "--help"] : args;
+}
+
+function neverFails(command: ListedCommand, words: string[], args: readonly string[]): boolean {
+  const isNamed = command.name.split(" ").every((word, at) => word === words[at]);
+  const { neverFails = false } = command;
+  return isNamed && (typeof neverFails === "function" ? neverFails(args) : neverFails);
+}
+
+/** Whatever flags ripple was installed with, it holds what it hands to Workers and no more. */
+function settlePermissions(): void {
+  const missing = (["read", "write", "env", "sys", "run"] as const)
+    .filter((name) => Deno.permissions.querySync({ name }).state !== "granted")
+    .map((name) => `--allow-${name}`);
+  if (missing.length > 0) {
+    const cause = `Deno was not given ${missing.join(" ")}; install or run it again with that`;
+    throw new RippleError("permissions", `Cannot start "ripple": ${cause}`);
+  }
+  for (const name of ["net", "ffi"] as const) Deno.permissions.revokeSync({ name });
+}
+
+function stopOnSignals(stop: AbortController): void {
+  for (const [signal, status] of Object.entries(SIGNALS)) {
+    if (Deno.build.os === "windows" && signal !== "SIGINT") continue;
+    Deno.addSignalListener(signal as Deno.Signal, () => {
+      if (stop.signal.aborted) Deno.exit(status);
+      stop.abort(status);
+      setTimeout(() => Deno.exit(status), STOP_MS);
+    });
+  }
+}
+
+function report(error: RippleError, asJson: boolean): void {
+  if (asJson) return printJson({ error: errorJson(error) });
+  const { message, candidates } = safeCopy(errorJson(error));
+  const listed = Array.isArray(candidates) ? candidates : [];
+  const lines = [
+    `${styleFor(Deno.stderr).bad("error:")} ${message}`,
+    ...listed.map((each) => `  ${typeof each === "string" ? each : JSON.stringify(each)}`),
+  ];
+  writeAll(Deno.stderr, `${lines.join("\n")}\n`);
+}

@@ -1,0 +1,106 @@
+/**
+ * What a running command can reach: the sandbox and the terminal.
+ * @module
+ */
+
+import { resolve } from "node:path";
+import {
+  type CallOptions,
+  type FileEdit,
+  rootAbove,
+  Sandbox,
+  workTreeAt,
+} from "@ripple/mcp/internal";
+import { RippleError } from "@ripple/analysis/error";
+import type { Invocation } from "./arguments.ts";
+import type { Cli, Input } from "./command.ts";
+import { safeCopy, safeJson, safeText } from "./terminal/safe_text.ts";
+import { askOnTerminal, clearProgress, showProgress, writeAll } from "./terminal/streams.ts";
+import { type Style, styleFor } from "./terminal/style.ts";
+
+/** The `Cli` of one command line. */
+export class Session implements Cli {
+  readonly json: boolean;
+  readonly trusted: Input;
+  readonly repo: string | undefined;
+
+  constructor(
+    invocation: Pick<Invocation, "json" | "trusted" | "repo">,
+    readonly signal: AbortSignal,
+    private readonly folder = ".",
+    private readonly sandboxes = new Map<string, Sandbox>(),
+  ) {
+    this.json = invocation.json;
+    this.trusted = invocation.trusted;
+    this.repo = invocation.repo;
+  }
+
+  get root(): string {
+    return this.repo === undefined ? rootAbove(this.folder) : workTreeAt(this.repo).root;
+  }
+
+  async call<Answer>(operation: string, input = {}, options: CallOptions = {}): Promise<Answer> {
+    const { trusted, signal } = this;
+    const listener = { signal, onProgress: showProgress, ask: askOnTerminal };
+    try {
+      return await this.#sandbox().call(operation, input, { trusted, ...listener, ...options });
+    } finally {
+      clearProgress();
+    }
+  }
+
+  apply(edits: readonly FileEdit[]): Promise<void> {
+    return this.#sandbox().apply(edits);
+  }
+
+  print<Answer>(answer: Answer, render: (answer: Answer, style: Style) => Iterable<string>): void {
+    if (this.json) return printJson(answer);
+    const lines = [...render(safeCopy(answer), styleFor(Deno.stdout))];
+    if (lines.length > 0) writeAll(Deno.stdout, `${lines.join("\n")}\n`);
+  }
+
+  write(text: string, outFile?: string): void {
+    if (outFile === undefined) {
+      return writeAll(Deno.stdout, Deno.stdout.isTerminal() ? safeText(text) : text);
+    }
+    try {
+      Deno.writeTextFileSync(outFile, text);
+    } catch (error) {
+      const cause = (error as Error).message.replace(/ \(os error.*/s, "");
+      throw new RippleError("not_written", `Cannot write "${outFile}": ${cause}`);
+    }
+    this.warn(`Wrote ${resolve(outFile)}`);
+  }
+
+  warn(message: string): void {
+    writeAll(Deno.stderr, `${safeText(message)}\n`);
+  }
+
+  stdin(): Promise<string> {
+    return new Response(Deno.stdin.readable).text();
+  }
+
+  within(folder: string): Session {
+    return new Session(this, this.signal, folder, this.sandboxes);
+  }
+
+  at(repo: string): Session {
+    return new Session({ ...this, repo }, this.signal, this.folder, this.sandboxes);
+  }
+
+  /** Ends every Worker and process that the command started. */
+  async close(): Promise<void> {
+    await Promise.all([...this.sandboxes.values()].map((sandbox) => sandbox.close()));
+  }
+
+  #sandbox(): Sandbox {
+    const { root } = this;
+    if (!this.sandboxes.has(root)) this.sandboxes.set(root, new Sandbox(root));
+    return this.sandboxes.get(root)!;
+  }
+}
+
+/** Indented for a person, on one line for a program. */
+export function printJson(value: unknown): void {
+  writeAll(Deno.stdout, `${safeJson(value, Deno.stdout.isTerminal() ? 2 : undefined)}\n`);
+}

@@ -1,0 +1,175 @@
+/**
+ * The graph's answers, as lines for a terminal.
+ * @module
+ */
+
+import type { IndexReport } from "@ripple/analysis/internal";
+import type {
+  CalleesAnswer,
+  CallersAnswer,
+  Caveats,
+  EntryPointSite,
+  ExplainAnswer,
+  ImpactAnswer,
+  Located,
+  Paged,
+  PathAnswer,
+  ReferenceSite,
+  Site,
+  Subject,
+  UnresolvedSite,
+} from "@ripple/analysis/query";
+import { count, type Style } from "./style.ts";
+
+type Lines = Generator<string>;
+
+/** How many skipped paths or parse errors `index` prints; `--json` has them all. */
+const MOST_NOTICES = 20;
+
+export function* impact(answer: ImpactAnswer, style: Style): Lines {
+  const sites = answer.files.flatMap((file) => file.callers);
+  const tests = answer.tests.length + answer.omitted_tests;
+  const callers = count(sites.length + answer.omitted_callers, "call site");
+  yield headline("impact of", answer, `${callers}, ${count(tests, "test")}`, style);
+  yield* byFile(sites, style, (site) => [count(site.hops, "hop"), ...doubtOf(site, style)]);
+  yield* more(answer.omitted_callers, "caller", style);
+  if (answer.depth_reached) yield style.dim("  ... more callers lie deeper; raise --depth");
+  yield* section("tests that reach it", indented(answer.tests), answer.omitted_tests, style);
+  yield* surroundings(answer, style);
+}
+
+export function* callers(answer: CallersAnswer, style: Style): Lines {
+  const total = answer.callers.length + (answer.omitted_callers ?? 0);
+  yield headline("callers of", answer, count(total, "call site"), style);
+  yield* byFile(answer.callers, style, (site) => doubtOf(site, style));
+  yield* more(answer.omitted_callers, "caller", style);
+  yield* surroundings(answer, style);
+}
+
+export function* callees(answer: CalleesAnswer, style: Style): Lines {
+  const total = answer.callees.length + (answer.omitted_callees ?? 0);
+  yield headline("callees of", answer, count(total, "call"), style);
+  yield* byFile(answer.callees, style, (site) => doubtOf(site, style));
+  yield* more(answer.omitted_callees, "callee", style);
+  yield* section("unresolved", doubts(answer.unresolved, style), answer.omitted_unresolved, style);
+  const external = answer.external.length > 0 ? [answer.external.join(", ")] : [];
+  yield* section("outside the repository", indented(external), answer.omitted_external, style);
+  yield* caveats(answer, style);
+}
+
+export function* path(answer: PathAnswer, style: Style): Lines {
+  const ends = `from ${style.bold(answer.source)} to ${style.bold(answer.target)}`;
+  yield answer.found ? `path ${ends}: ${count(answer.path.length, "call")}` : `no path ${ends}`;
+  for (const site of answer.path) {
+    const place = style.path(`${site.file}:${site.line}`);
+    yield [`  -> ${site.symbol}`, place, ...doubtOf(site, style)].join("  ");
+    yield `       ${style.dim(site.code)}`;
+  }
+  yield* section(
+    "unresolved calls that might lead there",
+    doubts(answer.unresolved, style),
+    0,
+    style,
+  );
+  yield* caveats(answer, style);
+}
+
+export function* explain(answer: ExplainAnswer, style: Style): Lines {
+  yield `${style.path(`${answer.file}:${answer.line}`)}  ${answer.code}`;
+  if (answer.calls.length === 0) yield "  no call stands on this line";
+  for (const call of answer.calls) {
+    yield `  ${style.bold(call.name ?? "(computed)")}, called by ${call.caller}`;
+    for (const { symbol, file, line, certainty, via } of call.targets) {
+      yield `    -> ${symbol}  ${style.path(`${file}:${line}`)}  ${certainty}, via ${via}`;
+    }
+    if (call.external) yield "    -> outside the repository";
+    if (call.reason) yield `    ${style.doubt(call.reason)}: ${call.meaning ?? "unresolved"}`;
+    for (const step of call.steps ?? []) yield style.dim(`       ${step}`);
+  }
+  yield* caveats(answer, style);
+}
+
+export function* index(report: IndexReport, style: Style): Lines {
+  const size = `${count(report.files, "file")}, ${count(report.symbols, "symbol")}`;
+  yield `indexed ${style.bold(size)} (${report.parsed} parsed now)`;
+  const notices = (title: string, all: string[]) =>
+    section(title, indented(all.slice(0, MOST_NOTICES)), all.length - MOST_NOTICES, style);
+  yield* notices(
+    "skipped",
+    report.skipped.map((skip) => `${skip.path}  ${style.dim(skip.reason)}`),
+  );
+  yield* notices("did not parse", report.parse_errors.map(({ file, line }) => `${file}:${line}`));
+  yield* caveats(report, style);
+}
+
+function headline(verb: string, subject: Subject, total: string, style: Style): string {
+  return `${verb} ${style.bold(subject.symbol)} (${subject.defined_at}): ${total}`;
+}
+
+function* surroundings(answer: CallersAnswer | ImpactAnswer, style: Style): Lines {
+  yield* section(
+    "possible missed callers",
+    doubts(answer.possible_missed_callers, style),
+    answer.omitted_possible_missed_callers,
+    style,
+  );
+  const entries = answer.entry_points ?? [];
+  const omitted = "omitted_entry_points" in answer ? answer.omitted_entry_points : 0;
+  yield* section("entry points", indented(entries.map(entryPoint)), omitted, style);
+  const uses = byFile<ReferenceSite>(answer.references ?? [], style, (site) => [site.kind]);
+  yield* section("other uses", uses, answer.omitted_references, style);
+  yield* caveats(answer, style);
+}
+
+function entryPoint({ symbol, kind, label }: EntryPointSite): string {
+  return `${symbol}  ${[kind, label ?? []].flat().join(" ")}`;
+}
+
+function doubts(sites: readonly UnresolvedSite[] = [], style: Style): Lines {
+  return byFile(sites, style, (site) => [style.doubt(site.reason)]);
+}
+
+function doubtOf(site: Site, style: Style): string[] {
+  return site.certainty === "possible" ? [style.doubt(`possible: ${site.via}`)] : [];
+}
+
+/** Each file once, then a line for each of its sites: number, symbol, notes and source. */
+function* byFile<Each extends Located>(
+  sites: readonly Each[],
+  style: Style,
+  notesOn: (site: Each) => string[],
+): Lines {
+  const width = sites.reduce((most, site) => Math.max(most, String(site.line).length), 0);
+  for (const [file, group] of Map.groupBy(sites, (site) => site.file)) {
+    yield `  ${style.path(file)}`;
+    for (const site of group) {
+      const notes = notesOn(site);
+      const name = site.symbol.replace(`${file}::`, "");
+      const label = notes.length > 0 ? `${name} (${notes.join(", ")})` : name;
+      yield `    ${String(site.line).padStart(width)}  ${label}  ${style.dim(site.code)}`;
+    }
+  }
+}
+
+function* section(title: string, body: Iterable<string>, omitted = 0, style: Style): Lines {
+  const lines = [...body, ...more(omitted, "", style)];
+  if (lines.length > 0) yield* [style.bold(`${title}:`), ...lines];
+}
+
+function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
+
+function* more(omitted = 0, noun: string, style: Style): Lines {
+  if (omitted <= 0) return;
+  const what = noun ? count(omitted, `more ${noun}`) : `${omitted} more`;
+  yield style.dim(`  ... and ${what} not listed`);
+}
+
+function* caveats(answer: Caveats & Paged, style: Style): Lines {
+  if (answer.next_offset) yield style.dim(`next page: --offset ${answer.next_offset}`);
+  if (answer.outside_path) yield style.dim(`${answer.outside_path} more outside --path`);
+  if (answer.complete) yield style.dim("ripple knows of nothing that it could have missed");
+  if (answer.complete === false) yield style.doubt("this answer may be incomplete");
+  for (const warning of answer.warnings ?? []) yield `${style.doubt("warning:")} ${warning}`;
+}

@@ -1,0 +1,13 @@
+/**
+ * What ripple's command line needs of this package. Unstable: it may change in any release.
+ * @module
+ */
+
+export type { Progress, Question, Reply } from "./operations/operation.ts";
+export { type Group, GROUPS } from "./operations/table.ts";
+export type { Listener } from "./sandbox/cell.ts";
+export type { FileEdit } from "./sandbox/file_edits.ts";
+export { VERSION } from "./sandbox/installation.ts";
+export { homeFolder, rootAbove, userFolders, workTreeAt } from "./sandbox/places.ts";
+export { asRippleError, errorJson } from "./sandbox/protocol.ts";
+export { type CallOptions, Sandbox } from "./sandbox/sandbox.ts";

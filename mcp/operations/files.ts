@@ -1,0 +1,29 @@
+/**
+ * The operations by which commands change files outside `.ripple/`. None is a tool.
+ * @module
+ */
+
+import type { FileEdit } from "../sandbox/file_edits.ts";
+import { defineOperation, type Operation } from "./operation.ts";
+
+/** Applying edits, and emptying the cache. */
+export const operations: readonly Operation[] = [
+  defineOperation({
+    name: "apply_edits",
+    profile: "apply",
+    input: (z) => z.object({ edits: z.custom<readonly FileEdit[]>() }),
+    async run({ edits }) {
+      (await import("../sandbox/file_edits.ts")).applyEdits(edits);
+      return {};
+    },
+  }),
+  defineOperation({
+    name: "clear_cache",
+    profile: "graph",
+    input: (z) => z.object({}),
+    async run(_, { folders }) {
+      const { clearCache } = await import("@ripple/analysis/repository");
+      return { folder: folders.cache, ...clearCache(folders.cache) };
+    },
+  }),
+];

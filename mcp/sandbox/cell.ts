@@ -1,0 +1,194 @@
+/**
+ * The launcher's end of one Worker: sends it calls, and serves its requests as far as its profile
+ * allows. Nothing that a Worker says is trusted.
+ * @module
+ */
+
+import { RippleError } from "@ripple/analysis/error";
+import { isInside } from "@ripple/gate/paths";
+import type { Profile, Progress, Question, Reply } from "../operations/operation.ts";
+import { type Environment, realPath } from "./places.ts";
+import type { ProcessTree } from "./process_tree.ts";
+import { type Program, PROGRAMS } from "./profiles.ts";
+import {
+  type Call,
+  type FromWorker,
+  type Outcome,
+  outcomeOf,
+  type Services,
+  type ToWorker,
+  unwrap,
+} from "./protocol.ts";
+
+/** How a caller follows a call. */
+export interface Listener {
+  /** Abort it to give up the call, and end its processes. */
+  readonly signal?: AbortSignal;
+  /** Hears how far it is. */
+  onProgress?(progress: Progress): void;
+  /** Puts a question to the human; undefined where that is not possible. */
+  ask?(question: Question): Promise<Reply | undefined>;
+}
+
+/** How long a cancelled call may keep its Worker busy, before the warm graph is given up for it. */
+const GRACE_MS = 3000;
+
+interface RunningCall {
+  readonly body: Call;
+  readonly listener: Listener;
+  readonly controller: AbortController;
+  /** Its requests that have started a process. */
+  readonly work: Promise<unknown>[];
+  readonly settle: (outcome: Outcome) => void;
+}
+
+/** A Worker with one profile's permissions. */
+export class Cell {
+  readonly #worker: Worker;
+  readonly #calls = new Map<number, RunningCall>();
+  readonly #children = new Map<number, ProcessTree>();
+  readonly #unanswered = new Set<number>();
+  #lastCall = 0;
+  #graceTimer: ReturnType<typeof setTimeout> | undefined;
+  #closing: Promise<unknown> | undefined;
+
+  constructor(
+    private readonly profile: Profile,
+    permissions: Deno.PermissionOptionsObject,
+    private readonly env: Environment,
+    entry: URL = new URL("./worker.ts", import.meta.url),
+  ) {
+    this.#worker = new Worker(entry, { type: "module", name: profile, deno: { permissions } });
+    this.#worker.onmessage = ({ data }) => this.#receive(data);
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      this.close({
+        code: "internal",
+        message: `Cannot go on: the worker failed: ${event.message}`,
+      });
+    };
+  }
+
+  get isClosed(): boolean {
+    return this.#closing !== undefined;
+  }
+
+  get isIdle(): boolean {
+    return this.#calls.size === 0;
+  }
+
+  /** Runs an operation. By the time this settles, none of its processes is left. */
+  async call(body: Call, listener: Listener): Promise<unknown> {
+    if (listener.signal?.aborted) return unwrap(failure(CANCELLED));
+    const call = ++this.#lastCall;
+    const { promise, resolve: settle } = Promise.withResolvers<Outcome>();
+    const running = { body, listener, controller: new AbortController(), work: [], settle };
+    const cancel = () => {
+      settle(failure(CANCELLED));
+      this.#post({ type: "cancel", call });
+      this.#closeIfStuck();
+    };
+    this.#calls.set(call, running);
+    this.#unanswered.add(call);
+    listener.signal?.addEventListener("abort", cancel);
+    this.#post({ type: "call", call, body });
+    const outcome = await promise;
+    listener.signal?.removeEventListener("abort", cancel);
+    running.controller.abort();
+    await Promise.allSettled(running.work);
+    this.#calls.delete(call);
+    return JSON.parse(unwrap(outcome) as string);
+  }
+
+  /** Ends the Worker and its processes. Calls that still run fail with `error`. */
+  async close(error = CANCELLED): Promise<void> {
+    clearTimeout(this.#graceTimer);
+    this.#worker.terminate();
+    const calls = [...this.#calls.values()];
+    for (const call of calls) call.settle(failure(error));
+    this.#closing ??= Promise.allSettled(calls.flatMap((call) => call.work))
+      .then(() => Promise.all([...this.#children.values()].map((child) => child.end())));
+    await this.#closing;
+  }
+
+  /** A computation cannot be interrupted, only ended along with its Worker. */
+  #closeIfStuck(): void {
+    clearTimeout(this.#graceTimer);
+    this.#graceTimer = setTimeout(() => {
+      if (this.#unanswered.size > 0 && this.isIdle) this.close();
+    }, GRACE_MS);
+  }
+
+  #post(message: ToWorker): void {
+    if (!this.isClosed) this.#worker.postMessage(message);
+  }
+
+  async #receive(message: FromWorker): Promise<void> {
+    switch (message.type) {
+      case "answer":
+        this.#unanswered.delete(message.call);
+        return this.#calls.get(message.call)?.settle(message.outcome);
+      case "progress":
+        return this.#calls.get(message.call)?.listener.onProgress?.(message.progress);
+      case "child input":
+        return void this.#children.get(message.child)?.child.stdin!.write(message.bytes);
+      case "child kill":
+        return this.#children.get(message.child)?.end();
+      case "request": {
+        const outcome = await this.#serve(message.call, message.service, message.args);
+        return this.#post({ type: "reply", request: message.request, outcome });
+      }
+    }
+  }
+
+  async #serve(call: number, name: keyof Services, args: unknown[]): Promise<Outcome> {
+    const running = this.#calls.get(call);
+    if (!running || running.controller.signal.aborted) return failure(CANCELLED);
+    const service = this.#servicesFor(running)[name] as (...args: unknown[]) => Promise<unknown>;
+    const outcome = outcomeOf(() => service(...args));
+    if (name !== "ask") running.work.push(outcome);
+    return await outcome;
+  }
+
+  #servicesFor({ body, listener, controller: { signal } }: RunningCall): Services {
+    return {
+      ask: async (question) => await listener.ask?.(question),
+      git: async (args, options) => {
+        this.#permit("git");
+        // A repository may be one folder of a checkout, in whose top folder git is then run.
+        if (!isInside(options.cwd, body.root)) confine(options.cwd, body.root);
+        return await (await import("./git.ts")).runGit(args, options, this.env, signal);
+      },
+      run: async (request) => {
+        this.#permit("tests");
+        confine(request.cwd, body.root);
+        confine(request.outputFile, body.folders.temp!);
+        return await (await import("./test_run.ts")).runTests(request, this.env, signal);
+      },
+      startLanguageServer: async (child, command) => {
+        this.#permit("language server");
+        const { startLanguageServer } = await import("./language_server.ts");
+        const relay = (message: ToWorker) => this.#post(message);
+        const tree = await startLanguageServer({ child, command }, body, this.env, relay);
+        this.#children.set(child, tree);
+      },
+    };
+  }
+
+  #permit(program: Program): void {
+    if (PROGRAMS[this.profile].includes(program)) return;
+    const cause = `the ${this.profile} profile does not allow it`;
+    throw new RippleError("forbidden", `Cannot start "${program}": ${cause}`);
+  }
+}
+
+const CANCELLED = { code: "cancelled", message: "Cannot finish: the call was cancelled" };
+
+function failure(error: { code: string; message: string }): Outcome {
+  return { error: { ...error, details: {} } };
+}
+
+function confine(path: string, folder: string): void {
+  if (isInside(folder, realPath(path) ?? path)) return;
+  throw new RippleError("forbidden", `Cannot use "${path}": it is outside ${folder}`);
+}

@@ -1,0 +1,126 @@
+/**
+ * Changes several files, whole or not at all. The launcher prepares the edits and names the files;
+ * a Worker that may write nothing else applies them.
+ * @module
+ */
+
+import { Buffer } from "node:buffer";
+import { dirname, resolve } from "node:path";
+import { RippleError } from "@ripple/analysis/error";
+import { isInside } from "@ripple/gate/paths";
+import { realPath } from "./places.ts";
+
+/** One file's change. Null stands for no file. */
+export interface FileEdit {
+  /** Absolute, or from the repository's root. */
+  readonly path: string;
+  /** What it must still hold, byte for byte. */
+  readonly before: string | Uint8Array | null;
+  /** What it will hold. */
+  readonly after: string | Uint8Array | null;
+  /** Makes it executable. Otherwise it keeps its mode. */
+  readonly executable?: boolean;
+}
+
+const DRAFT_SUFFIX = ".ripple-draft";
+
+/**
+ * In the launcher: gives `apply` the edits with real paths and the files that they will write.
+ * Folders are made for it, and removed again where it leaves them empty.
+ */
+export async function withPreparedEdits(
+  root: string,
+  edits: readonly FileEdit[],
+  apply: (edits: FileEdit[], writes: string[]) => Promise<unknown>,
+): Promise<void> {
+  const real = edits.map((edit) => ({ ...edit, path: destination(root, edit.path) }));
+  const made: string[] = [];
+  try {
+    for (const { path, after } of real) if (after !== null) makeFolder(dirname(path), made);
+    await apply(real, real.flatMap(({ path }) => [path, path + DRAFT_SUFFIX]));
+  } finally {
+    for (const folder of made.reverse()) attempt(() => Deno.removeSync(folder));
+  }
+}
+
+/** In the Worker: writes every draft before it replaces any file, and undoes all if one fails. */
+export function applyEdits(edits: readonly FileEdit[]): void {
+  const done: FileEdit[] = [];
+  let current = edits[0];
+  try {
+    for (current of edits) writeDraft(current);
+    for (current of edits) {
+      if (!holds(current.path, current.before)) throw new Error("it changed meanwhile; try again");
+    }
+    for (current of edits) {
+      replace(current);
+      done.push(current);
+    }
+  } catch (error) {
+    for (const edit of done) attempt(() => undo(edit));
+    const cause = (error as Error).message.replace(/ \(os error.*/s, "");
+    throw new RippleError("not_written", `Cannot write "${current.path}": ${cause}`);
+  } finally {
+    for (const { path } of edits) attempt(() => Deno.removeSync(path + DRAFT_SUFFIX));
+  }
+}
+
+/** Follows links, so that a linked `CLAUDE.md` stays one; but never from the repository outwards. */
+function destination(root: string, path: string): string {
+  const named = resolve(root, path);
+  let existing = named;
+  while (!realPath(existing) && dirname(existing) !== existing) existing = dirname(existing);
+  const real = resolve(realPath(existing) ?? existing, `./${named.slice(existing.length)}`);
+  if (isInside(root, named) && !isInside(root, real)) {
+    const cause = `it links to ${real}, outside the repository; change that file yourself`;
+    throw new RippleError("not_written", `Cannot write "${path}": ${cause}`);
+  }
+  return real;
+}
+
+function makeFolder(path: string, made: string[]): void {
+  if (realPath(path)) return;
+  makeFolder(dirname(path), made);
+  Deno.mkdirSync(path);
+  made.push(path);
+}
+
+function writeDraft({ path, after, executable }: FileEdit): void {
+  if (after === null) return;
+  const draft = path + DRAFT_SUFFIX;
+  const mode = attempt(() => Deno.statSync(path).mode);
+  if (mode && (mode & 0o200) === 0) throw new Error("it is read-only");
+  attempt(() => Deno.removeSync(draft));
+  Deno.writeFileSync(draft, Buffer.from(after), {
+    createNew: true,
+    mode: mode ? 0o600 : undefined,
+  });
+  if (Deno.build.os === "windows" || !(mode || executable)) return;
+  Deno.chmodSync(draft, (mode ?? 0o644) & 0o777 | (executable ? 0o111 : 0));
+}
+
+function holds(path: string, content: FileEdit["before"]): boolean {
+  if (content === null) return attempt(() => Deno.lstatSync(path)) === undefined;
+  const bytes = attempt(() => Deno.readFileSync(path));
+  return bytes !== undefined && Buffer.from(content).equals(bytes);
+}
+
+function replace({ path, before, after }: FileEdit): void {
+  if (after !== null) Deno.renameSync(path + DRAFT_SUFFIX, path);
+  else if (before !== null) Deno.removeSync(path);
+}
+
+function undo({ path, before, after }: FileEdit): void {
+  const reverse = { path, before: after, after: before };
+  writeDraft(reverse);
+  replace(reverse);
+}
+
+/** For steps whose failure is an answer: no such file, or a folder that is not empty. */
+function attempt<Value>(step: () => Value): Value | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,67 @@
+/**
+ * Starts a program so that it, and all that it starts, can be ended together.
+ *
+ * The program leads its own process group. A descendant that leaves the group, as a daemon does, is
+ * found by a mark in its environment. The ending is done by a small shell that waits for its input
+ * to close, so it happens even where ripple itself is killed outright.
+ * @module
+ */
+
+import { type ChildProcess, spawn, type StdioOptions } from "node:child_process";
+import { once } from "node:events";
+import type { Environment } from "./places.ts";
+
+/** A running program. */
+export interface ProcessTree {
+  readonly child: ChildProcess;
+  /** The program's own exit status; null where a signal ended it. */
+  readonly exited: Promise<number | null>;
+  /** Ends whatever is left of the tree. */
+  end(): Promise<void>;
+}
+
+/** `$1` is the group and `$2` the mark. The search is repeated, since a stray may be forking. */
+const REAPER = `
+read _
+kill -s KILL -- "-$1"
+for round in 1 2 3; do
+  if [ -d /proc/self ]; then strays=$(grep -las "$2=1" /proc/[0-9]*/environ | cut -d/ -f3)
+  else strays=$(ps axeww -o pid= -o command= | MARK="$2" awk 'index($0, ENVIRON["MARK"] "=1") { print $1 }')
+  fi
+  [ -n "$strays" ] || break
+  kill -s KILL $strays
+done`;
+
+/** Starts the command, without a shell. Rejects with the system's error where it cannot. */
+export async function startTree(
+  [program, ...args]: readonly string[],
+  options: { cwd: string; env: Environment; stdio: StdioOptions },
+): Promise<ProcessTree> {
+  const isWindows = Deno.build.os === "windows";
+  const mark = `RIPPLE_RUN_${crypto.randomUUID().replaceAll("-", "")}`;
+  const env = { ...options.env, [mark]: "1" };
+  const child = spawn(program, args, { ...options, env, detached: !isWindows, windowsHide: true });
+  const exited = new Promise<number | null>((resolve) => child.once("exit", resolve));
+  await once(child, "spawn");
+  const reap = isWindows ? () => taskkill(child.pid!) : startReaper(child.pid!, mark);
+  let ending: Promise<unknown> | undefined;
+  return { child, exited, end: async () => void await (ending ??= reap().then(() => exited)) };
+}
+
+function startReaper(group: number, mark: string): () => Promise<unknown> {
+  const reaper = new Deno.Command("/bin/sh", {
+    args: ["-c", REAPER, "ripple-reaper", String(group), mark],
+    clearEnv: true,
+    env: { PATH: "/usr/bin:/bin:/run/current-system/sw/bin" },
+    detached: true,
+    stdin: "piped",
+    stdout: "null",
+    stderr: "null",
+  }).spawn();
+  return () => Promise.allSettled([reaper.stdin.close(), reaper.status]);
+}
+
+function taskkill(pid: number): Promise<unknown> {
+  const program = `${Deno.env.get("SystemRoot") ?? "C:\\Windows"}\\System32\\taskkill.exe`;
+  return new Deno.Command(program, { args: ["/PID", String(pid), "/T", "/F"] }).output();
+}

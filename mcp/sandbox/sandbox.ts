@@ -1,0 +1,158 @@
+/**
+ * The launcher: runs each operation in a Worker that holds only that operation's profile, and keeps
+ * those Workers for the next call. It parses no source.
+ * @module
+ */
+
+import { RippleError } from "@ripple/analysis/error";
+import type { Folders, Profile } from "../operations/operation.ts";
+import { operationNamed } from "../operations/table.ts";
+import { Cell, type Listener } from "./cell.ts";
+import type { FileEdit } from "./file_edits.ts";
+import {
+  type Environment,
+  linkedWorkTree,
+  realPath,
+  type UserFolders,
+  userFolders,
+  type WorkTree,
+  workTreeAt,
+} from "./places.ts";
+import { type Grants, permissionsFor, PROGRAMS } from "./profiles.ts";
+import { type Call, outcomeOf } from "./protocol.ts";
+
+/** All that goes with a call besides its input. */
+export interface CallOptions extends Listener, Grants {
+  /** Who is asking; the command line by default. */
+  readonly caller?: "cli" | "mcp";
+  /** A linked work tree to answer about. */
+  readonly worktree?: string;
+  /** Options that the user typed. */
+  readonly trusted?: Readonly<Record<string, unknown>>;
+}
+
+/** Each Worker holds a graph, so idle ones beyond this many are let go, oldest first. */
+const MOST_CELLS = 8;
+
+/** Runs operations on one repository. */
+export class Sandbox {
+  readonly #home: WorkTree;
+  readonly #env: Environment;
+  readonly #user: UserFolders;
+  readonly #cells = new Map<string, Cell>();
+  #temp: string | undefined;
+  #isClosed = false;
+
+  /** `env` is copied, so that no Worker can change what later children inherit. */
+  constructor(folder: string, env: Environment = Deno.env.toObject()) {
+    this.#home = workTreeAt(folder);
+    this.#env = { ...env };
+    this.#user = userFolders(env);
+  }
+
+  /** The repository's real, absolute root. */
+  get root(): string {
+    return this.#home.root;
+  }
+
+  /** Runs an operation, and gives its JSON answer or throws its `RippleError`. */
+  async call<Answer>(name: string, input: object = {}, options: CallOptions = {}): Promise<Answer> {
+    const { profile } = operationNamed(name);
+    const { worktree, trusted = {}, caller = "cli" } = options;
+    const { root, ...git } = worktree ? linkedWorkTree(this.#home, worktree) : this.#home;
+    const userConfig = await outcomeOf(() => readUserConfig(this.#user.configFile));
+    if (this.#isClosed) {
+      throw new RippleError("cancelled", `Cannot run "${name}": ripple is closing`);
+    }
+
+    const folders = { ...git, ...this.#foldersFor(profile) };
+    const cell = this.#cellFor(profile, root, folders, options);
+    const temp = folders.temp && Deno.makeTempDirSync({ dir: folders.temp });
+    const body: Call = {
+      operation: name,
+      input: { ...input },
+      root,
+      folders: { ...folders, temp },
+      userConfig,
+      trusted,
+      caller,
+    };
+    try {
+      return await cell.call(body, options) as Answer;
+    } finally {
+      if (temp) removeFolder(temp);
+    }
+  }
+
+  /** Makes all of these edits or none, in a Worker that may write no other file. */
+  async apply(edits: readonly FileEdit[]): Promise<void> {
+    if (edits.length === 0) return;
+    const { withPreparedEdits } = await import("./file_edits.ts");
+    await withPreparedEdits(
+      this.root,
+      edits,
+      (edits, writes) => this.call("apply_edits", { edits }, { writes }),
+    );
+  }
+
+  /** Ends every Worker and every process. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all([...this.#cells.values()].map((cell) => cell.close()));
+    if (this.#temp) removeFolder(this.#temp);
+  }
+
+  /** The same, for `await using`. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  #foldersFor(profile: Profile): Folders {
+    const { cache, state } = this.#user;
+    const folders = {
+      cache: ensureFolder(cache),
+      state: PROGRAMS[profile].includes("git") ? ensureFolder(state) : state,
+    };
+    if (profile !== "check") return folders;
+    // A server may outlive its temporary folder, which systems sweep.
+    this.#temp ??= Deno.realPathSync(Deno.makeTempDirSync({ prefix: "ripple-" }));
+    return { ...folders, temp: ensureFolder(this.#temp) };
+  }
+
+  #cellFor(profile: Profile, root: string, folders: Folders, { reads, writes }: Grants): Cell {
+    const permissions = permissionsFor(profile, root, folders, { reads, writes });
+    const key = JSON.stringify([profile, permissions]);
+    const kept = this.#cells.get(key);
+    const cell = kept && !kept.isClosed ? kept : new Cell(profile, permissions, this.#env);
+    this.#cells.delete(key);
+    for (const [oldKey, old] of this.#cells) {
+      if (this.#cells.size < MOST_CELLS) break;
+      if (old.isIdle && this.#cells.delete(oldKey)) old.close();
+    }
+    this.#cells.set(key, cell);
+    return cell;
+  }
+}
+
+async function readUserConfig(path: string): Promise<Record<string, unknown>> {
+  if (!realPath(path)) return {};
+  return (await import("@ripple/gate/config")).configFile(path).tables;
+}
+
+/** Makes the folder, for its owner's eyes only. If that fails, whoever writes there says so. */
+function ensureFolder(path: string): string {
+  try {
+    Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+    return Deno.realPathSync(path);
+  } catch {
+    return path;
+  }
+}
+
+function removeFolder(path: string): void {
+  try {
+    Deno.removeSync(path, { recursive: true });
+  } catch {
+    // What a test left behind and made undeletable is for the system to sweep.
+  }
+}

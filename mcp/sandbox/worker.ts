@@ -1,0 +1,135 @@
+/**
+ * The inside of the sandbox: runs operations, with the permissions that the launcher gave it, and
+ * keeps one repository's graph warm between them.
+ * @module
+ */
+
+import { Repository } from "@ripple/analysis/repository";
+import type { Child, Context, Progress } from "../operations/operation.ts";
+import { operationNamed } from "../operations/table.ts";
+import { buildId } from "./installation.ts";
+import { homeFolder } from "./places.ts";
+import {
+  type Call,
+  type FromWorker,
+  type Outcome,
+  outcomeOf,
+  type Services,
+  type ToWorker,
+  unwrap,
+} from "./protocol.ts";
+
+const port = self as unknown as {
+  postMessage(message: FromWorker): void;
+  onmessage(event: MessageEvent<ToWorker>): void;
+};
+
+const calls = new Map<number, AbortController>();
+const requests = new Map<number, (outcome: Outcome) => void>();
+const children = new Map<number, {
+  output: ReadableStreamDefaultController<Uint8Array>;
+  end(ending: Awaited<Child["ended"]>): void;
+}>();
+let lastId = 0;
+let repository: Repository | undefined;
+
+// Standard output belongs to the answer, or to the protocol.
+console.log = console.info = console.debug = console.error;
+
+port.onmessage = ({ data: message }) => {
+  switch (message.type) {
+    case "call":
+      return void serve(message.call, message.body);
+    case "cancel":
+      return calls.get(message.call)?.abort();
+    case "reply":
+      requests.get(message.request)?.(message.outcome);
+      return void requests.delete(message.request);
+    case "child output":
+      return children.get(message.child)?.output.enqueue(message.bytes);
+    case "child ended":
+      children.get(message.child)?.output.close();
+      children.get(message.child)?.end({ code: message.code, stderr: message.stderr });
+      return void children.delete(message.child);
+  }
+};
+
+async function serve(call: number, body: Call): Promise<void> {
+  const controller = new AbortController();
+  calls.set(call, controller);
+  const outcome = await outcomeOf(async () => {
+    const context = contextFor(call, body, controller.signal);
+    const answer = await operationNamed(body.operation).run(body.input, context);
+    return JSON.stringify(answer);
+  });
+  calls.delete(call);
+  port.postMessage({ type: "answer", call, outcome });
+}
+
+function contextFor(call: number, body: Call, signal: AbortSignal): Context {
+  const { root, folders, trusted, caller } = body;
+  repository ??= new Repository(root, {
+    cacheDir: folders.cache,
+    build: buildId(),
+    home: homeFolder(Deno.env.toObject()),
+    onProgress: reportIndexing,
+  });
+  return {
+    root,
+    repository,
+    folders,
+    trusted,
+    caller,
+    signal,
+    // A mistake in that file stops only the operations that read it.
+    get userConfig() {
+      return unwrap(body.userConfig);
+    },
+    launcher: {
+      git: (args, options) => request(call, "git", args, options),
+      run: (run) => request(call, "run", run),
+    },
+    progress: (progress) => port.postMessage({ type: "progress", call, progress }),
+    ask: (question) => request(call, "ask", question),
+    startLanguageServer: (command) => startLanguageServer(call, command),
+  };
+}
+
+/** Every running call waits for the one index. */
+function reportIndexing({ done, total }: { done: number; total: number }): void {
+  const progress: Progress = { message: "Indexing", done, total };
+  for (const call of calls.keys()) port.postMessage({ type: "progress", call, progress });
+}
+
+async function request<Name extends keyof Services>(
+  call: number,
+  service: Name,
+  ...args: Parameters<Services[Name]>
+): Promise<Awaited<ReturnType<Services[Name]>>> {
+  const { promise, resolve } = Promise.withResolvers<Outcome>();
+  requests.set(++lastId, resolve);
+  port.postMessage({ type: "request", call, request: lastId, service, args });
+  return unwrap(await promise) as Awaited<ReturnType<Services[Name]>>;
+}
+
+async function startLanguageServer(call: number, command: readonly string[]): Promise<Child> {
+  const child = ++lastId;
+  const { promise: ended, resolve: end } = Promise.withResolvers<Awaited<Child["ended"]>>();
+  const kill = () => port.postMessage({ type: "child kill", child });
+  const stdout = new ReadableStream<Uint8Array>({
+    start: (output) => void children.set(child, { output, end }),
+    cancel() {
+      children.delete(child);
+      kill();
+      end({ code: null, stderr: "" });
+    },
+  });
+  try {
+    await request(call, "startLanguageServer", child, command);
+  } catch (error) {
+    children.delete(child);
+    throw error;
+  }
+  const write = (bytes: Uint8Array) => port.postMessage({ type: "child input", child, bytes });
+  return { stdout, ended, write, kill };
+}

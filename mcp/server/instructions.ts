@@ -1,0 +1,26 @@
+/**
+ * What a model is told of the server. Some hosts show only the first 512 characters.
+ * @module
+ */
+
+import type { Group } from "../operations/table.ts";
+
+const BY_GROUP: Readonly<Record<Group, string>> = {
+  graph: "Before changing a function, method or class, call `impact`: it gives every caller with " +
+    "its source line and the tests that reach it, so no grep is needed. After editing, call " +
+    "`check` with affected=true. `possible` edges can happen at run time; read " +
+    "`possible_missed_callers` yourself.",
+  edits: "`analyze_ripple_impact` lists what your edits broke, with fixes.",
+  gate:
+    "Where .ripple/policy.json exists, save a plan with `ripple_plan_context` before editing, " +
+    "and call `ripple_gate` before you finish.",
+};
+
+/** The instructions for the tools of these groups. */
+export function instructionsFor(groups: readonly Group[]): string {
+  return [
+    "ripple knows this repository's Python, TypeScript and JavaScript call graph, always current.",
+    ...groups.map((group) => BY_GROUP[group]),
+    "When working in a linked git worktree, pass its path as `worktree`.",
+  ].join(" ");
+}

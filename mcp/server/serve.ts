@@ -1,0 +1,92 @@
+/**
+ * Runs the MCP server on standard input and output.
+ * @module
+ */
+
+import process from "node:process";
+import { setTimeout as delay } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+// @ts-types="@modelcontextprotocol/sdk/server/stdio"
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+// @ts-types="@modelcontextprotocol/sdk/types"
+import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
+import { RippleError } from "@ripple/analysis/error";
+import { type Group, GROUPS } from "../operations/table.ts";
+import { rootAbove, workTreeAt } from "../sandbox/places.ts";
+import { Sandbox } from "../sandbox/sandbox.ts";
+import { RippleServer } from "./server.ts";
+
+/** What to serve. */
+export interface ServeOptions {
+  /** The repository. By default the checkout above the current folder, else the client's root. */
+  readonly root?: string;
+  /** The groups of tools to offer, of `graph`, `edits` and `gate`. All by default. */
+  readonly tools?: readonly string[];
+  /** Settings that only the user may choose, such as the test command. */
+  readonly trusted?: Readonly<Record<string, unknown>>;
+  /** Abort it to stop the server. */
+  readonly signal?: AbortSignal;
+}
+
+/** How long queries may go on after the client has closed its end. */
+const FAREWELL_MS = 30_000;
+const ROOTS_TIMEOUT_MS = 2000;
+
+/** Serves until the client hangs up. By then no Worker and no process is left. */
+export async function serve(options: ServeOptions = {}): Promise<void> {
+  const named = options.root === undefined ? undefined : workTreeAt(options.root).root;
+  let opening: Promise<Sandbox> | undefined;
+  const open = async () => new Sandbox(named ?? await defaultRoot(server));
+  const sandbox = () => opening ??= open();
+  const server: RippleServer = new RippleServer(
+    sandbox,
+    groupsNamed(options.tools),
+    options.trusted,
+  );
+  // A failure here is told to whoever asks the first question.
+  server.sdk.oninitialized = () => sandbox().then((box) => box.call("index")).catch(() => {});
+
+  const stopped = new Promise((resolve) => {
+    options.signal?.addEventListener("abort", resolve);
+    server.sdk.onclose = () => resolve(undefined);
+    process.stdout.on("error", resolve);
+    process.stdin.once("end", async () => {
+      // Requests that came with the last chunk of input must start before they can be awaited.
+      await delay(0);
+      await Promise.race([server.hangUp(), delay(FAREWELL_MS, undefined, { ref: false })]);
+      await delay(0);
+      process.stdout.write("", resolve);
+    });
+  });
+  await server.sdk.connect(stdioTransport());
+  await stopped;
+  await server.sdk.close();
+  await opening?.then((box) => box.close(), () => {});
+}
+
+function groupsNamed(names: readonly string[] = Object.keys(GROUPS)): Group[] {
+  const all = Object.keys(GROUPS) as Group[];
+  const wrong = names.find((name) => !all.includes(name as Group));
+  if (wrong === undefined) return all.filter((group) => names.includes(group));
+  throw new RippleError("usage", `Cannot offer tools "${wrong}": choose among ${all.join(", ")}`);
+}
+
+/** A host may start a server that is set up for all projects in the user's home folder. */
+async function defaultRoot({ sdk }: RippleServer): Promise<string> {
+  const here = workTreeAt(rootAbove("."));
+  if (here.git || !sdk.getClientCapabilities()?.roots) return here.root;
+  const listed = await sdk.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS }).catch(() => {});
+  return listed?.roots.length ? rootAbove(fileURLToPath(listed.roots[0].uri)) : here.root;
+}
+
+/** The SDK passes over a line that it cannot read; JSON-RPC says to answer it. */
+function stdioTransport(): StdioServerTransport {
+  const transport = new StdioServerTransport();
+  transport.onerror = (cause) => {
+    const error = cause instanceof SyntaxError
+      ? { code: ErrorCode.ParseError, message: "Parse error: send one JSON message a line" }
+      : { code: ErrorCode.InvalidRequest, message: "Invalid request: expected JSON-RPC 2.0" };
+    transport.send({ jsonrpc: "2.0", id: null, error } as unknown as JSONRPCMessage);
+  };
+  return transport;
+}

@@ -1,0 +1,158 @@
+/**
+ * The MCP server: a view of the table of operations. It does no work itself, so it stays quick to
+ * answer while Workers index or run tests.
+ * @module
+ */
+
+// @ts-types="@modelcontextprotocol/sdk/server"
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol";
+// @ts-types="@modelcontextprotocol/sdk/types"
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
+  ListToolsRequestSchema,
+  McpError,
+  type ServerNotification,
+  type ServerRequest,
+} from "@modelcontextprotocol/sdk/types.js";
+import type { Progress, Question, Reply } from "../operations/operation.ts";
+import { type Group, GROUPS } from "../operations/table.ts";
+import { VERSION } from "../sandbox/installation.ts";
+import { asRippleError, errorJson } from "../sandbox/protocol.ts";
+import type { CallOptions, Sandbox } from "../sandbox/sandbox.ts";
+import { type Answer, fitByCutting, fitByPaging } from "./budget.ts";
+import { instructionsFor } from "./instructions.ts";
+import { describeTool, isPaged, isTool, readArguments, type ToolOperation } from "./tools.ts";
+
+type Request = RequestHandlerExtra<ServerRequest, ServerNotification>;
+
+/** Agents stop using a tool that fails, and these two are answers: they list what to ask next. */
+const ORDINARY_ERRORS = ["ambiguous", "not_found"];
+/** Hosts give up on a call that stays silent, and a test run has nothing else to say. */
+const HEARTBEAT_MS = 10_000;
+const HUMAN_TIMEOUT_MS = 10 * 60_000;
+
+/** Offers the tools of some groups, and runs them in a sandbox. */
+export class RippleServer {
+  readonly sdk: Server;
+  readonly #hungUp = new AbortController();
+  readonly #running = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly sandbox: () => Promise<Pick<Sandbox, "call">>,
+    groups: readonly Group[],
+    private readonly trusted: CallOptions["trusted"] = {},
+  ) {
+    const operations = groups.flatMap((group) => GROUPS[group]);
+    const tools = operations.filter(isTool);
+    const prompts = operations.filter((operation) => operation.prompt);
+    this.sdk = new Server({ name: "ripple", version: VERSION }, {
+      capabilities: { tools: {}, prompts: {} },
+      instructions: instructionsFor(groups),
+    });
+    this.sdk.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }));
+    this.sdk.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
+      const tool = tools.find(({ name }) => name === params.name) ?? unknown("tool", params.name);
+      return this.#track(this.#callTool(tool, params.arguments, request));
+    });
+    this.sdk.setRequestHandler(ListPromptsRequestSchema, () => ({
+      prompts: prompts.map(({ prompt }) => prompt!),
+    }));
+    this.sdk.setRequestHandler(GetPromptRequestSchema, async ({ params }, { signal }) => {
+      const { name } = prompts.find(({ prompt }) => prompt!.name === params.name) ??
+        unknown("prompt", params.name);
+      const answer = fitByCutting(await this.#track(this.#call(name, {}, { signal })));
+      const text = typeof answer.text === "string" ? answer.text : JSON.stringify(answer);
+      return { messages: [{ role: "user", content: { type: "text", text } }] };
+    });
+  }
+
+  /** For when the client has no more to say: ends test runs and questions, and lets queries finish. */
+  async hangUp(): Promise<void> {
+    this.#hungUp.abort();
+    await Promise.allSettled(this.#running);
+  }
+
+  #track<Result>(work: Promise<Result>): Promise<Result> {
+    this.#running.add(work);
+    return work.finally(() => this.#running.delete(work));
+  }
+
+  async #call(name: string, input: object, options: CallOptions): Promise<Answer> {
+    const sandbox = await this.sandbox();
+    return await sandbox.call(name, input, { ...options, caller: "mcp", trusted: this.trusted });
+  }
+
+  async #callTool(
+    operation: ToolOperation,
+    given: Record<string, unknown> | undefined,
+    request: Request,
+  ): Promise<CallToolResult> {
+    const whileConnected = AbortSignal.any([request.signal, this.#hungUp.signal]);
+    using progress = progressReporter(request);
+    try {
+      const { worktree, ...input } = readArguments(operation, given);
+      const call = (input: object) =>
+        this.#call(operation.name, input, {
+          worktree,
+          signal: operation.tool.effect === "runs" ? whileConnected : request.signal,
+          onProgress: progress.report,
+          ask: (question) => this.#elicit(question, whileConnected),
+        });
+      const answer = await call(input);
+      if (!isPaged(operation)) return result(fitByCutting(answer));
+      if (input.limit !== undefined) return result(answer);
+      return result(await fitByPaging(answer, (limit) => call({ ...input, limit })));
+    } catch (thrown) {
+      const error = asRippleError(thrown);
+      const answer = result(fitByCutting({ error: errorJson(error) }));
+      return ORDINARY_ERRORS.includes(error.code) ? answer : { ...answer, isError: true };
+    }
+  }
+
+  async #elicit({ message }: Question, signal: AbortSignal): Promise<Reply | undefined> {
+    if (!this.sdk.getClientCapabilities()?.elicitation?.form) return undefined;
+    const agree = { type: "boolean", title: "I agree", default: false } as const;
+    try {
+      const { action, content } = await this.sdk.elicitInput({
+        message,
+        requestedSchema: { type: "object", properties: { agree }, required: ["agree"] },
+      }, { signal, timeout: HUMAN_TIMEOUT_MS });
+      return { agreed: action === "accept" && content?.agree === true, via: "elicitation" };
+    } catch {
+      // The client could not put the question, or nobody answered: that is no reply at all.
+      return undefined;
+    }
+  }
+}
+
+function result(answer: Answer): CallToolResult {
+  return { content: [{ type: "text", text: JSON.stringify(answer) }], structuredContent: answer };
+}
+
+function unknown(kind: string, name: string): never {
+  const cause = `this server offers no such ${kind}; "${kind}s/list" names them`;
+  throw new McpError(ErrorCode.InvalidParams, `Cannot call "${name}": ${cause}`);
+}
+
+/** The protocol wants one number that only rises, across phases, so the counts go in the message. */
+function progressReporter({ _meta, sendNotification }: Request) {
+  const progressToken = _meta?.progressToken;
+  let progress = 0;
+  let latest: Progress = { message: "Working" };
+  function report(update = latest): void {
+    latest = update;
+    if (progressToken === undefined) return;
+    const message = latest.total
+      ? `${latest.message} ${latest.done}/${latest.total}`
+      : latest.message;
+    const params = { progressToken, progress: ++progress, message };
+    sendNotification({ method: "notifications/progress", params }).catch(() => {});
+  }
+  const heartbeat = setInterval(report, HEARTBEAT_MS);
+  return { report, [Symbol.dispose]: () => clearInterval(heartbeat) };
+}
