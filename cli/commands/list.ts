@@ -21,6 +21,7 @@ export const COMMAND_FILES: readonly CommandFile[] = [
     load: () => import("./queries.ts"),
   },
   { section: "Graph", words: ["graph"], load: () => import("./graph.ts") },
+  { section: "Tests", words: ["check"], load: () => import("./check.ts") },
   { section: "Set-up", words: ["serve"], load: () => import("./serve.ts") },
   { section: "Set-up", words: ["cache"], load: () => import("./cache.ts") },
 ];

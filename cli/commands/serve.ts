@@ -4,12 +4,14 @@
  */
 
 import type { Command } from "../command.ts";
+import { RUNNER_OPTIONS } from "./runner_options.ts";
 
 export const commands: readonly Command[] = [{
   name: "serve",
   summary: "Run the MCP server on standard input and output",
   options: [
     { flags: "--tools <groups>", description: "any of graph,edits,gate (default: all)" },
+    ...RUNNER_OPTIONS,
   ],
   examples: ['claude mcp add ripple -- ripple serve --repo "$PWD"', "ripple serve --tools graph"],
   async run({ tools }, { repo, trusted, signal }) {

@@ -5,6 +5,7 @@
  */
 
 import { RippleError } from "@ripple/analysis/error";
+import { operations as check } from "./check.ts";
 import { operations as files } from "./files.ts";
 import { operations as graph } from "./graph.ts";
 import type { Operation } from "./operation.ts";
@@ -14,7 +15,7 @@ export type Group = "graph" | "edits" | "gate";
 
 /** Every operation, by group, in the order that clients list them. */
 export const GROUPS: Readonly<Record<Group, readonly Operation[]>> = {
-  graph: [...graph],
+  graph: [...graph, ...check],
   edits: [],
   gate: [],
 };

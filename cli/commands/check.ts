@@ -1,0 +1,50 @@
+/**
+ * `ripple check`: runs tests.
+ * @module
+ */
+
+import type { CheckAnswer } from "@ripple/gate/check";
+import type { Command } from "../command.ts";
+import { count, type Style } from "../terminal/style.ts";
+import { RUNNER_OPTIONS } from "./runner_options.ts";
+
+/** The `check` command. */
+export const commands: readonly Command[] = [{
+  name: "check",
+  summary: "Run some tests, those that your change can fail, or the whole suite",
+  description: "Each test runs with its own project's runner: pytest, vitest, jest, mocha, " +
+    "node:test or Deno.test. Exits 1 where a test fails or none ran.",
+  arguments: { "[tests...]": "test files, folders or ids, from the repository's root" },
+  options: [
+    { flags: "--affected", description: "run the tests that the current change can fail" },
+    { flags: "--base <ref>", description: "count the change from the merge base with this ref" },
+    { flags: "-x, --fail-fast", description: "stop at the first failure" },
+    {
+      flags: "--trace",
+      description: "record what each pytest test runs, so that fewer are picked",
+    },
+    ...RUNNER_OPTIONS,
+  ],
+  examples: [
+    "ripple check --affected",
+    "ripple check --affected --base main --fail-fast",
+    "ripple check tests/test_pricing.py::test_discount src/cart.test.ts",
+    "ripple check --trace",
+    'ripple check --test-command "uv run pytest"',
+  ],
+  async run({ failFast, ...input }, cli) {
+    const answer = await cli.call<CheckAnswer>("check", { ...input, fail_fast: failFast });
+    cli.print(answer, render);
+    return answer.passed === false ? 1 : 0;
+  },
+}];
+
+function* render(answer: CheckAnswer, style: Style): Iterable<string> {
+  if (answer.command) yield style.dim(`$ ${answer.command}`);
+  for (const line of answer.output ?? []) yield style.dim(`  ${line}`);
+  yield* answer.failures;
+  if (answer.omitted_failures) yield `… and ${count(answer.omitted_failures, "more failure")}`;
+  for (const note of answer.notes ?? []) yield style.doubt(note);
+  if (answer.passed === null) yield style.doubt(answer.summary);
+  else yield `${answer.passed ? style.good("PASS") : style.bad("FAIL")} ${answer.summary}`;
+}

@@ -1,0 +1,112 @@
+/**
+ * Starts one runner and says what came of it. A run passes only where it shows a test that passed:
+ * an exit status of 0 is not enough, since a runner also gives it for having found nothing.
+ * @module
+ */
+
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { basename, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { join as shellJoin } from "shlex";
+import type { Launcher, RunResult } from "../launcher.ts";
+import { exists } from "./projects.ts";
+import { deno } from "./runners/deno.ts";
+import { jest, vitest } from "./runners/jest.ts";
+import { mocha } from "./runners/mocha.ts";
+import { node } from "./runners/node.ts";
+import { pytest } from "./runners/pytest.ts";
+import type { Job, Report, Runner } from "./runners/runner.ts";
+import type { RunnerName } from "./settings.ts";
+
+/** One finished job. */
+export interface Run extends RunResult {
+  readonly job: Job;
+  /** As it could be typed in the project's folder. */
+  readonly command: string;
+  readonly report: Report | undefined;
+  /** The last lines that it printed. */
+  readonly output: readonly string[];
+}
+
+/** Runs a job to its end, or to the timeout. */
+export async function runJob(job: Job, launcher: Launcher, timeoutMs: number): Promise<Run> {
+  const runner = RUNNERS[job.project.runner];
+  const { command, env } = runner.prepare(job);
+  const cwd = join(job.root, job.project.folder);
+  const outputFile = join(job.scratch, "output.txt");
+  const [program, ...rest] = command;
+  const result = await launcher.run({
+    command: [/^(?![/\\]|\w:).*[/\\]/.test(program) ? join(cwd, program) : program, ...rest],
+    cwd,
+    env: { NO_COLOR: "1", ...job.project.env, ...env },
+    outputFile,
+    timeoutMs,
+  });
+  const typed = command.filter((word) => !word.includes(basename(job.scratch)));
+  const output = exists(outputFile) ? lastLines(outputFile) : [];
+  return { ...result, job, command: shellJoin(typed), report: runner.read(job), output };
+}
+
+/** Why a run counts as failed, where no failed test shows it. */
+export function problemOf(run: Run): string | undefined {
+  const { job: { project }, report, output, exitCode } = run;
+  const settings = "under [check] in .ripple/config.toml";
+  if (run.startError) {
+    return `${project.runner} did not start (${run.startError}); install it, or set "command" ${settings}`;
+  }
+  if (run.timedOut) return `timed out${during(report)}`;
+  const missing = output.findLast((line) => /No module named '?pytest'?$/.test(line));
+  if (missing && !report) {
+    return `pytest is not installed (${missing}); install it, or set "python" ${settings}`;
+  }
+  if (report?.outcomes.some(({ status }) => status === "failed" || status === "error")) {
+    return undefined;
+  }
+  if (report && !report.finished) return `${project.runner} ended early${during(report)}`;
+  if (foundNothing(run)) return NO_TESTS;
+  if (exitCode === null) return `${project.runner} was ended by a signal`;
+  if (exitCode !== 0) {
+    const cause = output.find((line) => /(Error|^ERROR|^error)( \[\w+\])?: /.test(line))?.trim();
+    return `${project.runner} exited with status ${exitCode}: ${
+      cause ?? output.at(-1) ?? "no output"
+    }`;
+  }
+  // A wrapper may run the tests where no reporter reaches, as in a container.
+  return report || project.command ? undefined : `${project.runner} left no report`;
+}
+
+/** What is said of a run that found nothing to run. */
+export const NO_TESTS = "no tests ran";
+
+const RUNNERS: Record<RunnerName, Runner> = { pytest, vitest, jest, mocha, node, deno };
+
+/** A log can be of any size, and only its end is of use. */
+const TAIL_BYTES = 32_768;
+
+const PYTEST_NO_TESTS = 5;
+
+function foundNothing({ job, report, exitCode, output }: Run): boolean {
+  if (report?.outcomes.length) return false;
+  if (job.project.runner === "pytest" && exitCode === PYTEST_NO_TESTS) return true;
+  if (exitCode === 0 && (report || /\bno tests ran\b/.test(output.at(-1) ?? ""))) return true;
+  return output.some((line) => /^(error: )?No test(s| files| modules) found/i.test(line));
+}
+
+function during(report: Report | undefined): string {
+  return report?.running?.length ? ` in ${report.running.join(", ")}` : "";
+}
+
+function lastLines(path: string): string[] {
+  const file = openSync(path, "r");
+  try {
+    const start = Math.max(0, fstatSync(file).size - TAIL_BYTES);
+    const bytes = new Uint8Array(TAIL_BYTES);
+    const text = new TextDecoder().decode(
+      bytes.subarray(0, readSync(file, bytes, 0, TAIL_BYTES, start)),
+    );
+    return stripVTControlCharacters(text).split(/[\r\n]+/).map((line) => line.trimEnd())
+      .filter(Boolean);
+  } finally {
+    closeSync(file);
+  }
+}

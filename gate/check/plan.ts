@@ -1,0 +1,106 @@
+/**
+ * Turns a list of tests into the runs that cover them: one for each project, or more where a
+ * command line would be too long, or a runner cannot mix whole files with single titles.
+ * @module
+ */
+
+import { RippleError } from "@ripple/analysis/error";
+import type { Project, Projects } from "./projects.ts";
+import { idOf, isUnder, type Target } from "./targets.ts";
+
+/** What one run is to cover. */
+export interface Batch {
+  readonly project: Project;
+  /** None means the project's whole suite. */
+  readonly targets: readonly Target[];
+  /** Folders inside the project that belong to another. */
+  readonly skip: readonly string[];
+}
+
+/** The runs of the whole suite. */
+export function planSuite(projects: Projects): Batch[] {
+  const found = projects.all();
+  const all = found.length > 0 ? found : [projects.ofPythonFolder("")];
+  return all.map((project) => ({ project, targets: [], skip: nestedFolders(project, all) }));
+}
+
+/** The runs for these targets. The earlier a target stands, the earlier its file runs. */
+export function planTargets(projects: Projects, targets: readonly Target[]): Batch[] {
+  const byProject = new Map<Project, Target[]>();
+  for (const [path, inPath] of Map.groupBy(targets, (target) => target.path)) {
+    const whole = inPath.find((target) => !target.name);
+    const unique = whole ? [whole] : [...new Map(inPath.map((one) => [one.name, one])).values()];
+    const placed = whole?.isFolder
+      ? expandFolder(projects, path)
+      : unique.map((target): Placed => [projects.of(path) ?? noRunner(path), target]);
+    for (const [project, target] of placed) {
+      if (!byProject.has(project)) byProject.set(project, []);
+      byProject.get(project)!.push(target);
+    }
+  }
+  const all = [...byProject.keys()];
+  return [...byProject].flatMap(([project, own]) => {
+    const skip = own.some((target) => target.isFolder) ? nestedFolders(project, all) : [];
+    const groups = project.runner === "pytest" ? [own] : separateTitles(own);
+    return groups.flatMap(fitCommandLine).map((part) => ({ project, targets: part, skip }));
+  });
+}
+
+/** Windows allows 32,767 characters in all; Linux allows 131,072 in one argument, and more in all. */
+const MAX_ARGUMENT_CHARACTERS = Deno.build.os === "windows" ? 7_000 : 60_000;
+
+type Placed = readonly [Project, Target];
+
+/** pytest is given the folder, and finds its tests itself. The other runners are given files. */
+function expandFolder(projects: Projects, folder: string): Placed[] {
+  const folderTarget = (project: Project): Placed => {
+    const path = isUnder(folder, project.folder) ? project.folder : folder;
+    return [project, { path, isFolder: true, name: "" }];
+  };
+  const placed = new Map<Project | string, Placed>();
+  for (const path of projects.testFilesUnder(folder)) {
+    const project = projects.of(path);
+    if (project?.runner === "pytest") placed.set(project, folderTarget(project));
+    else if (project) placed.set(path, [project, { path, isFolder: true, name: "" }]);
+  }
+  return placed.size > 0 ? [...placed.values()] : [folderTarget(projects.ofPythonFolder(folder))];
+}
+
+/** A title pattern would also apply to the whole files. Too long a one gives way to its files. */
+function separateTitles(targets: readonly Target[]): Target[][] {
+  const titled = targets.filter((target) => target.name);
+  if (titled.map(idOf).join().length * 2 <= MAX_ARGUMENT_CHARACTERS) {
+    return [...Map.groupBy(targets, (target) => target.name === "").values()];
+  }
+  return [[...new Map(targets.map((one) => [one.path, { ...one, name: "" }])).values()]];
+}
+
+/** Cuts between files. The names within a file take no room: pytest reads those from a request. */
+function fitCommandLine(targets: readonly Target[]): Target[][] {
+  const parts: Target[][] = [];
+  let room = 0;
+  for (const [path, inFile] of Map.groupBy(targets, (target) => target.path)) {
+    if (room < path.length + 1) {
+      parts.push([]);
+      room = MAX_ARGUMENT_CHARACTERS;
+    }
+    room -= path.length + 1;
+    for (const target of inFile) parts.at(-1)!.push(target);
+  }
+  return parts;
+}
+
+function nestedFolders(outer: Project, all: readonly Project[]): string[] {
+  return all
+    .filter((inner) => inner !== outer && inner.runner === outer.runner)
+    .map((inner) => inner.folder)
+    .filter((folder) => isUnder(outer.folder, folder));
+}
+
+function noRunner(path: string): never {
+  throw new RippleError(
+    "no_runner",
+    `Cannot run "${path}": neither it nor its package.json names vitest, jest, mocha, node:test ` +
+      `or Deno.test; set "runner" under [check] in .ripple/config.toml`,
+  );
+}

@@ -1,0 +1,86 @@
+/**
+ * jest and vitest, which write the same JSON report.
+ * @module
+ */
+
+import { join } from "node:path";
+import { type Job, type Outcome, readRecords, type Report, type Runner } from "./runner.ts";
+import { baseCommand, type Invocation } from "./script.ts";
+import { fileArguments, reportOf, titledId, titlePattern } from "./titles.ts";
+
+export const jest: Runner = {
+  prepare(job) {
+    const { command, env, suite } = baseCommand(job, JEST);
+    const options = ["--watchAll=false", "--json", ...sharedOptions(job)];
+    if (job.targets.length > 0) options.push("--runTestsByPath");
+    return { command: [...command, ...options, ...fileArguments(job, suite)], env };
+  },
+  read,
+};
+
+export const vitest: Runner = {
+  prepare(job) {
+    const { command, env, suite } = baseCommand(job, VITEST);
+    const options = ["--watch=false", "--reporter=dot", "--reporter=json", ...sharedOptions(job)];
+    return { command: [...command, ...options, ...fileArguments(job, suite)], env };
+  },
+  read,
+};
+
+const JEST: Invocation = {
+  programs: ["jest", "react-scripts", "craco"],
+  subcommand: (program) => program === "jest" ? [] : ["test"],
+  valued: /^(-c|--(config|rootDir|env|testEnvironment|setupFiles\w*|testPath\w+|projects))$/,
+  unwanted:
+    /^(-[ou]|--(watch\w*|coverage\w*|collectCoverage|json|outputFile|onlyChanged|update\w+))$/,
+};
+
+const VITEST: Invocation = {
+  programs: ["vitest"],
+  subcommand: () => ["run"],
+  valued: /^(-[cr]|--(config|root|dir|exclude|project|workspace))$/,
+  unwanted: /^(-[uw]|--(run|watch|ui|open|coverage.*|reporter|outputFile.*|changed|update))$/,
+};
+
+interface FileResult {
+  readonly name: string;
+  readonly status: string;
+  readonly message?: string;
+  readonly assertionResults: readonly {
+    readonly ancestorTitles: readonly string[];
+    readonly title: string;
+    readonly status: string;
+    readonly failureMessages?: readonly string[] | null;
+  }[];
+}
+
+function sharedOptions(job: Job): string[] {
+  const pattern = titlePattern(job, "joined");
+  return [
+    `--outputFile=${reportFile(job)}`,
+    ...job.failFast ? ["--bail=1"] : [],
+    ...pattern ? [`--testNamePattern=${pattern}`] : [],
+  ];
+}
+
+function read(job: Job): Report | undefined {
+  const [report] = readRecords<{ testResults: FileResult[] }>(reportFile(job)) ?? [];
+  return report && reportOf(job, report.testResults.flatMap((file) => outcomesOf(job, file)));
+}
+
+function outcomesOf(job: Job, file: FileResult): Outcome[] {
+  const outcomes = file.assertionResults.map((test): Outcome => ({
+    id: titledId(job, file.name, [...test.ancestorTitles.filter(Boolean), test.title]),
+    status: test.status === "passed" || test.status === "failed" ? test.status : "skipped",
+    message: test.failureMessages?.[0],
+  }));
+  if (file.status === "failed" && !outcomes.some((outcome) => outcome.status === "failed")) {
+    const message = file.message?.replace(/^.*Test suite failed to run/s, "");
+    outcomes.push({ id: titledId(job, file.name, []), status: "error", message });
+  }
+  return outcomes;
+}
+
+function reportFile(job: Job): string {
+  return join(job.scratch, "report.json");
+}

@@ -1,0 +1,41 @@
+/**
+ * mocha, with a reporter of ripple's own.
+ * @module
+ */
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { filesOf } from "../targets.ts";
+import reporter from "./ripple_mocha.cjs" with { type: "text" };
+import { readRecords, type Runner } from "./runner.ts";
+import { baseCommand, type Invocation } from "./script.ts";
+import { fileArguments, outcomeOf, reportOf, type TitledResult, titlePattern } from "./titles.ts";
+
+export const mocha: Runner = {
+  prepare(job) {
+    const reporterFile = join(job.scratch, "reporter.cjs");
+    const files = filesOf(job.targets).map((path) => join(job.root, path));
+    writeFileSync(reporterFile, reporter);
+    writeFileSync(join(job.scratch, "files.json"), JSON.stringify(files));
+    const { command, env, suite } = baseCommand(job, MOCHA);
+    const pattern = titlePattern(job, "joined");
+    const options = [
+      `--reporter=${reporterFile}`,
+      ...job.failFast ? ["--bail"] : [],
+      ...pattern ? [`--grep=${pattern}`] : [],
+    ];
+    return { command: [...command, ...options, ...fileArguments(job, suite)], env };
+  },
+
+  read(job) {
+    const [results] = readRecords<TitledResult[]>(join(job.scratch, "report.json")) ?? [];
+    return results && reportOf(job, results.map((result) => outcomeOf(job, result)));
+  },
+};
+
+const MOCHA: Invocation = {
+  programs: ["mocha", "_mocha", "ts-mocha"],
+  valued:
+    /^(-[rpR]|--(require|import|loader|config|package|spec|file|ignore|exclude|project|reporter))$/,
+  unwanted: /^(-[wRO]|--(watch.*|reporter.*))$/,
+};

@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { PYTHON } from "../../../scripts/test_tools.ts";
+import { RunnableRepository, statuses } from "../testing.ts";
+
+const TESTS = `import os, pytest
+def test_good(): assert "ripple" not in os.environ.get("PYTEST_PLUGINS", "")
+def test_bad(): raise ValueError("x" * 1000)
+class TestGroup:
+    @pytest.mark.parametrize("n", [1, 2])
+    def test_each(self, n): pass
+    @pytest.mark.skip
+    def test_later(self): pass
+`;
+
+Deno.test("pytest: says how each test ended, in lines of at most 240 characters", async () => {
+  using repo = new RunnableRepository({ "tests/test_a.py": TESTS });
+  const result = await repo.run();
+  assert.deepEqual(statuses(result), [
+    "failed tests/test_a.py::test_bad",
+    "passed tests/test_a.py::TestGroup::test_each[1]",
+    "passed tests/test_a.py::TestGroup::test_each[2]",
+    "passed tests/test_a.py::test_good",
+    "skipped tests/test_a.py::TestGroup::test_later",
+  ]);
+  const { passed, summary, failures: [failure], exit_code, command } = result.answer;
+  assert.deepEqual([passed, exit_code, command], [false, 1, ".venv/bin/python -m pytest -q"]);
+  assert.match(summary, /^1 failed, 3 passed, 1 skipped in /);
+  assert.match(
+    failure,
+    /^FAILED tests\/test_a.py::test_bad - ValueError: x+ \[truncated \d+ chars]$/,
+  );
+  assert.ok(failure.length <= 240);
+});
+
+Deno.test("pytest: nothing short of a test that passed is a pass", async () => {
+  using repo = new RunnableRepository({
+    "test_a.py": TESTS,
+    "test_broken.py": "import nowhere",
+    "test_empty.py": "",
+    "test_exits.py": "import os\ndef test_first(): pass\ndef test_exit(): os._exit(0)",
+  });
+  const expected = {
+    "test_broken.py": /ERROR test_broken.py - ModuleNotFoundError: No module named 'nowhere'/,
+    "test_empty.py": /^no tests ran/,
+    "test_exits.py": /^pytest ended early in test_exits.py::test_exit/,
+    "test_a.py::test_absent": /not found: .*test_absent/,
+    "test_a.py::TestGroup::test_later": /^no tests ran; 1 skipped/,
+  };
+  for (const [id, pattern] of Object.entries(expected)) {
+    const { answer } = await repo.run({ tests: [id] });
+    assert.equal(answer.passed, false, id);
+    assert.match([answer.summary, ...answer.failures].join("\n"), pattern);
+  }
+  const missing = await repo.run({}, { testCommand: `${PYTHON} -S -m pytest` });
+  assert.match(missing.answer.summary, /^pytest is not installed/);
+  const absent = await repo.run({}, { python: "no-such-python" });
+  assert.match(absent.answer.summary, /^pytest did not start/);
+});
+
+Deno.test("pytest: a timeout names the test that was running", async () => {
+  using repo = new RunnableRepository({
+    "test_a.py": "import time\ndef test_slow(): time.sleep(99)",
+  });
+  const { answer } = await repo.run({}, { timeout: 3 });
+  assert.deepEqual([answer.passed, answer.timed_out], [false, true]);
+  assert.match(answer.summary, /^timed out( in test_a.py::test_slow)?$/);
+});
+
+Deno.test("pytest: more ids than a command line holds", async () => {
+  const names = Array.from({ length: 1200 }, (_, n) => `test_${"long_".repeat(400)}${n}`);
+  using repo = new RunnableRepository({
+    "test_a.py": [...names, "test_other"].map((name) => `def ${name}(): pass\n`).join(""),
+  });
+  const tests = [...names, "test_absent"].map((name) => `test_a.py::${name}`);
+  const { answer } = await repo.run({ tests });
+  assert.match(answer.summary, /^1200 passed, 1 error/);
+  assert.deepEqual(answer.failures, ["ERROR test_a.py::test_absent - no such test"]);
+});
+
+Deno.test("pytest: a chosen id that matches nothing runs its file; fail-fast stops", async () => {
+  using repo = new RunnableRepository({ "test_a.py": TESTS, "test_b.py": TESTS });
+  const tests = ["test_b.py::TestGroup::test_each", "test_a.py::test_renamed"];
+  assert.deepEqual(statuses(await repo.run({ tests, selected: true, failFast: true })), [
+    "failed test_a.py::test_bad",
+    "passed test_a.py::test_good",
+    "passed test_b.py::TestGroup::test_each[1]",
+    "passed test_b.py::TestGroup::test_each[2]",
+  ]);
+});
+
+Deno.test("pytest: each project of a monorepo has its own folder and command", async () => {
+  using repo = new RunnableRepository({
+    "api/pyproject.toml": "",
+    "api/app.py": "NAME = 'api'",
+    "api/tests/test_app.py": "import app\ndef test_name(): assert app.NAME == 'api'",
+    "jobs/lib/app.py": "NAME = 'jobs'",
+    "jobs/tests/test_app.py": "import app\ndef test_name(): assert app.NAME == 'jobs'",
+    // It replaces PYTHONPATH, and so loses ripple's plugin.
+    "jobs/test.sh": `PYTHONPATH=lib exec ${PYTHON} -m pytest -q "$@"`,
+    ".ripple/config.toml": `[[check.projects]]\nfolder = "jobs"\ncommand = "sh test.sh"`,
+  });
+  const whole = await repo.run();
+  assert.deepEqual(statuses(whole), ["passed api/tests/test_app.py::test_name"]);
+  assert.equal(whole.answer.passed, true);
+  assert.match(whole.answer.summary, /^1 passed in .*; 1 passed in /);
+  const one = await repo.run({ tests: ["jobs/tests/test_app.py::test_name"] });
+  assert.equal(one.answer.command, "(cd jobs && sh test.sh tests/test_app.py::test_name)");
+  assert.equal(one.answer.passed, true);
+});

@@ -1,0 +1,121 @@
+"""A pytest plugin that runs only the tests ripple names, and reports how each one ended.
+
+It reads `request.json` and appends to `report.jsonl`, both beside this file. It uses nothing but
+pytest and the standard library, and leaves the tests the environment they would have had.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pytest
+
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+
+with open(os.path.join(FOLDER, "request.json"), encoding="utf-8") as request_file:
+    REQUEST = json.load(request_file)
+
+
+def pytest_configure(config: Any) -> None:
+    config.pluginmanager.register(Selector(), "ripple-selector")
+    if not hasattr(config, "workerinput"):  # An xdist worker's reports reach its controller.
+        config.pluginmanager.register(Reporter(config), "ripple-reporter")
+    if REQUEST["trace"]:
+        from ripple_trace import Tracer
+
+        config.pluginmanager.register(Tracer(REQUEST["root"], FOLDER), "ripple-tracer")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session: Any) -> None:
+    """Hides this plugin from any pytest that a test starts. An xdist controller still needs it."""
+    if session.config.pluginmanager.has_plugin("dsession"):
+        return
+    for name, ours, separator in (
+        ("PYTEST_PLUGINS", __name__, ","),
+        ("PYTHONPATH", FOLDER, os.pathsep),
+    ):
+        kept = [part for part in os.environ.pop(name, "").split(separator) if part and part != ours]
+        if kept:
+            os.environ[name] = separator.join(kept)
+
+
+def record(**fields: Any) -> None:
+    with open(os.path.join(FOLDER, "report.jsonl"), "a", encoding="utf-8") as report:
+        report.write(json.dumps(fields) + "\n")
+
+
+class Selector:
+    """Keeps the named tests of each file. Thousands of ids would not fit on a command line."""
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, config: Any, items: list[Any]) -> None:
+        wanted = {os.path.realpath(path): set(names) for path, names in REQUEST["names"].items()}
+        if not wanted:
+            return
+        by_file: dict[str, list[Any]] = {}
+        for item in items:
+            by_file.setdefault(str(getattr(item, "path", None) or item.fspath), []).append(item)
+        dropped = []
+        for path, tests in by_file.items():
+            names = wanted.get(os.path.realpath(path))
+            if names is None:
+                continue
+            unmatched = names.difference(name for test in tests for name in names_of(test))
+            if unmatched and REQUEST["selected"]:
+                continue
+            if unmatched:
+                record(event="unmatched", file=path, names=sorted(unmatched))
+            dropped += [test for test in tests if names.isdisjoint(names_of(test))]
+        if dropped:
+            config.hook.pytest_deselected(items=dropped)
+            dropped_ids = set(map(id, dropped))
+            items[:] = [item for item in items if id(item) not in dropped_ids]
+
+
+def names_of(item: Any) -> Iterator[str]:
+    """Each name that selects the item: `TestA`, `TestA::test_b` and `TestA::test_b[1]`."""
+    name = item.nodeid.partition("::")[2]
+    for boundary in re.finditer(r"::|\[|$", name):
+        yield name[: boundary.start()]
+
+
+class Reporter:
+    """Writes each event at once, so that a run which is killed still shows how far it came."""
+
+    def __init__(self, config: Any) -> None:
+        record(event="begin", root=str(getattr(config, "rootpath", None) or config.rootdir))
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.failed:
+            record(event="result", id=report.nodeid, status="error", message=message_of(report))
+        elif report.skipped:
+            record(event="result", id=report.nodeid, status="skipped")
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        record(event="start", id=nodeid)
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if report.failed:
+            status = "error" if report.when in ("setup", "teardown") else "failed"
+            record(event="result", id=report.nodeid, status=status, message=message_of(report))
+        elif report.skipped or (report.passed and report.when == "call"):
+            record(event="result", id=report.nodeid, status=report.outcome)
+
+    def pytest_sessionfinish(self) -> None:
+        record(event="end")
+
+
+def message_of(report: Any) -> str:
+    crash = getattr(report.longrepr, "reprcrash", None)
+    lines = str(report.longrepr).strip().splitlines() or [""]
+    errors = [line[1:].strip() for line in lines if line.startswith("E ")]
+    if report.when == "collect" and errors:
+        return errors[-1]
+    if crash is not None:
+        return f"{crash.message}"
+    return errors[0] if errors else lines[-1]

@@ -1,0 +1,86 @@
+/**
+ * What ripple needs to know of a test runner: how to start it, and how to read its report.
+ * @module
+ */
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { relativePath } from "../../paths.ts";
+import type { Project } from "../projects.ts";
+import type { Target } from "../targets.ts";
+
+export interface Runner {
+  /** Writes what the run needs into the job's scratch folder, and gives its command. */
+  prepare(job: Job): Launch;
+  /** Undefined where the runner left no report. */
+  read(job: Job): Report | undefined;
+}
+
+/** One start of a runner. */
+export interface Job {
+  /** The repository's absolute root. */
+  readonly root: string;
+  readonly project: Project;
+  /** None means the project's whole suite. */
+  readonly targets: readonly Target[];
+  /** Folders that another job runs. */
+  readonly skip: readonly string[];
+  /** An empty folder of its own. */
+  readonly scratch: string;
+  /** Whether ripple chose the targets: a name that matches nothing then stands for its file. */
+  readonly selected: boolean;
+  readonly failFast: boolean;
+  readonly trace: boolean;
+  /** Set on a second try, where the command could not load ripple's reporter. */
+  readonly bare: boolean;
+}
+
+export interface Launch {
+  readonly command: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+}
+
+export interface Report {
+  readonly outcomes: readonly Outcome[];
+  /** False where the runner died, or was ended, before it had done. */
+  readonly finished: boolean;
+  /** The targets that named no test. */
+  readonly unmatched: readonly Target[];
+  /** The tests that had begun and not ended. */
+  readonly running?: readonly string[];
+}
+
+/** How one test ended. An `error` is a fault around tests: a file that does not load, a fixture. */
+export interface Outcome {
+  /** Its test id, from the repository's root. */
+  readonly id: string;
+  readonly status: "passed" | "failed" | "error" | "skipped";
+  readonly message?: string;
+}
+
+/** A path from the project's folder, in a form that cannot be taken for an option. */
+export function pathArgument({ root, project }: Job, path: string): string {
+  const relative = relativePath(join(root, project.folder), join(root, path)) || ".";
+  return /^[-@]/.test(relative) ? `./${relative}` : relative;
+}
+
+/** A file's text, or undefined where it was never written. */
+export function readIfWritten(path: string): string | undefined {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    if ((error as { code?: string }).code === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+/** The records of a file of JSON lines. A line that a dying process cut short is dropped. */
+export function readRecords<Entry>(path: string): Entry[] | undefined {
+  return readIfWritten(path)?.split("\n").flatMap((line) => {
+    try {
+      return [JSON.parse(line)];
+    } catch {
+      return [];
+    }
+  });
+}

@@ -1,0 +1,64 @@
+/**
+ * What the JavaScript runners share: a test is named by its titles, and is picked by a pattern that
+ * applies to every file of the run.
+ * @module
+ */
+
+import { resolve } from "node:path";
+import { relativePath } from "../../paths.ts";
+import { filesOf, idOf, type Target } from "../targets.ts";
+import { type Job, type Outcome, pathArgument, type Report } from "./runner.ts";
+
+/** Which of a test's titles a runner's pattern is held against. */
+export type TitleMatch = "joined" | "outermost" | "innermost";
+
+/** One result, as ripple's own reporters write it. */
+export interface TitledResult extends Omit<Outcome, "id"> {
+  readonly file: string;
+  readonly titles: readonly string[];
+}
+
+/** The pattern for the job's titles; undefined where it names whole files. */
+export function titlePattern({ targets }: Job, match: TitleMatch): string | undefined {
+  if (targets.length === 0 || targets.some((target) => !target.name)) return undefined;
+  const options = new Set(targets.map(({ name }) => {
+    const titles = name.split("::").map((title) => title.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    return match === "joined" ? titles.join(" ") : titles.at(match === "outermost" ? 0 : -1);
+  }));
+  // Joined titles may go on, where the id names a suite. Older vitest starts them with a space.
+  const choice = `(?:${[...options].join("|")})`;
+  return match === "joined" ? `^ ?${choice}(?: |$)` : `^${choice}$`;
+}
+
+/** The job's files, or the files that the package's script names for the whole suite. */
+export function fileArguments(job: Job, suite: readonly string[]): readonly string[] {
+  if (job.targets.length === 0) return suite;
+  return filesOf(job.targets).map((path) => pathArgument(job, path));
+}
+
+/** The id of a test in a file that the runner named from its own folder. */
+export function titledId({ root, project }: Job, file: string, titles: readonly string[]): string {
+  return [relativePath(root, resolve(root, project.folder, file)), ...titles].join("::");
+}
+
+/** The outcome that a reporter of ripple's own wrote. */
+export function outcomeOf(job: Job, { file, titles, status, message }: TitledResult): Outcome {
+  return { id: titledId(job, file, titles), status, message };
+}
+
+/** A finished report, without the tests that are "skipped" only because they were not asked for. */
+export function reportOf({ targets }: Job, reported: readonly Outcome[]): Report {
+  const wanted = new Set(targets.map(idOf));
+  const outcomes = reported.filter(({ id, status }) =>
+    status !== "skipped" || wanted.size === 0 || prefixesOf(id).some((one) => wanted.has(one))
+  );
+  const seen = new Set(outcomes.flatMap(({ id }) => prefixesOf(id)));
+  const broken = new Set(outcomes.filter((one) => one.status === "error").map((one) => one.id));
+  const isUnmatched = (target: Target) => !seen.has(idOf(target)) && !broken.has(target.path);
+  return { outcomes, finished: true, unmatched: targets.filter(isUnmatched) };
+}
+
+function prefixesOf(id: string): string[] {
+  const parts = id.split("::");
+  return parts.map((_, index) => parts.slice(0, index + 1).join("::"));
+}

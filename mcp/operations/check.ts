@@ -1,0 +1,47 @@
+/**
+ * Runs tests. The command, the interpreter and the timeout come from flags and settings: an agent
+ * chooses only which tests.
+ * @module
+ */
+
+import { defineOperation, type Operation } from "./operation.ts";
+
+/** The `check` operation. */
+export const operations: readonly Operation[] = [
+  defineOperation({
+    name: "check",
+    profile: "check",
+    tool: {
+      title: "Run tests",
+      description: "Runs the given tests, those that the uncommitted change can fail (affected), " +
+        "or else the whole suite. Returns pass/fail, a summary and the first failures.",
+      effect: "runs",
+    },
+    input: (z) =>
+      z.object({
+        tests: z.array(z.string()).optional().describe("Test files or ids"),
+        affected: z.boolean().optional(),
+        base: z.string().optional().describe("Count the change from this branch's merge base"),
+        fail_fast: z.boolean().optional(),
+        trace: z.boolean().optional().describe("Record what each pytest runs, to select fewer"),
+      }),
+    output: (z) =>
+      z.object({
+        passed: z.boolean().nullable(),
+        summary: z.string(),
+        failures: z.array(z.string()),
+        exit_code: z.number().nullable(),
+        timed_out: z.boolean(),
+        command: z.string(),
+      }),
+    async run(input, context) {
+      const { check } = await import("@ripple/gate/check");
+      const { folders, trusted } = context;
+      const result = await check(
+        { ...input, failFast: input.fail_fast },
+        { ...context, temp: folders.temp!, cacheDir: folders.cache, flags: trusted },
+      );
+      return result.answer;
+    },
+  }),
+];
