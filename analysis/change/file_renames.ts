@@ -1,0 +1,69 @@
+/**
+ * Tells a renamed file from one removed and another added.
+ * @module
+ */
+
+import { posix } from "node:path";
+import { languageOf } from "../collect/collect.ts";
+import { memo } from "../resolve/maps.ts";
+import { decode } from "../snapshot/decode.ts";
+import type { FilePair } from "./model.ts";
+import { type Bag, bagOf, mutualBest, similarity } from "./similarity.ts";
+
+/** A pair whose `before` may have had another path. */
+export interface MovedPair extends FilePair {
+  readonly oldPath: string;
+}
+
+/** Joins each removed file with the added one that holds the same content, or most of its lines. */
+export function withRenames(pairs: readonly FilePair[]): MovedPair[] {
+  const origins = new Map<FilePair, FilePair>();
+  const taken = new Set<FilePair>();
+  const join = (group: readonly FilePair[], score: (a: FilePair, b: FilePair) => number) => {
+    const free = group.filter((pair) => !taken.has(pair));
+    const [gone, come] = [free.filter(({ after }) => !after), free.filter(({ before }) => !before)];
+    for (const [from, to] of mutualBest(gone, come, score)) {
+      origins.set(to, from);
+      taken.add(from).add(to);
+    }
+  };
+  const candidates = pairs.filter((pair) =>
+    !(pair.before && pair.after) && only(pair).bytes?.length
+  );
+  for (const group of Map.groupBy(candidates, (pair) => typeOf(pair) + only(pair).id).values()) {
+    join(group, (a, b) => 1 + pathLikeness(a, b));
+  }
+  const bags = new Map<FilePair, Bag>();
+  const lines = (pair: FilePair) =>
+    memo(bags, pair, () => {
+      const text = decode(pair.path, only(pair).bytes!)?.text ?? only(pair).id;
+      return bagOf(text.split("\n").map((line) => line.trim()).filter(Boolean));
+    });
+  for (const group of Map.groupBy(candidates, typeOf).values()) {
+    join(group, (a, b) => {
+      const shared = similarity(lines(a), lines(b));
+      return shared >= SHARED_LINES ? shared + pathLikeness(a, b) / 100 : 0;
+    });
+  }
+  return pairs.filter((pair) => pair.after || !taken.has(pair)).map((pair) => {
+    const { path: oldPath, before } = origins.get(pair) ?? pair;
+    return { ...pair, oldPath, before };
+  });
+}
+
+/** Git's own threshold. */
+const SHARED_LINES = 0.5;
+
+function only({ before, after }: FilePair) {
+  return (before ?? after)!;
+}
+
+function typeOf({ path }: FilePair): string {
+  return languageOf(path) ?? "other";
+}
+
+/** Settles ties between files of equal content, as when a folder of near-empty files moves. */
+function pathLikeness(a: FilePair, b: FilePair): number {
+  const sameName = Number(posix.basename(a.path) === posix.basename(b.path));
+  return sameName + similarity(bagOf(a.path.split("/")), bagOf(b.path.split("/")));
+}

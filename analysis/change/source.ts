@@ -1,0 +1,54 @@
+/**
+ * Parses one state of a source file into what a comparison needs.
+ * @module
+ */
+
+import { grammarOf, loadCollector } from "../collect/collect.ts";
+import { loadParser } from "../collect/parser.ts";
+import { parseSyntax, type Source, type SyntaxTree } from "../collect/syntax.ts";
+import { parsePython } from "../python/collect/repair.ts";
+import { type Outline, outlineOf } from "./outline.ts";
+import { misplacedLines, PYTHON } from "./python_dialect.ts";
+import { TokenWriter } from "./tokens.ts";
+import { TYPESCRIPT } from "./typescript_dialect.ts";
+
+export interface ParsedSource extends Outline {
+  readonly text: string;
+  /** Its comments, without their spacing. */
+  readonly comments: string;
+  readonly hasErrors: boolean;
+}
+
+/** Undefined where the code is nested too deeply to walk. */
+export async function parseSource(path: string, text: string): Promise<ParsedSource | undefined> {
+  const grammar = grammarOf(path)!;
+  const facts = (await loadCollector([path]))(path, text);
+  const parser = await loadParser(grammar);
+  const isPython = grammar === "python";
+  try {
+    const tree = isPython ? parsePython(parser, text) : parseSyntax(parser, text);
+    const writer = new TokenWriter(isPython ? PYTHON : TYPESCRIPT);
+    writer.file(tree.root);
+    const broken = new Set([...errorLines(tree), ...isPython ? misplacedLines(tree.root) : []]);
+    if (broken.size > 0) writeVerbatim(tree.root.source, broken, writer);
+    const outline = outlineOf(path, facts, tree.root, writer.tokens);
+    return { ...outline, text, comments: writer.comments.join(""), hasErrors: broken.size > 0 };
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function* errorLines({ errors }: SyntaxTree): Iterable<number> {
+  for (const { line, endLine } of errors) for (let at = line; at <= endLine; at++) yield at;
+}
+
+/** In a line that did not parse, nothing is known to be mere layout. */
+function writeVerbatim(source: Source, lines: ReadonlySet<number>, writer: TokenWriter): void {
+  let offset = 0;
+  source.text.split("\n").forEach((line, index) => {
+    const start = offset + Math.max(0, line.search(/\S/));
+    if (lines.has(index + 1)) writer.put({ start, end: start + 1 }, `!${line}`, "mark");
+    offset += line.length + 1;
+  });
+}

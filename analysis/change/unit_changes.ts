@@ -1,0 +1,78 @@
+/**
+ * Says how each unit differs from its counterpart.
+ * @module
+ */
+
+import { matchParts, type OutlinePair } from "./matching.ts";
+import type { Aspect, UnitChange } from "./model.ts";
+import { countWhile, type Part } from "./outline.ts";
+import type { Token } from "./tokens.ts";
+
+/** For each file, the units that differ: those it has now in source order, then those it lost. */
+export function unitChanges(files: readonly OutlinePair[]): UnitChange[][] {
+  const partners = matchParts(files);
+  const differences = new Map(
+    files.flatMap((file) => file.after?.parts ?? [])
+      .map((part) => [part, difference(partners.get(part), part, partners)]),
+  );
+  return files.map((file) => {
+    const changes = new Map<Part, UnitChange | undefined>();
+    for (const part of file.after?.parts ?? []) changes.set(part, differences.get(part));
+    for (const part of file.before?.parts ?? []) {
+      const after = partners.get(part);
+      if (after) changes.set(after, differences.get(after));
+      else changes.set(part, { status: "removed", before: part.unit, after, aspects: [] });
+    }
+    return [...changes].flatMap(([part, change]) => change ? [withUsers(change, part, file)] : []);
+  });
+}
+
+type Partners = ReadonlyMap<Part, Part>;
+
+function difference(
+  before: Part | undefined,
+  after: Part,
+  partners: Partners,
+): UnitChange | undefined {
+  if (!before) return { status: "added", before, after: after.unit, aspects: [] };
+  const aspects: Aspect[] = (["signature", "decorators", "body", "docstring"] as const)
+    .filter((aspect) => !isSame(before.tokens[aspect], after.tokens[aspect]));
+  if (!aspects.includes("body") && !isSameOrder(before, after, partners)) aspects.push("order");
+  const isRenamed = before.key !== after.key || before.unit.path !== after.unit.path;
+  if (!isRenamed && aspects.length === 0) return undefined;
+  const status = isRenamed ? "renamed" : "changed";
+  return { status, before: before.unit, after: after.unit, aspects };
+}
+
+function isSame(before: readonly Token[], after: readonly Token[]): boolean {
+  return before.length === after.length &&
+    before.every(({ text, role }, i) => text === after[i].text && role === after[i].role);
+}
+
+/** Whether the units that it had, and still has, stand as they did among its own tokens. */
+function isSameOrder(before: Part, after: Part, partners: Partners): boolean {
+  const kept = (part: Part) =>
+    part.children.filter((child) =>
+      partners.get(child)?.unit.path === partners.get(part)!.unit.path
+    );
+  const [had, has] = [kept(before), kept(after)];
+  if (had.length === 0 && has.length === 0) return true;
+  const [oldPlace, newPlace] = [placesIn(before), placesIn(after)];
+  return had.length === has.length &&
+    had.every((child, i) => partners.get(child) === has[i] && oldPlace(child) === newPlace(has[i]));
+}
+
+/** Gives the number of a part's own tokens that precede a child. */
+function placesIn(part: Part): (child: Part) => number {
+  // What opens at a child's start stands before it, and what closes at its end stands after it.
+  const offsets = part.tokens.body.map(({ role, start, end }) => role === "close" ? end : start)
+    .sort((a, b) => a - b);
+  return (child) => countWhile(offsets, (offset) => offset <= child.start);
+}
+
+function withUsers(change: UnitChange, part: Part, { before, after }: OutlinePair): UnitChange {
+  if (part.unit.kind !== "import" || !part.bareName) return change;
+  const [name] = part.bareName.split(".");
+  const users = { before: before?.usersOf(name) ?? [], after: after?.usersOf(name) ?? [] };
+  return { ...change, users };
+}

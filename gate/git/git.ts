@@ -1,0 +1,172 @@
+/**
+ * Questions to git about commits and objects. Only plumbing is used, and none that runs a filter,
+ * a diff driver or a hook. A name from outside reaches git after `--end-of-options` or on stdin.
+ * @module
+ */
+
+import { resolve } from "node:path";
+import { RippleError } from "@ripple/analysis/error";
+import type { GitResult, Launcher } from "../launcher.ts";
+
+/** The git repository that holds a folder. Paths are relative to that folder, and stay inside it. */
+export class Git {
+  private constructor(
+    readonly launcher: Pick<Launcher, "git">,
+    readonly root: string,
+    /** Where `root` lies in the work tree: empty, or a path that ends in `/`. */
+    readonly prefix: string,
+    /** This work tree's own git directory. */
+    readonly gitDir: string,
+    /** The git directory that linked worktrees share. */
+    readonly commonDir: string,
+    readonly indexFile: string,
+    readonly objectFormat: string,
+  ) {}
+
+  /** Opens the repository around `root`, or says why there is none, with the code `no_git`. */
+  static async open(launcher: Pick<Launcher, "git">, root: string): Promise<Git> {
+    const refuse = (cause: string) =>
+      new RippleError("no_git", `Cannot read the history of "${root}": ${cause}`);
+    const result = await launcher.git(["rev-parse", ...LAYOUT], { cwd: root });
+    if (!result) throw refuse("git is not installed, or not on PATH");
+    if (result.code !== 0 && !result.stderr.includes("not a git repository")) {
+      throw refuse(complaint(result));
+    }
+    const [inside, prefix, gitDir, commonDir, index, format] = text(result.stdout).split("\n");
+    if (inside !== "true") throw refuse("it is not in a git work tree; run `git init` there");
+    const common = resolve(root, commonDir);
+    const git = new Git(launcher, root, prefix, gitDir, common, resolve(root, index), format);
+    // Git would report no change in such a folder, whatever happened to it.
+    if (prefix && (await git.attempt(["check-ignore", "-q", "."])).code === 0) {
+      throw refuse("the repository around it ignores it; run `git init` there");
+    }
+    return git;
+  }
+
+  /** As `open`, but undefined where there is no repository. */
+  static async find(launcher: Pick<Launcher, "git">, root: string): Promise<Git | undefined> {
+    try {
+      return await Git.open(launcher, root);
+    } catch (error) {
+      if (error instanceof RippleError && error.code === "no_git") return undefined;
+      throw error;
+    }
+  }
+
+  /** The commit that is checked out. Undefined before the first one. */
+  head(): Promise<string | undefined> {
+    return this.findCommit("HEAD");
+  }
+
+  /** The id of the commit that `ref` names, if it names one. */
+  async findCommit(ref: string): Promise<string | undefined> {
+    if (!/^[^-^\0][^\0]*$/.test(ref)) return undefined;
+    const args = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${ref}^{commit}`];
+    const result = await this.attempt(args);
+    return result.code === 0 ? text(result.stdout).trim() : undefined;
+  }
+
+  /** The id of the commit that `ref` names. */
+  async commit(ref: string): Promise<string> {
+    const commit = await this.findCommit(ref);
+    if (commit) return commit;
+    const advice = await this.#shallowAdvice() ?? "check the name, or fetch it";
+    throw new RippleError("unknown_ref", `Cannot find the commit "${ref}": ${advice}`);
+  }
+
+  /** The newest commit that `ref` shares with `other`. */
+  async mergeBase(ref: string, other = "HEAD"): Promise<string> {
+    const commits = await Promise.all([this.commit(ref), this.commit(other)]);
+    const result = await this.attempt(["merge-base", ...commits]);
+    if (result.code === 0) return text(result.stdout).trim();
+    const advice = await this.#shallowAdvice() ?? `it shares no history with ${other}`;
+    throw new RippleError("no_merge_base", `Cannot compare with "${ref}": ${advice}`);
+  }
+
+  /** Whether the first commit is the second, or in its history. */
+  async isAncestor(ancestor: string, descendant: string): Promise<boolean> {
+    const commits = await Promise.all([this.commit(ancestor), this.commit(descendant)]);
+    return (await this.attempt(["merge-base", "--is-ancestor", ...commits])).code === 0;
+  }
+
+  /** A file's content in a commit, if it is there. */
+  async fileAt(ref: string, path: string): Promise<Uint8Array | undefined> {
+    const name = `${await this.commit(ref)}:${this.prefix}${path}`;
+    const result = await this.attempt(["cat-file", "blob", name]);
+    return result.code === 0 ? result.stdout : undefined;
+  }
+
+  /** The content of each of these objects that the repository holds, by one process. */
+  async blobs(ids: Iterable<string>): Promise<Map<string, Uint8Array>> {
+    const wanted = [...new Set(ids)].filter((id) => OBJECT_ID.test(id));
+    const blobs = new Map<string, Uint8Array>();
+    if (wanted.length === 0) return blobs;
+    // A partial clone may stop at an object that it lacks; the rest then count as unreadable.
+    const { stdout } = await this.attempt(["cat-file", "--batch"], wanted.join("\n") + "\n");
+    for (let at = 0, end; (end = stdout.indexOf(NEWLINE, at)) >= 0;) {
+      const [id, type, size] = text(stdout.subarray(at, end)).split(" ");
+      at = end + 1;
+      if (size === undefined) continue;
+      if (type === "blob") blobs.set(id, stdout.subarray(at, at + Number(size)));
+      at += Number(size) + 1;
+    }
+    return blobs;
+  }
+
+  /** The settings whose names match, by their lower-case names. */
+  async settings(pattern: string): Promise<Map<string, string>> {
+    const { stdout } = await this.attempt(["config", "-z", "--get-regexp", pattern]);
+    return new Map(
+      fields(stdout).map((setting) => {
+        const [name, ...value] = setting.split("\n");
+        return [name, value.length > 0 ? value.join("\n") : "true"];
+      }),
+    );
+  }
+
+  /** The NUL-separated output of a command that must succeed. */
+  async records(args: readonly string[], input?: string): Promise<string[]> {
+    const result = await this.attempt(args, input);
+    if (result.code === 0) return fields(result.stdout);
+    throw new RippleError("git_failed", `Cannot run "git ${args[0]}": ${complaint(result)}`);
+  }
+
+  /** Runs a command whose failure is an answer. */
+  async attempt(args: readonly string[], input?: string): Promise<GitResult> {
+    const bytes = input === undefined ? undefined : new TextEncoder().encode(input);
+    const result = await this.launcher.git(args, { cwd: this.root, input: bytes });
+    if (result) return result;
+    throw new RippleError("no_git", `Cannot run "git ${args[0]}": git is not on PATH`);
+  }
+
+  async #shallowAdvice(): Promise<string | undefined> {
+    const { stdout } = await this.attempt(["rev-parse", "--is-shallow-repository"]);
+    if (text(stdout).trim() !== "true") return undefined;
+    return "this clone is shallow; run `git fetch --unshallow`, or check out with `fetch-depth: 0`";
+  }
+}
+
+const LAYOUT = [
+  "--is-inside-work-tree",
+  "--show-prefix",
+  "--absolute-git-dir",
+  "--git-common-dir",
+  "--git-path",
+  "index",
+  "--show-object-format",
+];
+const OBJECT_ID = /^[0-9a-f]{40,64}$/;
+const NEWLINE = 10;
+
+function text(bytes: Uint8Array): string {
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+}
+
+function fields(bytes: Uint8Array): string[] {
+  const all = text(bytes).split("\0");
+  return all.at(-1) === "" ? all.slice(0, -1) : all;
+}
+
+function complaint({ stderr, code }: GitResult): string {
+  return stderr.trim().replace(/^fatal: /, "").replace(/\s+/g, " ") || `git exited with ${code}`;
+}
