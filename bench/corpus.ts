@@ -63,12 +63,8 @@ export async function pythonEnvironment(name: string, install: readonly string[]
   return interpreterIn(folder);
 }
 
-function interpreterIn(environment: string): string {
-  return join(environment, Deno.build.os === "windows" ? "Scripts/python.exe" : "bin/python");
-}
-
 /** The tracer needs Python 3.13: earlier ones do not report `f(*args)`, or where a class stands. */
-async function findPython(): Promise<string> {
+export async function findPython(): Promise<string> {
   const chosen = Deno.env.get("BENCH_PYTHON");
   const candidates = chosen ? [chosen] : ["python3.13", ...pyenvInterpreters("3.13."), "python3"];
   for (const python of candidates) {
@@ -79,6 +75,10 @@ async function findPython(): Promise<string> {
   throw new BenchError(
     `Cannot use "${candidates.at(-1)}": set BENCH_PYTHON to a Python of version 3.13 or later`,
   );
+}
+
+function interpreterIn(environment: string): string {
+  return join(environment, Deno.build.os === "windows" ? "Scripts/python.exe" : "bin/python");
 }
 
 function pyenvInterpreters(prefix: string): string[] {

@@ -11,6 +11,7 @@ interface Benchmark {
 }
 
 const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
+  fixtures: () => import("./fixtures/main.ts"),
   accuracy: () => import("./accuracy/main.ts"),
 };
 

@@ -5,16 +5,20 @@
  */
 
 import { parseArgs } from "node:util";
+import { CODEGRAPH } from "../codegraph.ts";
 import { BenchError } from "../process.ts";
 import { rippleGraph } from "../ripple.ts";
 import { formatRatio, table } from "../table.ts";
 import { describeCauses } from "./causes.ts";
+import { codegraphAnswer } from "./codegraph_answer.ts";
 import type { Subject } from "./model.ts";
+import { PYTHON_SUBJECTS } from "./python/subjects.ts";
 import { rippleAnswer } from "./ripple_answer.ts";
 import { type Score, score } from "./score.ts";
 import { TYPESCRIPT_SUBJECTS } from "./typescript/packages.ts";
 
 const LANGUAGES: Record<string, readonly Subject[]> = {
+  python: PYTHON_SUBJECTS,
   typescript: TYPESCRIPT_SUBJECTS,
 };
 
@@ -72,7 +76,7 @@ function chooseSubjects(names: readonly string[]): readonly Subject[] {
 }
 
 function peersOf(subject: Subject) {
-  return { ...subject.peers };
+  return { ...subject.peers, [`codegraph ${CODEGRAPH.version}`]: () => codegraphAnswer(subject) };
 }
 
 function count(text: string): number {
