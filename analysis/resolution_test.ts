@@ -1,0 +1,118 @@
+/**
+ * Runs the Markdown cases in `fixtures/resolution/`, whose README describes the markers.
+ * @module
+ */
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { Graph } from "./graph/graph.ts";
+import { REASONS } from "./resolve/reasons.ts";
+import { memorySnapshot } from "./snapshot/memory.ts";
+import { memoryIndex } from "./store/memory_index.ts";
+
+const FOLDER = new URL("../fixtures/resolution/", import.meta.url);
+const MARKER = /(?:#|\/\/|\/\*)\s*((?:calls|unresolved|refers):.*?)\s*(?:\*\/\s*\}?)?$/;
+
+for (const name of readdirSync(FOLDER).filter((it) => it.endsWith(".md")).sort()) {
+  if (name === "README.md") continue;
+  for (const { title, files } of casesIn(readFileSync(new URL(name, FOLDER), "utf8"))) {
+    Deno.test(`${name}: ${title}`, () => runCase(name, files));
+  }
+}
+
+/** Each heading that has fenced files; a file knows the Markdown line of its fence. */
+function casesIn(markdown) {
+  const cases = [{ title: "", files: [] }];
+  let open;
+  markdown.split(/\r?\n/).forEach((line, index) => {
+    if (open && line === open.fence) open = undefined;
+    else if (open) open.lines.push(line);
+    else if (/^#+ /.test(line)) cases.push({ title: line.replace(/^#+ /, ""), files: [] });
+    else if (line.startsWith("```")) {
+      const path = / path=(.+)$/.exec(line)?.[1];
+      open = { fence: /^`+/.exec(line)[0], path, start: index + 1, lines: [] };
+      cases.at(-1).files.push(open);
+    }
+  });
+  return cases.filter(({ files }) => files.length > 0);
+}
+
+async function runCase(name, files) {
+  for (const { path, start } of files) assert.ok(path, `${name}:${start}: the fence has no path=`);
+  const texts = files.map(({ path, lines }) => [path, `${lines.join("\n")}\n`]);
+  const index = await memoryIndex(memorySnapshot(Object.fromEntries(texts)));
+  const graph = new Graph(index);
+  const sources = files.filter(({ path }) => index.files.includes(path));
+  assert.ok(sources.some(({ lines }) => lines.some((it) => MARKER.test(it))), "it has no markers");
+  const failures = sources.flatMap(({ path, start, lines }) =>
+    lines.flatMap((text, offset) =>
+      checkLine(graph, path, offset + 1, text)
+        .map((failure) =>
+          `${name}:${start + offset + 1}: ${text.replace(MARKER, "").trim()}\n${failure}`
+        )
+    )
+  );
+  failures.push(...checkInversion(graph, new Graph(index)).map((it) => `${name}: ${it}`));
+  if (failures.length > 0) assert.fail(`\n${failures.join("\n")}`);
+}
+
+function checkLine(graph, path, line, text) {
+  const expected = markersIn(text);
+  const sites = graph.sitesIn(path).filter((site) => site.line === line);
+  const failures = [];
+  const compare = (kind, wanted, actual, shown = actual) => {
+    if (listOf(wanted) === listOf(actual)) return;
+    failures.push(`    ${kind}: expected ${listOf(wanted)}, got ${listOf(shown)}`);
+  };
+
+  const edges = sites.flatMap((site) => site.edges);
+  const signed = edges.map(({ callee, certainty }) =>
+    callee.id + (certainty === "exact" ? "!" : "?")
+  );
+  const wanted = expected.calls ?? [];
+  // A target without a sign is met by an edge of either certainty.
+  compare("calls", wanted, signed.map((it) => wanted.includes(it) ? it : it.slice(0, -1)), signed);
+
+  for (const reason of expected.unresolved ?? []) {
+    if (!Object.hasOwn(REASONS, reason)) failures.push(`    "${reason}" is not a reason`);
+  }
+  compare("unresolved", expected.unresolved ?? [], sites.flatMap(({ doubt }) => doubt ?? []));
+
+  if (expected.refers) {
+    const references = graph.referencesIn(path).filter((reference) => reference.line === line);
+    compare("refers", expected.refers, references.map(({ target }) => target.id));
+  }
+  return failures;
+}
+
+function markersIn(text) {
+  const markers = MARKER.exec(text)?.[1].split(";") ?? [];
+  const expected = {};
+  for (const marker of markers) {
+    const [, kind, values] = /^\s*(calls|unresolved|refers):(.*)$/.exec(marker) ??
+      assert.fail(`"${marker}" is not a marker`);
+    const items = values.split(",").map((it) => it.trim()).filter((it) => it !== "none");
+    expected[kind] = [...expected[kind] ?? [], ...items];
+  }
+  return expected;
+}
+
+/** Asking a fresh graph for each symbol's callers must give the edges that its sites have. */
+function checkInversion(graph, fresh) {
+  const { files } = graph.index;
+  const describe = ({ site, callee, certainty }) =>
+    `${site.path}:${site.line} -> ${callee.id} (${certainty})`;
+  const forward = files.flatMap((path) => graph.sitesIn(path)).flatMap((site) => site.edges);
+  // A class's callers include its constructor's, which are counted there.
+  const backward = files.flatMap((path) => fresh.symbolsIn(path))
+    .flatMap((symbol) => fresh.edgesTo(symbol).filter(({ callee }) => callee === symbol));
+  const [sites, callers] = [forward, backward].map((edges) => new Set(edges.map(describe)));
+  return [
+    ...[...sites.difference(callers)].map((edge) => `edgesTo lacks ${edge}`),
+    ...[...callers.difference(sites)].map((edge) => `only edgesTo has ${edge}`),
+  ];
+}
+
+function listOf(items) {
+  return [...new Set(items)].sort().join(", ") || "none";
+}
