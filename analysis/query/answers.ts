@@ -142,7 +142,7 @@ export interface CalleesAnswer extends Subject, Caveats, Paged {
   readonly omitted_unresolved?: number;
 }
 
-/** A call on the way to the symbol. It is `exact` only if every call from it to the symbol is. */
+/** A call on the way to the symbol: every direct one, and beyond those one for each caller. */
 export interface ImpactSite extends Site {
   /** How many calls lie between it and the symbol, itself included. */
   readonly hops: number;
@@ -158,6 +158,8 @@ export interface ImpactAnswer extends Subject, Caveats, Paged {
   readonly possible_missed_callers: readonly UnresolvedSite[];
   /** The entry points among the symbol and its callers. */
   readonly entry_points?: readonly EntryPointSite[];
+  /** The ids of the methods that override or implement it. */
+  readonly overridden_by?: readonly string[];
   /** Uses of the symbol itself that are neither calls nor imports. */
   readonly references?: readonly ReferenceSite[];
   /** Whether `limit` or `offset` left anything out. */
@@ -168,6 +170,8 @@ export interface ImpactAnswer extends Subject, Caveats, Paged {
   readonly omitted_tests: number;
   /** How many `possible_missed_callers` are not listed. */
   readonly omitted_possible_missed_callers?: number;
+  /** How many of `overridden_by` are not listed. */
+  readonly omitted_overridden_by?: number;
   /** How many `entry_points` are not listed. */
   readonly omitted_entry_points?: number;
   /** How many `references` are not listed. */

@@ -30,9 +30,13 @@ export interface Channel {
 
 export type Shape<Value> = (io: Channel, value: Value) => Value;
 
+/** Stored facts begin with these, which can so be read without the rest. */
+export const definitionsShape: Shape<readonly DefinitionFact[]> = (io, definitions) =>
+  io.list(definitions, definition);
+
 export const fileShape: Shape<FileFacts> = (io, file): Required<FileFacts> => ({
+  definitions: definitionsShape(io, file.definitions),
   language: io.text(file.language),
-  definitions: io.list(file.definitions, definition),
   variables: io.list(file.variables, variable),
   exprs: io.list(file.exprs, expression),
   stores: io.list(file.stores, store),

@@ -4,7 +4,7 @@
  * @module
  */
 
-import type { FileFacts } from "../collect/facts.ts";
+import type { DefinitionFact, FileFacts } from "../collect/facts.ts";
 import type { Skipped, Snapshot } from "../snapshot/snapshot.ts";
 
 /** The index of one snapshot. It never changes; a refresh gives a new one. */
@@ -19,6 +19,8 @@ export interface Index {
   has(path: string): boolean;
   /** The facts of one of `files`. */
   facts(path: string): FileFacts;
+  /** Only the `definitions` of those facts, which are not kept: for one look over many files. */
+  definitions(path: string): readonly DefinitionFact[];
   /** The files for which `keysOf` gives this key, sorted. It may name too many, never too few. */
   filesWith(key: string): readonly string[];
   /** What `importsOf` gives for one of `files`, without loading its facts. */

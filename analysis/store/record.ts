@@ -6,9 +6,9 @@
  * @module
  */
 
-import type { FileFacts } from "../collect/facts.ts";
+import type { DefinitionFact, FileFacts } from "../collect/facts.ts";
 import { pack, unpack } from "./codec.ts";
-import { fileShape, type Shape } from "./fact_shapes.ts";
+import { definitionsShape, fileShape, type Shape } from "./fact_shapes.ts";
 
 /** Raise it with any change to this layout, to the codec or to a shape. */
 export const RECORD_VERSION = 1;
@@ -60,8 +60,16 @@ export class FileRecord {
 
   /** Decodes the facts anew. */
   facts(): FileFacts {
-    const start = HEADER_BYTES + 4 * this.keyCount + this.#view.getUint32(4, true);
-    return unpack(fileShape, this.bytes.subarray(start));
+    return unpack(fileShape, this.#packedFacts);
+  }
+
+  /** Decodes only the facts' definitions. */
+  definitions(): readonly DefinitionFact[] {
+    return unpack(definitionsShape, this.#packedFacts);
+  }
+
+  get #packedFacts(): Uint8Array {
+    return this.bytes.subarray(HEADER_BYTES + 4 * this.keyCount + this.#view.getUint32(4, true));
   }
 
   keyHashAt(position: number): number {

@@ -4,7 +4,7 @@
  * @module
  */
 
-import type { FileFacts } from "../collect/facts.ts";
+import type { DefinitionFact, FileFacts } from "../collect/facts.ts";
 import { decode } from "../snapshot/decode.ts";
 import { Skip } from "../snapshot/limits.ts";
 import type { Skipped, Snapshot } from "../snapshot/snapshot.ts";
@@ -69,6 +69,10 @@ export class RecordIndex implements Index {
       this.#facts.set(path, facts = this.#parts.load?.(path, record) ?? record.facts());
     }
     return facts;
+  }
+
+  definitions(path: string): readonly DefinitionFact[] {
+    return this.#recordOf(path).definitions();
   }
 
   filesWith(key: string): readonly string[] {

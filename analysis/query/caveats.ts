@@ -1,0 +1,95 @@
+/**
+ * Says what could make an answer wrong: code that was not indexed or did not parse, but only where
+ * its text holds a name that the answer is about.
+ * @module
+ */
+
+import type { Graph } from "../graph/graph.ts";
+import type { CallSite } from "../graph/model.ts";
+import { languageOf } from "../collect/collect.ts";
+import { decode } from "../snapshot/decode.ts";
+import { Skip } from "../snapshot/limits.ts";
+import type { Index } from "../store/index.ts";
+import type { Caveats } from "./answers.ts";
+import { unlessEmpty } from "./page.ts";
+import { distinctBy } from "./sites.ts";
+
+/** What an answer rests on. */
+export interface Basis {
+  /** The names whose mention in unseen code could add to it. */
+  readonly names: Iterable<string>;
+  /** A file in the answer's language: code in the other one cannot call into it. */
+  readonly peer: string;
+  /** The unresolved calls that it lists. */
+  readonly doubts: readonly CallSite[];
+  /** Whether its main list is empty, so that it must say whether it is complete. */
+  readonly isEmpty: boolean;
+  /** Whether anything else that it shows rules out `complete`. */
+  readonly isOpen?: boolean;
+}
+
+export function caveatsOf(graph: Graph, basis: Basis): Caveats {
+  const { names, peer, doubts, isEmpty, isOpen } = basis;
+  const warnings = [
+    ...unseenMentions(graph.index, names, peer),
+    // Config that could not be read shows as imports that could not be followed.
+    ...doubts.some(({ doubt }) => doubt === "unresolved_import")
+      ? graph.warnings().slice(0, MAX_WARNINGS)
+      : [],
+  ];
+  return {
+    ...isEmpty && { complete: !isOpen && doubts.length === 0 && warnings.length === 0 },
+    ...unlessEmpty("warnings", warnings),
+  };
+}
+
+/** A line for each unseen file that mentions one of the names, or of which even that is unknown. */
+export function unseenMentions(index: Index, names: Iterable<string>, peer?: string): string[] {
+  const wanted = new Set(names);
+  const warnings: string[] = [];
+  for (const { path, problem, isUnreadable } of wanted.size > 0 ? unseenFiles(index) : []) {
+    if (peer && (languageOf(path) ?? languageOf(peer)) !== languageOf(peer)) continue;
+    const mentioned = isUnreadable ? null : firstMention(index, path, wanted);
+    if (mentioned === undefined) continue;
+    if (warnings.length === MAX_WARNINGS) return [...warnings, MORE];
+    warnings.push(`${problem}, and ${mentioned ? `mentions ${mentioned}` : "could hold anything"}`);
+  }
+  return warnings;
+}
+
+const MAX_WARNINGS = 5;
+const MORE = "So do other files: `ripple index` lists all that are skipped or did not parse";
+
+/** Enough of a file to tell a video from a generated table. */
+const HEAD_BYTES = 8192;
+
+function unseenFiles({ blindSpots, report }: Index) {
+  return [
+    ...distinctBy(report.parse_errors, ({ file }) => file).map(({ file, line }) => ({
+      path: file,
+      problem: `${file} did not parse at line ${line}`,
+      isUnreadable: false,
+    })),
+    ...blindSpots.map(({ path, reason }) => ({
+      path,
+      problem: `${path} is not indexed (${reason})`,
+      isUnreadable: reason === Skip.unreadable,
+    })),
+  ];
+}
+
+/** Null where the file cannot be read. */
+function firstMention(
+  index: Index,
+  path: string,
+  names: ReadonlySet<string>,
+): string | null | undefined {
+  const bytes = index.snapshot.read(path);
+  if (!bytes) return null;
+  if (!decode(path, bytes.subarray(0, HEAD_BYTES))) return undefined;
+  const text = decode(path, bytes)?.text ?? "";
+  if (names.size === 1 && !text.includes([...names][0])) return undefined;
+  for (const [word] of text.matchAll(/#?[\p{ID_Continue}$]+/gu)) {
+    if (names.has(word) || (word[0] === "#" && names.has(word.slice(1)))) return word;
+  }
+}

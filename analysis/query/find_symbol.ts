@@ -1,0 +1,191 @@
+/**
+ * Finds the symbol that a user means. Where several fit equally, it picks none.
+ * @module
+ */
+
+import { languageOf } from "../collect/collect.ts";
+import { Flag } from "../collect/facts.ts";
+import { RippleError } from "../error.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+import { isSymbol } from "../resolve/naming.ts";
+import { unseenMentions } from "./caveats.ts";
+import { filesMatching, findFile, parseLocation, startOfLine } from "./find_file.ts";
+import { ambiguous, MAX_NEAR_NAMES, nearest, notFound } from "./near_names.ts";
+import { compare } from "./sites.ts";
+
+/**
+ * Takes an id, a suffix of one, a bare name, `file::Qualified.name`, a test id, `file:line`, a file,
+ * or a name as it is used: `package.reexported`, `Subclass.inherited`. Throws `ambiguous` or
+ * `not_found`, with `candidates`.
+ */
+export function findSymbol(graph: Graph, text: string): CodeSymbol {
+  const typed = text.trim();
+  if (typed === "") {
+    throw new RippleError("usage", `Cannot find "": expected a name, an id or file:line`);
+  }
+  const matches = matchesOf(graph, typed);
+  if (matches.length === 1) return matches[0];
+  throw ambiguous(typed, matches.map(({ id }) => id).sort(compare));
+}
+
+/** Never empty: it throws instead. */
+function matchesOf(graph: Graph, text: string): readonly CodeSymbol[] {
+  const split = text.indexOf("::");
+  if (split > 0 && languageOf(text.slice(0, split))) {
+    return inFile(graph, text.slice(0, split), text.slice(split + 2));
+  }
+  const location = parseLocation(text);
+  if (location && languageOf(location.file)) {
+    const { file, line } = location;
+    return onLine(graph, findFile(graph.index, file, `:${line}`), line);
+  }
+  const name = dotted(text);
+  const matches = firstFound(
+    () => byName(graph, name),
+    () => filesMatching(graph.index, text).map((file) => moduleOf(graph, file)),
+    () => asUsed(graph, name),
+  );
+  if (matches.length > 0) return matches;
+  if (languageOf(text)) return [moduleOf(graph, findFile(graph.index, text))];
+  const warnings = unseenMentions(graph.index, [lastNameOf(name)]);
+  throw notFound(text, "no indexed symbol has that name", nearIds(graph, name), warnings);
+}
+
+function inFile(graph: Graph, file: string, name: string): readonly CodeSymbol[] {
+  const files = filesMatching(graph.index, file);
+  const symbols = (files.length > 0 ? files : [findFile(graph.index, file, `::${name}`)])
+    .flatMap((path) => graph.symbolsIn(path));
+  const wanted = dotted(name);
+  const matches = firstFound(
+    () => symbols.filter(({ qualifiedName }) => qualifiedName === name),
+    () => symbols.filter(({ qualifiedName }) => qualifiedName === wanted),
+    () => preferred(symbols.filter(({ qualifiedName }) => endsIn(qualifiedName, wanted))),
+    () => files.flatMap((path) => membersOf(graph, moduleOf(graph, path), wanted)),
+  );
+  if (matches.length > 0) return matches;
+  const near = nearest(lastNameOf(wanted), new Set(symbols.map(({ name }) => name)));
+  const ids = near.flatMap((name) => symbols.filter((symbol) => symbol.name === name));
+  throw notFound(
+    `${file}::${name}`,
+    "the file defines no such symbol",
+    ids.slice(0, MAX_NEAR_NAMES).map(({ id }) => id),
+    unseenMentions(graph.index, [lastNameOf(wanted)]),
+  );
+}
+
+/** The outermost symbol whose name is on the line, else the innermost that spans it. */
+function onLine(graph: Graph, path: string, line: number): readonly CodeSymbol[] {
+  startOfLine(graph.index, path, line);
+  const [module, ...symbols] = graph.symbolsIn(path);
+  const named = symbols.filter((symbol) => symbol.line === line);
+  if (named.length > 0) return named.filter(({ parent }) => !named.includes(parent!));
+  const around = symbols.filter(({ fact }) => fact.startLine <= line && line <= fact.endLine);
+  const length = ({ fact }: CodeSymbol) => fact.end - fact.start;
+  return [around.toSorted((a, b) => length(a) - length(b))[0] ?? module];
+}
+
+/** A definition comes before a module: `main` is the function in `main.py`, if it has one. */
+function byName(graph: Graph, name: string): readonly CodeSymbol[] {
+  const named = graph.symbolsNamed(lastNameOf(name));
+  const modules = (test: (id: string) => boolean) =>
+    graph.index.files
+      .filter((path) => languageOf(path) === "python" && test(graph.moduleId(path)))
+      .map((path) => moduleOf(graph, path));
+  const wholeModule = () => modules((id) => id === name);
+  return firstFound(
+    () => named.filter(({ id }) => id === name),
+    () => name.includes(".") ? wholeModule() : [],
+    () => preferred(named.filter(({ id }) => endsIn(id, name))),
+    wholeModule,
+    () => modules((id) => endsIn(id, name)),
+  );
+}
+
+/** `owner.name`, where the owner re-exports or inherits the name. */
+function asUsed(graph: Graph, name: string): readonly CodeSymbol[] {
+  const [first, ...rest] = name.split(".");
+  if (rest.length === 0) return [];
+  const last = rest.pop()!;
+  const prefix = [first, ...rest].join(".");
+  const owners = firstFound(() => byName(graph, prefix), () => asUsed(graph, prefix));
+  return [...new Set(owners.flatMap((owner) => membersOf(graph, owner, last)))];
+}
+
+function membersOf(graph: Graph, owner: CodeSymbol, name: string): readonly CodeSymbol[] {
+  if (owner.kind === "class" || owner.kind === "interface") {
+    const named = graph.symbolsNamed(name);
+    const own = (base: CodeSymbol) => () =>
+      preferred(named.filter(({ parent }) => parent === base));
+    return firstFound(...[owner, ...graph.basesOf(owner)].map(own));
+  }
+  if (owner.kind !== "module") return [];
+  const { program } = graph;
+  const found = program.exports.lookup({ kind: "file", path: owner.path }, name);
+  if (found?.kind !== "variable") return [];
+  const { file, fact } = found.variable;
+  return fact.values.flatMap((value) => program.definitionsOf(file, value))
+    .map((definition) => graph.symbolAt(definition.file.path, definition.id));
+}
+
+/**
+ * Drops the matches that only share a name with another in passing: a test's title, and a setter,
+ * type or namespace beside the value that it belongs to.
+ */
+function preferred(matches: readonly CodeSymbol[]): readonly CodeSymbol[] {
+  const code = matches.filter(({ kind }) => kind !== "test" && kind !== "suite");
+  const ids = new Set(code.map(({ id }) => id));
+  const isCompanion = ({ id, kind, fact }: CodeSymbol) =>
+    RANK.test(id) && ids.has(id.replace(RANK, "")) &&
+    (TYPE_KINDS.has(kind) || (fact.flags & Flag.setter) !== 0);
+  return code.length > 0 ? code.filter((symbol) => !isCompanion(symbol)) : matches;
+}
+
+const TYPE_KINDS = new Set(["interface", "type", "namespace"]);
+
+/** What tells apart two definitions of one name in one scope. */
+const RANK = /#\d+$/;
+
+/** Whether `suffix` is whole parts of `id`, whether or not it spells their ranks. */
+function endsIn(id: string, suffix: string): boolean {
+  return [id, id.replace(/#\d+(?=\.|$)/g, "")].some((form) =>
+    form.endsWith(suffix) && /^$|[.:/]/.test(form.charAt(form.length - suffix.length - 1))
+  );
+}
+
+/** Undoes the habits of other tools: `f()`, `Class::method`, `module:function`, `test_x[case]`. */
+function dotted(name: string): string {
+  return name.replace(/(?<=.)(\(\)|\[.*\])$/, "").replace(/::?/g, ".");
+}
+
+function lastNameOf(name: string): string {
+  return name.slice(name.lastIndexOf(".") + 1).replace(RANK, "");
+}
+
+function moduleOf(graph: Graph, path: string): CodeSymbol {
+  return graph.symbolsIn(path)[0];
+}
+
+function firstFound(...searches: (() => readonly CodeSymbol[])[]): readonly CodeSymbol[] {
+  for (const search of searches) {
+    const found = search();
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+function nearIds(graph: Graph, name: string): string[] {
+  const { index } = graph;
+  const last = lastNameOf(name);
+  const sameName = graph.symbolsNamed(last).map(({ id }) => id);
+  if (sameName.length > 0) {
+    return [...new Set([...nearest(name, sameName), ...sameName])].slice(0, MAX_NEAR_NAMES);
+  }
+  const names = new Set<string>();
+  for (const path of index.files) {
+    for (const fact of index.definitions(path)) if (isSymbol(fact)) names.add(fact.name);
+  }
+  return nearest(last, names)
+    .flatMap((near) => graph.symbolsNamed(near).map(({ id }) => id).sort(compare))
+    .slice(0, MAX_NEAR_NAMES);
+}

@@ -1,0 +1,66 @@
+/**
+ * What leads to a symbol: its calls, the calls that might be, and its other uses.
+ * @module
+ */
+
+import type { Graph } from "../graph/graph.ts";
+import type { CallSite, CodeSymbol, Reference } from "../graph/model.ts";
+import {
+  byCertainty,
+  byPlace,
+  distinctBy,
+  distinctDoubts,
+  lineKey,
+  type Link,
+  linkOf,
+} from "./sites.ts";
+
+/** One link for each line that calls the symbol, exact ones first. */
+export function callsTo(graph: Graph, symbol: CodeSymbol): Link[] {
+  const links = graph.edgesTo(symbol).map(linkOf).sort(byCertainty);
+  return distinctBy(links, ({ from }) => lineKey(from));
+}
+
+/** The unresolved calls that go by one of the symbol's names, and have no edge to it. */
+export function doubtsAbout(graph: Graph, symbol: CodeSymbol): CallSite[] {
+  const named = isConstructor(symbol) ? [symbol, symbol.parent!] : [symbol];
+  const sites = named.flatMap((each) => graph.doubtsAbout(each));
+  return distinctDoubts(
+    sites.filter(({ edges }) => edges.every(({ callee }) => callee !== symbol)),
+  );
+}
+
+/** One reference for each line and kind. Imports come last, as they say the least. */
+export function referencesTo(graph: Graph, symbol: CodeSymbol): Reference[] {
+  const references = graph.referencesTo(symbol)
+    .toSorted((a, b) => Number(isPlumbing(a)) - Number(isPlumbing(b)) || byPlace(a, b));
+  return distinctBy(references, (reference) => `${reference.kind} ${lineKey(reference)}`);
+}
+
+/** Whether a reference only carries a name from one module to another. */
+export function isPlumbing({ kind }: Reference): boolean {
+  return kind === "import" || kind === "export";
+}
+
+/** Whether a reference hands the symbol, or its name, to code that could call it unseen. */
+export function letsEscape({ kind }: Reference): boolean {
+  return kind === "read" || kind === "string";
+}
+
+export function isConstructor({ name, parent }: CodeSymbol): boolean {
+  return parent?.kind === "class" && CONSTRUCTORS.has(name);
+}
+
+/** A class stands for its own constructor too: that is what a call of it runs. */
+export function withConstructors(graph: Graph, symbol: CodeSymbol): CodeSymbol[] {
+  if (symbol.kind !== "class") return [symbol];
+  const members = graph.symbolsIn(symbol.path).filter(({ parent }) => parent === symbol);
+  return [symbol, ...members.filter(isConstructor)];
+}
+
+/** The name that a call of the symbol would be written with. */
+export function calledName(symbol: CodeSymbol): string {
+  return isConstructor(symbol) ? symbol.parent!.name : symbol.name;
+}
+
+const CONSTRUCTORS = new Set(["__init__", "__new__", "constructor"]);

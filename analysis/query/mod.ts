@@ -1,0 +1,14 @@
+/**
+ * The questions that a graph answers, each as plain JSON.
+ * @module
+ */
+
+export type * from "./answers.ts";
+export { callees } from "./callees.ts";
+export { callers } from "./callers.ts";
+export { path } from "./call_path.ts";
+export { explain } from "./explain.ts";
+export { findSymbol } from "./find_symbol.ts";
+export { graphLines } from "./graph_lines.ts";
+export { impact } from "./impact.ts";
+export { indexReport } from "./index_report.ts";

@@ -1,0 +1,91 @@
+/**
+ * Puts the graph's edges, doubts and references in a stable order, and writes them as answers do.
+ * @module
+ */
+
+import type { Graph } from "../graph/graph.ts";
+import type { CallSite, CodeSymbol, Edge, Mention, Reference } from "../graph/model.ts";
+import type { ReferenceSite, Site, Subject, UnresolvedSite } from "./answers.ts";
+
+/** An edge, or a use of a value that counts as one, where it stands. */
+export interface Link extends Pick<Edge, "certainty" | "via"> {
+  readonly path: string;
+  readonly from: Mention;
+  readonly to: CodeSymbol;
+}
+
+export function linkOf({ site, callee, certainty, via }: Edge): Link {
+  return { path: site.path, from: site, to: callee, certainty, via };
+}
+
+/** Exact links first, then by place. */
+export function byCertainty(a: Link, b: Link): number {
+  return compare(a.certainty, b.certainty) || byPlace(a.from, b.from) || compare(a.to.id, b.to.id);
+}
+
+export function byPlace(a: Mention, b: Mention): number {
+  return compare(a.path, b.path) || a.at - b.at;
+}
+
+/** By code unit, so that the order is the same in every locale. */
+export function compare(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** The first entry for each key. */
+export function distinctBy<Entry>(
+  entries: readonly Entry[],
+  keyOf: (entry: Entry) => unknown,
+): Entry[] {
+  const seen = new Set<unknown>();
+  return entries.filter((entry) => seen.size < seen.add(keyOf(entry)).size);
+}
+
+/** What makes two mentions read the same in an answer. */
+export function lineKey({ within, line }: Mention): string {
+  return `${line} ${within.id}`;
+}
+
+/** The sites in order, with those that would read the same given once. */
+export function distinctDoubts(sites: readonly CallSite[]): CallSite[] {
+  return distinctBy(sites.toSorted(byPlace), (site) => `${site.name} ${lineKey(site)}`);
+}
+
+export function subjectOf({ id, path, line }: CodeSymbol): Subject {
+  return { symbol: id, defined_at: `${path}:${line}` };
+}
+
+/** `other` is the end of the link that the reader does not know yet. */
+export function siteOf(graph: Graph, { from, certainty, via }: Link, other: CodeSymbol): Site {
+  const { path: file, line } = from;
+  return { symbol: other.id, file, line, certainty, via, code: codeAt(graph, from) };
+}
+
+export function unresolvedSiteOf(graph: Graph, site: CallSite): UnresolvedSite {
+  const { within, path: file, line, name } = site;
+  return { symbol: within.id, file, line, name, reason: site.doubt!, code: codeAt(graph, site) };
+}
+
+export function referenceSiteOf(graph: Graph, reference: Reference): ReferenceSite {
+  const { within, path: file, line, kind } = reference;
+  return { symbol: within.id, file, line, kind, code: codeAt(graph, reference) };
+}
+
+/** The trimmed line around an offset. Of a long one, the part that holds the offset. */
+export function codeAt(graph: Graph, { path, at }: Pick<Mention, "path" | "at">): string {
+  const text = graph.index.text(path) ?? "";
+  const start = at > 0 ? text.lastIndexOf("\n", at - 1) + 1 : 0;
+  const end = text.indexOf("\n", at);
+  const line = text.slice(start, end < 0 ? undefined : end).trimEnd();
+  const code = line.trimStart();
+  if (code.length <= MAX_CODE_LENGTH) return code;
+  const column = at - start - (line.length - code.length);
+  const from = Math.max(0, Math.min(column - MAX_CODE_LENGTH / 2, code.length - MAX_CODE_LENGTH));
+  const to = from + MAX_CODE_LENGTH;
+  return `${from > 0 ? "…" : ""}${code.slice(from, to).toWellFormed()}${
+    to < code.length ? "…" : ""
+  }`;
+}
+
+/** Above what formatters allow a line, so only unusual ones are cut. */
+const MAX_CODE_LENGTH = 160;

@@ -1,0 +1,39 @@
+/**
+ * Asks the test finder of a symbol's language.
+ * @module
+ */
+
+import { languageOf } from "../collect/collect.ts";
+import type { LanguageName } from "../collect/facts.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+import type { Test, TestFinder } from "../graph/test_finder.ts";
+import { pytestTests } from "../python/pytest/collection.ts";
+import { javascriptTests } from "../typescript/tests/discovery.ts";
+
+/** The finder for a file. A graph keeps its finders, and what they have worked out. */
+export function testFinderFor(graph: Graph, path: string): TestFinder {
+  const own = finders.get(graph) ?? {};
+  finders.set(graph, own);
+  return languageOf(path) === "python"
+    ? own.python ??= pytestTests(graph)
+    : own.typescript ??= javascriptTests(graph);
+}
+
+/** Whether the symbol is a test's own code. A file's top level is not, though it may stand for it. */
+export function isTest(graph: Graph, symbol: CodeSymbol): boolean {
+  return symbol.kind !== "module" && testFinderFor(graph, symbol.path).testsOf(symbol).length > 0;
+}
+
+/** The tests that run a symbol with no call between: it is theirs, within theirs, or their set-up. */
+export function testsRunning(graph: Graph, symbol: CodeSymbol): readonly Test[] {
+  const finder = testFinderFor(graph, symbol.path);
+  const around = finder.testsAround(symbol);
+  let own = finder.testsOf(symbol);
+  for (let outer = symbol.parent; outer?.parent && own.length === 0; outer = outer.parent) {
+    own = finder.testsOf(outer);
+  }
+  return [...own, ...around];
+}
+
+const finders = new WeakMap<Graph, Partial<Record<LanguageName, TestFinder>>>();
