@@ -37,8 +37,7 @@ export function distinctBy<Entry>(
   entries: readonly Entry[],
   keyOf: (entry: Entry) => unknown,
 ): Entry[] {
-  const seen = new Set<unknown>();
-  return entries.filter((entry) => seen.size < seen.add(keyOf(entry)).size);
+  return [...Map.groupBy(entries, keyOf).values()].map(([first]) => first);
 }
 
 /** What makes two mentions read the same in an answer. */

@@ -14,8 +14,8 @@ export interface Decoded {
   readonly saved: string;
   /** A label of `TextDecoder`, except that `latin1` really is ISO 8859-1. */
   readonly encoding: string;
-  /** Whether it began with a byte order mark. */
-  readonly bom: boolean;
+  /** The bytes of its byte order mark; none if it had none. */
+  readonly mark: readonly number[];
 }
 
 /** Reads text in whatever encoding it was saved. Gives undefined for binary data. */
@@ -31,7 +31,7 @@ export function decode(path: string, bytes: Uint8Array): Decoded | undefined {
     text: saved.includes("\r") ? saved.replace(/\r\n?/g, "\n") : saved,
     saved,
     encoding: strict === undefined ? "latin1" : named,
-    bom: marked !== undefined,
+    mark: marked?.mark ?? [],
   };
 }
 
@@ -48,7 +48,7 @@ export function decodeAs(encoding: string, bytes: Uint8Array): string | undefine
 }
 
 /** The marks that name an encoding. */
-export const BYTE_ORDER_MARKS = [
+const BYTE_ORDER_MARKS = [
   { encoding: "utf-8", mark: [0xef, 0xbb, 0xbf] },
   { encoding: "utf-16le", mark: [0xff, 0xfe] },
   { encoding: "utf-16be", mark: [0xfe, 0xff] },

@@ -7,7 +7,7 @@
 import { Buffer } from "node:buffer";
 import { diffArrays } from "diff";
 import { RippleError } from "../error.ts";
-import { BYTE_ORDER_MARKS, decodeAs, type Decoded } from "./decode.ts";
+import { decodeAs, type Decoded } from "./decode.ts";
 
 /**
  * The bytes of `text`, an edit of `original.text`, with the original's encoding, byte order mark and
@@ -15,10 +15,7 @@ import { BYTE_ORDER_MARKS, decodeAs, type Decoded } from "./decode.ts";
  */
 export function encode(original: Decoded, text: string): Uint8Array {
   const body = encodeAs(original.encoding, restoreLineEnds(original, text));
-  // A marked file that is not valid in its encoding was read as Latin-1, and its mark is UTF-8's.
-  const { mark } = BYTE_ORDER_MARKS.find(({ encoding }) => encoding === original.encoding) ??
-    BYTE_ORDER_MARKS[0];
-  return new Uint8Array(Buffer.concat([Uint8Array.from(original.bom ? mark : []), body]));
+  return new Uint8Array(Buffer.concat([Uint8Array.from(original.mark), body]));
 }
 
 /** Gives each line of `text` the end that it had in the original; a new line gets its neighbour's. */
