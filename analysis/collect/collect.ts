@@ -44,10 +44,10 @@ const GRAMMARS = new Map<string, Grammar>([
   [".mts", "typescript"],
   [".cts", "typescript"],
   [".tsx", "tsx"],
-  [".js", "javascript"],
-  [".jsx", "javascript"],
-  [".mjs", "javascript"],
-  [".cjs", "javascript"],
+  [".js", "tsx"],
+  [".jsx", "tsx"],
+  [".mjs", "tsx"],
+  [".cjs", "tsx"],
 ]);
 
 async function loadFor(grammar: Grammar): Promise<Collector> {

@@ -6,7 +6,7 @@
 // Puts the grammars' package in the module graph, without which it cannot be resolved.
 import "tree-sitter-wasms/package.json" with { type: "json" };
 
-export type Grammar = "python" | "typescript" | "tsx" | "javascript";
+export type Grammar = "python" | "typescript" | "tsx";
 
 /** The bytes of tree-sitter's runtime, or of a grammar. */
 export function readWasm(name: Grammar | "runtime"): Promise<Uint8Array> {

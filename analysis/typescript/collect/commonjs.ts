@@ -1,0 +1,95 @@
+/**
+ * CommonJS: `require`, and the ways of writing to and reading from `module.exports`.
+ * @module
+ */
+
+import { type ExprId, NONE, WHOLE_EXPORT } from "../../collect/facts.ts";
+import type { Variable } from "../../collect/scopes.ts";
+import type { SyntaxNode } from "../../collect/syntax.ts";
+import { type Context, MODULE } from "./context.ts";
+import { argumentsOf, isIdentifier, objectOf, stringValue, unwrap } from "./nodes.ts";
+
+/** Whether the node is `exports` or `module.exports`, and no parameter or inner variable. */
+export function isExports(cx: Context, node: SyntaxNode | undefined): boolean {
+  const root = objectOf(node, "exports");
+  if (!(root ? isIdentifier(root, "module") : isIdentifier(node, "exports"))) return false;
+  const variable = cx.variableOf(root ?? node);
+  if (!variable) return true;
+  // As in `var exports = module.exports = {}`.
+  return !root && variable.scope?.kind === "module" &&
+    /\bexports\s*=\s*module\.exports\b/.test(cx.source.text);
+}
+
+/** The module that a call loads at once: `require("m")` and its stand-ins. */
+export function requiredBy(call: SyntaxNode | undefined): string | undefined {
+  if (call?.type !== "call_expression") return undefined;
+  const callee = call.first;
+  const loads = isIdentifier(callee, "require") ||
+    isIdentifier(objectOf(callee, "requireActual"), "jest") ||
+    isIdentifier(objectOf(callee, "require"), "module");
+  return loads ? stringValue(argumentsOf(call)[0]) : undefined;
+}
+
+/** The module that a call promises: `import("m")` and its stand-in. */
+export function promisedBy(call: SyntaxNode | undefined): string | undefined {
+  if (call?.type !== "call_expression") return undefined;
+  const loads = call.first?.type === "import" ||
+    isIdentifier(objectOf(call.first, "importActual"), "vi");
+  return loads ? stringValue(argumentsOf(call)[0]) : undefined;
+}
+
+/** Whether a value is a module, or a member of one, that is loaded on the spot. */
+export function isImported(value: SyntaxNode): boolean {
+  let node = unwrap(value);
+  while (node.type === "member_expression" && node.first) node = unwrap(node.first);
+  if (node.type === "await_expression") return promisedBy(node.firstChild) !== undefined;
+  return requiredBy(node) !== undefined || interopArgument(node) !== undefined;
+}
+
+/** The `require` inside a helper that compilers wrap around it. */
+export function interopArgument(call: SyntaxNode): SyntaxNode | undefined {
+  if (call.type !== "call_expression" || call.first?.type !== "identifier") return undefined;
+  if (!INTEROP_HELPERS.has(call.first.text)) return undefined;
+  const [argument] = argumentsOf(call);
+  return requiredBy(argument) === undefined ? undefined : argument;
+}
+
+/** A read of `exports` or `module.exports`: whatever replaced it, or else the module itself. */
+export function readExports(cx: Context, at: number): ExprId {
+  const id = cx.definitionExpr(MODULE);
+  becomeExport(cx, id, WHOLE_EXPORT, "exports", at);
+  return id;
+}
+
+/** A read of `exports.name`. */
+export function readExport(cx: Context, object: SyntaxNode, name: string, at: number): ExprId {
+  const id = cx.access(readExports(cx, object.start), name, at);
+  becomeExport(cx, id, name, name, at);
+  return id;
+}
+
+/** Re-exports all of a required module; false where the node requires none. */
+export function exportAll(cx: Context, node: SyntaxNode | undefined): boolean {
+  const module = requiredBy(node);
+  if (module !== undefined) cx.stars.push(cx.import(module, "", node!.start));
+  return module !== undefined;
+}
+
+const INTEROP_HELPERS = new Set([
+  "__importDefault",
+  "__importStar",
+  "__toESM",
+  "_interopRequireDefault",
+  "_interopRequireWildcard",
+]);
+
+/** Turns the expression into a name of the export, should the file turn out to have that. */
+function becomeExport(cx: Context, id: ExprId, exported: string, name: string, at: number): void {
+  const place = cx.place(at);
+  cx.deferred.push(() => {
+    const found: Variable | undefined = cx.exports.get(exported);
+    const variable = found?.id ?? NONE;
+    if (variable === NONE) return;
+    cx.exprs[id] = { kind: "name", name, usage: "read", variable, reaching: undefined, ...place };
+  });
+}
