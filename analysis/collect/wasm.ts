@@ -19,5 +19,4 @@ const LOCATIONS = {
   python: () => import.meta.resolve("tree-sitter-wasms/out/tree-sitter-python.wasm"),
   typescript: () => import.meta.resolve("tree-sitter-wasms/out/tree-sitter-typescript.wasm"),
   tsx: () => import.meta.resolve("tree-sitter-wasms/out/tree-sitter-tsx.wasm"),
-  javascript: () => import.meta.resolve("tree-sitter-wasms/out/tree-sitter-javascript.wasm"),
 };
