@@ -78,6 +78,7 @@ function declare(program: Parser, command: ListedCommand): Parser {
   for (const [name, description] of Object.entries(command.arguments ?? {})) {
     parser.argument(name, description);
   }
+  if (command.choices) parser.registeredArguments[0].choices(command.choices);
   for (const option of command.options ?? []) parser.addOption(flagFor(option));
   return parser;
 }

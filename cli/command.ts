@@ -18,6 +18,8 @@ export interface Command {
   readonly description?: string;
   /** In order, such as `{ "<symbol>": "…", "[tests...]": "…" }`. */
   readonly arguments?: Readonly<Record<string, string>>;
+  /** All that its first argument may be. */
+  readonly choices?: readonly string[];
   readonly options?: readonly Option[];
   /** Whole command lines. */
   readonly examples: readonly string[];

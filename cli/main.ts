@@ -22,7 +22,8 @@ const STOP_MS = 2000;
  * Runs `ripple` with these arguments, and gives its exit status: 0 answered, 1 the answer is no,
  * 2 could not answer. It gives up this process's `net` and `ffi` permissions, and handles its signals.
  */
-export async function main(args: readonly string[]): Promise<number> {
+export async function main(given: readonly string[]): Promise<number> {
+  const args = spelledOut(given);
   const words = commandWords(args);
   const stop = new AbortController();
   let commands: ListedCommand[] = [];
@@ -30,7 +31,7 @@ export async function main(args: readonly string[]): Promise<number> {
   try {
     settlePermissions();
     commands = await loadCommands(words[0]);
-    const invocation = readCommandLine(withHelpAsFlag(args), commands);
+    const invocation = readCommandLine(args, commands);
     if (!invocation) return 0;
     stopOnSignals(stop);
     session = new Session(invocation, stop.signal);
@@ -52,7 +53,11 @@ function commandWords(args: readonly string[]): string[] {
   );
 }
 
-function withHelpAsFlag(args: readonly string[]): readonly string[] {
+/** No arguments mean `--help`; `--workspace` with no command is how some hosts start the server. */
+function spelledOut(args: readonly string[]): readonly string[] {
+  if (args[0]?.startsWith("--workspace") && commandWords(args).length === 0) {
+    return ["serve", ...args];
+  }
   return args.length === 0 || args[0] === "help" ? [...args.slice(1), "--help"] : args;
 }
 

@@ -5,11 +5,13 @@
  */
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import type { Client } from "@modelcontextprotocol/sdk/client";
 import type { ClientCapabilities } from "@modelcontextprotocol/sdk/types";
-import { type CallOptions, Sandbox } from "@ripple/mcp/internal";
+import { type CallOptions, PERMISSION_FLAGS, Sandbox } from "@ripple/mcp/internal";
 
 /** File contents by path. Null deletes the file. */
 export type Files = Record<string, string | Uint8Array | null>;
@@ -23,7 +25,7 @@ export const RIPPLE: readonly string[] = [
   "run",
   "--quiet",
   "--no-prompt",
-  ...["read", "write", "env", "sys", "run"].map((name) => `--allow-${name}`),
+  ...PERMISSION_FLAGS,
   `--config=${fileURLToPath(new URL("../deno.json", import.meta.url))}`,
   fileURLToPath(new URL("./mod.ts", import.meta.url)),
 ];
@@ -65,6 +67,12 @@ export class TestRepository {
     };
   }
 
+  /** Gives ripple an empty home folder, for tests that touch the user's own files. */
+  withOwnHome(): this {
+    Object.assign(this.env, { HOME: join(this.scratch, "home"), DENO_DIR: denoDir() });
+    return this;
+  }
+
   /** Paths are from the root; `../config/ripple/config.toml` is the user's config. */
   write(files: Files): void {
     for (const [name, content] of Object.entries(files)) {
@@ -80,6 +88,18 @@ export class TestRepository {
     return new TextDecoder("utf-8", { ignoreBOM: true }).decode(
       Deno.readFileSync(join(this.root, path)),
     );
+  }
+
+  /** Waits for a file that another process will make. */
+  appears(path: string): Promise<void> {
+    return until(() => existsSync(join(this.root, path)), `${path} did not appear`);
+  }
+
+  /** Waits for the end of the process whose id this file holds. */
+  ends(pidFile: string): Promise<void> {
+    const pid = this.read(pidFile).trim();
+    assert.match(pid, /^\d+$/);
+    return until(() => !isRunning(pid), `the process in ${pidFile} still runs`);
   }
 
   /** Runs git, which must succeed, and gives its output. */
@@ -160,4 +180,25 @@ export class TestRepository {
     await Promise.all([this.#sandbox?.close(), ...this.#clients.map((client) => client.close())]);
     await Deno.remove(this.scratch, { recursive: true });
   }
+}
+
+let knownDenoDir = Deno.env.get("DENO_DIR");
+
+/** Deno's module cache, which would otherwise move with `HOME`. */
+function denoDir(): string {
+  const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json"] });
+  return knownDenoDir ??= JSON.parse(new TextDecoder().decode(info.outputSync().stdout)).denoDir;
+}
+
+async function until(isMet: () => boolean, complaint: string): Promise<void> {
+  for (let tries = 0; !isMet(); tries++) {
+    assert.ok(tries < 600, complaint);
+    await delay(50);
+  }
+}
+
+/** A zombie has ended, though in a container nothing may ever collect it. */
+function isRunning(pid: string): boolean {
+  const script = 'kill -0 "$0" && ! grep -qs "^State:.Z" "/proc/$0/status"';
+  return new Deno.Command("sh", { args: ["-c", script, pid] }).outputSync().success;
 }

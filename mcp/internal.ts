@@ -6,8 +6,8 @@
 export type { Progress, Question, Reply } from "./operations/operation.ts";
 export { type Group, GROUPS } from "./operations/table.ts";
 export type { Listener } from "./sandbox/cell.ts";
-export type { FileEdit } from "./sandbox/file_edits.ts";
-export { VERSION } from "./sandbox/installation.ts";
-export { homeFolder, rootAbove, userFolders, workTreeAt } from "./sandbox/places.ts";
+export { destination, type FileEdit } from "./sandbox/file_edits.ts";
+export { PERMISSION_FLAGS, VERSION } from "./sandbox/installation.ts";
+export { homeFolder, realPath, rootAbove, userFolders, workTreeAt } from "./sandbox/places.ts";
 export { asRippleError, errorJson } from "./sandbox/protocol.ts";
 export { type CallOptions, Sandbox } from "./sandbox/sandbox.ts";

@@ -12,7 +12,8 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import "tree-sitter-wasms/package.json" with { type: "json" };
-import { deno, PERMISSION_FLAGS, ROOT, sourceFiles } from "./project.ts";
+import { PERMISSION_FLAGS } from "@ripple/mcp/internal";
+import { deno, ROOT, sourceFiles } from "./project.ts";
 
 const OWN_FILE = /new URL\(\s*"(\.\.?\/[^"]+)",\s*import\.meta\.url,?\s*\)/g;
 const PACKAGE_FILE = /import\.meta\.resolve\(\s*"([^"]+\.wasm)",?\s*\)/g;
@@ -32,19 +33,21 @@ while [ -L "$self" ]; do
   case $link in /*) self=$link ;; *) self=\${self%/*}/$link ;; esac
 done
 cd -P "\${self%/*}" >/dev/null && home=$PWD && cd "$OLDPWD" || exit 2
-if ! command -v deno >/dev/null; then
+deno=deno
+command -v deno >/dev/null || deno=$home/deno
+if ! command -v "$deno" >/dev/null; then
   echo 'error: Cannot start "ripple": deno is not on PATH; "npm install -g deno" installs it' >&2
   exit 2
 fi
-export DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1 RIPPLE_EXECUTABLE="$home/ripple"
-exec deno run ${RUN_FLAGS} "$home/lib/ripple.js" "$@"
+export DENO_NO_UPDATE_CHECK=1 RIPPLE_EXECUTABLE="$home/ripple"
+exec "$deno" run ${RUN_FLAGS} "$home/lib/ripple.js" "$@"
 `;
 
 const WINDOWS_SCRIPT = [
   "@echo off",
   "setlocal",
   "set DENO_NO_UPDATE_CHECK=1",
-  "set DENO_NO_PACKAGE_JSON=1",
+  "set",
   'set "RIPPLE_EXECUTABLE=%~f0"',
   `deno run ${RUN_FLAGS} "%~dp0lib\\ripple.js" %*`,
   "",

@@ -9,12 +9,6 @@ import { dirname, join } from "node:path";
 /** The checkout. */
 export const ROOT = dirname(import.meta.dirname!);
 
-/** What the launcher runs with, however it is installed. It hands each Worker less. */
-export const PERMISSION_FLAGS = [
-  "--unstable-worker-options",
-  ...["read", "write", "env", "sys", "run"].map((name) => `--allow-${name}`),
-];
-
 /** The files with this extension under these folders, without tests and sample data. */
 export function sourceFiles(folders: readonly string[], extension = ".ts"): string[] {
   const walk = (folder: string): string[] =>

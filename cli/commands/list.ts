@@ -22,6 +22,7 @@ export const COMMAND_FILES: readonly CommandFile[] = [
   },
   { section: "Graph", words: ["graph"], load: () => import("./graph.ts") },
   { section: "Tests", words: ["check"], load: () => import("./check.ts") },
+  { section: "Set-up", words: ["setup", "completions"], load: () => import("./setup.ts") },
   { section: "Set-up", words: ["serve"], load: () => import("./serve.ts") },
   { section: "Set-up", words: ["cache"], load: () => import("./cache.ts") },
 ];

@@ -79,7 +79,7 @@ export class Cell {
 
   /** Runs an operation. By the time this settles, none of its processes is left. */
   async call(body: Call, listener: Listener): Promise<unknown> {
-    if (listener.signal?.aborted) return unwrap(failure(CANCELLED));
+    if (this.isClosed || listener.signal?.aborted) return unwrap(failure(CANCELLED));
     const call = ++this.#lastCall;
     const { promise, resolve: settle } = Promise.withResolvers<Outcome>();
     const running = { body, listener, controller: new AbortController(), work: [], settle };
@@ -131,7 +131,7 @@ export class Cell {
       case "progress":
         return this.#calls.get(message.call)?.listener.onProgress?.(message.progress);
       case "child input":
-        return void this.#children.get(message.child)?.child.stdin!.write(message.bytes);
+        return void this.#children.get(message.child)?.child.stdin?.write(message.bytes);
       case "child kill":
         return this.#children.get(message.child)?.end();
       case "request": {

@@ -66,7 +66,7 @@ export function applyEdits(edits: readonly FileEdit[]): void {
 }
 
 /** Follows links, so that a linked `CLAUDE.md` stays one; but never from the repository outwards. */
-function destination(root: string, path: string): string {
+export function destination(root: string, path: string): string {
   const named = resolve(root, path);
   let existing = named;
   while (!realPath(existing) && dirname(existing) !== existing) existing = dirname(existing);

@@ -27,7 +27,7 @@ const PLAIN = [
 /** These also write, unless their arguments match. */
 const READING_FORMS: Readonly<Record<string, RegExp>> = {
   "config": /(^| )(--get|--get-all|--get-regexp|--list)( |$)/,
-  "symbolic-ref": /^((-q|--quiet|--short) )*[^- ]\S*$/,
+  "symbolic-ref": /^((-q|--quiet|--short) )*\w\S*$/,
   "worktree": /^list( |$)/,
 };
 const FORBIDDEN_FLAG = /^(--(output|ext-diff|textconv|filters|show-signature)(=|$)|-w$)/;

@@ -10,6 +10,12 @@ import manifest from "../deno.json" with { type: "json" };
 /** ripple's version. */
 export const VERSION: string = manifest.version;
 
+/** What the launcher runs with, however it is installed. It hands each Worker less. */
+export const PERMISSION_FLAGS: readonly string[] = [
+  "--unstable-worker-options",
+  ...["read", "write", "env", "sys", "run"].map((name) => `--allow-${name}`),
+];
+
 /** The build puts the bundle's content hash in the place of this text. */
 const BUNDLE_HASH = "RIPPLE_BUNDLE_HASH";
 

@@ -8,7 +8,7 @@ import { RippleError } from "@ripple/analysis/error";
 import type { Folders, Profile } from "../operations/operation.ts";
 import { operationNamed } from "../operations/table.ts";
 import { Cell, type Listener } from "./cell.ts";
-import type { FileEdit } from "./file_edits.ts";
+import { type FileEdit, withPreparedEdits } from "./file_edits.ts";
 import {
   type Environment,
   linkedWorkTree,
@@ -87,7 +87,6 @@ export class Sandbox {
   /** Makes all of these edits or none, in a Worker that may write no other file. */
   async apply(edits: readonly FileEdit[]): Promise<void> {
     if (edits.length === 0) return;
-    const { withPreparedEdits } = await import("./file_edits.ts");
     await withPreparedEdits(
       this.root,
       edits,

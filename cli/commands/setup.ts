@@ -1,0 +1,100 @@
+/**
+ * The commands that connect ripple to a host and to a shell.
+ * @module
+ */
+
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import type { Command } from "../command.ts";
+import { COMPLETIONS } from "../setup/completions.ts";
+import type { TextEdit } from "../setup/drafts.ts";
+import { HOST_NAMES, type HostName, HOSTS, type Scope, SCOPES } from "../setup/hosts.ts";
+import { launchCommand } from "../setup/launch_command.ts";
+import { planSetup } from "../setup/plan.ts";
+import type { Style } from "../terminal/style.ts";
+import { COMMON_OPTIONS, loadCommands } from "./list.ts";
+
+interface SetupAnswer {
+  readonly host: HostName;
+  readonly written: boolean;
+  readonly files: readonly { path: string; action: string; diff?: string }[];
+  readonly notes: readonly string[];
+}
+
+export const commands: readonly Command[] = [{
+  name: "setup",
+  summary: "Connect an agent: register the server and hooks, and add four lines of instructions",
+  description: "It merges with what is there, and running it twice changes nothing.",
+  arguments: { "<host>": "the agent's host" },
+  choices: HOST_NAMES,
+  options: [
+    {
+      flags: "--scope <scope>",
+      description:
+        "project: files to commit (default); local: only you, here; user: all your projects",
+      choices: SCOPES,
+    },
+    { flags: "--dry-run", description: "show the changes, and make none" },
+    { flags: "--remove", description: "undo the set-up" },
+  ],
+  examples: [
+    "ripple setup claude-code",
+    "ripple setup cursor --dry-run",
+    "ripple setup codex --scope user --remove",
+  ],
+  async run(input, cli) {
+    const { host, scope = "project", remove = false, dryRun = false } = input as {
+      host: HostName;
+      scope?: Scope;
+      remove?: boolean;
+      dryRun?: boolean;
+    };
+    const env = Deno.env.toObject();
+    const launch = launchCommand(env);
+    const edits = planSetup({ root: cli.root, host, scope, remove, launch, env });
+    if (!dryRun) await cli.apply(edits);
+    const isMachineBound = scope === "project" && launch[0] !== "ripple";
+    const notes = remove || edits.length === 0 ? [] : [
+      ...isMachineBound ? [MACHINE_BOUND] : [],
+      ...dryRun ? [] : [HOSTS[host].next],
+    ];
+    const files = edits.map((edit) => described(edit, dryRun));
+    cli.print({ host, written: !dryRun, files, notes }, render);
+  },
+}, {
+  name: "completions",
+  summary: "Print a shell's completion script",
+  arguments: { "<shell>": "your shell" },
+  choices: Object.keys(COMPLETIONS),
+  examples: ['eval "$(ripple completions bash)"', "ripple completions fish | source"],
+  async run({ shell }, cli) {
+    const script = COMPLETIONS[shell as keyof typeof COMPLETIONS];
+    cli.write(`${script(await loadCommands(), COMMON_OPTIONS).join("\n")}\n`);
+  },
+}];
+
+const MACHINE_BOUND = "This ripple is not on PATH, so these files name it by a path of this " +
+  "machine. Before you commit them, install it and run this again.";
+
+function described({ path, before, after }: TextEdit, withDiff: boolean) {
+  const action = before === null ? "create" : after === null ? "delete" : "update";
+  if (!withDiff) return { path, action };
+  // The lines around a change may hold another server's keys, so none is shown.
+  const options = { context: 0, headerOptions: FILE_HEADERS_ONLY };
+  const [from, to] = [before ?? "", after ?? ""];
+  return {
+    path,
+    action,
+    diff: createTwoFilesPatch(path, path, from, to, undefined, undefined, options),
+  };
+}
+
+function* render({ written, files, notes }: SetupAnswer, style: Style): Iterable<string> {
+  if (files.length === 0) yield "Nothing to change.";
+  for (const { path, action, diff = "" } of files) {
+    yield `${written ? `${action}d` : `would ${action}`} ${style.path(path)}`;
+    for (const line of diff.split("\n").slice(2, -1)) {
+      yield `  ${(line[0] === "+" ? style.good : line[0] === "-" ? style.bad : style.dim)(line)}`;
+    }
+  }
+  yield* notes;
+}

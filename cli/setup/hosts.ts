@@ -1,0 +1,127 @@
+/**
+ * Where each host keeps its servers, hooks and instructions. Supporting another is a row here.
+ * @module
+ */
+
+import { join } from "node:path";
+import { homeFolder } from "@ripple/mcp/internal";
+import type { JsonPath } from "./json_document.ts";
+
+export const HOST_NAMES = ["claude-code", "cursor", "codex", "vscode"] as const;
+export type HostName = typeof HOST_NAMES[number];
+
+/** `project` is for committing, `local` is this project in private, `user` is every project. */
+export const SCOPES = ["project", "local", "user"] as const;
+export type Scope = typeof SCOPES[number];
+
+/** One host's files in one scope. Paths are absolute, or from the repository's root. */
+export interface Placement {
+  /** A `.json` or `.toml` file, and the place in it of the table of servers. */
+  readonly server: { readonly file: string; readonly at: JsonPath };
+  /** What follows `serve`. Without `--repo`, ripple goes by where the host starts it. */
+  readonly serveFlags?: readonly string[];
+  /** The file of hooks, where the host has them. */
+  readonly hooks?: string;
+  /** The Markdown file that the agent reads. */
+  readonly instructions?: string;
+  /** The files that git must not see. */
+  readonly private?: readonly string[];
+}
+
+/** A hook, by the host's name for its event. */
+export interface Hook {
+  readonly event: string;
+  readonly matcher?: string;
+  /** In seconds. ripple keeps to much less by itself. */
+  readonly timeout: number;
+}
+
+/** What is the same in every scope. */
+export interface Host {
+  readonly title: string;
+  /** What the user must still do. */
+  readonly next: string;
+  readonly hooks?: readonly Hook[];
+  placements(root: string, env: Record<string, string>): Partial<Record<Scope, Placement>>;
+}
+
+const IN_WORKSPACE = ["--repo", "${workspaceFolder}"];
+
+export const HOSTS: Readonly<Record<HostName, Host>> = {
+  "claude-code": {
+    title: "Claude Code",
+    next: "Start Claude Code again, and allow the ripple server if it asks.",
+    hooks: [
+      { event: "SessionStart", timeout: 10 },
+      { event: "PreToolUse", matcher: "Edit|Write|MultiEdit", timeout: 10 },
+      { event: "PostToolUse", matcher: "Edit|Write|MultiEdit|Bash|PowerShell", timeout: 10 },
+      { event: "Stop", timeout: 30 },
+    ],
+    placements(root, env) {
+      const own = env.CLAUDE_CONFIG_DIR || join(homeFolder(env), ".claude");
+      const file = join(env.CLAUDE_CONFIG_DIR || homeFolder(env), ".claude.json");
+      return {
+        project: {
+          server: { file: ".mcp.json", at: ["mcpServers"] },
+          hooks: ".claude/settings.json",
+          instructions: "CLAUDE.md",
+        },
+        local: {
+          server: { file, at: ["projects", root.replaceAll("\\", "/"), "mcpServers"] },
+          hooks: ".claude/settings.local.json",
+          instructions: "CLAUDE.local.md",
+          private: [".claude/settings.local.json", "CLAUDE.local.md"],
+        },
+        user: {
+          server: { file, at: ["mcpServers"] },
+          hooks: join(own, "settings.json"),
+          instructions: join(own, "CLAUDE.md"),
+        },
+      };
+    },
+  },
+  "cursor": {
+    title: "Cursor",
+    next: "Turn ripple on in Cursor's MCP settings.",
+    hooks: [
+      { event: "sessionStart", timeout: 10 },
+      { event: "preToolUse", matcher: "Write|Delete", timeout: 10 },
+      { event: "postToolUse", matcher: "Write|Delete|Shell", timeout: 10 },
+      { event: "stop", timeout: 30 },
+    ],
+    placements(_, env) {
+      const under = (folder: string) => ({
+        server: { file: join(folder, ".cursor/mcp.json"), at: ["mcpServers"] },
+        serveFlags: IN_WORKSPACE,
+        hooks: join(folder, ".cursor/hooks.json"),
+      });
+      return { project: { ...under(""), instructions: "AGENTS.md" }, user: under(homeFolder(env)) };
+    },
+  },
+  "codex": {
+    title: "Codex",
+    next: "Start Codex again. It reads a project's .codex/ only once you trust that project.",
+    placements(_, env) {
+      const own = env.CODEX_HOME || join(homeFolder(env), ".codex");
+      const at = ["mcp_servers"];
+      return {
+        project: { server: { file: ".codex/config.toml", at }, instructions: "AGENTS.md" },
+        user: {
+          server: { file: join(own, "config.toml"), at },
+          instructions: join(own, "AGENTS.md"),
+        },
+      };
+    },
+  },
+  "vscode": {
+    title: "VS Code",
+    next: 'Run "MCP: List Servers" in VS Code, and start ripple.',
+    placements: () => ({
+      project: {
+        server: { file: ".vscode/mcp.json", at: ["servers"] },
+        serveFlags: IN_WORKSPACE,
+        instructions: ".github/copilot-instructions.md",
+      },
+    }),
+  },
+};

@@ -1,0 +1,52 @@
+/**
+ * How another program, such as a host or a git hook, can start this very ripple.
+ * @module
+ */
+
+import { delimiter, isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { PERMISSION_FLAGS, realPath } from "@ripple/mcp/internal";
+
+/** Just `ripple` where that name leads here, since that also works on a teammate's machine. */
+export function launchCommand(env: Record<string, string> = Deno.env.toObject()): string[] {
+  const own = ownExecutable(env);
+  const onPath = rippleOnPath(env);
+  if (onPath && (own ? realPath(onPath) === realPath(own) : isShimForThisModule(onPath))) {
+    return ["ripple"];
+  }
+  if (own) return [own];
+  const isLocal = import.meta.url.startsWith("file:");
+  const entry = import.meta.resolve("../mod.ts");
+  const config = isLocal
+    ? `--config=${join(import.meta.dirname!, "../../deno.json")}`
+    : "--no-config";
+  const flags = ["--quiet", "--no-prompt", ...PERMISSION_FLAGS, config];
+  return [Deno.execPath(), "run", ...flags, isLocal ? fileURLToPath(entry) : entry];
+}
+
+/** The words as one line for a shell. */
+export function shellLine(words: readonly string[]): string {
+  const quote = Deno.build.os === "windows"
+    ? (word: string) => `"${word}"`
+    : (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+  return words.map((word) => /^[\w@%+=:,./-]+$/.test(word) ? word : quote(word)).join(" ");
+}
+
+/** The file that the name `ripple` would start. */
+export function rippleOnPath(env: Record<string, string>): string | undefined {
+  const names = Deno.build.os === "windows" ? ["ripple.exe", "ripple.cmd"] : ["ripple"];
+  return (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find((path) => realPath(path) && Deno.statSync(path).isFile);
+}
+
+/** A compiled binary, or the script that started the bundle. */
+function ownExecutable(env: Record<string, string>): string | undefined {
+  if (Deno.build.standalone) return Deno.execPath();
+  return import.meta.url.endsWith(".js") ? env.RIPPLE_EXECUTABLE : undefined;
+}
+
+/** `deno install` writes a short script that names the module. */
+function isShimForThisModule(path: string): boolean {
+  return Deno.statSync(path).size < 4096 && Deno.readTextFileSync(path).includes(Deno.mainModule);
+}

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { dirname, relative, resolve, sep } from "node:path";
+import ts from "typescript";
+import { ROOT, sourceFiles } from "./project.ts";
+
+const LAYERS = ["analysis", "gate", "mcp", "cli"];
+
+const modules = sourceFiles(LAYERS).filter((path) => !/(testing|test_repository)\.ts$/.test(path))
+  .map((path) => {
+    const source = readFileSync(path, "utf8");
+    const imports = ts.preProcessFile(source).importedFiles.map(({ fileName }) => fileName);
+    const name = relative(ROOT, path).replaceAll(sep, "/");
+    return { path, name, layer: name.split("/")[0], source, imports };
+  });
+
+Deno.test("imports run one way, and cross packages only by name", () => {
+  const wrong = modules.flatMap(({ path, name, layer, imports }) =>
+    imports.filter((target) => {
+      if (target.startsWith(".")) {
+        return relative(ROOT, resolve(dirname(path), target)).split(sep)[0] !== layer;
+      }
+      return LAYERS.indexOf(/^@ripple\/(\w+)/.exec(target)?.[1] ?? "") > LAYERS.indexOf(layer);
+    }).map((target) => `${name} imports ${target}`)
+  );
+  assert.deepEqual(wrong, []);
+});
+
+Deno.test("analysis and gate start no process", () => {
+  const starters = modules.filter(({ layer, source, imports }) =>
+    ["analysis", "gate"].includes(layer) &&
+    (source.includes("Deno.Command") || imports.includes("node:child_process"))
+  );
+  assert.deepEqual(starters.map(({ name }) => name), []);
+});
+
+Deno.test("one file knows the argument library", () => {
+  const users = modules.filter(({ imports }) => imports.includes("commander"));
+  assert.deepEqual(users.map(({ name }) => name), ["cli/arguments.ts"]);
+});
