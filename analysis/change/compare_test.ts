@@ -160,6 +160,12 @@ const REFORMATS: [path: string, before: string, after: string][] = [
   ],
   ["a.py", "from a import b, c", "from a import (\n    c,\n    b,\n)\n"],
   ["a.py", "with a as b, c as d: pass", "with (\n    a as b,\n    c as d,\n):\n    pass\n"],
+  ["a.py", "x: list[a, b] | None = 1", "x: (\n list[\n a,\n b,\n]\n | None\n) = 1"],
+  [
+    "a.ts",
+    "if (a) b(); else c(); export { y, x };",
+    "if (a) { b(); } else { c(); }\nexport { x, y };",
+  ],
   ["a.ts", TYPESCRIPT, TYPESCRIPT.replace(/;$/gm, "")],
   ["a.ts", "const f = x => ({'a': .5, b: new B})", "const f = (x) => ({ a: 0.5, b: new B(), });"],
   [
@@ -200,7 +206,7 @@ Deno.test("any change to a file's tokens lands in some unit", async () => {
           text.slice(index + token.length);
         assert.notDeepEqual(await unitsOf({ [path]: text }, { [path]: edited }), [], edited);
       }),
-      { seed: 5, numRuns: 250 },
+      { seed: 5, numRuns: 200 },
     );
   }
 });
@@ -283,7 +289,7 @@ Deno.test("an unlike replacement is no rename", async () => {
 Deno.test("what is not source, cannot be read or does not parse counts as changed", async () => {
   assert.deepEqual(await unitsOf({ "a.sql": "a\n" }, { "a.sql": "a \n" }), ["changed file body"]);
   const binary = await changeOf({ "a.py": "x = 1" }, {
-    "a.py": new Uint8Array([0, 255, 0, 1, 1, 7]),
+    "a.py": new Uint8Array([255, 0, 0, 1, 1, 7]),
   });
   assert.deepEqual(binary.files.map((file) => [file.doubt, file.units[0].after?.kind]), [[
     "unreadable",

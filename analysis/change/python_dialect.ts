@@ -37,6 +37,8 @@ export const PYTHON: Dialect = {
       case "concatenated_string":
         return node.children.every((part) => part.type === "string") &&
           writeStrings(node, node.children, writer);
+      case "type":
+        return writer.nest(node, "type", () => writeFlat(node, writer));
       case "integer":
       case "float":
         return writer.put(node, plainNumber(node.text));
@@ -104,6 +106,18 @@ function startsStatement(leaf: SyntaxNode): boolean {
     if (/^(elif|else|except|except_group|finally|case)_clause$/.test(node.type)) return true;
   }
   return false;
+}
+
+/** The grammar nests an annotation differently once it is in brackets, so only its text counts. */
+function writeFlat(node: SyntaxNode, writer: TokenWriter): void {
+  if (!node.first || node.type === "string") return writer.node(node);
+  writer.children(node, (child) => {
+    const isWrapping = node.type === "parenthesized_expression" && node.parent!.type === "type";
+    if (child.named) writeFlat(child, writer);
+    else if (!isWrapping && (child.type !== "," || child.next?.named)) {
+      writer.put(child, child.text, "mark");
+    }
+  });
 }
 
 function hasMany(node: SyntaxNode): boolean {

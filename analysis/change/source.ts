@@ -5,8 +5,9 @@
 
 import { grammarOf, loadCollector } from "../collect/collect.ts";
 import { loadParser } from "../collect/parser.ts";
-import { parseSyntax, type Source, type SyntaxTree } from "../collect/syntax.ts";
+import type { Source, SyntaxTree } from "../collect/syntax.ts";
 import { parsePython } from "../python/collect/repair.ts";
+import { parseTypeScript } from "../typescript/collect/parse.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 import { misplacedLines, PYTHON } from "./python_dialect.ts";
 import { TokenWriter } from "./tokens.ts";
@@ -26,7 +27,7 @@ export async function parseSource(path: string, text: string): Promise<ParsedSou
   const parser = await loadParser(grammar);
   const isPython = grammar === "python";
   try {
-    const tree = isPython ? parsePython(parser, text) : parseSyntax(parser, text);
+    const tree = isPython ? parsePython(parser, text) : parseTypeScript(parser, path, text);
     const writer = new TokenWriter(isPython ? PYTHON : TYPESCRIPT);
     writer.file(tree.root);
     const broken = new Set([...errorLines(tree), ...isPython ? misplacedLines(tree.root) : []]);

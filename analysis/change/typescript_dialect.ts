@@ -15,11 +15,18 @@ export const TYPESCRIPT: Dialect = {
       case "parenthesized_expression":
         return !endsOptionalChain(node) && writer.unwrap(node);
       case "parenthesized_type":
+        return writer.unwrap(node);
       case "union_type":
       case "intersection_type":
-        return writer.unwrap(node);
+        // The grammar makes a node of a leading `|` with the first member.
+        return (node.parent!.type !== node.type || node.parent!.first === node) &&
+          writer.unwrap(node);
       case "empty_statement":
         return LISTS.has(node.parent!.type);
+      case "statement_block":
+        return isNeedless(node) && writer.unwrap(node);
+      case "export_clause":
+        return writeSorted(node, writer);
       case "formal_parameters":
         return node.parent!.type === "arrow_function" && writeLoneParameter(node, writer);
       case "arguments":
@@ -65,6 +72,21 @@ function endsOptionalChain(node: SyntaxNode): boolean {
     if (link.find("optional_chain") || link.find("?.")) return true;
   }
   return false;
+}
+
+/** The braces around a branch's or a loop's one statement. */
+function isNeedless({ parent, children }: SyntaxNode): boolean {
+  return /^(else_clause|(if|for|for_in|while|do)_statement)$/.test(parent!.type) &&
+    children.length === 1 && !children[0].type.endsWith("_declaration");
+}
+
+function writeSorted(clause: SyntaxNode, writer: TokenWriter): true {
+  const names = clause.children.map(({ text }) => text.split(/\s+/).join(" "));
+  return writer.nest(
+    clause,
+    clause.type,
+    () => names.sort().forEach((name) => writer.put(clause, name)),
+  );
 }
 
 /** `(x) =>` is written as `x =>`. */
