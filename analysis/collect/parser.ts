@@ -4,6 +4,7 @@
  */
 
 import type { Parser } from "web-tree-sitter";
+import { loadRuntime } from "./runtime.ts";
 import { type Grammar, readWasm } from "./wasm.ts";
 
 export type { Grammar, Parser };
@@ -20,15 +21,8 @@ export function loadParser(grammar: Grammar): Promise<Parser> {
 }
 
 const parsers = new Map<Grammar, Promise<Parser>>();
-let runtime: ReturnType<typeof loadRuntime> | undefined;
-
-async function loadRuntime() {
-  const [library, wasmBinary] = await Promise.all([import("web-tree-sitter"), readWasm("runtime")]);
-  await library.Parser.init({ wasmBinary });
-  return library;
-}
 
 async function createParser(grammar: Grammar): Promise<Parser> {
-  const [library, bytes] = await Promise.all([runtime ??= loadRuntime(), readWasm(grammar)]);
+  const [library, bytes] = await Promise.all([loadRuntime(), readWasm(grammar)]);
   return new library.Parser().setLanguage(await library.Language.load(bytes));
 }

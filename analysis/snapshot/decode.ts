@@ -106,12 +106,9 @@ function codingLine(path: string, bytes: Uint8Array): string | undefined {
 
 /** One stray NUL or escape in a string literal leaves a file text. */
 function looksBinary(text: string, isValid: boolean): boolean {
-  const length = Math.min(text.length, SAMPLE_LENGTH);
-  let controls = 0;
-  for (let i = 0; i < length; i++) {
-    const code = text.charCodeAt(i);
-    if (code === 0 && !isValid) return true;
-    if (code < 9 || (code > 13 && code < 27)) controls++;
-  }
-  return controls > 2 && controls > length / 20;
+  const sample = text.slice(0, SAMPLE_LENGTH);
+  if (!isValid && sample.includes("\0")) return true;
+  // deno-lint-ignore no-control-regex -- they are what is counted
+  const controls = sample.match(/[\0-\x08\x0e-\x1a]/g)?.length ?? 0;
+  return controls > 2 && controls > sample.length / 20;
 }

@@ -31,5 +31,6 @@ export const Skip = {
   binary: "binary data",
   minified: "minified",
   tooLarge: `larger than ${MAX_SOURCE_BYTES / 1024 / 1024} MB`,
+  tooSlow: "took too long to parse",
   tooDeep: "nested too deeply",
 } as const;

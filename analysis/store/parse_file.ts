@@ -4,6 +4,7 @@
  */
 
 import type { Collector } from "../collect/collect.ts";
+import { ParseTimeout } from "../collect/runtime.ts";
 import { importsOf, keysOf, symbolCount } from "../resolve/keys.ts";
 import { decode } from "../snapshot/decode.ts";
 import { MAX_SOURCE_BYTES, Skip } from "../snapshot/limits.ts";
@@ -24,8 +25,7 @@ export function parseFile(collect: Collector, path: string, bytes: Uint8Array): 
     };
     return FileRecord.of(summary, keysOf(facts), facts);
   } catch (error) {
-    const isOverflow = error instanceof RangeError && error.message.includes("call stack");
-    return FileRecord.skipped(isOverflow ? Skip.tooDeep : `${CRASHED}: ${error}`);
+    return FileRecord.skipped(reasonFor(error));
   }
 }
 
@@ -35,6 +35,12 @@ export function isCrash(record: FileRecord): boolean {
 }
 
 const CRASHED = "the parser failed";
+
+function reasonFor(error: unknown): string {
+  if (error instanceof ParseTimeout) return Skip.tooSlow;
+  const isOverflow = error instanceof RangeError && error.message.includes("call stack");
+  return isOverflow ? Skip.tooDeep : `${CRASHED}: ${error}`;
+}
 
 /** Minifiers that wrap their output do so at 500 columns or more; people stop long before. */
 const MINIFIED_LINE_LENGTH = 480;
