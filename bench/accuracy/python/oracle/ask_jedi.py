@@ -46,7 +46,7 @@ def constructor_or_self(definition: Any) -> Any:
     if definition.type != "class":
         return definition
     # The public interface does not give inherited members.
-    for value in definition._name.infer():
+    for value in (each for each in definition._name.infer() if each.is_class()):
         for members in value.get_filters(is_instance=True):
             for member in members.get("__init__"):
                 found = jedi.api.classes.Name(definition._inference_state, member)
