@@ -32,12 +32,16 @@ export class Declarations {
     return new Walk(this.program, false).expression(file, id);
   }
 
+  /** What `owner.name` names. */
+  memberNamedBy(owner: Declaration, name: string): readonly Declaration[] {
+    return new Walk(this.program, false).member(owner, name);
+  }
+
   /** What each step of a dotted Python path such as `shop.tax.rate` names, as far as it leads. */
   alongPath(file: SourceFile, names: readonly string[]): (readonly Declaration[])[] {
     const steps: (readonly Declaration[])[] = [[this.program.exports.moduleOf(file, names[0])]];
     for (const name of names.slice(1)) {
-      const walk = new Walk(this.program, false);
-      steps.push(steps.at(-1)!.flatMap((owner) => walk.member(owner, name)));
+      steps.push(steps.at(-1)!.flatMap((owner) => this.memberNamedBy(owner, name)));
     }
     return steps;
   }

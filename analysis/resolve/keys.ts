@@ -6,6 +6,7 @@
 
 import { type Expr, type FileFacts, Flag } from "../collect/facts.ts";
 import { isNamed, lastName } from "./children.ts";
+import { fillsOf } from "./fills.ts";
 import { isSymbol } from "./naming.ts";
 
 /** Spells each sort of key. A bare name is a key too: the file mentions that name. */
@@ -18,12 +19,16 @@ export const Key = {
   accessor: (name: string): string => `accessor ${name}`,
   /** Assigns to `something.name`. */
   store: (name: string): string => `store ${name}`,
+  /** Puts something into a container that is held under this name. */
+  filled: (name: string): string => `filled ${name}`,
   /** Extends or implements something of this name. */
   base: (name: string): string => `base ${name}`,
   /** Binds something of this name to another name. */
   alias: (name: string): string => `alias ${name}`,
   /** Computes a string that starts like this. */
   prefix: (text: string): string => `prefix ${text}`,
+  /** Gets at a class without naming it: `type(x)`, `x.__class__`, `type[Base]`. */
+  classOf: "class *",
   /** Has a star import or export. */
   star: "star *",
 } as const;
@@ -31,7 +36,10 @@ export const Key = {
 export function keysOf(facts: FileFacts): Set<string> {
   const keys = new Set<string>();
   const { exprs } = facts;
-  for (const expr of exprs) addExpressionKeys(keys, exprs, expr);
+  for (const expr of exprs) {
+    addExpressionKeys(keys, exprs, expr);
+    if (givesClass(exprs, expr)) keys.add(Key.classOf);
+  }
   for (const definition of facts.definitions) {
     if (isSymbol(definition) && definition.name) keys.add(Key.symbol(definition.name));
     if (definition.flags & (Flag.getter | Flag.setter)) keys.add(Key.accessor(definition.name));
@@ -49,6 +57,10 @@ export function keysOf(facts: FileFacts): Set<string> {
   for (const { target } of facts.stores) {
     const expr = exprs[target];
     if (expr.kind === "member") keys.add(Key.store(expr.name)).add(Key.member(expr.name));
+  }
+  for (const { holder } of fillsOf(facts)) {
+    const expr = exprs[holder];
+    if (isNamed(expr)) keys.add(Key.filled(expr.name));
   }
   if (facts.stars.length > 0) keys.add(Key.star);
   return keys;
@@ -72,6 +84,14 @@ export function symbolCount(facts: FileFacts): number {
 /** The names in a string such as `"save"`, `"shop.tax.rate"` or `"shop.cli:main"`. */
 export function namesIn(text: string): readonly string[] {
   return DOTTED_NAME.test(text) ? text.split(/[.:]/).filter(Boolean) : [];
+}
+
+/** Whether an expression, or a type, may give a class that it does not name. */
+export function givesClass(exprs: readonly Expr[], expr: Expr): boolean {
+  if (expr.kind === "member") return expr.name === "__class__" || expr.name === "constructor";
+  if (expr.kind === "index") return /^[tT]ype$/.test(lastName(exprs, expr.object) ?? "");
+  return expr.kind === "typeof" ||
+    (expr.kind === "call" && lastName(exprs, expr.callee) === "type");
 }
 
 const DOTTED_NAME = /^[\p{ID_Continue}$.:]+$/u;

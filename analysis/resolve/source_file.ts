@@ -4,14 +4,14 @@
  * @module
  */
 
-import {
-  type DefinitionFact,
-  type DefinitionId,
-  type Expr,
-  type ExprId,
-  type FileFacts,
-  type VariableFact,
-  type VariableId,
+import type {
+  DefinitionFact,
+  DefinitionId,
+  Expr,
+  ExprId,
+  FileFacts,
+  VariableFact,
+  VariableId,
 } from "../collect/facts.ts";
 import { isNamed } from "./children.ts";
 import { namesIn } from "./keys.ts";
@@ -25,7 +25,9 @@ export class SourceFile {
   readonly definitions: readonly Definition[];
   readonly isPython: boolean;
   readonly #variables: Variable[] = [];
+  readonly #members = new Map<string, Variable[]>();
   #uses?: UseTable;
+  #given?: Map<DefinitionId, ExprId[]>;
   #mentions?: Map<string, ExprId[]>;
 
   constructor(readonly path: string, readonly facts: FileFacts) {
@@ -37,7 +39,9 @@ export class SourceFile {
     });
     this.definitions = definitions;
     facts.variables.forEach((fact, id) => {
-      if (fact.space !== "local") definitions[fact.owner].adopt(this.variable(id));
+      if (fact.space === "local") return;
+      definitions[fact.owner].adopt(this.variable(id));
+      append(this.#members, fact.name, this.variable(id));
     });
   }
 
@@ -56,9 +60,33 @@ export class SourceFile {
     };
   }
 
+  /** The members of this name, whichever module, class or interface of the file has them. */
+  membersNamed(name: string): readonly Variable[] {
+    return this.#members.get(name) ?? [];
+  }
+
   /** Where an expression's value goes next. */
   usesOf(id: ExprId): readonly Use[] {
     return (this.#uses ??= new UseTable(this.facts)).of(id);
+  }
+
+  /** The expressions that give a function or class of this file. */
+  expressionsOf(definition: Definition): readonly ExprId[] {
+    if (!this.#given) {
+      const given = this.#given = new Map();
+      this.exprs.forEach((expr, id) => {
+        if (expr.kind === "definition") append(given, expr.definition, id);
+      });
+    }
+    return this.#given.get(definition.id) ?? [];
+  }
+
+  /** The call of which an expression is the callee. */
+  callOf(id: ExprId): ExprId | undefined {
+    return this.usesOf(id).find(({ kind, by }) => {
+      const parent = this.exprs[by];
+      return kind === "part" && parent.kind === "call" && parent.callee === id;
+    })?.by;
   }
 
   /** The names, members, imports and strings that spell `name`; a partial string under `name*`. */
@@ -77,6 +105,8 @@ export class SourceFile {
 }
 
 export class Definition {
+  /** Tells definitions apart across files. It differs from run to run, so nothing is sorted by it. */
+  readonly uid: number = nextUid++;
   #members?: Map<string, Variable>;
   #instanceMembers?: Map<string, Variable>;
 
@@ -146,5 +176,7 @@ export function definitionsOf({ file, fact }: Variable): Definition[] {
     return expr.kind === "definition" ? file.definitions[expr.definition] : [];
   });
 }
+
+let nextUid = 0;
 
 const NO_MEMBERS: ReadonlyMap<string, Variable> = new Map();

@@ -1,0 +1,159 @@
+/**
+ * The call graph of one snapshot. Nothing is resolved until it is asked for, and no answer depends
+ * on what was asked before.
+ * @module
+ */
+
+import type { DefinitionId } from "../collect/facts.ts";
+import { Key } from "../resolve/keys.ts";
+import { Program } from "../resolve/program.ts";
+import { Solver } from "../resolve/solver/solver.ts";
+import { type Definition, definitionsOf } from "../resolve/source_file.ts";
+import type { Index } from "../store/index.ts";
+import { CallSites } from "./call_sites.ts";
+import { explainSite } from "./explain.ts";
+import type { CallSite, CodeSymbol, Edge, Reference } from "./model.ts";
+import { bySymbolPlace } from "./order.ts";
+import { References } from "./references.ts";
+import { Symbols } from "./symbols.ts";
+
+export class Graph {
+  readonly program: Program;
+  readonly #solver: Solver;
+  readonly #symbols: Symbols;
+  readonly #sites: CallSites;
+  readonly #references: References;
+
+  constructor(readonly index: Index) {
+    this.program = new Program(index);
+    this.#solver = Solver.of(this.program);
+    this.#symbols = new Symbols(this.program);
+    this.#sites = new CallSites(this.#solver, this.#symbols);
+    this.#references = new References(this.#solver, this.#symbols);
+  }
+
+  /** A file's symbols, its module first. */
+  symbolsIn(path: string): readonly CodeSymbol[] {
+    const { definitions } = this.program.file(path);
+    return definitions.filter((found) => found.symbol === found).map((found) =>
+      this.#symbols.of(found)
+    );
+  }
+
+  /** The symbols with this bare name. Modules have none. */
+  symbolsNamed(name: string): readonly CodeSymbol[] {
+    return this.#sorted(
+      [...this.program.pathsWith(Key.symbol(name))].flatMap((path) =>
+        this.program.file(path).definitions.filter((found) =>
+          found.fact.name === name && found.symbol === found
+        )
+      ),
+    );
+  }
+
+  /** The symbol that a definition is, or belongs to. */
+  symbolAt(path: string, definition: DefinitionId): CodeSymbol {
+    return this.#symbols.of(this.program.file(path).definitions[definition]);
+  }
+
+  /** A symbol as `program` knows it. */
+  definitionOf(symbol: CodeSymbol): Definition {
+    return this.#symbols.definitionOf(symbol);
+  }
+
+  moduleId(path: string): string {
+    return this.program.modules(path).moduleId(path);
+  }
+
+  /** In source order. Properties, operators and the like are there only where they have edges. */
+  sitesIn(path: string): readonly CallSite[] {
+    return this.#sites.in(this.program.file(path));
+  }
+
+  /** The sites in a symbol's own code, not in the symbols within it. */
+  sitesOf(symbol: CodeSymbol): readonly CallSite[] {
+    return this.#sites.of(this.definitionOf(symbol));
+  }
+
+  /** For a class, also the edges that calling it has to its constructor. */
+  edgesTo(symbol: CodeSymbol): readonly Edge[] {
+    return symbol.kind === "module" ? [] : this.#sites.edgesTo(this.definitionOf(symbol));
+  }
+
+  /** The sites that use its name and may call it, though no edge shows that. */
+  doubtsAbout(symbol: CodeSymbol): readonly CallSite[] {
+    return symbol.kind === "module" ? [] : this.#sites.doubtsAbout(this.definitionOf(symbol));
+  }
+
+  referencesTo(symbol: CodeSymbol): readonly Reference[] {
+    return this.#references.to(this.definitionOf(symbol));
+  }
+
+  referencesIn(path: string): readonly Reference[] {
+    return this.#references.in(this.program.file(path));
+  }
+
+  /** What each part of a site's called expression was found to be, in words. */
+  explain(site: CallSite): string[] {
+    return explainSite(this.#solver, this.#symbols, site);
+  }
+
+  importsOf(path: string): readonly string[] {
+    return this.program.importsOf(path);
+  }
+
+  importersOf(path: string): readonly string[] {
+    return this.program.importersOf(path);
+  }
+
+  /** A class's bases in member order, and then the interfaces that it implements. */
+  basesOf(cls: CodeSymbol): readonly CodeSymbol[] {
+    return this.#ancestors(this.definitionOf(cls)).map((base) => this.#symbols.of(base));
+  }
+
+  subclassesOf(cls: CodeSymbol): readonly CodeSymbol[] {
+    return this.#sorted(this.program.hierarchy.subclassesOf(this.definitionOf(cls)));
+  }
+
+  /** The members that replace this one in subclasses. */
+  overridesOf(member: CodeSymbol): readonly CodeSymbol[] {
+    return this.#namesakes(member, (cls) => this.program.hierarchy.subclassesOf(cls));
+  }
+
+  /** The members of bases and interfaces that this one replaces. */
+  overriddenBy(member: CodeSymbol): readonly CodeSymbol[] {
+    return this.#namesakes(member, (cls) => this.#ancestors(cls));
+  }
+
+  /** What the module resolvers could not read, for all that has been asked so far. */
+  warnings(): readonly string[] {
+    const resolvers = new Set(this.index.files.map((path) => this.program.modules(path)));
+    return [...resolvers].flatMap((resolver) => resolver.warnings());
+  }
+
+  #ancestors(cls: Definition): Definition[] {
+    const { hierarchy } = this.program;
+    return [...new Set([...hierarchy.classesOf(cls), ...hierarchy.ancestorsOf(cls)])].filter((
+      base,
+    ) => base !== cls);
+  }
+
+  #namesakes(
+    member: CodeSymbol,
+    relatives: (cls: Definition) => readonly Definition[],
+  ): CodeSymbol[] {
+    const { parent } = this.definitionOf(member);
+    if (!parent?.isClassLike) return [];
+    const isStatic = !parent.file.isPython && !parent.instanceMembers.has(member.name);
+    const variables = relatives(parent).flatMap(({ file, members, instanceMembers }) =>
+      (file.isPython || isStatic ? members : instanceMembers).get(member.name) ?? []
+    );
+    return this.#sorted(
+      variables.flatMap((variable) => variable.definition ?? definitionsOf(variable)),
+    );
+  }
+
+  #sorted(definitions: readonly Definition[]): CodeSymbol[] {
+    return [...new Set(definitions.map((found) => this.#symbols.of(found)))].sort(bySymbolPlace);
+  }
+}

@@ -1,0 +1,18 @@
+/**
+ * The one order in which places are listed, whatever order they were found in.
+ * @module
+ */
+
+import type { CodeSymbol, Mention } from "./model.ts";
+
+export function byPlace(a: Mention, b: Mention): number {
+  return byText(a.path, b.path) || a.at - b.at || a.exprId - b.exprId;
+}
+
+export function bySymbolPlace(a: CodeSymbol, b: CodeSymbol): number {
+  return byText(a.path, b.path) || a.fact.at - b.fact.at;
+}
+
+function byText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -1,0 +1,96 @@
+/**
+ * The graph's references: the uses of a symbol that are not calls of it.
+ * @module
+ */
+
+import { type ExprId, Flag, type Place } from "../collect/facts.ts";
+import { isNameless } from "../resolve/declarations.ts";
+import { memo } from "../resolve/maps.ts";
+import { referentsOf } from "../resolve/sites/references.ts";
+import type { Solver } from "../resolve/solver/solver.ts";
+import type { Definition, SourceFile } from "../resolve/source_file.ts";
+import type { Reference } from "./model.ts";
+import { byPlace } from "./order.ts";
+import type { Symbols } from "./symbols.ts";
+
+export class References {
+  readonly #resolved = new Map<SourceFile, Map<ExprId, readonly Reference[]>>();
+
+  constructor(private readonly s: Solver, private readonly symbols: Symbols) {}
+
+  in(file: SourceFile): Reference[] {
+    return file.exprs.flatMap((expr, id) => "line" in expr ? this.#at(file, id) : []).sort(byPlace);
+  }
+
+  to(definition: Definition): Reference[] {
+    const { program } = this.s;
+    const { file: home, fact } = definition;
+    const symbol = this.symbols.of(definition);
+    const names = fact.kind === "module" ? [] : [...program.declarations.aliasesOf(definition)];
+    const found = names.flatMap((name) =>
+      program.filesWith(name, home).flatMap((file) =>
+        file.mentionsOf(name).flatMap((id) => this.#at(file, id))
+      )
+    );
+    // A module, and its default export, are imported without a name of their own.
+    const isImportedWhole = fact.kind === "module" ||
+      [...home.module.members.keys()].some(isNameless);
+    for (const path of isImportedWhole ? program.importersOf(home.path) : []) {
+      const file = program.file(path);
+      file.exprs.forEach((expr, id) => {
+        if (expr.kind === "import") found.push(...this.#at(file, id));
+      });
+    }
+    return [...new Set(found)].filter(({ target }) => target === symbol).sort(byPlace);
+  }
+
+  #at(file: SourceFile, id: ExprId): readonly Reference[] {
+    return memo(memo(this.#resolved, file, () => new Map()), id, () => {
+      const expr = file.exprs[id];
+      const { line, owner } = expr as Place;
+      const isCalled = file.callOf(id) !== undefined;
+      return referentsOf(this.s, file, id)
+        .filter(({ definition, at }) =>
+          !isOwnName(definition, file, at) && !isEdge(definition, isCalled, expr.kind)
+        )
+        .map(({ definition, at }) => ({
+          within: this.symbols.of(file.definitions[owner]),
+          path: file.path,
+          line,
+          at,
+          exprId: id,
+          expr,
+          target: this.symbols.of(definition),
+          kind: kindOf(file, id),
+        }));
+    });
+  }
+}
+
+function isOwnName({ file, fact }: Definition, user: SourceFile, at: number): boolean {
+  return file === user && fact.at === at && fact.kind !== "module";
+}
+
+/** Whether the use is a call site's business: a call of it, or a read of a property. */
+function isEdge(definition: Definition, isCalled: boolean, kind: string): boolean {
+  if (definition.is(Flag.getter | Flag.setter)) return kind === "member";
+  return isCalled && definition.fact.kind !== "variable";
+}
+
+function kindOf(file: SourceFile, id: ExprId): Reference["kind"] {
+  const expr = file.exprs[id];
+  if (expr.kind === "import") return "import";
+  if (expr.kind === "string") return file.facts.publicNames?.includes(id) ? "export" : "string";
+  const uses = file.usesOf(id);
+  const isBase = ({ kind, by }: typeof uses[number]) =>
+    kind === "base" || (kind === "part" && file.usesOf(by).some((outer) => outer.kind === "base"));
+  if (uses.some(isBase)) return "base";
+  if ("usage" in expr && expr.usage !== "read") {
+    return expr.usage === "type" ? "annotation" : "write";
+  }
+  const isExported = !file.isPython && uses.some(({ kind, by }) => {
+    const variable = kind === "variable" ? file.facts.variables[by] : undefined;
+    return variable?.space === "member" && variable.owner === 0;
+  });
+  return isExported ? "export" : "read";
+}

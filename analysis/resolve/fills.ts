@@ -1,0 +1,62 @@
+/**
+ * Finds, by shape alone, the places where a file may put something into a container.
+ * @module
+ */
+
+import type { Expr, ExprId, FileFacts } from "../collect/facts.ts";
+
+/** `holder[key] = value`, `holder.append(value)`, `holder[key].append(value)` and the like. */
+export interface Fill {
+  readonly holder: ExprId;
+  readonly value: ExprId;
+  /** Whether `value` is itself a container, whose contents go in. */
+  readonly spread: boolean;
+  /** Whether it goes into a container within the holder. */
+  readonly nested: boolean;
+}
+
+export function fillsOf({ exprs, stores }: FileFacts): Fill[] {
+  const fills: Fill[] = [];
+  const add = (object: ExprId, value: ExprId, spread: boolean) => {
+    if (exprs[value].kind === "constant" || exprs[value].kind === "string") return;
+    const outer = containerAround(exprs, object);
+    fills.push({ holder: outer ?? object, value, spread, nested: outer !== undefined });
+  };
+  for (const { target, value } of stores) {
+    const expr = exprs[target];
+    if (expr.kind === "index") add(expr.object, value, false);
+  }
+  for (const expr of exprs) {
+    if (expr.kind !== "call" || expr.arguments.length === 0) continue;
+    const callee = exprs[expr.callee];
+    if (callee.kind !== "member") continue;
+    const last = expr.arguments.at(-1)!;
+    if (ADDS_ONE.has(callee.name)) add(callee.object, last.value, last.kind === "spread");
+    if (ADDS_ALL.has(callee.name)) add(callee.object, last.value, last.kind !== "keyword");
+  }
+  return fills;
+}
+
+const ADDS_ONE = new Set(
+  [
+    "append",
+    "appendleft",
+    "add",
+    "insert",
+    "setdefault",
+    "put",
+    "put_nowait",
+    "push",
+    "unshift",
+    "set",
+  ],
+);
+const ADDS_ALL = new Set(["extend", "extendleft", "update"]);
+const TAKES_ONE = new Set(["get", "setdefault"]);
+
+function containerAround(exprs: readonly Expr[], id: ExprId): ExprId | undefined {
+  const expr = exprs[id];
+  if (expr.kind === "index") return expr.object;
+  const callee = expr.kind === "call" ? exprs[expr.callee] : undefined;
+  return callee?.kind === "member" && TAKES_ONE.has(callee.name) ? callee.object : undefined;
+}

@@ -1,0 +1,61 @@
+/**
+ * Tells whether some values hold the function or class that a forward search is after.
+ * @module
+ */
+
+import { partsOf } from "../rules/literals.ts";
+import type { Solver } from "../solver/solver.ts";
+import { isContainer, type Value, type Values } from "../solver/values.ts";
+import type { Definition } from "../source_file.ts";
+import { isConstructor } from "./tracer.ts";
+
+/** A dict of lists of tuples; what lies deeper is not followed. */
+const MAX_NESTING = 3;
+
+export class Quarry {
+  /** The classes whose call may run it. */
+  readonly #classes = new Set<Definition>();
+  /** Those of which one of `#classes` is a subclass. */
+  readonly #ancestors = new Set<Definition>();
+  readonly #known = Array.from({ length: MAX_NESTING }, () => new Map<Value, boolean>());
+
+  constructor(private readonly s: Solver, private readonly definition: Definition) {
+    const cls = isConstructor(definition)
+      ? definition.parent
+      : definition.fact.kind === "class" && definition;
+    if (!cls) return;
+    const { hierarchy } = s.program;
+    for (const member of [cls, ...hierarchy.subclassesOf(cls)]) {
+      this.#classes.add(member);
+      for (const ancestor of hierarchy.ancestorsOf(member)) this.#ancestors.add(ancestor);
+    }
+  }
+
+  isIn(values: Values, nesting = 0): boolean {
+    return values.some((value) => this.#holds(value, nesting));
+  }
+
+  #holds(value: Value, nesting: number): boolean {
+    if (value.kind === "function" || value.kind === "label") {
+      return value.definition === this.definition;
+    }
+    if (value.kind === "class") {
+      return this.#classes.has(value.definition) ||
+        (value.open && this.#ancestors.has(value.definition));
+    }
+    if (value.kind === "partial") {
+      const { call: { args }, target } = value;
+      return this.#holds(target, nesting) ||
+        (nesting < MAX_NESTING &&
+          args.some((arg) => this.isIn(this.s.read(arg.value), nesting + 1)));
+    }
+    if (value.kind === "method") return this.#holds(value.receiver, nesting);
+    if (!isContainer(value) || nesting === MAX_NESTING) return false;
+    let holds = this.#known[nesting].get(value);
+    if (holds === undefined) {
+      holds = partsOf(value).some((part) => this.isIn(this.s.read(part), nesting + 1));
+      this.#known[nesting].set(value, holds);
+    }
+    return holds;
+  }
+}

@@ -1,0 +1,323 @@
+/**
+ * One forward search; `tracer.ts` says what for. Each step here mirrors a rule that reads backward.
+ * @module
+ */
+
+import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
+import { isNamed } from "../children.ts";
+import { isNameless } from "../declarations.ts";
+import { givesClass, Key } from "../keys.ts";
+import { evaluate } from "../rules/evaluate.ts";
+import { containersFilledWith } from "../rules/literals.ts";
+import { argumentsFor, fixturesOf } from "../rules/parameters.ts";
+import { literalOf } from "../rules/strings.ts";
+import {
+  boundCount,
+  calleesOf,
+  constructorsOf,
+  methodNamed,
+  targetsOf,
+  writtenCall,
+} from "../rules/targets.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { Definition, SourceFile } from "../source_file.ts";
+import type { Use } from "../uses.ts";
+import { Quarry } from "./quarry.ts";
+import { isCalledBySyntax, isConstructor, type Place } from "./tracer.ts";
+
+export class Trace {
+  readonly #searches = new Map<Definition, Search>();
+  readonly #work: (() => void)[] = [];
+
+  /** A `cheap` search leaves out the steps that could load much of the repository. */
+  constructor(readonly s: Solver, readonly effort: "complete" | "cheap") {}
+
+  run(definition: Definition): readonly Place[] {
+    const search = this.searchFor(definition);
+    // The list grows while it is walked.
+    for (const step of this.#work) step();
+    return search.found;
+  }
+
+  /** A function that returns the quarry has its own callers searched for. */
+  searchFor(definition: Definition): Search {
+    let search = this.#searches.get(definition);
+    if (!search) {
+      this.#searches.set(definition, search = new Search(this, definition));
+      this.later(() => search!.start());
+    }
+    return search;
+  }
+
+  later(step: () => void): void {
+    this.#work.push(step);
+  }
+}
+
+class Search {
+  readonly found: Place[] = [];
+  readonly #s: Solver;
+  readonly #quarry: Quarry;
+  readonly #listeners = new Set<Search>();
+  readonly #seen = new Map<SourceFile, Set<number>>();
+  readonly #names = new Set<string>();
+
+  constructor(private readonly trace: Trace, private readonly definition: Definition) {
+    this.#s = trace.s;
+    this.#quarry = new Quarry(trace.s, definition);
+  }
+
+  start(): void {
+    const { definition, definition: { file, fact } } = this;
+    for (const id of file.expressionsOf(definition)) this.#visit(file, id);
+    if (fact.name) this.#mentions(fact.name);
+    if (fact.kind === "class") this.#classes(definition);
+    if (isConstructor(definition)) this.#classes(definition.parent!);
+  }
+
+  /** Its class and the subclasses, by name or not. */
+  #classes(cls: Definition): void {
+    const { program, program: { hierarchy } } = this.#s;
+    const family = [cls, ...hierarchy.subclassesOf(cls)];
+    for (const member of family) {
+      for (const id of member.file.expressionsOf(member)) this.#visit(member.file, id);
+    }
+    const files = new Set(
+      family.flatMap((member) => hierarchy.classesOf(member)).map(({ file }) => file),
+    );
+    if (this.trace.effort === "complete") {
+      for (const file of program.filesWith(Key.classOf, cls.file)) files.add(file);
+    }
+    for (const file of files) {
+      file.exprs.forEach((expr, id) => {
+        if (expr.kind === "super" && !file.isPython) this.#follow(file, id);
+        else if (expr.kind === "self" ? expr.static : givesClass(file.exprs, expr)) {
+          this.#visit(file, id);
+        }
+      });
+    }
+  }
+
+  #mentions(name: string): void {
+    if (this.#names.has(name)) return;
+    this.#names.add(name);
+    const { program } = this.#s;
+    const peer = this.definition.file;
+    const isAccessor = name === this.definition.fact.name &&
+      (this.definition.is(Flag.getter | Flag.setter) || this.definition.fact.decorators.length > 0);
+    for (const file of program.filesWith(name, peer)) {
+      for (const id of file.mentionsOf(name)) {
+        if (isAccessor && file.exprs[id].kind === "member") this.#record(file, id);
+        this.#visit(file, id);
+      }
+    }
+    for (let end = 1; end <= name.length; end++) {
+      const prefix = name.slice(0, end);
+      for (const file of program.filesWith(Key.prefix(prefix), peer)) {
+        for (const id of file.mentionsOf(`${prefix}*`)) this.#visit(file, id);
+      }
+    }
+  }
+
+  #visit(file: SourceFile, id: ExprId): void {
+    const expr = file.exprs[id];
+    if (expr.kind === "string") return this.#spelled(file, id);
+    if (!this.#isNew(file, id, 0)) return;
+    this.trace.later(() => {
+      const isType = expr.kind === "typeof" || expr.kind === "both" ||
+        ("usage" in expr && expr.usage === "type");
+      if (isType) this.#typed(file, id);
+      else if (this.#quarry.isIn(evaluate(this.#s, this.#s.root(file), id))) this.#follow(file, id);
+    });
+  }
+
+  /** A string names the quarry once it reaches `getattr` or a subscript. */
+  #spelled(file: SourceFile, id: ExprId): void {
+    if (!this.#isNew(file, id, 1)) return;
+    for (const { kind, by } of file.usesOf(id)) {
+      if (kind !== "read" && kind !== "part") continue;
+      const parent = file.exprs[by];
+      if (parent.kind === "index" || parent.kind === "call") this.#visit(file, by);
+      else if (SPELLING.has(parent.kind)) this.#spelled(file, by);
+    }
+  }
+
+  /** A type such as `type[Cart]` or `typeof save` puts the quarry into whatever it annotates. */
+  #typed(file: SourceFile, id: ExprId, isCarrying = false): void {
+    const expr = file.exprs[id];
+    const carries = isCarrying || givesClass(file.exprs, expr);
+    if (!carries || !this.#isNew(file, id, 2)) return;
+    for (const use of file.usesOf(id)) {
+      const isWithinType = use.kind === "part" &&
+        !["typed", "call"].includes(file.exprs[use.by].kind);
+      if (isWithinType) this.#typed(file, use.by, true);
+      else this.#use(file, id, use);
+    }
+  }
+
+  #follow(file: SourceFile, id: ExprId): void {
+    for (const use of file.usesOf(id)) this.#use(file, id, use);
+  }
+
+  #use(file: SourceFile, id: ExprId, { kind, by }: Use): void {
+    switch (kind) {
+      case "part":
+        return this.#part(file, id, by);
+      case "read":
+        return this.#visit(file, by);
+      case "variable":
+      case "annotation": {
+        const { name, space } = file.facts.variables[by];
+        if (isNameless(name)) return this.#importers(file);
+        if (space !== "local") return this.#mentions(name);
+        if (kind === "annotation") {
+          for (const read of file.mentionsOf(name)) this.#visit(file, read);
+        }
+        return;
+      }
+      case "store": {
+        const target = file.exprs[by];
+        return target.kind === "member" ? this.#mentions(target.name) : this.#filled(file, id);
+      }
+      case "result":
+      case "declared":
+        return this.#returned(file.definitions[by]);
+      case "base":
+        return;
+    }
+  }
+
+  #part(file: SourceFile, id: ExprId, by: ExprId): void {
+    const parent = file.exprs[by];
+    if (parent.kind === "call") {
+      this.#record(file, by);
+      if (parent.callee !== id) this.#passed(file, id, by, parent);
+    } else if (parent.kind === "container" && parent.type === "object") {
+      const key = literalOf(file, parent.entries.find(({ value }) => value === id)?.key);
+      if (key !== undefined) this.#mentions(key);
+    }
+    this.#visit(file, by);
+    // A call that gives back the quarry, such as a decorator's, may leave it under another's name.
+    if (parent.kind === "call" && parent.form === "decorator") this.#decorates(file, by);
+    // `handlers.forEach((handler) => handler())`
+    if (parent.kind === "call") this.#lambdasOf(file, parent);
+  }
+
+  #passed(file: SourceFile, id: ExprId, callId: ExprId, expr: CallExpr): void {
+    const s = this.#s;
+    const written = writtenCall(s.root(file), callId, expr);
+    this.#filled(file, id);
+    for (const callee of calleesOf(s, s.root(file), expr)) {
+      for (const { value, call } of targetsOf(s, callee, written)) {
+        if (value.kind !== "function" && value.kind !== "class") continue;
+        const bound = value.kind === "function" ? boundCount(value) : Number(file.isPython);
+        const functions = value.kind === "function" ? [value.definition] : [
+          ...Object.values(constructorsOf(s, value)).flat(),
+          ...methodNamed(s, value.definition, "__new__"),
+        ];
+        for (const fn of functions) {
+          fn.fact.parameters.forEach(({ expr }, index) => {
+            const isOurs = argumentsFor(fn, index, call, bound).some((arg) =>
+              (arg.id ?? id) === id
+            );
+            if (isOurs && expr !== NONE) this.#visit(fn.file, expr);
+          });
+        }
+      }
+    }
+  }
+
+  #lambdasOf(file: SourceFile, call: CallExpr): void {
+    for (const { value } of call.arguments) {
+      const given = file.exprs[value];
+      if (given.kind !== "definition" || call.form === "decorator") continue;
+      for (const { expr } of file.definitions[given.definition].fact.parameters) {
+        if (expr !== NONE) this.#visit(file, expr);
+      }
+    }
+  }
+
+  #filled(file: SourceFile, id: ExprId): void {
+    for (const { frame, origin } of containersFilledWith(this.#s, file, id)) {
+      this.#visit(frame.file, origin);
+    }
+  }
+
+  #decorates(file: SourceFile, id: ExprId): void {
+    let expr = file.exprs[id];
+    while (expr.kind === "call" && expr.form === "decorator") {
+      expr = file.exprs[expr.arguments[0].value];
+    }
+    if (expr.kind !== "definition") return;
+    for (const given of file.expressionsOf(file.definitions[expr.definition])) {
+      this.#visit(file, given);
+    }
+  }
+
+  #importers(file: SourceFile): void {
+    const { program } = this.#s;
+    for (const path of program.importersOf(file.path)) {
+      const importer = program.file(path);
+      importer.exprs.forEach((expr, id) => {
+        if (isNamed(expr) && expr.kind !== "name" && isNameless(expr.name)) {
+          this.#visit(importer, id);
+        }
+      });
+    }
+  }
+
+  #returned(definition: Definition): void {
+    const { file, fact } = definition;
+    if (definition.is(Flag.getter) || fact.kind === "type") return this.#mentions(fact.name);
+    if (isCalledBySyntax(definition)) return this.#returnedBySyntax();
+    if (file.isPython) {
+      for (const requester of fixturesOf(this.#s).requestersOf(definition)) {
+        for (const { expr } of requester.fact.parameters) this.#visit(requester.file, expr);
+      }
+    }
+    const search = this.trace.searchFor(
+      definition.is(Flag.overload) ? this.#implementation(definition) : definition,
+    );
+    search.#listeners.add(this);
+    for (const place of search.found) this.#resultAt(place);
+  }
+
+  /** What `__getitem__` or `__call__` returns can come out of any subscript or call. */
+  #returnedBySyntax(): void {
+    if (this.trace.effort === "cheap" || this.#names.has("")) return;
+    this.#names.add("");
+    const { program } = this.#s;
+    for (const path of program.index.files) {
+      const file = program.file(path);
+      if (!file.isPython) continue;
+      for (const expr of file.exprs) if (expr.kind === "call") this.#visit(file, expr.callee);
+    }
+  }
+
+  #implementation(overload: Definition): Definition {
+    return overload.file.definitions.find(({ fact }) => fact.overloads.includes(overload.id)) ??
+      overload;
+  }
+
+  #resultAt({ file, id }: Place): void {
+    this.#visit(file, id);
+    const expr = file.exprs[id];
+    if (expr.kind === "call" && expr.form === "decorator") this.#decorates(file, id);
+  }
+
+  #record(file: SourceFile, id: ExprId): void {
+    if (!this.#isNew(file, id, 3)) return;
+    const place = { file, id };
+    this.found.push(place);
+    for (const listener of this.#listeners) listener.#resultAt(place);
+  }
+
+  /** Each expression is looked at once for each of four purposes. */
+  #isNew(file: SourceFile, id: ExprId, purpose: number): boolean {
+    let seen = this.#seen.get(file);
+    if (!seen) this.#seen.set(file, seen = new Set());
+    return seen.size < seen.add(id * 4 + purpose).size;
+  }
+}
+
+const SPELLING = new Set(["name", "either", "container", "element"]);

@@ -1,0 +1,101 @@
+/**
+ * Runs the solver forward: from a function to the places that may call it, without resolving the
+ * repository. It starts at the mentions of the function's name and follows the value through
+ * aliases, arguments, returns, fields and containers, going on only where the solver agrees that the
+ * value is there. It may offer too many places, which resolving them then drops.
+ * @module
+ */
+
+import type { CallExpr, ExprId } from "../../collect/facts.ts";
+import { memo } from "../maps.ts";
+import {
+  boundCount,
+  calleesOf,
+  constructorsOf,
+  methodNamed,
+  targetsOf,
+  writtenCall,
+} from "../rules/targets.ts";
+import type { Call } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { Definition, SourceFile } from "../source_file.ts";
+import { Trace } from "./trace.ts";
+
+/** An expression of some file. */
+export interface Place {
+  readonly file: SourceFile;
+  readonly id: ExprId;
+}
+
+/** A call that runs a given function. */
+export interface Invocation {
+  readonly call: Call;
+  /** How many leading parameters it does not fill. */
+  readonly bound: number;
+}
+
+/** For the sake of one parameter, a name that more files than this mention is not looked up. */
+const MAX_FILES_FOR_FLOW = 400;
+
+export class Tracer {
+  readonly #invocations = new Map<Definition, readonly Invocation[]>();
+
+  constructor(private readonly s: Solver) {}
+
+  /** Every expression that may call the function or class. Not for methods that syntax calls. */
+  placesCalling(definition: Definition): readonly Place[] {
+    return new Trace(this.s, "complete").run(definition);
+  }
+
+  /** The written calls that pass it arguments, as far as they are cheap to find. */
+  invocationsOf(definition: Definition): readonly Invocation[] {
+    return memo(this.#invocations, definition, () => {
+      const { s } = this;
+      const isTooCommon = !isConstructor(definition) &&
+        s.program.pathsWith(definition.fact.name).size > MAX_FILES_FOR_FLOW;
+      if (isTooCommon || isCalledBySyntax(definition)) return [];
+      return new Trace(s, "cheap").run(definition).flatMap(({ file, id }) => {
+        const expr = file.exprs[id];
+        return expr.kind === "call" ? this.#invocationsAt(file, id, expr, definition) : [];
+      });
+    });
+  }
+
+  #invocationsAt(
+    file: SourceFile,
+    id: ExprId,
+    expr: CallExpr,
+    definition: Definition,
+  ): Invocation[] {
+    const { s } = this;
+    const root = s.root(file);
+    const written = writtenCall(root, id, expr);
+    return calleesOf(s, root, expr).flatMap((callee) => targetsOf(s, callee, written)).flatMap(
+      ({ value, call }) => {
+        if (value.kind === "function") {
+          return value.definition === definition ? { call, bound: boundCount(value) } : [];
+        }
+        if (value.kind !== "class" || !isConstructor(definition)) return [];
+        const { own, others } = constructorsOf(s, value);
+        const runs = [...own, ...others, ...methodNamed(s, value.definition, "__new__")].includes(
+          definition,
+        );
+        return runs ? { call, bound: definition.file.isPython ? 1 : 0 } : [];
+      },
+    );
+  }
+}
+
+/** Whether calling a class runs it. */
+export function isConstructor({ file, fact: { name }, parent }: Definition): boolean {
+  if (parent?.fact.kind !== "class") return false;
+  return file.isPython
+    ? name === "__init__" || name === "__new__" || name === "__post_init__"
+    : name === "constructor";
+}
+
+/** Whether it runs where nothing spells its name: `__eq__`, `__call__`, a module's `__getattr__`. */
+export function isCalledBySyntax(definition: Definition): boolean {
+  return definition.file.isPython && /^__\w+__$/.test(definition.fact.name) &&
+    !isConstructor(definition);
+}

@@ -1,0 +1,192 @@
+/**
+ * What calls return: by annotation, else by the function's own `return`s.
+ * @module
+ */
+
+import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
+import { childrenOf } from "../children.ts";
+import { memo } from "../maps.ts";
+import { type Call, Frame } from "../solver/frame.ts";
+import type { Query } from "../solver/query.ts";
+import type { Solver } from "../solver/solver.ts";
+import {
+  type ClassValue,
+  type FunctionValue,
+  MAX_DEPTH,
+  type Value,
+  type Values,
+} from "../solver/values.ts";
+import type { Definition } from "../source_file.ts";
+import { refine, typeOf, typeQuery } from "../types/annotations.ts";
+import { constructedArguments, mentionsTypeVariable } from "../types/generics.ts";
+import { evaluate } from "./evaluate.ts";
+import { outsideResult } from "./outside.ts";
+import { boundCount, calleesOf, methodNamed, targetsOf, writtenCall } from "./targets.ts";
+
+export function resultOfCall(s: Solver, frame: Frame, id: ExprId, expr: CallExpr): Values {
+  if (expr.form === "jsx") return [s.make.result];
+  const call = writtenCall(frame, id, expr);
+  const callees = calleesOf(s, frame, expr);
+  if (expr.form !== "decorator") return callees.flatMap((callee) => resultOf(s, callee, call));
+  // Whatever an outside decorator returns, it stands for the function that it was given.
+  return callees.flatMap((callee) =>
+    callee.kind === "external" || callee.kind === "unknown"
+      ? s.read(call.args[0].value)
+      : resultOf(s, callee, call)
+  );
+}
+
+export function resultOf(s: Solver, callee: Value, call: Call): Values {
+  return targetsOf(s, callee, call).flatMap(({ value, call }): Values => {
+    switch (value.kind) {
+      case "function":
+        return functionResult(s, value, call);
+      case "class":
+        return constructed(s, value, call);
+      case "external":
+      case "method":
+        return outsideResult(s, value, call);
+      case "label":
+        return [];
+      default:
+        return [
+          value.kind === "unknown" && value.reason === "work_limit" ? value : s.make.unknown(),
+        ];
+    }
+  });
+}
+
+/** The frame of a function, or of one of its overloads, as one call sees it. */
+export function frameOf(
+  s: Solver,
+  fn: FunctionValue,
+  call: Call,
+  definition = fn.definition,
+): Frame {
+  return call.child(`frame ${fn.id} ${definition.id}`, () =>
+    new Frame(definition.file, {
+      definition,
+      outer: fn.closure ?? s.root(definition.file),
+      call,
+      bound: boundCount(fn),
+      receiver: fn.receiver,
+      typeArguments: call.written?.expr.typeArguments.map((id) => typeQuery(call.frame, id)),
+    }));
+}
+
+/** The signatures of a function that a call with this many arguments can mean. */
+export function signaturesFor({ definition }: FunctionValue, call: Call): Definition[] {
+  const { file, fact } = definition;
+  if (fact.overloads.length === 0 || file.isPython) return [definition];
+  const overloads = fact.overloads.map((id) => file.definitions[id]);
+  const all = definition.is(Flag.signature) ? [definition, ...overloads] : overloads;
+  const fitting = all.filter(({ fact: { parameters } }) => {
+    const required = parameters.filter(({ optional, kind }) => !optional && kind !== "rest");
+    return call.args.length >= required.length &&
+      (call.args.length <= parameters.length || parameters.at(-1)?.kind === "rest");
+  });
+  return fitting.length > 0 ? fitting : all;
+}
+
+/** A factory that calls a factory that calls a helper; past that, all callers share one answer. */
+const MAX_INFERRED_DEPTH = 3;
+
+function functionResult(s: Solver, fn: FunctionValue, call: Call): Values {
+  const { definition } = fn;
+  if (call.written?.expr.form === "new" && !definition.is(Flag.signature)) {
+    return [s.make.instance({ definition, open: false })];
+  }
+  // The decorated function, which is beside its wrapper, says what the call gives.
+  if (fn.role === "wrapper") return [];
+  if (fn.role === "override" || fn.role === "implementation") {
+    // The named member's annotation covers it; without one, each override is read once for all.
+    const isCovered = definition.fact.declared !== NONE || !definition.file.isPython;
+    return isCovered && !isBehindLabel(fn)
+      ? []
+      : s.read(returnsOf(s.root(definition.file), definition));
+  }
+  return signaturesFor(fn, call).flatMap((signature) => {
+    const context = s.ground.service(Contexts).neededBy(signature);
+    const limit = context === "types" ? MAX_DEPTH : context === "values" ? MAX_INFERRED_DEPTH : 0;
+    const isInView = Math.max(call.depth, fn.depth) < limit &&
+      call.frame.binding?.definition !== signature;
+    const frame = isInView ? frameOf(s, fn, call, signature) : fn.closure ?? s.root(signature.file);
+    return s.read(returnsOf(frame, signature));
+  });
+}
+
+function isBehindLabel({ role, definition }: FunctionValue): boolean {
+  return role === "implementation" && definition.fact.kind !== "method";
+}
+
+/** What a function returns, as seen in a frame. */
+export function returnsOf(frame: Frame, definition: Definition): Query {
+  const { declared, returns, yields } = definition.fact;
+  const all = (s: Solver, ids: readonly ExprId[]) => ids.flatMap((id) => evaluate(s, frame, id));
+  const part = (key: string, rule: (s: Solver) => Values) =>
+    frame.query(`${key} ${definition.id}`, rule);
+  const isPromised = definition.is(Flag.async) && !definition.is(Flag.generator);
+  const promised = (s: Solver, rule: (s: Solver) => Values) =>
+    isPromised ? [s.make.collection("promise", part("promised", rule))] : rule(s);
+  const inferred = (s: Solver): Values =>
+    definition.is(Flag.generator)
+      ? [s.make.collection("sequence", part("yields", (s) => all(s, yields)))]
+      : all(s, returns);
+  return part("returns", (s) => {
+    if (declared === NONE) {
+      return definition.is(Flag.signature) ? [s.make.unknown()] : promised(s, inferred);
+    }
+    // Python's annotation leaves the coroutine unsaid; TypeScript's names the promise.
+    return definition.file.isPython
+      ? promised(s, (s) => refine(s, typeOf(s, frame, declared), () => inferred(s)))
+      : refine(s, typeOf(s, frame, declared), () => promised(s, inferred));
+  });
+}
+
+function constructed(s: Solver, cls: ClassValue, call: Call): Values {
+  const { definition, open } = cls;
+  if (definition.fact.kind === "namespace") return [];
+  const instance = s.make.instance({
+    definition,
+    open,
+    typeArguments: constructedArguments(s, cls, call),
+  });
+  if (!definition.file.isPython) return [instance];
+  // `__new__` may hand back something else to call, as decorator classes with options do.
+  const substitutes = methodNamed(s, definition, "__new__")
+    .flatMap((creator) => s.read(returnsOf(s.root(creator.file), creator)))
+    .filter(({ kind }) => kind === "partial");
+  return [instance, ...substitutes];
+}
+
+/** Whether what a function returns can differ from call to call, judged by its shape. */
+class Contexts {
+  readonly #needs = new Map<Definition, "types" | "values" | "none">();
+
+  constructor(private readonly s: Solver) {}
+
+  neededBy(definition: Definition): "types" | "values" | "none" {
+    return memo(this.#needs, definition, () => {
+      const { file, fact } = definition;
+      if (fact.declared !== NONE && mentionsTypeVariable(this.s, file, fact.declared)) {
+        return "types";
+      }
+      const pending = new Set([...fact.returns, ...fact.yields]);
+      for (const id of pending) {
+        const expr = file.exprs[id];
+        if (expr.kind === "parameter" || expr.kind === "self" || expr.kind === "super") {
+          return "values";
+        }
+        if (expr.kind === "definition" && definition.contains(file.definitions[expr.definition])) {
+          return "values";
+        }
+        const variable = expr.kind === "name" ? file.facts.variables[expr.variable] : undefined;
+        const isLocal = expr.kind === "name" && variable && variable.owner >= definition.id;
+        for (const next of isLocal ? expr.reaching ?? variable.values : childrenOf(expr)) {
+          pending.add(next);
+        }
+      }
+      return "none";
+    });
+  }
+}

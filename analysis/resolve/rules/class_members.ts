@@ -1,0 +1,254 @@
+/**
+ * Members of classes and their instances: lookup order, fields, binding, and overrides.
+ *
+ * It may add an override that never reaches a given site. It misses members that only `setattr` or
+ * a metaclass supplies, and says so with an unknown value.
+ * @module
+ */
+
+import { Flag, INDEX_SIGNATURE, NONE } from "../../collect/facts.ts";
+import { type Base, isDefinition, UNKNOWN_BASE } from "../hierarchy.ts";
+import { Key } from "../keys.ts";
+import { Frame } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { ClassValue, FunctionValue, InstanceValue, Value, Values } from "../solver/values.ts";
+import { type Definition, definitionsOf, type Variable } from "../source_file.ts";
+import { structuralMembers } from "../types/implementers.ts";
+import { evaluate } from "./evaluate.ts";
+import { storedOn } from "./stores.ts";
+import { variableValues } from "./variables.ts";
+
+export type Owner = ClassValue | InstanceValue;
+
+export function classMember(s: Solver, owner: Owner, name: string): Values {
+  const root = s.root(owner.definition.file);
+  return s.read(root.query(`member ${owner.id} ${name}`, (s) => lookUp(s, owner, name)));
+}
+
+/** The functions among a member's values. Special methods are looked up like this. */
+export function methodsOf(s: Solver, owner: Owner, name: string): FunctionValue[] {
+  if (s.program.pathsWith(Key.member(name)).size === 0) return [];
+  return classMember(s, owner, name).filter((value) => value.kind === "function");
+}
+
+/** What `super().name` gives in a method of `after`. */
+export function inheritedMember(s: Solver, self: Owner, after: Definition, name: string): Values {
+  const { hierarchy } = s.program;
+  const next = (cls: Definition) => {
+    const order = hierarchy.orderOf(cls);
+    return find(order.slice(order.indexOf(after) + 1), self.kind, name, false);
+  };
+  const found = next(after);
+  const values = [...found.variables.flatMap((v) => bound(s, self, v)), ...outside(s, found)];
+  if (!after.file.isPython) return values;
+  // Under multiple inheritance, a subclass can put another class next in line.
+  const others = new Set(hierarchy.subclassesOf(after).flatMap((cls) => next(cls).variables));
+  for (const variable of found.variables) others.delete(variable);
+  const cooperative = [...others].flatMap((variable) => overriding(s, self, variable));
+  return values.length > 0 ? [...values, ...cooperative] : [s.make.external(name), ...cooperative];
+}
+
+/** The variables that define a member for a class, without regard to its subclasses. */
+export function definersOf(s: Solver, cls: Definition, name: string): readonly Variable[] {
+  return find(s.program.hierarchy.orderOf(cls), "instance", name).variables;
+}
+
+/** The frame in which a class's own type parameters are those of `owner`. */
+export function classFrame(s: Solver, definition: Definition, owner: Owner): Frame {
+  const root = s.root(definition.file);
+  if (owner.kind === "class") return root;
+  const isGeneric = owner.typeArguments?.length || owner.closure ||
+    (owner.definition !== definition && takesTypeArguments(definition));
+  if (!isGeneric) return root;
+  const outer = owner.closure?.file === definition.file ? owner.closure : root;
+  return root.child(
+    `class ${definition.id} ${owner.id}`,
+    () => new Frame(definition.file, { definition, outer, receiver: owner }),
+  );
+}
+
+interface Found {
+  readonly variables: readonly Variable[];
+  /** The outside or unknown bases that come before them in the order. */
+  readonly before: readonly string[];
+}
+
+/** Outside bases that are known to add no member which anyone would call. */
+const EMPTY_BASE = /(^|\.)(object|Generic|Protocol|ABC|TypedDict)$/;
+
+function lookUp(s: Solver, owner: Owner, name: string): Values {
+  const { definition } = owner;
+  if (
+    name === (definition.file.isPython ? "__class__" : "constructor") && owner.kind === "instance"
+  ) {
+    return [s.make.class({ definition, open: owner.open })];
+  }
+  if (name === "prototype" && owner.kind === "class") {
+    return [s.make.instance({ definition, open: false })];
+  }
+  const found = find(s.program.hierarchy.orderOf(definition), owner.kind, name);
+  const own = found.variables.flatMap((variable) => bound(s, owner, variable));
+  const overrides = owner.open ? overridesOf(s, owner, name, found.variables) : [];
+  // A method that a test patches is still the one that the source names.
+  const isSettled = found.variables.some((v) => v.fact.annotation !== NONE || isMethod(v));
+  const stored = isSettled ? [] : storedOn(s, owner, name);
+  const rest = found.variables.length + found.before.length > 0
+    ? outside(s, found)
+    : missing(s, owner, name);
+  return [...own, ...overrides, ...stored, ...rest];
+}
+
+/** Python's fields add up over all bases, since any of their methods may assign to `self`. */
+function find(order: readonly Base[], side: Owner["kind"], name: string, fields = true): Found {
+  const variables: Variable[] = [];
+  const before: string[] = [];
+  let isFound = false;
+  for (const base of order) {
+    if (!isDefinition(base)) {
+      if (!isFound && !EMPTY_BASE.test(base)) before.push(base);
+    } else if (!base.file.isPython) {
+      const variable = (side === "class" ? base.members : base.instanceMembers).get(name);
+      if (variable) {
+        return {
+          variables: [variable],
+          before: before.filter((b) => b === UNKNOWN_BASE),
+        };
+      }
+    } else {
+      const field = side === "instance" && fields && base.instanceMembers.get(name);
+      const attribute: Variable | undefined = isFound ? undefined : base.members.get(name);
+      if (field) variables.push(field);
+      if (attribute) variables.push(attribute);
+      isFound ||= !!attribute;
+    }
+  }
+  // A property takes the assignments to its name, and an annotation speaks for them.
+  const decisive = variables.find((v) =>
+    isAccessor(v) || (v.fact.annotation !== NONE && !isFillable(v))
+  );
+  return {
+    variables: decisive ? [decisive] : variables,
+    before: variables.some(({ fact }) => fact.space === "instance") ? [] : before,
+  };
+}
+
+/** Whether it is a bare annotation in a class body, which leaves the value to `__init__`. */
+function isFillable({ fact }: Variable): boolean {
+  return fact.space === "member" && fact.values.length === 0;
+}
+
+function outside(s: Solver, { before }: Found): Values {
+  return before.map((base) =>
+    base === UNKNOWN_BASE ? s.make.unknown("unknown_base") : s.make.external("", "instance")
+  );
+}
+
+function missing(s: Solver, owner: Owner, name: string): Values {
+  const { definition, definition: { file } } = owner;
+  const order = s.program.hierarchy.orderOf(definition);
+  if (!file.isPython) {
+    // The member may be of another part of an intersection or union, so absence is no doubt.
+    const indexed = find(order, owner.kind, INDEX_SIGNATURE).variables;
+    if (OBJECT_MEMBERS.has(name)) return [s.make.external(name)];
+    const isCallable = name === "call" || name === "apply" || name === "bind";
+    return isCallable ? [s.make.method(owner, name)] : indexed.flatMap((v) => bound(s, owner, v));
+  }
+  if (/^__\w+__$/.test(name)) return [s.make.external(name)];
+  if (owner.kind === "class") {
+    const metaclasses = order.filter(isDefinition).flatMap((cls) =>
+      cls.fact.conforms.flatMap((id) => s.program.definitionsOf(cls.file, id))
+    );
+    const viaMetaclass = metaclasses.filter(({ isClassLike }) => isClassLike)
+      .flatMap((meta) => classMember(s, s.make.instance({ definition: meta, open: false }), name));
+    if (metaclasses.length > 0) return viaMetaclass;
+  }
+  const isDynamic = find(order, owner.kind, "__getattr__").variables.length > 0;
+  return [s.make.unknown(isDynamic ? "dynamic_attribute" : "unknown_member")];
+}
+
+const OBJECT_MEMBERS = new Set(["toString", "valueOf", "hasOwnProperty", "toLocaleString"]);
+
+function overridesOf(s: Solver, owner: Owner, name: string, named: readonly Variable[]): Values {
+  const { hierarchy } = s.program;
+  const variables = new Set<Variable>();
+  if (s.program.pathsWith(Key.member(name)).size === 0) return [];
+  for (const cls of hierarchy.subclassesOf(owner.definition)) {
+    for (const variable of find(hierarchy.orderOf(cls), owner.kind, name).variables) {
+      if (!named.includes(variable)) variables.add(variable);
+    }
+  }
+  const values = [
+    ...[...variables].flatMap((variable) => overriding(s, owner, variable)),
+    ...owner.kind === "instance" ? structuralMembers(s, owner, name) : [],
+  ];
+  // An annotation covers whatever subclasses put in a field, but for what is there to be called.
+  const isDeclared = named.some(({ fact }) => fact.annotation !== NONE);
+  return isDeclared ? values.filter((value) => "role" in value && value.role) : values;
+}
+
+function overriding(s: Solver, owner: Owner, variable: Variable): Values {
+  const fields = { definition: variable.owner, open: true };
+  const receiver = owner.kind === "class" ? s.make.class(fields) : s.make.instance(fields);
+  const role = owner.definition.fact.kind === "interface" ? "implementation" : "override";
+  return bound(s, receiver, variable).map((value) => s.make.inRole(value, role));
+}
+
+/** A member's values as `owner` sees them: its functions become methods. */
+function bound(s: Solver, owner: Owner, variable: Variable): Values {
+  const { file, fact } = variable;
+  const frame = classFrame(s, variable.owner, owner);
+  if (file.isPython && fact.space === "instance") return variableValues(s, frame, variable);
+  if (isEnumMember(s, variable)) {
+    return [s.make.instance({ definition: variable.owner, open: false })];
+  }
+  const values = [...variableValues(s, frame, variable), ...generatedField(s, variable)];
+  const [method] = definitionsOf(variable);
+  return values.map((value): Value => {
+    if (value.kind !== "function" || value.receiver) return value;
+    const receiver = receiverFor(s, owner, value.role === "wrapper" && method || value.definition);
+    return receiver ? s.make.function({ ...value, receiver }) : value;
+  });
+}
+
+function receiverFor(s: Solver, owner: Owner, method: Definition): Value | undefined {
+  const { definition, open } = owner;
+  const self = owner.kind === "instance" && owner.role
+    ? s.make.instance({ ...owner, role: undefined })
+    : owner;
+  if (!method.file.isPython) return self;
+  if (method.is(Flag.static) || method.fact.name === "__new__") return undefined;
+  if (method.is(Flag.classMethod)) return s.make.class({ definition, open });
+  return owner.kind === "instance" ? self : undefined;
+}
+
+/** What `field(default_factory=Cart)` and `attr.ib(factory=Cart)` put in an unannotated field. */
+function generatedField(s: Solver, { file, fact }: Variable): Values {
+  if (!file.isPython || fact.annotation !== NONE) return [];
+  return fact.values.flatMap((id) => {
+    const expr = file.exprs[id];
+    const factory = expr.kind === "call" &&
+      expr.arguments.find(({ name }) => /^(default_)?factory$/.test(name));
+    if (!factory) return [];
+    return evaluate(s, s.root(file), factory.value).flatMap((made) =>
+      made.kind === "class" ? s.make.instance({ definition: made.definition, open: true }) : []
+    );
+  });
+}
+
+function isEnumMember(s: Solver, variable: Variable): boolean {
+  return variable.file.isPython && !variable.fact.name.startsWith("_") && !isMethod(variable) &&
+    variable.fact.values.length > 0 &&
+    s.program.hierarchy.extendsExternal(variable.owner, /^enum\./);
+}
+
+function isMethod(variable: Variable): boolean {
+  return definitionsOf(variable).length > 0;
+}
+
+function isAccessor(variable: Variable): boolean {
+  return definitionsOf(variable).some((definition) => definition.is(Flag.getter | Flag.setter));
+}
+
+function takesTypeArguments({ file, fact }: Definition): boolean {
+  return fact.typeParameters.length > 0 || fact.bases.some((id) => file.exprs[id].kind === "index");
+}

@@ -1,0 +1,47 @@
+/**
+ * Members whose name is computed: `getattr(node, "visit_" + kind)`, `this["on" + event]`.
+ * @module
+ */
+
+import type { ExprId } from "../../collect/facts.ts";
+import type { Frame } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { Value, Values } from "../solver/values.ts";
+import { memberOf } from "./members.ts";
+import { stringsOf } from "./strings.ts";
+
+export function computedMember(
+  s: Solver,
+  frame: Frame,
+  value: Value,
+  key: ExprId | undefined,
+): Values {
+  if (value.kind === "label") return [];
+  const strings = key === undefined ? undefined : stringsOf(frame.file, key);
+  if (!strings) {
+    return [value.kind === "external" ? s.make.result : s.make.unknown("dynamic_attribute")];
+  }
+  return strings.flatMap(({ text, partial }) => {
+    if (!partial) return memberOf(s, frame, value, text);
+    const names = memberNames(s, value)?.filter((name) => name.startsWith(text));
+    if (!names?.length) return s.make.unknown("dynamic_attribute");
+    return names.flatMap((name) => memberOf(s, frame, value, name))
+      .filter((member) => member.kind !== "unknown" && member.kind !== "external")
+      .map((member) => s.make.inRole(member, "getattr"));
+  });
+}
+
+/** Undefined where the value's members cannot be listed. */
+function memberNames(s: Solver, value: Value): string[] | undefined {
+  if (value.kind === "module" && value.module.kind === "file") {
+    return [...s.program.file(value.module.path).module.members.keys()];
+  }
+  if (value.kind !== "class" && value.kind !== "instance") return undefined;
+  const { hierarchy } = s.program;
+  const family = [value.definition, ...value.open ? hierarchy.subclassesOf(value.definition) : []];
+  const classes = new Set(family.flatMap((cls) => hierarchy.classesOf(cls)));
+  const names = [...classes].flatMap((
+    cls,
+  ) => [...cls.members.keys(), ...cls.instanceMembers.keys()]);
+  return [...new Set(names)];
+}

@@ -1,0 +1,83 @@
+/**
+ * The solver's front door: what an expression may give. Each kind is handed to its family of rules.
+ * @module
+ */
+
+import { type Expr, type ExprId, NONE } from "../../collect/facts.ts";
+import type { Frame } from "../solver/frame.ts";
+import type { Query } from "../solver/query.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { Values } from "../solver/values.ts";
+import { refine, typeOf } from "../types/annotations.ts";
+import { narrow } from "../types/narrowing.ts";
+import { resultOfCall } from "./calls.ts";
+import { awaited, containerValue, dataValue, iterate, subscript, unpack } from "./containers.ts";
+import { definitionValues } from "./definitions.ts";
+import { memberOf, superMember } from "./members.ts";
+import { importValues } from "./modules.ts";
+import { operatorResult } from "./operators.ts";
+import { parameterValues, selfValues } from "./parameters.ts";
+import { nameValues } from "./variables.ts";
+
+export function evaluate(s: Solver, frame: Frame, id: ExprId): Values {
+  const expr = frame.file.exprs[id];
+  // These are cheap, and no cycle can close without passing one of the others.
+  const isDirect = expr.kind === "constant" || expr.kind === "string" || expr.kind === "name" ||
+    expr.kind === "self" || expr.kind === "opaque";
+  return isDirect ? compute(s, frame, id, expr) : s.read(queryOf(frame, id));
+}
+
+/** The same, for later or for another level. */
+export function queryOf(frame: Frame, id: ExprId): Query {
+  return frame.query(id, (s) => compute(s, frame, id, frame.file.exprs[id]));
+}
+
+function compute(s: Solver, frame: Frame, id: ExprId, expr: Expr): Values {
+  switch (expr.kind) {
+    case "constant":
+      return expr.type === "none" ? [] : [expr.type === "data" ? dataValue(s) : s.make.plain];
+    case "string":
+      return [s.make.plain];
+    case "name":
+      return nameValues(s, frame, expr);
+    case "import":
+      return importValues(s, frame.file, expr);
+    case "definition":
+      return definitionValues(s, frame, frame.file.definitions[expr.definition]);
+    case "parameter":
+      return parameterValues(s, frame, frame.file.definitions[expr.definition], expr.index);
+    case "self":
+      return selfValues(s, frame, expr);
+    case "member": {
+      const object = frame.file.exprs[expr.object];
+      if (object.kind === "super") return superMember(s, frame, object, expr.name);
+      return evaluate(s, frame, expr.object).flatMap((value) =>
+        memberOf(s, frame, value, expr.name)
+      );
+    }
+    case "call":
+      return resultOfCall(s, frame, id, expr);
+    case "index":
+      return evaluate(s, frame, expr.object).flatMap((value) =>
+        subscript(s, frame, value, expr.keys)
+      );
+    case "container":
+      return [containerValue(s, frame, id, expr)];
+    case "element":
+      return evaluate(s, frame, expr.source).flatMap((value) =>
+        expr.position === NONE ? iterate(s, frame, value) : unpack(s, frame, value, expr.position)
+      );
+    case "operator":
+      return operatorResult(s, frame, expr);
+    case "await":
+      return evaluate(s, frame, expr.value).flatMap((value) => awaited(s, value));
+    case "either":
+      return expr.options.flatMap((option) => evaluate(s, frame, option));
+    case "typed":
+      if (expr.how === "narrow") return narrow(s, frame, expr.type, expr.value);
+      if (expr.how === "satisfies") return evaluate(s, frame, expr.value);
+      return refine(s, typeOf(s, frame, expr.type), () => evaluate(s, frame, expr.value));
+    default:
+      return [s.make.unknown()];
+  }
+}

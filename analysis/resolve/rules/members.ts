@@ -1,0 +1,107 @@
+/**
+ * What `value.name` gives, for each kind of value. Classes and instances are in `class_members.ts`.
+ * @module
+ */
+
+import { type Expr, Flag } from "../../collect/facts.ts";
+import { type Frame, impliedCall } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { FunctionValue, Value, Values } from "../solver/values.ts";
+import { resultOf } from "./calls.ts";
+import { classMember, inheritedMember, methodsOf } from "./class_members.ts";
+import { containerMember } from "./containers.ts";
+import { moduleMember } from "./modules.ts";
+import { externalMember } from "./outside.ts";
+import { selfValues } from "./parameters.ts";
+import { storedOn } from "./stores.ts";
+import { variableValues } from "./variables.ts";
+
+export type SelfExpr = Extract<Expr, { kind: "self" | "super" }>;
+
+/** What reading the member gives: for a property, what its getter returns. */
+export function memberOf(s: Solver, frame: Frame, value: Value, name: string): Values {
+  return throughAccessors(s, frame, rawMember(s, frame, value, name));
+}
+
+/** `super().name` or `super.name`. */
+export function superMember(s: Solver, frame: Frame, expr: SelfExpr, name: string): Values {
+  return throughAccessors(s, frame, rawSuperMember(s, frame, expr, name));
+}
+
+/** The member as it is defined: a property is its getter and setter. */
+export function rawMember(s: Solver, frame: Frame, value: Value, name: string): Values {
+  switch (value.kind) {
+    case "module":
+      return moduleMember(s, value.module, name);
+    case "class":
+    case "instance":
+      return classMember(s, value, name);
+    case "function":
+      return functionMember(s, value, name);
+    case "partial":
+    case "label":
+      return INVOKERS.has(name) && !frame.file.isPython ? [s.make.method(value, name)] : [];
+    case "literal":
+    case "collection":
+      return containerMember(s, value, name);
+    case "external":
+      return externalMember(s, frame, value, name);
+    case "method":
+      return [s.make.result];
+    case "unknown":
+      return [KEPT_REASONS.has(value.reason) ? value : s.make.unknown("unknown_receiver")];
+  }
+}
+
+export function rawSuperMember(s: Solver, frame: Frame, expr: SelfExpr, name: string): Values {
+  const owner = frame.file.definitions[expr.definition];
+  return selfValues(s, frame, expr).flatMap((self) =>
+    self.kind === "class" || self.kind === "instance" ? inheritedMember(s, self, owner, name) : []
+  );
+}
+
+/** The `__get__` or `__set__` that runs when this value is a class's attribute. */
+export function descriptorMethods(s: Solver, value: Value, name: string): FunctionValue[] {
+  return value.kind === "instance" && value.definition.file.isPython
+    ? methodsOf(s, value, name)
+    : [];
+}
+
+/** JavaScript's ways to call a function through one of its members. */
+export const INVOKERS: ReadonlySet<string> = new Set(["call", "apply", "bind"]);
+
+/** The members through which outside decorators run the function that they were given. */
+const RUNNERS = new Set(["__wrapped__", "__func__", "callback", "delay", "apply_async"]);
+
+/** These say more about a member's being unknown than "the receiver is". */
+const KEPT_REASONS = new Set(["work_limit", "unresolved_import"]);
+
+function throughAccessors(s: Solver, frame: Frame, members: Values): Values {
+  return members.flatMap((member) => {
+    if (
+      member.kind === "function" && member.receiver?.kind !== "class" || isStaticAccessor(member)
+    ) {
+      if (member.definition.is(Flag.setter)) return [];
+      if (member.definition.is(Flag.getter)) return resultOf(s, member, impliedCall(frame.root));
+    }
+    const getters = descriptorMethods(s, member, "__get__");
+    if (getters.length === 0) return [member];
+    return getters.flatMap((getter) => resultOf(s, getter, impliedCall(frame.root)));
+  });
+}
+
+function isStaticAccessor(member: Value): member is FunctionValue {
+  return member.kind === "function" && member.definition.is(Flag.static | Flag.classMethod);
+}
+
+function functionMember(s: Solver, value: FunctionValue, name: string): Values {
+  const { definition, definition: { file } } = value;
+  if (!file.isPython && INVOKERS.has(name)) return [s.make.method(value, name)];
+  if (!file.isPython && name === "prototype") return [s.make.instance({ definition, open: false })];
+  const isDecorated = definition.fact.decorators.length > 0;
+  if (isDecorated && RUNNERS.has(name)) return [s.make.inRole(value, "callback")];
+  if (file.isPython && /^__\w+__$/.test(name)) return [s.make.result];
+  const own = definition.members.get(name);
+  // Anything else is a member of a wrapper, or of a namespace that shares the function's name.
+  return [...own ? variableValues(s, s.root(file), own) : [], ...storedOn(s, value, name)];
+}

@@ -1,0 +1,84 @@
+/**
+ * Python's special methods: what operators and `with` give.
+ * @module
+ */
+
+import { NONE, type OperatorExpr } from "../../collect/facts.ts";
+import { type Frame, impliedCall } from "../solver/frame.ts";
+import type { Query } from "../solver/query.ts";
+import type { Solver } from "../solver/solver.ts";
+import { isContainer, type Value, type Values } from "../solver/values.ts";
+import { resultOf } from "./calls.ts";
+import { methodsOf } from "./class_members.ts";
+import { awaited, contents } from "./containers.ts";
+import { evaluate, queryOf } from "./evaluate.ts";
+
+export function operatorResult(
+  s: Solver,
+  frame: Frame,
+  { method, left, right }: OperatorExpr,
+): Values {
+  const operand = right === NONE ? [] : [queryOf(frame, right)];
+  const isEntering = method === "__enter__" || method === "__aenter__";
+  if (PREDICATES.has(method)) return [s.make.plain];
+  return evaluate(s, frame, left).flatMap((value): Values => {
+    if (value.kind === "instance") {
+      const results = methodNames(method).flatMap((name) =>
+        specialResult(s, frame, value, name, operand)
+      );
+      if (!isEntering) return results;
+      // Outside context managers give themselves, as a rule.
+      const isInherited = s.program.hierarchy.classesOf(value.definition).every((c) =>
+        !c.members.has(method)
+      );
+      return isInherited ? [value] : results.flatMap((result) => awaited(s, result));
+    }
+    // A generator under `@contextmanager` gives what it yields.
+    if (isEntering) return isContainer(value) ? contents(s, value) : [value];
+    const others = operand.flatMap((query) => s.read(query));
+    if (isContainer(value)) return [value, ...others.filter(isContainer)];
+    const reflected = others.flatMap((other) =>
+      specialResult(s, frame, other, reflection(method), [queryOf(frame, left)])
+    );
+    return [value.kind === "external" ? value : s.make.unknown(), ...reflected];
+  });
+}
+
+/** What a special method of the value returns; nothing where it has none. */
+export function specialResult(
+  s: Solver,
+  frame: Frame,
+  value: Value,
+  name: string,
+  args: readonly Query[] = [],
+): Values {
+  if (value.kind !== "instance" || !frame.file.isPython) return [];
+  return methodsOf(s, value, name).flatMap((method) =>
+    resultOf(s, method, impliedCall(frame, args))
+  );
+}
+
+/** The methods of the left operand that an operator may run. */
+export function methodNames(method: string): readonly string[] {
+  const inPlace = /^__i(add|sub|mul|matmul|truediv|floordiv|mod|pow|lshift|rshift|and|or|xor)__$/
+    .exec(method);
+  return inPlace ? [method, `__${inPlace[1]}__`] : COMPANIONS[method] ?? [method];
+}
+
+/** The method of the right operand that it may run instead. */
+export function reflection(method: string): string {
+  return MIRRORS[method] ?? `__r${methodNames(method).at(-1)!.slice(2)}`;
+}
+
+const COMPANIONS: Record<string, readonly string[]> = { __ne__: ["__ne__", "__eq__"] };
+
+const MIRRORS: Record<string, string> = {
+  __eq__: "__eq__",
+  __ne__: "__ne__",
+  __lt__: "__gt__",
+  __gt__: "__lt__",
+  __le__: "__ge__",
+  __ge__: "__le__",
+};
+
+const PREDICATES = new Set(["__contains__", "__bool__", ...Object.keys(MIRRORS)]);

@@ -1,0 +1,92 @@
+/**
+ * Code that the repository does not hold: what its members and calls give.
+ *
+ * An outside function may return one of the repository's own objects, so unless a table or its
+ * arguments rule that out, nothing is claimed about what is called on its result.
+ * @module
+ */
+
+import { PYTHON_BUILTINS } from "../../python/builtins/builtins.ts";
+import { TYPESCRIPT_BUILTINS } from "../../typescript/builtins/builtins.ts";
+import { Key } from "../keys.ts";
+import type { Call, Frame } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { ExternalValue, MethodValue, Values } from "../solver/values.ts";
+import type { SourceFile } from "../source_file.ts";
+import { classMember } from "./class_members.ts";
+import { dataValue } from "./containers.ts";
+import { type Builtins, entryOf } from "./models.ts";
+
+export function builtinsOf(file: SourceFile): Builtins {
+  return file.isPython ? PYTHON_BUILTINS : TYPESCRIPT_BUILTINS;
+}
+
+/** JavaScript's hosts add globals of their own, so there any name is one that no file defines. */
+export function isBuiltinName(s: Solver, file: SourceFile, name: string): boolean {
+  return builtinsOf(file).isGlobal(name) ||
+    (!file.isPython && s.program.pathsWith(Key.symbol(name)).size === 0);
+}
+
+export function externalMember(
+  s: Solver,
+  frame: Frame,
+  value: ExternalValue,
+  name: string,
+): Values {
+  switch (value.grade) {
+    case "named":
+      if (AMBIENT.test(value.name) || value.name.length > MAX_NAME) return [s.make.result];
+      return [s.make.external(`${value.name}.${name}`)];
+    case "plain":
+      if (GIVES_LIST.has(name)) return [s.make.method(dataValue(s), "copy")];
+      return [
+        entryOf(builtinsOf(frame.file).callbackArguments, name)
+          ? s.make.method(value, name)
+          : value,
+      ];
+    case "instance":
+      return [s.make.result, ...overridesOfExternal(s, frame.file, value.name, name)];
+    case "result":
+      return [s.make.unknown("unknown_receiver")];
+  }
+}
+
+export function outsideResult(s: Solver, callee: ExternalValue | MethodValue, call: Call): Values {
+  const { file } = call.frame;
+  const builtins = builtinsOf(file);
+  if (callee.kind === "method") {
+    const model = entryOf(builtins.methods, callee.name);
+    return model ? model({ s, call, receiver: callee.receiver }) : [s.make.result];
+  }
+  if (callee.grade !== "named") return [callee.grade === "plain" ? callee : s.make.result];
+  const model = entryOf(builtins.functions, callee.name);
+  if (model) return model({ s, call });
+  const isConstructor = call.written?.expr.form === "new" ||
+    /(^|\.)[A-Z]\w*[a-z]\w*$/.test(callee.name);
+  const isOwnObject = (isConstructor && !PROXIES.test(callee.name)) ||
+    builtins.selfContained.test(callee.name);
+  return [isOwnObject ? s.make.external("", "instance") : s.make.result];
+}
+
+/** Outside objects on which applications keep their own. */
+const AMBIENT = /^(globalThis|window|global|self|flask\.(g|current_app)|sys\.modules)$/;
+
+/** Outside classes whose instances stand in for what they are given. */
+const PROXIES = /Proxy$/;
+
+/** A loop such as `node = node.parent` would otherwise make a longer name each time round. */
+const MAX_NAME = 60;
+
+const GIVES_LIST = new Set(["split", "rsplit", "splitlines"]);
+
+/** A value that is annotated with an outside class may be of the repository's subclass of it. */
+function overridesOfExternal(s: Solver, peer: SourceFile, cls: string, name: string): Values {
+  const { program, program: { hierarchy } } = s;
+  if (!cls || program.pathsWith(Key.member(name)).size === 0) return [];
+  return program.filesWith(Key.base(cls.split(".").at(-1)!), peer)
+    .flatMap((file) => file.definitions)
+    .filter((definition) => definition.isClassLike && hierarchy.basesOf(definition).includes(cls))
+    .flatMap((definition) => classMember(s, s.make.instance({ definition, open: true }), name))
+    .filter((member) => member.kind === "function")
+    .map((member) => s.make.inRole(member, "override"));
+}

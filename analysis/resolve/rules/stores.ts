@@ -1,0 +1,73 @@
+/**
+ * What code elsewhere assigns to a value's members: `app.cache = Cache()`, `fn.reset = …`.
+ *
+ * Whose member a store sets is settled at level 0, so it misses stores through a bare parameter.
+ * @module
+ */
+
+import type { ExprId, MemberExpr } from "../../collect/facts.ts";
+import { Key } from "../keys.ts";
+import { memo } from "../maps.ts";
+import type { Frame } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { Value, Values } from "../solver/values.ts";
+import type { SourceFile } from "../source_file.ts";
+import { evaluate } from "./evaluate.ts";
+
+export function storedOn(s: Solver, owner: Value, name: string): Values {
+  const file = owner.kind === "literal"
+    ? owner.frame.file
+    : "definition" in owner && owner.definition.file;
+  if (!file || s.program.pathsWith(Key.store(name)).size === 0) return [];
+  // Above level 0 the receivers are final; at level 0 they are part of the same fixed point.
+  return s.ground.service(Stores).named(name, file).flatMap(({ frame, object, value }) => {
+    const isOurs = evaluate(s.ground, frame, object).some((other) => mayBeSame(s, owner, other));
+    return isOurs ? evaluate(s, frame, value) : [];
+  });
+}
+
+interface Store {
+  readonly frame: Frame;
+  readonly object: ExprId;
+  readonly value: ExprId;
+}
+
+class Stores {
+  readonly #named = new Map<string, Store[]>();
+
+  constructor(private readonly s: Solver) {}
+
+  named(name: string, peer: SourceFile): Store[] {
+    return memo(
+      this.#named,
+      `${peer.isPython} ${name}`,
+      () =>
+        this.s.program.filesWith(Key.store(name), peer).flatMap((file) =>
+          file.facts.stores.flatMap(({ target, value }) => {
+            const expr = file.exprs[target] as MemberExpr;
+            const matches = expr.kind === "member" && expr.name === name;
+            return matches ? { frame: this.s.root(file), object: expr.object, value } : [];
+          })
+        ),
+    );
+  }
+}
+
+function mayBeSame(s: Solver, owner: Value, other: Value): boolean {
+  if (owner.kind === "literal") {
+    return other.kind === "literal" && other.origin === owner.origin &&
+      other.frame.file === owner.frame.file;
+  }
+  if (!("definition" in owner && "definition" in other) || other.kind === "label") return false;
+  if (owner.kind === "function" || other.kind === "function") {
+    return owner.kind === other.kind && owner.definition === other.definition;
+  }
+  // Python's instances see what is set on their class.
+  if (owner.kind !== other.kind && !(other.kind === "class" && other.definition.file.isPython)) {
+    return false;
+  }
+  const { hierarchy } = s.program;
+  return hierarchy.orderOf(owner.definition).includes(other.definition) ||
+    (owner.kind !== "label" && owner.open &&
+      hierarchy.orderOf(other.definition).includes(owner.definition));
+}

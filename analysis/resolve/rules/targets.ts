@@ -1,0 +1,119 @@
+/**
+ * What calling a value runs. Both a call's result and its edges are read off this one answer.
+ * @module
+ */
+
+import {
+  CALL_SIGNATURE,
+  type CallExpr,
+  CONSTRUCT_SIGNATURE,
+  type ExprId,
+} from "../../collect/facts.ts";
+import { Call, type CallArgument, type Frame } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { ClassValue, FunctionValue, InstanceValue, Value, Values } from "../solver/values.ts";
+import { type Definition, definitionsOf } from "../source_file.ts";
+import { classMember, definersOf } from "./class_members.ts";
+import { undecorated } from "./definitions.ts";
+import { evaluate, queryOf } from "./evaluate.ts";
+
+/** A value that is run directly, with the arguments that it gets. */
+export interface Target {
+  readonly value: Exclude<Value, { kind: "partial" | "instance" }>;
+  readonly call: Call;
+  /** Whether something stands between the written arguments and its parameters. */
+  readonly isIndirect: boolean;
+}
+
+export function writtenCall(frame: Frame, id: ExprId, expr: CallExpr): Call {
+  return frame.child(`written ${id}`, () => {
+    const args = expr.arguments.map(({ kind, name, value }): CallArgument => {
+      const given = frame.file.exprs[value];
+      if (expr.form !== "decorator" || given.kind !== "definition") {
+        return { kind, name, value: queryOf(frame, value), id: value };
+      }
+      const bare = (s: Solver) =>
+        undecorated(s, frame, frame.file.definitions[given.definition])
+          .map((value) => value.kind === "function" ? s.make.inRole(value, "decorated") : value);
+      return { kind, name, value: frame.query(`bare ${value}`, bare) };
+    });
+    return new Call(frame, args, { id, expr });
+  });
+}
+
+/** What a written call's callee may be. JavaScript's `super(…)` calls the base class. */
+export function calleesOf(s: Solver, frame: Frame, expr: CallExpr): Values {
+  const callee = frame.file.exprs[expr.callee];
+  if (callee.kind !== "super") return evaluate(s, frame, expr.callee);
+  const bases = frame.file.definitions[callee.definition].fact.bases;
+  return bases.flatMap((base) => evaluate(s, frame.root, base));
+}
+
+export function targetsOf(s: Solver, value: Value, call: Call, hops = 0): Target[] {
+  const onward = (next: Value, nextCall: Call, isIndirect: boolean) =>
+    targetsOf(s, next, nextCall, hops + 1).map((target) =>
+      isIndirect ? { ...target, isIndirect } : target
+    );
+  if (hops > MAX_HOPS) return [{ value: s.make.unknown("work_limit"), call, isIndirect: true }];
+  if (value.kind === "partial") {
+    const whole = call.with(`after ${value.call.id}`, () => {
+      const given = value.call.args.map((argument) => ({ ...argument, id: undefined }));
+      return [...given, ...call.args].sort((a, b) => Number(!!a.name) - Number(!!b.name));
+    });
+    return onward(value.target, whole, true);
+  }
+  if (value.kind === "instance") {
+    return callMethods(s, value, call).flatMap((method) => onward(method, call, false));
+  }
+  if (value.kind === "method" && (value.name === "call" || value.name === "apply")) {
+    const kind = value.name === "call" ? undefined : "spread";
+    const shifted = call.with(
+      value.name,
+      () => call.args.slice(1).map((arg) => ({ ...arg, kind: kind ?? arg.kind })),
+    );
+    return onward(value.receiver, shifted, true);
+  }
+  return [{ value, call, isIndirect: false }];
+}
+
+/** The constructors that calling a class runs: its own first, then, if it is open, its subclasses'. */
+export function constructorsOf(
+  s: Solver,
+  cls: ClassValue,
+): { own: Definition[]; others: Definition[] } {
+  const own = constructorOf(s, cls.definition);
+  const subclasses = cls.open ? s.program.hierarchy.subclassesOf(cls.definition) : [];
+  const others = new Set(subclasses.flatMap((subclass) => constructorOf(s, subclass)));
+  return { own, others: [...others].filter((other) => !own.includes(other)) };
+}
+
+/** The functions that a class's member is bound to, by name alone. */
+export function methodNamed(s: Solver, cls: Definition, name: string): Definition[] {
+  return definersOf(s, cls, name).flatMap(definitionsOf).filter((found) => found.symbol === found);
+}
+
+/** How many leading parameters a call of the function does not fill. */
+export function boundCount({ definition, receiver }: FunctionValue): number {
+  return receiver && definition.file.isPython ? 1 : 0;
+}
+
+/** Callable objects that forward to callable objects end within a few steps, or never. */
+const MAX_HOPS = 6;
+
+function constructorOf(s: Solver, cls: Definition): Definition[] {
+  return methodNamed(s, cls, cls.file.isPython ? "__init__" : "constructor");
+}
+
+function callMethods(s: Solver, value: InstanceValue, call: Call): Values {
+  const isNew = call.written?.expr.form === "new";
+  const name = value.definition.file.isPython
+    ? "__call__"
+    : isNew
+    ? CONSTRUCT_SIGNATURE
+    : CALL_SIGNATURE;
+  const methods = classMember(s, value, name);
+  if (!value.role) return methods;
+  return methods.filter(({ kind }) => kind === "function").map((m) =>
+    s.make.inRole(m, value.role!)
+  );
+}

@@ -1,0 +1,70 @@
+/**
+ * What names and variables hold: the assignments that reach them, or their annotation.
+ * @module
+ */
+
+import { type ExprId, type NameExpr, NONE } from "../../collect/facts.ts";
+import { isNamed } from "../children.ts";
+import type { Frame } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { Values } from "../solver/values.ts";
+import type { Variable } from "../source_file.ts";
+import { refine, typeOf } from "../types/annotations.ts";
+import { queryOf } from "./evaluate.ts";
+import { exportValues } from "./modules.ts";
+import { isBuiltinName } from "./outside.ts";
+
+export function nameValues(s: Solver, frame: Frame, expr: NameExpr): Values {
+  const { file } = frame;
+  if (expr.variable !== NONE) {
+    const variable = file.variable(expr.variable);
+    const home = frame.around(variable.owner);
+    return expr.reaching
+      ? assigned(s, home, variable, expr.reaching)
+      : variableValues(s, home, variable);
+  }
+  const starred = s.program.exports.starred(file, expr.name);
+  if (starred?.kind === "variable" || starred?.kind === "module") return exportValues(s, starred);
+  if (isBuiltinName(s, file, expr.name)) return [s.make.external(expr.name)];
+  return starred ? exportValues(s, starred) : [s.make.unknown("undefined_name")];
+}
+
+/** All that a variable may hold, seen from outside its scope. */
+export function variableValues(s: Solver, frame: Frame, variable: Variable): Values {
+  const rule = (s: Solver) => assigned(s, frame, variable, variable.fact.values);
+  return s.read(frame.query(`variable ${variable.id}`, rule));
+}
+
+function assigned(s: Solver, frame: Frame, variable: Variable, ids: readonly ExprId[]): Values {
+  const { file, fact } = variable;
+  const valuesOf = (some: readonly ExprId[]) =>
+    some.length === 1
+      ? s.read(queryOf(frame, some[0]))
+      : some.flatMap((id) => s.read(queryOf(frame, id)));
+  if (fact.annotation === NONE) return labelled(s, variable, valuesOf(ids));
+
+  // A narrowing says more than the annotation does, and a type of the same name is no value of it.
+  const isOwn = (id: ExprId) => {
+    const expr = file.exprs[id];
+    return expr.kind === "typed" && expr.how === "narrow";
+  };
+  const rest = ids.filter((id) => !isOwn(id));
+  if (rest.length === 0 && ids.length > 0) return valuesOf(ids);
+  const declared = refine(s, typeOf(s, frame, fact.annotation), () => valuesOf(rest));
+  return labelled(s, variable, [...declared, ...valuesOf(ids.filter(isOwn))]);
+}
+
+/** Makes a TypeScript variable a callee in its own right, unless it is a plain alias. */
+function labelled(s: Solver, { file, fact, definition }: Variable, values: Values): Values {
+  if (file.isPython || definition?.fact.kind !== "variable") return values;
+  const isComputed = fact.annotation !== NONE || fact.values.some((id) => {
+    const expr = file.exprs[id];
+    if (expr.kind === "call") return expr.form !== "new";
+    return !isNamed(expr) && !NEVER_CALLED.has(expr.kind);
+  });
+  if (!isComputed) return values;
+  const behind = values.map((value) => s.make.inRole(value, "implementation"));
+  return [s.make.label({ definition }), ...behind];
+}
+
+const NEVER_CALLED = new Set(["definition", "constant", "string", "container"]);

@@ -1,0 +1,150 @@
+/**
+ * Calls that are not written as calls: properties, descriptors, operators, `with`, loops,
+ * subscripts, and builtins such as `len`. They are found on known classes only.
+ * @module
+ */
+
+import { type Expr, type ExprId, Flag, type MemberExpr, NONE } from "../../collect/facts.ts";
+import { PROTOCOLS } from "../../python/builtins/protocols.ts";
+import { Key } from "../keys.ts";
+import { methodsOf } from "../rules/class_members.ts";
+import { evaluate } from "../rules/evaluate.ts";
+import { descriptorMethods, rawMember, rawSuperMember } from "../rules/members.ts";
+import { entryOf } from "../rules/models.ts";
+import { methodNames, reflection, specialResult } from "../rules/operators.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { FunctionValue, Value, Values } from "../solver/values.ts";
+import type { SourceFile } from "../source_file.ts";
+import { type Callee, Tally } from "./outcome.ts";
+
+export function implicitCallees(s: Solver, file: SourceFile, id: ExprId): Callee[] {
+  const expr = file.exprs[id];
+  if (expr.kind === "member") {
+    return expr.usage === "type" ? [] : accessors(s, file, expr).callees();
+  }
+  const uses = specialMethodsAt(s, file, expr).filter(({ name }) => defines(s, name));
+  return uses.flatMap(({ operand, name, via }) => {
+    const tally = new Tally();
+    for (const value of evaluate(s, s.root(file), operand)) {
+      const isNext = name === "__next__" && via === "iteration";
+      const receivers = isNext ? specialResult(s, s.root(file), value, "__iter__") : [value];
+      for (const receiver of receivers) addSpecial(s, tally, receiver, name, via);
+    }
+    return tally.callees();
+  });
+}
+
+/** Whether a member is read off something unknown, so that it may be a property of that name. */
+export function mayBeAccessor(s: Solver, file: SourceFile, expr: MemberExpr): boolean {
+  return expr.usage !== "type" && accessors(s, file, expr).doubt !== undefined;
+}
+
+export interface SpecialUse {
+  readonly operand: ExprId;
+  readonly name: string;
+  readonly via: string;
+}
+
+/** The special methods that an expression would run, and on what. */
+export function specialMethodsAt(s: Solver, file: SourceFile, expr: Expr): SpecialUse[] {
+  if (!file.isPython) return [];
+  const on = (operand: ExprId, names: readonly string[], via: string) =>
+    names.map((name) => ({ operand, name, via }));
+  switch (expr.kind) {
+    case "index":
+      return expr.usage === "type" ? [] : on(expr.object, [SUBSCRIPTS[expr.usage]], "subscript");
+    case "element":
+      return on(
+        expr.source,
+        expr.async ? ["__aiter__", "__anext__"] : ["__iter__", "__next__"],
+        "iteration",
+      );
+    case "operator":
+      if (expr.method.endsWith("enter__")) {
+        return on(expr.left, [expr.method, expr.method.replace("enter", "exit")], "with");
+      }
+      return [
+        ...on(expr.left, methodNames(expr.method), "operator"),
+        ...expr.right === NONE ? [] : on(expr.right, [reflection(expr.method)], "reflected"),
+      ];
+    case "call": {
+      const [first] = expr.arguments;
+      const name = first?.kind === "positional" && s.program.externalNameOf(file, expr.callee);
+      const names = name ? entryOf(PROTOCOLS, name) : undefined;
+      return names ? on(first.value, names, names.length > 1 ? "iteration" : "builtin") : [];
+    }
+    default:
+      return [];
+  }
+}
+
+const SUBSCRIPTS = { read: "__getitem__", write: "__setitem__", delete: "__delitem__" };
+
+function defines(s: Solver, name: string): boolean {
+  return s.program.pathsWith(Key.member(name)).size > 0;
+}
+
+function addSpecial(s: Solver, tally: Tally, receiver: Value, name: string, via: string): void {
+  if (receiver.kind !== "instance") return tally.addDoubt("unknown_receiver");
+  // The right operand's method runs only where the left one's declines.
+  if (via === "reflected") tally.addDoubt("unknown_receiver");
+  for (const method of methodsOf(s, receiver, name)) {
+    add(tally, method, via === "reflected" ? "operator" : via);
+  }
+}
+
+function add(tally: Tally, { definition, role }: FunctionValue, via: string): void {
+  if (definition.symbol !== definition) return;
+  tally.add({ definition, isNamed: !role, via: role ?? via, passesArguments: false, bound: 0 });
+}
+
+function accessors(top: Solver, file: SourceFile, expr: MemberExpr): Tally {
+  const tally = new Tally();
+  const isAccessor = top.program.pathsWith(Key.accessor(expr.name)).size > 0;
+  const isWrite = expr.usage === "write";
+  const hook = isWrite ? "__set__" : "__get__";
+  const hasHooks = file.isPython && (defines(top, hook) || defines(top, "__getattr__"));
+  if (!isAccessor && !hasHooks) return tally;
+  // Any attribute could be a descriptor; following values into parameters for each costs too much.
+  const s = isAccessor ? top : top.ground;
+  const root = s.root(file);
+  const object = file.exprs[expr.object];
+  const owners = object.kind === "super" ? [] : evaluate(s, root, expr.object);
+  const groups = object.kind === "super"
+    ? [rawSuperMember(s, root, object, expr.name)]
+    : owners.map((owner) => rawMember(s, root, owner, expr.name));
+  for (const members of groups) addAccessors(s, tally, members, isWrite);
+  owners.forEach((owner, index) => {
+    const isDynamic = groups[index].some((v) =>
+      v.kind === "unknown" && v.reason === "dynamic_attribute"
+    );
+    if (isDynamic && !isWrite) {
+      for (const method of fallbacks(s, file, owner)) add(tally, method, "getattr");
+    }
+  });
+  return tally;
+}
+
+function addAccessors(s: Solver, tally: Tally, members: Values, isWrite: boolean): void {
+  const hooks = members.flatMap((member) =>
+    descriptorMethods(s, member, isWrite ? "__set__" : "__get__")
+  );
+  for (const hook of hooks) add(tally, { ...hook, role: "wrapper" }, "descriptor");
+  for (const member of members) {
+    if (member.kind === "unknown") tally.addDoubt(member.reason);
+    if (member.kind !== "function") continue;
+    const { definition, receiver } = member;
+    const isOnClass = definition.file.isPython && receiver?.kind !== "instance";
+    // A method under a descriptor of the repository's own, such as a `cached_property`, is its getter.
+    const runs = definition.is(isWrite ? Flag.setter : Flag.getter) ||
+      (hooks.length > 0 && !isWrite);
+    if (runs && !isOnClass) add(tally, member, "property");
+  }
+}
+
+function fallbacks(s: Solver, file: SourceFile, owner: Value): FunctionValue[] {
+  if (owner.kind !== "instance" && owner.kind !== "module") return [];
+  return rawMember(s, s.root(file), owner, "__getattr__").filter((value) =>
+    value.kind === "function"
+  );
+}

@@ -1,0 +1,226 @@
+/**
+ * Resolves a written call: to edges, as external, or with a doubt.
+ * @module
+ */
+
+import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
+import { isNamed, lastName } from "../children.ts";
+import { Key } from "../keys.ts";
+import { evaluate } from "../rules/evaluate.ts";
+import { INVOKERS } from "../rules/members.ts";
+import { builtinsOf } from "../rules/outside.ts";
+import {
+  boundCount,
+  calleesOf,
+  constructorsOf,
+  methodNamed,
+  type Target,
+  targetsOf,
+  writtenCall,
+} from "../rules/targets.ts";
+import { impliedCall } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { ClassValue } from "../solver/values.ts";
+import { type Definition, definitionsOf, type SourceFile } from "../source_file.ts";
+import { dispatchedTo } from "./dispatch.ts";
+import { implicitCallees } from "./implicit.ts";
+import { type Callee, type Outcome, Tally } from "./outcome.ts";
+
+export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: CallExpr): Outcome {
+  const callee = file.exprs[expr.callee];
+  const member = callee.kind === "member" && (file.isPython || !INVOKERS.has(callee.name))
+    ? callee.name
+    : undefined;
+  // Where nothing in the repository has a member of this name, no flow could find one.
+  const isForeign = member !== undefined && top.program.pathsWith(Key.member(member)).size === 0;
+  const s = isForeign ? top.ground : top;
+  const root = s.root(file);
+  const call = writtenCall(root, id, expr);
+  const targets = calleesOf(s, root, expr).flatMap((value) => targetsOf(s, value, call));
+  const tally = new Tally();
+  const via = viaOf(s, file, expr);
+  for (const target of targets) addTarget(s, tally, target, via);
+  if (tally.isEmpty && !tally.isExternal && !tally.doubt) {
+    tally.addDoubt(member ? "unknown_receiver" : "unknown_callee");
+  }
+
+  const isLabelled = targets.some(({ value }) => value.kind === "label" && !value.role);
+  const callees = tally.callees(isLabelled || undefined);
+  let doubt = isLabelled ? undefined : tally.doubt;
+  let external = tally.isExternal;
+  const isOpenReceiver = doubt === "unknown_receiver" || doubt === "work_limit" ||
+    doubt === "unknown_base";
+  if (member !== undefined && isOpenReceiver && !hasOtherMember(s, file, member, tally)) {
+    doubt = undefined;
+    external = true;
+  }
+  if (tally.isEmpty) {
+    callees.push(...callbacks(s.ground, file, expr), ...implicitCallees(top, file, id));
+  }
+  return { callees, external: external && (tally.isEmpty || tally.isExternal), doubt };
+}
+
+function addTarget(s: Solver, tally: Tally, { value, isIndirect }: Target, via: string): void {
+  const passesArguments = !isIndirect;
+  switch (value.kind) {
+    case "function":
+    case "label": {
+      const { definition, role } = value;
+      const bound = value.kind === "function" ? boundCount(value) : 0;
+      const symbol = definition.symbol;
+      if (symbol !== definition) return addAnonymous(tally, definition);
+      const isNamed = !role;
+      tally.add({
+        definition,
+        isNamed,
+        via: role ?? via,
+        passesArguments: passesArguments && role !== "wrapper" && role !== "callback",
+        bound,
+      });
+      for (const variant of dispatchedTo(s, definition)) {
+        tally.add({ definition: variant, isNamed: false, via: "dispatch", passesArguments, bound });
+      }
+      return;
+    }
+    case "class":
+      return addConstruction(s, tally, value, passesArguments);
+    case "external":
+    case "method":
+      tally.isExternal = true;
+      return;
+    case "unknown":
+      return tally.addDoubt(value.reason);
+    default:
+      return tally.addDoubt("unknown_callee");
+  }
+}
+
+/** A function type says nothing; a lambda counts for the symbol around it. */
+function addAnonymous(tally: Tally, definition: Definition): void {
+  if (definition.is(Flag.signature)) return;
+  const { symbol } = definition;
+  if (symbol.fact.kind !== "variable") return tally.addDoubt("anonymous_function");
+  tally.add({ definition: symbol, isNamed: false, via: "table", passesArguments: false, bound: 0 });
+}
+
+function addConstruction(s: Solver, tally: Tally, cls: ClassValue, passesArguments: boolean): void {
+  const { definition, role } = cls;
+  if (definition.fact.kind !== "class") return;
+  const { own, others } = constructorsOf(s, cls);
+  const bound = Number(definition.file.isPython);
+  const add = (
+    callees: readonly Definition[],
+    isNamed: boolean,
+    via: string,
+    passes = passesArguments,
+  ) => {
+    for (const callee of callees) {
+      tally.add({ definition: callee.symbol, isNamed, via, passesArguments: passes, bound });
+    }
+  };
+  add(own.length > 0 ? own : [definition], !role, role ?? "constructor");
+  add(others, false, "override");
+  if (!definition.file.isPython) return;
+  add(methodNamed(s, definition, "__new__"), false, "constructor");
+  if (own.length === 0) {
+    add(methodNamed(s, definition, "__post_init__"), false, "constructor", false);
+  }
+}
+
+/** The functions that a call hands to code which is not in view, and which may well call them. */
+function callbacks(s: Solver, file: SourceFile, expr: CallExpr): Callee[] {
+  if (
+    expr.form === "decorator" ||
+    builtinsOf(file).inert.test(lastName(file.exprs, expr.callee) ?? "")
+  ) return [];
+  const root = s.root(file);
+  const takesClasses = /^(map|defaultdict|field|Factory|createElement)$/.test(
+    lastName(file.exprs, expr.callee) ?? "",
+  );
+  const handed = expr.arguments.flatMap(({ value }) => {
+    const given = file.exprs[value];
+    return given.kind === "container" && given.type === "object"
+      ? given.entries.map(({ value }) => value)
+      : value;
+  });
+  const tally = new Tally();
+  for (const id of handed) {
+    const given = file.exprs[id];
+    const isBinding = given.kind === "call" &&
+      /^(partial|bind)$/.test(lastName(file.exprs, given.callee) ?? "");
+    const isNamedFunction = given.kind === "definition" &&
+      file.definitions[given.definition].fact.kind !== "test" &&
+      file.definitions[given.definition].fact.kind !== "suite";
+    if (!isNamed(given) && !isBinding && !isNamedFunction) continue;
+    for (const value of evaluate(s, root, id)) {
+      if (
+        value.kind !== "function" && value.kind !== "partial" &&
+        !(takesClasses && value.kind === "class")
+      ) continue;
+      for (const target of targetsOf(s, value, impliedCall(root))) {
+        addTarget(s, tally, { ...target, isIndirect: true }, "");
+      }
+    }
+  }
+  return tally.callees(false).map((callee) => ({
+    ...callee,
+    via: callee.via === "wrapper" ? "wrapper" : "callback",
+  }));
+}
+
+/** Whether the repository has a member of this name that the site has no edge to. */
+function hasOtherMember(s: Solver, peer: SourceFile, name: string, tally: Tally): boolean {
+  const { program } = s;
+  if (program.pathsWith(Key.member(name)).size === 0) return false;
+  if (program.pathsWith(Key.store(name)).size > 0) return true;
+  for (const path of program.pathsWith(Key.member(name))) {
+    if (program.modules(path) !== program.modules(peer.path)) continue;
+    const file = program.file(path);
+    if (file.membersNamed(name).length === 0) return true;
+    for (const variable of file.membersNamed(name)) {
+      if (
+        !variable.fact.values.some((id) => mayBeCallable(file, id)) &&
+        variable.fact.values.length > 0
+      ) continue;
+      const definitions = file.isPython && variable.owner === file.module
+        ? variable.fact.values.flatMap((id) => program.definitionsOf(file, id))
+        : definitionsOf(variable);
+      if (definitions.length === 0 || definitions.some((other) => !tally.has(other))) return true;
+    }
+  }
+  return false;
+}
+
+function mayBeCallable(file: SourceFile, id: ExprId): boolean {
+  const expr = file.exprs[id];
+  return expr.kind !== "string" && expr.kind !== "container" &&
+    (expr.kind !== "constant" || expr.type === "none");
+}
+
+/** How the source names the callee. */
+function viaOf(s: Solver, file: SourceFile, { callee: id, form }: CallExpr): string {
+  if (form === "decorator" || form === "jsx") return form;
+  const callee = file.exprs[id];
+  if (callee.kind === "super") return "super";
+  if (callee.kind === "name") {
+    const sources = sourcesOf(file, id);
+    if (callee.variable === NONE || sources.every((kind) => kind === "import")) return "import";
+    if (sources.includes("parameter")) return "argument";
+    return sources.every((kind) => kind === "definition") ? "scope" : "value";
+  }
+  if (callee.kind !== "member") return callee.kind === "import" ? "import" : "value";
+  const object = file.exprs[callee.object];
+  if (object.kind === "self" || object.kind === "super") return object.kind;
+  if (sourcesOf(file, callee.object).includes("self")) return "self";
+  const isModule = isNamed(object) &&
+    evaluate(s.ground, s.root(file), callee.object).some(({ kind }) => kind === "module");
+  return isModule ? "import" : "receiver";
+}
+
+function sourcesOf(file: SourceFile, id: ExprId): string[] {
+  const expr = file.exprs[id];
+  if (expr.kind !== "name" || expr.variable === NONE) return [];
+  return (expr.reaching ?? file.facts.variables[expr.variable].values).map((value) =>
+    file.exprs[value].kind
+  );
+}

@@ -1,0 +1,264 @@
+/**
+ * Abstract values: what an expression may give, in just the detail that tells callees apart.
+ * Equal values are one object.
+ * @module
+ */
+
+import type { ExprId } from "../../collect/facts.ts";
+import type { Module } from "../exports.ts";
+import type { Reason } from "../reasons.ts";
+import type { Definition } from "../source_file.ts";
+import type { Call, Frame } from "./frame.ts";
+import { Query } from "./query.ts";
+
+/** `None`, `null` and `undefined` have no value: nothing can be called on them. */
+export type Values = readonly Value[];
+
+export type Value =
+  | ModuleValue
+  | ClassValue
+  | InstanceValue
+  | FunctionValue
+  | LabelValue
+  | PartialValue
+  | LiteralValue
+  | CollectionValue
+  | MethodValue
+  | ExternalValue
+  | UnknownValue;
+
+/**
+ * How a value came to a place, where the source does not name it there. A value with a role gives
+ * `possible` edges, and the role is their `via`.
+ */
+export type Role =
+  /** It replaces the named member in a subclass. */
+  | "override"
+  /** It stands behind the named interface member or callable variable. */
+  | "implementation"
+  /** A decorator put it around the named function. */
+  | "wrapper"
+  /** It is the function that a decorator was given. */
+  | "decorated"
+  | "table"
+  | "callback"
+  | "getattr";
+
+interface Base {
+  readonly id: number;
+  readonly depth: number;
+}
+
+export interface ModuleValue extends Base {
+  readonly kind: "module";
+  readonly module: Module;
+}
+
+/** A class, enum or namespace itself. If `open`, it may be any subclass. */
+export interface ClassValue extends Base {
+  readonly kind: "class";
+  readonly definition: Definition;
+  readonly open: boolean;
+  readonly role?: Role;
+}
+
+export interface InstanceValue extends Base {
+  readonly kind: "instance";
+  readonly definition: Definition;
+  readonly open: boolean;
+  readonly typeArguments?: readonly Query[];
+  /** For a type literal, the frame that binds the type parameters which it mentions. */
+  readonly closure?: Frame;
+  readonly role?: Role;
+}
+
+export interface FunctionValue extends Base {
+  readonly kind: "function";
+  readonly definition: Definition;
+  readonly closure?: Frame;
+  /** What it is bound to, as a method. */
+  readonly receiver?: Value;
+  readonly role?: Role;
+}
+
+/**
+ * A TypeScript variable or property as a callee in its own right: `const Chip = memo(…)`. It
+ * travels beside the variable's other values, and only a call takes notice of it.
+ */
+export interface LabelValue extends Base {
+  readonly kind: "label";
+  readonly definition: Definition;
+  readonly role?: Role;
+}
+
+/** `partial(f, …)` or `f.bind(x, …)`: `call` holds the arguments that are already given. */
+export interface PartialValue extends Base {
+  readonly kind: "partial";
+  readonly target: Value;
+  readonly call: Call;
+}
+
+/**
+ * The parts of a `sequence` or `promise` are [element]; of a `mapping` or `record`, [key, value];
+ * of a `tuple`, one for each position. A `record` is a JavaScript object, read by property.
+ */
+export type Shape = "sequence" | "mapping" | "record" | "tuple" | "promise";
+
+/** The container that one expression makes: a literal, or a call such as `dict()`. */
+export interface LiteralValue extends Base {
+  readonly kind: "literal";
+  readonly shape: Shape;
+  readonly frame: Frame;
+  readonly origin: ExprId;
+}
+
+/** A container known only by what it holds. */
+export interface CollectionValue extends Base {
+  readonly kind: "collection";
+  readonly shape: Shape;
+  readonly parts: readonly Query[];
+}
+
+/** A built-in method of a container or a function: `items.pop`, `f.call`. */
+export interface MethodValue extends Base {
+  readonly kind: "method";
+  readonly name: string;
+  readonly receiver: Value;
+}
+
+/**
+ * Something that the repository does not define. The further from a name, the less is sure:
+ * - `named`: an outside module, class or function, or a dotted name below one.
+ * - `plain`: a string, number or the like; all that comes of it is plain too.
+ * - `instance`: an object of an outside class; its methods are outside, but not what they return.
+ * - `result`: what outside code returned, which may be one of the repository's own objects.
+ */
+export interface ExternalValue extends Base {
+  readonly kind: "external";
+  readonly grade: "named" | "plain" | "instance" | "result";
+  readonly name: string;
+}
+
+export interface UnknownValue extends Base {
+  readonly kind: "unknown";
+  readonly reason: Reason;
+}
+
+type Fields<T extends Value> = Omit<T, "id" | "depth" | "kind">;
+
+/** Past this nesting a value forgets its type arguments and contents, so that there are only so many. */
+export const MAX_DEPTH = 9;
+
+/** Makes each value once. */
+export class ValueTable {
+  readonly #values = new Map<string, Value>();
+  readonly plain: ExternalValue = this.external("", "plain");
+  readonly result: ExternalValue = this.external("", "result");
+  /** The contents of a container that outside code filled. */
+  readonly results: Query = new Query(0, () => [this.result]);
+  /** A part that nothing describes, as in a bare `list`. */
+  readonly unknowns: Query = new Query(0, () => [this.unknown()]);
+
+  module(module: Module): ModuleValue {
+    const key = module.kind === "file" ? module.path : module.paths.join("\0");
+    return this.#intern(`m${key}`, 0, { kind: "module", module });
+  }
+
+  class({ definition, open, role }: Fields<ClassValue>): ClassValue {
+    const key = `c${definition.uid} ${open} ${role}`;
+    return this.#intern(key, 0, { kind: "class", definition, open, role });
+  }
+
+  instance(fields: Fields<InstanceValue>): InstanceValue {
+    const { definition, open, role, typeArguments } = fields;
+    const closure = fields.closure?.binding && fields.closure;
+    const depth = Math.max(closure?.depth ?? 0, depthOf(typeArguments));
+    if (depth > MAX_DEPTH) return this.instance({ definition, open, role });
+    const key = `i${definition.uid} ${open} ${role} ${closure?.id} ${idsOf(typeArguments)}`;
+    return this.#intern(key, depth, {
+      kind: "instance",
+      definition,
+      open,
+      typeArguments,
+      closure,
+      role,
+    });
+  }
+
+  function(fields: Fields<FunctionValue>): FunctionValue {
+    const { definition, receiver, role } = fields;
+    const closure = fields.closure?.binding && fields.closure;
+    const depth = Math.max(closure?.depth ?? 0, receiver?.depth ?? 0);
+    const key = `f${definition.uid} ${role} ${closure?.id} ${receiver?.id}`;
+    return this.#intern(key, depth, { kind: "function", definition, closure, receiver, role });
+  }
+
+  label({ definition, role }: Fields<LabelValue>): LabelValue {
+    return this.#intern(`n${definition.uid} ${role}`, 0, { kind: "label", definition, role });
+  }
+
+  partial(target: Value, call: Call): Value {
+    const depth = Math.max(target.depth + 1, call.depth);
+    if (depth > MAX_DEPTH) return this.unknown("work_limit");
+    return this.#intern<PartialValue>(`p${target.id} ${call.id}`, depth, {
+      kind: "partial",
+      target,
+      call,
+    });
+  }
+
+  literal(shape: Shape, frame: Frame, origin: ExprId): LiteralValue {
+    const key = `l${frame.id} ${origin} ${shape}`;
+    return this.#intern(key, frame.depth, { kind: "literal", shape, frame, origin });
+  }
+
+  collection(shape: Shape, ...parts: Query[]): Value {
+    const depth = depthOf(parts);
+    if (depth > MAX_DEPTH) return this.unknown("work_limit");
+    const key = `s${shape} ${idsOf(parts)}`;
+    return this.#intern<CollectionValue>(key, depth, { kind: "collection", shape, parts });
+  }
+
+  method(receiver: Value, name: string): MethodValue {
+    return this.#intern(`b${receiver.id} ${name}`, receiver.depth, {
+      kind: "method",
+      name,
+      receiver,
+    });
+  }
+
+  external(name: string, grade: ExternalValue["grade"] = "named"): ExternalValue {
+    return this.#intern(`e${grade} ${name}`, 0, { kind: "external", grade, name });
+  }
+
+  unknown(reason: Reason = "unknown_callee"): UnknownValue {
+    return this.#intern(`u${reason}`, 0, { kind: "unknown", reason });
+  }
+
+  /** The value in a role. It keeps one that it has, since that says more of where it came from. */
+  inRole(value: Value, role: Role): Value {
+    if (value.kind === "partial") return this.partial(this.inRole(value.target, role), value.call);
+    if ("role" in value && value.role) return value;
+    if (value.kind === "function") return this.function({ ...value, role });
+    if (value.kind === "class") return this.class({ ...value, role });
+    return value.kind === "label" ? this.label({ ...value, role }) : value;
+  }
+
+  #intern<T extends Value>(key: string, depth: number, fields: Omit<T, "id" | "depth">): T {
+    let value = this.#values.get(key);
+    if (!value) this.#values.set(key, value = { id: this.#values.size, depth, ...fields } as T);
+    return value as T;
+  }
+}
+
+export function isContainer(value: Value): value is LiteralValue | CollectionValue {
+  return value.kind === "literal" || value.kind === "collection";
+}
+
+function depthOf(queries: readonly Query[] = []): number {
+  return queries.reduce((depth, query) => Math.max(depth, query.depth), 0);
+}
+
+function idsOf(queries: readonly Query[] = []): string {
+  return queries.map(({ id }) => id).join();
+}

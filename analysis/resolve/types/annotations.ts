@@ -1,0 +1,195 @@
+/**
+ * From a type to the values that have it. Annotations are believed, as a type checker would.
+ * @module
+ */
+
+import { type ExprId, Flag, type IndexExpr, NONE } from "../../collect/facts.ts";
+import type { Declaration } from "../declarations.ts";
+import { evaluate } from "../rules/evaluate.ts";
+import { partsOf } from "../rules/literals.ts";
+import { contents } from "../rules/containers.ts";
+import { memberOf } from "../rules/members.ts";
+import type { Model } from "../rules/models.ts";
+import { selfValues } from "../rules/parameters.ts";
+import { stringsOf } from "../rules/strings.ts";
+import { Frame } from "../solver/frame.ts";
+import type { Query } from "../solver/query.ts";
+import type { Solver } from "../solver/solver.ts";
+import { isContainer, type Shape, type Value, type Values } from "../solver/values.ts";
+import type { Definition, Variable } from "../source_file.ts";
+import { externalType } from "./external_types.ts";
+import { typeVariableOf, typeVariableValues } from "./generics.ts";
+
+/** The values of the type that an expression spells. */
+export function typeOf(s: Solver, frame: Frame, id: ExprId): Values {
+  return s.read(typeQuery(frame, id));
+}
+
+export function typeQuery(frame: Frame, id: ExprId): Query {
+  // Negative keys keep a type apart from the value of the same expression.
+  return frame.query(-1 - id, (s) => compute(s, frame, id));
+}
+
+/** Whether a type leaves open which code a value runs: `Any`, `Callable`, `() => void`, `list`. */
+export function isVague(s: Solver, value: Value, depth = 0): boolean {
+  if (value.kind === "function") return value.definition.is(Flag.signature);
+  if (value.kind !== "collection") return value.kind === "unknown";
+  return depth < 2 &&
+    s.read(value.parts.at(-1) ?? s.make.results).some((part) => isVague(s, part, depth + 1));
+}
+
+/** The declared values; where those are vague, what is really assigned or returned takes their place. */
+export function refine(s: Solver, declared: Values, actual: () => Values): Values {
+  if (!declared.some((value) => isVague(s, value))) return declared;
+  return [...declared.filter(({ kind }) => kind !== "unknown"), ...actual()];
+}
+
+/** The model of `new Map<K, V>()`: its written type arguments, and the container itself. */
+export function writtenContainer(shape: Shape, untyped: Model): Model {
+  return (use) => {
+    const { s, call: { frame, written } } = use;
+    const parts = (written?.expr.typeArguments ?? []).map((id) => typeQuery(frame, id));
+    return parts.length > 0
+      ? refine(s, [s.make.collection(shape, ...parts)], () => untyped(use))
+      : untyped(use);
+  };
+}
+
+function compute(s: Solver, frame: Frame, id: ExprId): Values {
+  const { file } = frame;
+  const expr = file.exprs[id];
+  switch (expr.kind) {
+    case "name":
+    case "member":
+    case "import":
+      return named(s, frame, id, undefined);
+    case "index":
+      return named(s, frame, expr.object, expr);
+    case "either":
+    case "both":
+      return expr.options.flatMap((option) => typeOf(s, frame, option));
+    case "operator":
+      // A Python alias such as `Id = int | str` is an ordinary expression.
+      return [expr.left, expr.right].flatMap((side) => side === NONE ? [] : typeOf(s, frame, side));
+    case "definition":
+      return defined(s, frame, file.definitions[expr.definition], []);
+    case "container":
+      if (expr.entries.some(({ spread }) => spread)) {
+        return [s.make.collection("sequence", mixed(frame, id))];
+      }
+      return [
+        s.make.collection("tuple", ...expr.entries.map(({ value }) => typeQuery(frame, value))),
+      ];
+    case "constant":
+      return expr.type === "none" ? [] : [s.make.plain];
+    case "string":
+      return [file.isPython ? s.make.unknown() : s.make.plain];
+    case "self":
+      return selfValues(s, frame, expr);
+    case "typeof":
+      return evaluate(s, frame, expr.value).map((value) => asDeclared(s, value));
+    case "lookup":
+      return typeOf(s, frame, expr.object).flatMap((object) => lookUp(s, frame, object, expr.key));
+    default:
+      return [s.make.unknown()];
+  }
+}
+
+/** Whatever has the type of a function or class may be another one like it. */
+function asDeclared(s: Solver, value: Value): Value {
+  return value.kind === "class"
+    ? s.make.class({ ...value, open: true })
+    : s.make.inRole(value, "implementation");
+}
+
+/** The elements of a tuple type with a rest. */
+function mixed(frame: Frame, id: ExprId): Query {
+  const expr = frame.file.exprs[id];
+  return frame.query(
+    `mixed ${id}`,
+    (s) =>
+      (expr.kind === "container" ? expr.entries : []).flatMap(({ value, spread }) =>
+        typeOf(s, frame, value).flatMap((entry) => spread ? contents(s, entry) : entry)
+      ),
+  );
+}
+
+function lookUp(s: Solver, frame: Frame, object: Value, key: ExprId): Values {
+  const names = stringsOf(frame.file, key);
+  if (names) {
+    return names.flatMap(({ text }) => memberOf(s, frame, object, text)).filter((v) =>
+      v.kind !== "label"
+    );
+  }
+  return isContainer(object)
+    ? partsOf(object).slice(-1).flatMap((part) => s.read(part))
+    : [s.make.unknown()];
+}
+
+function named(s: Solver, frame: Frame, id: ExprId, applied: IndexExpr | undefined): Values {
+  const { file } = frame;
+  const args = (applied?.keys ?? []).map((key) => typeQuery(frame, key));
+  const declarations = s.program.declarationsOf(file, id);
+  const types = declarations.filter(isType);
+  return (types.length > 0 ? types : declarations).flatMap((found): Values => {
+    const variable = typeVariableOf(s, found);
+    if (variable) return typeVariableValues(s, frame, variable);
+    if (found.kind === "external") return externalType(s, frame, found.name, applied?.keys ?? []);
+    if (found.kind === "variable" && file.isPython) return aliased(s, found.variable);
+    if (found.kind !== "definition") return [s.make.unknown()];
+    const { definition } = found;
+    // JSDoc and old TypeScript name a constructor function as the type of its instances.
+    if (definition.isFunction) return [s.make.instance({ definition, open: true })];
+    return defined(s, frame, definition, args);
+  });
+}
+
+/** A type and a value may share a name, and then the type is meant. */
+function isType(found: Declaration): boolean {
+  if (found.kind !== "definition") return found.kind === "external";
+  return !found.definition.isFunction && found.definition.fact.kind !== "namespace";
+}
+
+function defined(
+  s: Solver,
+  frame: Frame,
+  definition: Definition,
+  typeArguments: readonly Query[],
+): Values {
+  const { file, fact } = definition;
+  const outer = frame.file === file ? frame.around(definition.parent) : s.root(file);
+  if (definition.isFunction) return [s.make.function({ definition, closure: outer })];
+  if (definition.isClassLike) {
+    return [
+      s.make.instance({
+        definition,
+        open: true,
+        typeArguments,
+        closure: fact.name ? undefined : outer,
+      }),
+    ];
+  }
+  if (fact.kind === "enum") return [s.make.plain];
+  if (fact.kind !== "type" || fact.declared === NONE) return [s.make.unknown()];
+  const isInView = typeArguments.length > 0 &&
+    typeArguments.every(({ depth }) => depth < MAX_ALIAS_DEPTH);
+  const inner = !isInView ? outer : outer.child(
+    `alias ${definition.id} ${typeArguments.map(({ id }) => id)}`,
+    () => new Frame(file, { definition, outer, typeArguments }),
+  );
+  return typeOf(s, inner, fact.declared);
+}
+
+/** A recursive alias branches at each level, so it gets less room than other nesting. */
+const MAX_ALIAS_DEPTH = 5;
+
+/** A Python variable that is used as a type: `Orders = list[Order]`, `Id = NewType("Id", Key)`. */
+function aliased(s: Solver, { file, fact }: Variable): Values {
+  return fact.values.flatMap((id) => {
+    const expr = file.exprs[id];
+    if (expr.kind !== "call") return typeOf(s, s.root(file), id);
+    const maker = s.program.externalNameOf(file, expr.callee);
+    const base = maker?.endsWith(".NewType") ? expr.arguments[1] : undefined;
+    return base ? typeOf(s, s.root(file), base.value) : [s.make.unknown()];
+  });
+}

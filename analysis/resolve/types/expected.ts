@@ -1,0 +1,199 @@
+/**
+ * The type that an expression is expected to have where it stands, which is what gives a callback's
+ * parameters their types. An unknown value in the answer means that nothing, or not all, is known.
+ * @module
+ */
+
+import { type CallExpr, type ContainerExpr, type ExprId, NONE } from "../../collect/facts.ts";
+import { frameOf, signaturesFor } from "../rules/calls.ts";
+import { awaited, contents } from "../rules/containers.ts";
+import { evaluate } from "../rules/evaluate.ts";
+import { rawMember } from "../rules/members.ts";
+import { entryOf } from "../rules/models.ts";
+import { builtinsOf } from "../rules/outside.ts";
+import { argumentsFor } from "../rules/parameters.ts";
+import { literalOf } from "../rules/strings.ts";
+import {
+  boundCount,
+  calleesOf,
+  constructorsOf,
+  type Target,
+  targetsOf,
+  writtenCall,
+} from "../rules/targets.ts";
+import { type Frame, impliedCall } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import { type FunctionValue, MAX_DEPTH, type Value, type Values } from "../solver/values.ts";
+import type { Definition } from "../source_file.ts";
+import type { Use } from "../uses.ts";
+import { typeOf } from "./annotations.ts";
+import { constructedArguments } from "./generics.ts";
+
+/** What an unannotated parameter holds, going by where its function is written. */
+export function contextualParameter(
+  s: Solver,
+  frame: Frame,
+  definition: Definition,
+  index: number,
+): Values {
+  const { file, fact } = definition;
+  const [id] = file.expressionsOf(definition);
+  if (id === undefined || (file.isPython && fact.name)) return [s.make.unknown()];
+  const [use, ...others] = placesOf(frame, id);
+  const parent = use?.kind === "part" && others.length === 0 ? file.exprs[use.by] : undefined;
+  if (parent?.kind !== "call") {
+    return expectedAt(s, frame, id).flatMap((type) => parameterOf(s, frame, type, index));
+  }
+  return targetsAt(s, frame, use.by, parent).flatMap((target) => {
+    const { value, call } = target;
+    if (value.kind !== "method" && value.kind !== "external") {
+      return expectedByTarget(s, target, id).flatMap((type) => parameterOf(s, frame, type, index));
+    }
+    const model = entryOf(builtinsOf(file).callbackArguments, value.name)?.[index];
+    return model?.({ s, call, receiver: value.kind === "method" ? value.receiver : undefined }) ??
+      [s.make.result];
+  });
+}
+
+export function expectedAt(s: Solver, frame: Frame, id: ExprId): Values {
+  return s.read(frame.query(`expected ${id}`, (s) => {
+    const places = placesOf(frame, id);
+    return places.length > 0
+      ? places.flatMap((use) => expectedBy(s, frame, id, use))
+      : [s.make.unknown()];
+  }));
+}
+
+/** Where an expression is written, as opposed to the names through which it is read later. */
+function placesOf({ file }: Frame, id: ExprId): Use[] {
+  return file.usesOf(id).filter(({ kind }) => kind !== "read");
+}
+
+function expectedBy(s: Solver, frame: Frame, id: ExprId, { kind, by }: Use): Values {
+  const { file } = frame;
+  const declared = (type: ExprId) => type === NONE ? [s.make.unknown()] : typeOf(s, frame, type);
+  if (kind === "variable") return declared(file.facts.variables[by].annotation);
+  if (kind === "result") {
+    return expectedResult(s, frame, file.definitions[by]).flatMap((v) => awaited(s, v));
+  }
+  const parent = file.exprs[by];
+  if (kind === "store") return [s.make.unknown(), ...evaluate(s, frame, by)];
+  switch (kind === "part" && parent.kind) {
+    case "call":
+      return targetsAt(s, frame, by, parent as CallExpr).flatMap((target) =>
+        expectedByTarget(s, target, id)
+      );
+    case "container":
+      return expectedAt(s, frame, by).flatMap((whole) =>
+        expectedEntry(s, frame, whole, parent as ContainerExpr, id)
+      );
+    case "typed":
+      return declared(parent.kind === "typed" && parent.how !== "narrow" ? parent.type : NONE);
+    case "either":
+      return expectedAt(s, frame, by);
+    default:
+      return [s.make.unknown()];
+  }
+}
+
+function expectedResult(s: Solver, frame: Frame, definition: Definition): Values {
+  if (definition.fact.declared !== NONE) return typeOf(s, frame, definition.fact.declared);
+  const [id] = frame.file.expressionsOf(definition);
+  if (id === undefined) return [s.make.unknown()];
+  return expectedAt(s, frame, id).flatMap((type) => signaturesIn(s, frame, type)).flatMap((
+    signature,
+  ) =>
+    signature.kind === "function" && signature.definition.fact.declared !== NONE
+      ? typeOf(
+        s,
+        signature.closure ?? s.root(signature.definition.file),
+        signature.definition.fact.declared,
+      )
+      : s.make.unknown()
+  );
+}
+
+function expectedEntry(
+  s: Solver,
+  frame: Frame,
+  whole: Value,
+  parent: ContainerExpr,
+  id: ExprId,
+): Values {
+  const entry = parent.entries.find(({ value }) => value === id);
+  if (entry?.spread) return [whole];
+  const name = parent.type === "object" ? literalOf(frame.file, entry?.key) : undefined;
+  if (name === undefined) return contents(s, whole);
+  // Only the declared member counts here, not those that implement it.
+  const declared = whole.kind === "instance" ? s.make.instance({ ...whole, open: false }) : whole;
+  return rawMember(s, frame, declared, name);
+}
+
+function targetsAt(s: Solver, frame: Frame, id: ExprId, expr: CallExpr): Target[] {
+  const call = writtenCall(frame, id, expr);
+  return calleesOf(s, frame, expr).flatMap((callee) => targetsOf(s, callee, call));
+}
+
+function expectedByTarget(s: Solver, { value, call }: Target, id: ExprId): Values {
+  if (value.kind === "label" || ("role" in value && value.role === "override")) return [];
+  if (value.kind !== "function" && value.kind !== "class") return [s.make.unknown()];
+  const functions = value.kind === "function"
+    ? [value]
+    : constructorsOf(s, value).own.map((definition) => {
+      const typeArguments = constructedArguments(s, value, call);
+      return s.make.function({
+        definition,
+        receiver: s.make.instance({ ...value, typeArguments }),
+      });
+    });
+  if (functions.length === 0) return [s.make.unknown()];
+  return functions.flatMap((fn) =>
+    signaturesFor(fn, call).flatMap((signature) => {
+      const { parameters } = signature.fact;
+      const index = parameters.findIndex((_, at) =>
+        argumentsFor(signature, at, call, boundCount(fn)).some((argument) => argument.id === id)
+      );
+      if (index === -1) return [];
+      const { annotation, kind } = parameters[index];
+      if (annotation === NONE) return fn.role ? [] : s.make.unknown();
+      const frame = Math.max(call.depth, fn.depth) < MAX_DEPTH
+        ? frameOf(s, fn, call, signature)
+        : s.root(signature.file);
+      const types = typeOf(s, frame, annotation);
+      return kind === "rest" && !signature.file.isPython
+        ? types.flatMap((type) => contents(s, type))
+        : types;
+    })
+  );
+}
+
+/** The functions that a type describes: itself, or a callable interface's signatures. */
+function signaturesIn(s: Solver, frame: Frame, type: Value): Values {
+  if (type.kind === "instance") {
+    return targetsOf(s, type, impliedCall(frame)).map(({ value }) => value);
+  }
+  return type.kind === "function" || type.kind === "unknown" || type.kind === "external"
+    ? [type]
+    : [];
+}
+
+function parameterOf(s: Solver, frame: Frame, type: Value, index: number): Values {
+  return signaturesIn(s, frame, type).flatMap((signature) => {
+    if (signature.kind === "external") return signature.grade === "plain" ? [] : s.make.result;
+    return signature.kind === "function"
+      ? declaredParameter(s, signature, index)
+      : s.make.unknown();
+  });
+}
+
+function declaredParameter(s: Solver, fn: FunctionValue, index: number): Values {
+  const { definition: { file, fact: { parameters } }, closure, receiver } = fn;
+  const parameter = parameters[index] ??
+    (parameters.at(-1)?.kind === "rest" ? parameters.at(-1) : undefined);
+  if (!parameter || parameter.annotation === NONE) return [s.make.unknown()];
+  const frame = receiver && fn.depth < MAX_DEPTH
+    ? frameOf(s, fn, impliedCall(s.root(file)))
+    : closure ?? s.root(file);
+  const types = typeOf(s, frame, parameter.annotation);
+  return parameter.kind === "rest" ? types.flatMap((type) => contents(s, type)) : types;
+}

@@ -1,0 +1,128 @@
+/**
+ * Types that the repository does not define: containers, and the forms that wrap other types.
+ * @module
+ */
+
+import type { ExprId } from "../../collect/facts.ts";
+import { VIEWS } from "../hierarchy.ts";
+import { awaited } from "../rules/containers.ts";
+import { callbackResult, entryOf } from "../rules/models.ts";
+import { builtinsOf } from "../rules/outside.ts";
+import { type Frame, impliedCall } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { Shape, Value, Values } from "../solver/values.ts";
+import type { SourceFile } from "../source_file.ts";
+import { typeOf, typeQuery } from "./annotations.ts";
+
+/** The values of the outside type `name`, with `args` as its type arguments. */
+export function externalType(
+  s: Solver,
+  frame: Frame,
+  name: string,
+  args: readonly ExprId[],
+): Values {
+  const { file } = frame;
+  const short = standardName(file, name);
+  const firstArgument = () => args.length > 0 ? typeOf(s, frame, args[0]) : [s.make.unknown()];
+  const shape = shapeOf(file, name);
+  if (shape) return [containerType(s, frame, shape, short, args)];
+  if (builtinsOf(file).plainTypes.has(short)) return [s.make.plain];
+  if (OPEN.has(short)) return [s.make.unknown()];
+  if ((file.isPython ? PYTHON_WRAPPERS : VIEWS).has(short)) return firstArgument();
+  switch (short) {
+    case "Union":
+      return args.flatMap((id) => typeOf(s, frame, id));
+    case "NoReturn":
+    case "Never":
+      return [];
+    case "Self":
+      return receiverIn(s, frame);
+    case "type":
+    case "Type":
+      return firstArgument().map((value) =>
+        value.kind === "instance"
+          ? s.make.class({ definition: value.definition, open: true })
+          : value
+      );
+    case "InstanceType":
+    case "ReturnType":
+      return firstArgument().flatMap((value) => {
+        const named = value.kind === "function"
+          ? s.make.function({ ...value, role: undefined })
+          : value;
+        return callbackResult(s, named, impliedCall(frame));
+      });
+    case "Awaited":
+      return firstArgument().flatMap((value) => awaited(s, value));
+    default:
+      return [s.make.external(name, "instance")];
+  }
+}
+
+/** The shape of an outside container type. */
+export function shapeOf(file: SourceFile, name: string): Shape | undefined {
+  return entryOf(builtinsOf(file).containerTypes, standardName(file, name));
+}
+
+/** `Optional` for `typing.Optional`; a library's namesake keeps its full name and matches nothing. */
+export function standardName(file: SourceFile, name: string): string {
+  return file.isPython ? name.replace(STANDARD_MODULES, "") : name;
+}
+
+const STANDARD_MODULES =
+  /^(typing(_extensions)?|collections(\.abc)?|builtins|types|weakref|queue|asyncio|contextlib|dataclasses|concurrent\.futures|sqlalchemy\.orm)\./;
+
+const OPEN = new Set([
+  "Any",
+  "object",
+  "Callable",
+  "Hashable",
+  "Sized",
+  "Function",
+  "Object",
+  "TypeAlias",
+]);
+
+const PYTHON_WRAPPERS = new Set(
+  [
+    "Optional",
+    "Annotated",
+    "ClassVar",
+    "Final",
+    "Required",
+    "NotRequired",
+    "ReadOnly",
+    "InitVar",
+    "Mapped",
+  ],
+);
+
+function containerType(
+  s: Solver,
+  frame: Frame,
+  shape: Shape,
+  name: string,
+  args: readonly ExprId[],
+): Value {
+  const parts = args.map((id) => typeQuery(frame, id));
+  const part = (index: number) => parts.at(index) ?? s.make.unknowns;
+  if (shape === "mapping" || shape === "record") return s.make.collection(shape, part(0), part(1));
+  if (shape === "promise") return s.make.collection(shape, part(name === "Coroutine" ? -1 : 0));
+  const last = frame.file.exprs[args.at(-1)!];
+  const isVariadic = args.length === 0 ||
+    (args.length === 2 && (last.kind === "constant" || last.kind === "opaque"));
+  return shape === "tuple" && !isVariadic
+    ? s.make.collection(shape, ...parts)
+    : s.make.collection("sequence", part(0));
+}
+
+function receiverIn(s: Solver, frame: Frame): Values {
+  for (let { binding } = frame; binding; binding = binding.outer.binding) {
+    const { receiver } = binding;
+    if (receiver?.kind === "instance") return [receiver];
+    if (receiver?.kind === "class") {
+      return [s.make.instance({ definition: receiver.definition, open: receiver.open })];
+    }
+  }
+  return [s.make.unknown()];
+}

@@ -1,0 +1,134 @@
+/**
+ * What implements an interface or a protocol without saying so.
+ *
+ * A Python class does when it has all of the protocol's members. A TypeScript class or object
+ * literal does when the code really puts it where the interface is expected.
+ * @module
+ */
+
+import { type ExprId, NONE } from "../../collect/facts.ts";
+import { Key } from "../keys.ts";
+import { memo } from "../maps.ts";
+import { classMember, definersOf } from "../rules/class_members.ts";
+import { entryNamed } from "../rules/literals.ts";
+import { literalOf } from "../rules/strings.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { InstanceValue, Value, Values } from "../solver/values.ts";
+import type { Definition, SourceFile } from "../source_file.ts";
+import { expectedAt } from "./expected.ts";
+
+/** The functions named `name` of whatever fits the type of `owner` by its shape alone. */
+export function structuralMembers(s: Solver, owner: InstanceValue, name: string): Values {
+  const { definition } = owner;
+  if (!isStructural(s, definition) || !isCallableMember(s, definition, name)) return [];
+  return s.read(
+    s.root(definition.file).query(
+      `implementers ${definition.id} ${name}`,
+      (s) =>
+        s.ground.service(Candidates).having(name, definition.file)
+          .filter((candidate) => fits(s, candidate, definition))
+          .flatMap((value) => {
+            if (value.kind === "literal") return entryNamed(s, value, name);
+            return value.kind === "instance" ? classMember(s, value, name) : [];
+          })
+          .filter(({ kind }) => kind === "function")
+          .map((member) => s.make.inRole(member, "implementation")),
+    ),
+  );
+}
+
+/** Whether a type is met by shape rather than by descent. */
+export function isStructural(s: Solver, definition: Definition): boolean {
+  return definition.fact.kind === "interface" ||
+    s.program.hierarchy.basesOf(definition).some((base) =>
+      typeof base === "string" && base.endsWith(".Protocol")
+    );
+}
+
+function isCallableMember(s: Solver, type: Definition, name: string): boolean {
+  return definersOf(s, type, name).some(({ file, fact }) => {
+    const declared = file.exprs[fact.annotation];
+    return !declared || declared.kind === "definition" || declared.kind === "either" ||
+      s.program.definitionsOf(file, declared.kind === "index" ? declared.object : fact.annotation)
+        .some(({ fact }) => fact.kind === "type");
+  });
+}
+
+function fits(s: Solver, value: Value, type: Definition): boolean {
+  const { hierarchy } = s.program;
+  if (value.kind === "instance" && type.file.isPython) {
+    const required = hierarchy.classesOf(type).flatMap(({ members }) => [...members.keys()]);
+    return !isStructural(s, value.definition) &&
+      required.every((name) => definersOf(s, value.definition, name).length > 0);
+  }
+  const places = s.ground.service(Candidates).placesOf(value);
+  return places.some(({ file, id }) =>
+    expectedAt(s.ground, s.root(file), id).some((expected) =>
+      expected.kind === "instance" && hierarchy.orderOf(expected.definition).includes(type)
+    )
+  );
+}
+
+interface Place {
+  readonly file: SourceFile;
+  readonly id: ExprId;
+}
+
+class Candidates {
+  readonly #having = new Map<string, Value[]>();
+  readonly #places = new Map<Value, Place[]>();
+
+  constructor(private readonly s: Solver) {}
+
+  /** The classes and object literals that define a member of this name. */
+  having(name: string, peer: SourceFile): Value[] {
+    const { s } = this;
+    return memo(
+      this.#having,
+      `${peer.isPython} ${name}`,
+      () =>
+        s.program.filesWith(Key.member(name), peer).flatMap((file) => {
+          const classes = file.definitions
+            .filter((cls) =>
+              cls.fact.kind === "class" && (cls.members.has(name) || cls.instanceMembers.has(name))
+            )
+            .map((definition) => s.make.instance({ definition, open: false }));
+          const literals = file.mentionsOf(name).flatMap((key) =>
+            file.usesOf(key).filter(({ kind, by }) => {
+              const parent = file.exprs[by];
+              return kind === "part" && parent.kind === "container" && parent.type === "object" &&
+                parent.entries.some((entry) => entry.key === key && literalOf(file, key) === name);
+            }).map(({ by }) => s.make.literal("record", s.root(file), by))
+          );
+          return [...classes, ...literals];
+        }),
+    );
+  }
+
+  /** Where an object is made, and the names through which its own file reads it. */
+  placesOf(value: Value): Place[] {
+    return memo(this.#places, value, () => {
+      const made = value.kind === "literal"
+        ? [{ file: value.frame.file, id: value.origin }]
+        : this.#constructions(value);
+      return made.flatMap(({ file, id }) => {
+        const reads = file.usesOf(id).filter(({ kind }) => kind === "read").map(({ by }) => by);
+        return [id, ...reads].map((id) => ({ file, id }));
+      });
+    });
+  }
+
+  #constructions(value: Value): Place[] {
+    if (value.kind !== "instance") return [];
+    const { program } = this.s;
+    const { definition, definition: { fact: { name } } } = value;
+    return program.filesWith(name, definition.file).flatMap((file) =>
+      file.mentionsOf(name).flatMap((mention) => {
+        const id = file.callOf(mention) ?? NONE;
+        return id !== NONE && program.definitionsOf(file, mention).includes(definition)
+          ? { file, id }
+          : [];
+      })
+    );
+  }
+}

@@ -1,0 +1,145 @@
+/**
+ * Infers a type variable by laying each parameter's annotation over its argument's values.
+ * @module
+ */
+
+import { type ExprId, type IndexExpr, NONE } from "../../collect/facts.ts";
+import { awaited, contents, iterate } from "../rules/containers.ts";
+import { partsOf } from "../rules/literals.ts";
+import { memberOf } from "../rules/members.ts";
+import { callbackResult } from "../rules/models.ts";
+import { argumentsFor, argumentValues } from "../rules/parameters.ts";
+import { type Frame, impliedCall } from "../solver/frame.ts";
+import type { Solver } from "../solver/solver.ts";
+import { isContainer, type Value, type Values } from "../solver/values.ts";
+import type { Definition } from "../source_file.ts";
+import { shapeOf, standardName } from "./external_types.ts";
+import { typeVariablesIn, viewsAs } from "./generics.ts";
+
+/** Undefined where no parameter of the frame's function mentions the variable. */
+export function inferTypeVariable(
+  s: Solver,
+  frame: Frame,
+  variable: Definition,
+): Values | undefined {
+  const { definition, call, bound = 0, receiver } = frame.binding!;
+  const { file, fact: { parameters } } = definition;
+  const mentions = ({ annotation }: { annotation: ExprId }) =>
+    annotation !== NONE && typeVariablesIn(s, file, annotation).has(variable);
+  if (!parameters.some(mentions)) return undefined;
+  return s.read(frame.query(`infer ${variable.uid}`, (s) => {
+    const matcher = new Matcher(s, frame.root, variable);
+    let isGiven = false;
+    const found = parameters.flatMap((parameter, index) => {
+      if (!mentions(parameter)) return [];
+      const isRest = parameter.kind.endsWith("rest");
+      const given = argumentsFor(definition, index, call!, bound);
+      const values = index < bound
+        ? [receiver!]
+        : given.flatMap((arg) => argumentValues(s, arg, isRest));
+      const annotation = file.exprs[parameter.annotation];
+      // TypeScript annotates a rest with its array, Python with its items.
+      const type = isRest && !file.isPython
+        ? annotation.kind === "index" ? annotation.keys[0] : NONE
+        : parameter.annotation;
+      isGiven ||= type !== NONE && (index < bound || given.length > 0) && matcher.canMatch(type);
+      return matcher.match(type, values);
+    });
+    return isGiven ? found : [s.make.unknown()];
+  }));
+}
+
+class Matcher {
+  constructor(
+    private readonly s: Solver,
+    private readonly frame: Frame,
+    private readonly variable: Definition,
+  ) {}
+
+  /** Whether a type says anything of the variable: `(item: T) => void` does not. */
+  canMatch(type: ExprId): boolean {
+    const { file } = this.frame;
+    const expr = file.exprs[type];
+    const inner = expr?.kind === "definition" ? file.definitions[expr.definition] : undefined;
+    const telling = inner?.isFunction ? inner.fact.declared : type;
+    return telling !== NONE && typeVariablesIn(this.s, file, telling).has(this.variable);
+  }
+
+  /** What the variable is, given that `values` have the type `type`. */
+  match(type: ExprId, values: Values): Values {
+    if (!this.canMatch(type)) return [];
+    const { s, frame, frame: { file } } = this;
+    const expr = file.exprs[type];
+    switch (expr.kind) {
+      case "name":
+      case "member":
+        return values;
+      case "either":
+      case "both":
+        return expr.options.flatMap((option) => this.match(option, values));
+      case "index":
+        return values.flatMap((value) => this.#applied(expr, value));
+      case "definition": {
+        const { isFunction, fact, instanceMembers } = file.definitions[expr.definition];
+        if (isFunction) return this.match(fact.declared, this.#results(values));
+        return [...instanceMembers].flatMap(([name, { fact }]) => {
+          const member = fact.annotation === NONE ? fact.values[0] ?? NONE : fact.annotation;
+          const isSignature = name.endsWith("()");
+          return this.match(
+            member,
+            isSignature ? values : values.flatMap((v) => memberOf(s, frame, v, name)),
+          );
+        });
+      }
+      default:
+        return [s.make.unknown()];
+    }
+  }
+
+  #results(callables: Values): Values {
+    return callables.flatMap((callable) =>
+      callbackResult(this.s, callable, impliedCall(this.frame))
+    );
+  }
+
+  #applied({ object, keys }: IndexExpr, value: Value): Values {
+    const { s, frame: { file } } = this;
+    if (value.kind === "label") return [];
+    const external = s.program.externalNameOf(file, object);
+    if (external) return this.#external(external, keys, value);
+    const generics = s.program.definitionsOf(file, object).filter(({ isClassLike }) => isClassLike);
+    if (value.kind !== "instance" || generics.length === 0) return [s.make.unknown()];
+    return generics.flatMap((generic) => viewsAs(s, value, generic)).flatMap(({ typeArguments }) =>
+      keys.flatMap((key, index) =>
+        this.canMatch(key) ? this.match(key, s.read(typeArguments?.[index] ?? s.make.unknowns)) : []
+      )
+    );
+  }
+
+  #external(name: string, keys: readonly ExprId[], value: Value): Values {
+    const { s, frame } = this;
+    const shape = shapeOf(frame.file, name);
+    if (shape === "promise") return this.match(keys.at(-1)!, awaited(s, value));
+    if (shape === "sequence" || shape === "tuple") {
+      return keys.flatMap((k) => this.match(k, iterate(s, frame, value)));
+    }
+    if (shape) {
+      const ownKeys = isContainer(value) ? s.read(partsOf(value)[0]) : [s.make.unknown()];
+      return [...this.match(keys[0], ownKeys), ...this.match(keys.at(-1)!, contents(s, value))];
+    }
+    switch (standardName(frame.file, name)) {
+      case "type":
+      case "Type":
+      case "Callable":
+        return this.match(keys.at(-1)!, this.#results([value]));
+      case "Optional":
+      case "Union":
+      case "Readonly":
+      case "Partial":
+      case "NonNullable":
+        return keys.flatMap((key) => this.match(key, [value]));
+      default:
+        return [s.make.unknown()];
+    }
+  }
+}
