@@ -13,7 +13,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import "tree-sitter-wasms/package.json" with { type: "json" };
 import { PERMISSION_FLAGS } from "@ripple/mcp/internal";
-import { deno, ROOT, sourceFiles } from "./project.ts";
+import { deno, ROOT, shippedFiles } from "./project.ts";
 
 const OWN_FILE = /new URL\(\s*"(\.\.?\/[^"]+)",\s*import\.meta\.url,?\s*\)/g;
 const PACKAGE_FILE = /import\.meta\.resolve\(\s*"([^"]+\.wasm)",?\s*\)/g;
@@ -47,6 +47,9 @@ const WINDOWS_SCRIPT = [
   "@echo off",
   "setlocal",
   "set DENO_NO_UPDATE_CHECK=1",
+  // Otherwise a `deno.bat` in the repository would be found first.
+  "set NoDefaultCurrentDirectoryInExePath=1",
+  'set "PATH=%PATH%;%~dp0"',
   "set",
   'set "RIPPLE_EXECUTABLE=%~f0"',
   `deno run ${RUN_FLAGS} "%~dp0lib\\ripple.js" %*`,
@@ -75,8 +78,7 @@ export async function build(folder = join(ROOT, "dist")): Promise<void> {
 /** The modules that start as Workers, and the data files. */
 function namedFiles(): { entries: string[]; assets: string[] } {
   const named = new Set<string>();
-  for (const path of sourceFiles(["analysis", "gate", "mcp", "cli"])) {
-    if (basename(path) === "testing.ts") continue;
+  for (const path of shippedFiles()) {
     const source = readFileSync(path, "utf8");
     for (const [, name] of source.matchAll(OWN_FILE)) named.add(resolve(dirname(path), name));
     for (const [, name] of source.matchAll(PACKAGE_FILE)) {

@@ -4,14 +4,14 @@
  * @module
  */
 
-import { deno, ROOT, run, sourceFiles } from "./project.ts";
+import { deno, PACKAGES, ROOT, run, sourceFiles } from "./project.ts";
 import { installTestDependencies } from "./test_deps.ts";
 import { pythonTool } from "./test_tools.ts";
 
 await installTestDependencies();
 const python = sourceFiles(["."], ".py");
 const cache = { RUFF_NO_CACHE: "true", MYPY_CACHE_DIR: `${ROOT}/.cache/mypy` };
-const entries = ["analysis", "gate", "mcp", "cli"].map((name) => `${name}/mod.ts`);
+const entries = PACKAGES.map((name) => `${name}/mod.ts`);
 
 const STEPS: Record<string, () => Promise<void>> = {
   "format": () => deno("fmt", "--check", "--quiet"),

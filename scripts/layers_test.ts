@@ -2,17 +2,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
 import ts from "typescript";
-import { ROOT, sourceFiles } from "./project.ts";
+import { PACKAGES, ROOT, shippedFiles } from "./project.ts";
 
-const LAYERS = ["analysis", "gate", "mcp", "cli"];
-
-const modules = sourceFiles(LAYERS).filter((path) => !/(testing|test_repository)\.ts$/.test(path))
-  .map((path) => {
-    const source = readFileSync(path, "utf8");
-    const imports = ts.preProcessFile(source).importedFiles.map(({ fileName }) => fileName);
-    const name = relative(ROOT, path).replaceAll(sep, "/");
-    return { path, name, layer: name.split("/")[0], source, imports };
-  });
+const modules = shippedFiles().map((path) => {
+  const source = readFileSync(path, "utf8");
+  const imports = ts.preProcessFile(source).importedFiles.map(({ fileName }) => fileName);
+  const name = relative(ROOT, path).replaceAll(sep, "/");
+  return { path, name, layer: name.split("/")[0], source, imports };
+});
 
 Deno.test("imports run one way, and cross packages only by name", () => {
   const wrong = modules.flatMap(({ path, name, layer, imports }) =>
@@ -20,7 +17,7 @@ Deno.test("imports run one way, and cross packages only by name", () => {
       if (target.startsWith(".")) {
         return relative(ROOT, resolve(dirname(path), target)).split(sep)[0] !== layer;
       }
-      return LAYERS.indexOf(/^@ripple\/(\w+)/.exec(target)?.[1] ?? "") > LAYERS.indexOf(layer);
+      return PACKAGES.indexOf(/^@ripple\/(\w+)/.exec(target)?.[1] ?? "") > PACKAGES.indexOf(layer);
     }).map((target) => `${name} imports ${target}`)
   );
   assert.deepEqual(wrong, []);

@@ -9,6 +9,14 @@ import { dirname, join } from "node:path";
 /** The checkout. */
 export const ROOT = dirname(import.meta.dirname!);
 
+/** The packages, each of which may import only those before it. */
+export const PACKAGES = ["analysis", "gate", "mcp", "cli"];
+
+/** The packages' modules, without those that only help tests. */
+export function shippedFiles(): string[] {
+  return sourceFiles(PACKAGES).filter((path) => !/(testing|test_repository)\.ts$/.test(path));
+}
+
 /** The files with this extension under these folders, without tests and sample data. */
 export function sourceFiles(folders: readonly string[], extension = ".ts"): string[] {
   const walk = (folder: string): string[] =>

@@ -12,3 +12,10 @@ export { findSymbol } from "./find_symbol.ts";
 export { graphLines } from "./graph_lines.ts";
 export { impact } from "./impact.ts";
 export { indexReport } from "./index_report.ts";
+export {
+  blastRadius,
+  type Picture,
+  picture,
+  type PictureEdge,
+  type PictureNode,
+} from "./picture.ts";

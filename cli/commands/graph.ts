@@ -1,26 +1,56 @@
 /**
- * The command that prints the graph.
+ * The command that prints or draws the graph.
  * @module
  */
 
-import type { GraphLine } from "@ripple/analysis/query";
-import type { Command } from "../command.ts";
+import type { GraphLine, Picture } from "@ripple/analysis/query";
+import type { Cli, Command, Input } from "../command.ts";
 import { safeJson } from "../terminal/safe_text.ts";
 import { OUT_OPTION } from "./options.ts";
 
+const FORMATS = ["jsonl", "dot", "mermaid", "html"];
+
 export const commands: readonly Command[] = [{
   name: "graph",
-  summary: "Print the call graph, or the part around a symbol",
+  summary: "Print or draw the call graph, or the part around a symbol",
+  description: "jsonl has every symbol and call site, one a line. The other formats draw a " +
+    "symbol's blast radius; html is one page that works offline.",
   arguments: { "[symbol]": "keep only what lies around this symbol" },
   options: [
-    { flags: "--format <format>", description: "jsonl by default", choices: ["jsonl"] },
-    { flags: "--depth <n>", description: "calls to follow from the symbol", type: "count" },
+    { flags: "--format <format>", description: "by default --out's, else jsonl", choices: FORMATS },
+    {
+      flags: "--depth <n>",
+      description: "calls to follow from the symbol (default 5; for jsonl 2)",
+      type: "count",
+    },
     { flags: "--path <prefix>", description: "only files under this prefix" },
     OUT_OPTION,
   ],
-  examples: ["ripple graph --format jsonl"],
-  async run({ format: _, out, ...input }, cli) {
-    const { lines } = await cli.call<{ lines: GraphLine[] }>("graph", input);
-    cli.write(lines.map((line) => `${safeJson(line)}\n`).join(""), out as string | undefined);
+  examples: [
+    "ripple graph tax_for --format html --out tax_for.html",
+    "ripple graph --path shop/ --format dot | dot -Tsvg > shop.svg",
+    "ripple graph --format jsonl",
+  ],
+  async run({ format: named, out, ...input }, cli) {
+    const file = out as string | undefined;
+    const format = named as string ?? FORMATS.find((each) => file?.endsWith(`.${each}`)) ?? "jsonl";
+    const text = format === "jsonl" ? await listed(input, cli) : await drawn(format, input, cli);
+    cli.write(text, file);
   },
 }];
+
+async function listed(input: Input, cli: Cli): Promise<string> {
+  const answer = await cli.call<{ lines: GraphLine[] }>("graph", input);
+  return (cli.json ? [answer] : answer.lines).map((value) => `${safeJson(value)}\n`).join("");
+}
+
+async function drawn(format: string, input: Input, cli: Cli): Promise<string> {
+  const picture = await cli.call<Picture>("picture", input);
+  if (cli.json) return `${safeJson(picture)}\n`;
+  if (format !== "html") {
+    return (await import("../picture/diagrams.ts"))[format as "dot" | "mermaid"](picture);
+  }
+  const subject = picture.nodes.find((node) => node.hop === 0);
+  const title = subject ? `Impact of ${subject.id}` : "Call graph";
+  return (await import("../picture/page.ts")).page(title, picture);
+}

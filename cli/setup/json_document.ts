@@ -65,7 +65,7 @@ export class JsonDocument {
     const before = this.text.slice(0, member.offset);
     // Code that follows on this line must not be pulled up into a comment.
     const isJoinable = /^[ \t]*\r?\n/.test(this.text.slice(end(member))) ||
-      !/\/\/.*\s*$/.test(before);
+      !/\/\/.*\r?\n\s*$/.test(before);
     this.#splice(isJoinable ? before.trimEnd().length : member.offset, end(member), "");
     if (comma < member.offset) this.#splice(comma, comma + 1, "");
 

@@ -116,6 +116,14 @@ function* surroundings(answer: CallersAnswer | ImpactAnswer, style: Style): Line
   const entries = answer.entry_points ?? [];
   const omitted = "omitted_entry_points" in answer ? answer.omitted_entry_points : 0;
   yield* section("entry points", indented(entries.map(entryPoint)), omitted, style);
+  if ("overridden_by" in answer) {
+    yield* section(
+      "overridden by",
+      indented(answer.overridden_by ?? []),
+      answer.omitted_overridden_by,
+      style,
+    );
+  }
   const uses = byFile<ReferenceSite>(answer.references ?? [], style, (site) => [site.kind]);
   yield* section("other uses", uses, answer.omitted_references, style);
   yield* caveats(answer, style);

@@ -103,15 +103,17 @@ export const operations: readonly Operation[] = [
   defineOperation({
     name: "graph",
     profile: "graph",
-    input: (z) =>
-      z.object({
-        symbol: z.string().optional(),
-        depth: z.int().optional(),
-        path: z.string().optional(),
-      }),
+    input: part,
     run: async (input, { repository }) => ({
       lines: [...(await queries()).graphLines(await repository.graph(), input)],
     }),
+  }),
+  defineOperation({
+    name: "picture",
+    profile: "graph",
+    input: part,
+    run: async (input, { repository }) =>
+      (await queries()).picture(await repository.graph(), input),
   }),
 ];
 
@@ -129,6 +131,10 @@ function ask<Name extends "impact" | "callers" | "callees" | "path" | "explain">
 ): Promise<object> {
   const key = JSON.stringify([name, Object.entries(input).sort()]);
   return repository.answer(key, async (graph) => (await queries())[name](graph, input as never));
+}
+
+function part(z: Zod) {
+  return z.object({ symbol: z.string(), depth: z.int(), path: z.string() }).partial();
 }
 
 function sites(z: Zod) {

@@ -1,0 +1,240 @@
+/**
+ * Draws the page's picture and answers its reader. The repository's text only ever becomes text
+ * nodes and attribute values.
+ * @module
+ */
+
+import { CARD_WIDTH, cardsOf, heightOf, placeCards } from "./cards.js";
+
+/** Beyond this many arrows, only those of the chosen symbol, and each card's first, are drawn. */
+const MOST_ARROWS = 400;
+const MOST_LISTED = 200;
+
+const byId = (id) => document.getElementById(id);
+const [canvas, scroller, details, search] = ["canvas", "scroller", "details", "search"].map(byId);
+const picture = JSON.parse(byId("picture").textContent);
+const cards = cardsOf(picture);
+const arrows = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+let size = { width: 0, height: 0 };
+let zoom = 1;
+let chosen;
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+function count(number, noun) {
+  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+function drawCards() {
+  if (cards.length === 0) return canvas.append(element("p", {}, "There is no call to draw."));
+  size = placeCards(cards);
+  Object.assign(canvas.style, { width: `${size.width}px`, height: `${size.height}px` });
+  const columns = [...Map.groupBy(cards, (card) => card.hop).values()].map(([card]) => card);
+  const headings = columns.filter((card) => card.hop !== undefined).map(({ hop, x }) => {
+    const text = hop < 0 ? "it calls" : hop === 0 ? "subject" : count(hop, "hop");
+    return element("h2", { style: `left:${x}px` }, text);
+  });
+  canvas.replaceChildren(arrows, ...headings, ...cards.map(cardElement));
+}
+
+function cardElement(card) {
+  const { file, members, isFolded, x, y } = card;
+  card.button = element(
+    "button",
+    {
+      className: "file",
+      title: file,
+      ariaExpanded: String(!isFolded),
+      onclick: () => toggle(card),
+    },
+    element("span", {}, element("bdi", {}, file)),
+    element("small", {}, String(members.length)),
+  );
+  const kind = card.hop === 0 ? "subject" : members.every((node) => node.test) ? "tests" : "";
+  const style = `left:${x}px;top:${y}px;width:${CARD_WIDTH}px`;
+  const rows = isFolded ? [] : members.map(rowElement);
+  return element("section", { className: `card ${kind}`, style }, card.button, ...rows);
+}
+
+function rowElement(node) {
+  const isDoubt = node.hop > 0 && node.calls.every((edge) => edge.certainty === "unresolved");
+  return node.button = element(
+    "button",
+    { className: "symbol", title: node.id, onclick: () => choose(node) },
+    element("span", {}, node.name),
+    node.test && element("small", { className: "test" }, "test"),
+    node.entry && element("small", { className: "entry", title: node.entry }, "entry"),
+    isDoubt && element("small", { className: "doubt" }, "doubt"),
+  );
+}
+
+function drawArrows() {
+  const isChosen = ({ caller, callee }) => caller === chosen || callee === chosen;
+  const all = picture.edges.filter(({ caller, callee }) =>
+    caller !== callee && !(caller.card === callee.card && caller.card.isFolded)
+  );
+  let shown = [...Map.groupBy(all, (edge) => `${curveOf(edge)} ${edge.certainty}`).values()]
+    .map((edges) => edges.find(isChosen) ?? edges[0]);
+  const isThinned = shown.length > MOST_ARROWS;
+  if (isThinned) {
+    const firsts = new Set(
+      [...Map.groupBy(shown, ({ caller }) => caller.card).values()].map(([edge]) => edge),
+    );
+    shown = shown.filter((edge) => isChosen(edge) || firsts.has(edge));
+  }
+  arrows.replaceChildren(...shown.map((edge) => {
+    const path = document.createElementNS(arrows.namespaceURI, "path");
+    path.setAttribute("d", curveOf(edge));
+    path.setAttribute("class", `${edge.certainty} ${isChosen(edge) ? "chosen" : ""}`);
+    return path;
+  }));
+  byId("summary").textContent = summaryOf(isThinned);
+}
+
+/** Leaves the caller on its right, and ends in an arrowhead on the callee's nearer side. */
+function curveOf({ caller, callee }) {
+  const [x1, y1, y2] = [caller.card.x + CARD_WIDTH, heightOf(caller), heightOf(callee)];
+  const isSameColumn = caller.card.x === callee.card.x;
+  const [x2, back] = isSameColumn ? [x1, 1] : [callee.card.x, -1];
+  const bend = isSameColumn ? 22 : 36;
+  const head = `m${back * 5},-3 l${-back * 5},3 l${back * 5},3`;
+  return `M${x1},${y1} C${x1 + bend},${y1} ${x2 + back * bend},${y2} ${x2},${y2} ${head}`;
+}
+
+function summaryOf(isThinned) {
+  const { nodes, edges } = picture;
+  const doubts = edges.filter((edge) => edge.certainty === "unresolved").length;
+  return [
+    count(nodes.length, "symbol"),
+    count(new Set(nodes.map((node) => node.file)).size, "file"),
+    count(nodes.filter((node) => node.test).length, "test"),
+    doubts > 0 && count(doubts, "unresolved call"),
+    picture.depth_reached && "more callers lie deeper",
+    isThinned && "choose a symbol to see all its arrows",
+  ].filter(Boolean).join(" · ");
+}
+
+function toggle(card) {
+  card.isFolded = !card.isFolded;
+  drawCards();
+  markChosen();
+  reveal(card.button);
+}
+
+function choose(node, { takesFocus = true } = {}) {
+  if (node.card.isFolded) {
+    node.card.isFolded = false;
+    drawCards();
+  }
+  chosen?.button.removeAttribute("aria-current");
+  chosen = node;
+  markChosen();
+  details.replaceChildren(
+    element("h2", {}, node.id),
+    element("p", {}, `${node.file}:${node.line}`, node.entry && ` · entry point: ${node.entry}`),
+    ...listOf("Called by", node.callers, (edge) => callElement(edge, edge.caller)),
+    ...listOf("Calls", node.calls, (edge) => callElement(edge, edge.callee)),
+  );
+  reveal(node.button, takesFocus);
+}
+
+function markChosen() {
+  chosen?.button.setAttribute("aria-current", "true");
+  drawArrows();
+}
+
+function reveal(button, takesFocus = true) {
+  if (takesFocus) button.focus({ preventScroll: true });
+  const [inner, outer] = [button, scroller].map((each) => each.getBoundingClientRect());
+  const away = (from, to) =>
+    inner[from] >= outer[from] && inner[to] <= outer[to]
+      ? 0
+      : (inner[from] + inner[to] - outer[from] - outer[to]) / 2;
+  scroller.scrollBy(away("left", "right"), away("top", "bottom"));
+}
+
+function listOf(title, entries, itemOf) {
+  if (entries.length === 0) return [];
+  const more = entries.length - MOST_LISTED;
+  return [
+    element("h3", {}, `${title} (${entries.length})`),
+    ...entries.slice(0, MOST_LISTED).map(itemOf),
+    ...more > 0 ? [element("p", {}, `and ${more} more`)] : [],
+  ];
+}
+
+function linkElement(node, ...notes) {
+  const properties = { className: "link", onclick: () => choose(node) };
+  return element("button", properties, element("b", {}, node.name), ...notes);
+}
+
+function callElement({ caller, line, certainty, via, code }, other) {
+  const note = element("small", {}, `${caller.file}:${line} · ${certainty}, ${via}`);
+  return linkElement(other, note, element("code", {}, code));
+}
+
+function matches() {
+  const text = search.value.trim().toLowerCase();
+  const rank = (node) => Number(node.name.toLowerCase() !== text);
+  return picture.nodes.filter((node) => `${node.id} ${node.file}`.toLowerCase().includes(text))
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+function setZoom(wanted) {
+  zoom = Math.min(2, Math.max(0.1, wanted));
+  canvas.style.zoom = zoom;
+}
+
+/** The symbol to which an arrow key leads from the chosen one. */
+function neighbour(key) {
+  const column = picture.nodes.filter((node) => node.card.x === chosen.card.x)
+    .sort((a, b) => a.card.y - b.card.y);
+  const others = (nodes) => nodes.find((node) => node !== chosen);
+  return {
+    ArrowLeft: others(chosen.callers.map((edge) => edge.caller)),
+    ArrowRight: others(chosen.calls.map((edge) => edge.callee)),
+    ArrowUp: column[column.indexOf(chosen) - 1],
+    ArrowDown: column[column.indexOf(chosen) + 1],
+  }[key];
+}
+
+search.oninput = () => {
+  const found = listOf(
+    "Matches",
+    matches(),
+    (node) => linkElement(node, element("small", {}, node.file)),
+  );
+  details.replaceChildren(...found.length > 0 ? found : [element("p", {}, "Nothing matches.")]);
+};
+search.onkeydown = (event) => {
+  const [first] = event.key === "Enter" ? matches() : [];
+  if (!first) return;
+  event.preventDefault();
+  choose(first);
+};
+document.onkeydown = (event) => {
+  if (event.target === search || event.ctrlKey || event.metaKey || event.altKey) return;
+  const next = chosen && canvas.contains(event.target) && neighbour(event.key);
+  if (next) choose(next);
+  else if (event.key === "/") search.select();
+  else return;
+  event.preventDefault();
+};
+byId("smaller").onclick = () => setZoom(zoom / 1.25);
+byId("larger").onclick = () => setZoom(zoom * 1.25);
+byId("fit").onclick = () =>
+  setZoom(Math.min(1, scroller.clientWidth / size.width, scroller.clientHeight / size.height));
+
+drawCards();
+setZoom(Math.max(0.75, Math.min(1, scroller.clientWidth / size.width)));
+const subject = picture.nodes.find((node) => node.hop === 0);
+if (subject) choose(subject, { takesFocus: !document.querySelector("article") });
+else {
+  drawArrows();
+  details.append(element("p", {}, "Choose a symbol, or search for one, to see its calls."));
+  if (cards.length > 0) reveal(cards[0].button, false);
+}
