@@ -95,6 +95,7 @@ export function collectFunction(
   const body = node.child("body");
   definition.flags |= modifiersOf(node) | (body ? 0 : Flag.signature);
   if (body) definition.bodyStart = body.start;
+  if (!cx.descend(node)) return;
   const { owner, frame } = cx;
   const keepsReceiver = node.type === "arrow_function" || (!body && !receiver);
   cx.owner = id;
@@ -106,6 +107,7 @@ export function collectFunction(
   }, hoisted);
   cx.owner = owner;
   cx.frame = frame;
+  cx.ascend();
 }
 
 /** The flags that the keywords before a function's or member's name give it. */

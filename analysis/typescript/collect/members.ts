@@ -16,6 +16,7 @@ import { collectAnnotation, collectType, declareTypeParameter } from "./types.ts
 import { defineVariable } from "./variables.ts";
 
 export function collectMembers(cx: Context, body: SyntaxNode): void {
+  if (!cx.descend(body)) return;
   const nodes = body.children;
   // The decorators and signatures that the grammar puts beside the method that they belong to.
   let leading: SyntaxNode[] = [];
@@ -25,6 +26,7 @@ export function collectMembers(cx: Context, body: SyntaxNode): void {
     else collectOther(cx, node);
     leading = [];
   });
+  cx.ascend();
 }
 
 /** The name of a member; a computed one is its source text. */
