@@ -59,8 +59,10 @@ export function collectDeclaringCall(
   if (!second) return [];
   switch (name) {
     case "inherits":
-      inherit(cx, target, second);
-      return [];
+      if (!inherit(cx, target, second)) return [];
+      // Handed on as arguments, both functions would look like callbacks.
+      collectExpression(cx, target);
+      return [target, second];
     case "setPrototypeOf":
       inherit(cx, objectOf(target, "prototype"), objectOf(second, "prototype"));
       return [];
@@ -81,13 +83,13 @@ function declaredHolder(cx: Context, target: SyntaxNode): Holder | undefined {
   return target.type === "this" ? undefined : holderOf(cx, target);
 }
 
-/** The subclass may be a function that is declared further down. */
+/** False unless both are names. The subclass may be declared further down. */
 function inherit(
   cx: Context,
   subclass: SyntaxNode | undefined,
   base: SyntaxNode | undefined,
-): void {
-  if (subclass?.type !== "identifier" || !base || !/^[\w$.]+$/.test(base.text)) return;
+): boolean {
+  if (subclass?.type !== "identifier" || !base || !/^[\w$.]+$/.test(base.text)) return false;
   const { scope } = cx;
   const value = collectExpression(cx, base);
   cx.deferred.push(() => {
@@ -96,6 +98,7 @@ function inherit(
       cx.definitions[id].bases.push(value);
     }
   });
+  return true;
 }
 
 function assignAll(cx: Context, target: SyntaxNode, sources: SyntaxNode[]): SyntaxNode[] {

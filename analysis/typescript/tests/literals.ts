@@ -38,6 +38,8 @@ export function settingsIn(text: string): Setting[] {
     if (current && string !== undefined) current.strings.push(string);
     else if (current && !"[],".includes(token)) current.computed = true;
   }
+  // A value that never ends is broken, or was misread.
+  for (const setting of open) setting.computed = true;
   return settings;
 }
 
