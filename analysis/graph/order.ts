@@ -13,6 +13,7 @@ export function bySymbolPlace(a: CodeSymbol, b: CodeSymbol): number {
   return byText(a.path, b.path) || a.fact.at - b.fact.at;
 }
 
-function byText(a: string, b: string): number {
+/** By code unit, so that the order is the same in every locale. */
+export function byText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }

@@ -3,13 +3,22 @@
  * @module
  */
 
+import { type EntryPoint, entryPointsAround, entryPointsOf } from "../entry_points/entry_points.ts";
 import type { Graph } from "../graph/graph.ts";
-import type { CodeSymbol } from "../graph/model.ts";
+import type { CodeSymbol, Mention } from "../graph/model.ts";
 import type { EntryPointSite } from "./answers.ts";
+import { distinctBy } from "./sites.ts";
 
+/** Those among `symbols`, and the nameless handlers in which any of `places` stands. */
 export function entryPointsAmong(
-  _graph: Graph,
-  _symbols: readonly CodeSymbol[],
+  graph: Graph,
+  symbols: readonly CodeSymbol[],
+  places: readonly Mention[] = [],
 ): { readonly path: string; readonly site: EntryPointSite }[] {
-  return [];
+  const sitesOf = ({ id, path }: CodeSymbol, found: readonly EntryPoint[]) =>
+    found.map((entryPoint) => ({ path, site: { symbol: id, ...entryPoint } }));
+  return distinctBy([
+    ...symbols.flatMap((symbol) => sitesOf(symbol, entryPointsOf(graph, symbol))),
+    ...places.flatMap((place) => sitesOf(place.within, entryPointsAround(graph, place))),
+  ], ({ site }) => JSON.stringify(site));
 }

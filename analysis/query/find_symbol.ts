@@ -8,11 +8,11 @@ import { Flag } from "../collect/facts.ts";
 import { RippleError } from "../error.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../graph/model.ts";
+import { byText } from "../graph/order.ts";
 import { isSymbol } from "../resolve/naming.ts";
 import { unseenMentions } from "./caveats.ts";
 import { filesMatching, findFile, parseLocation, startOfLine } from "./find_file.ts";
 import { ambiguous, MAX_NEAR_NAMES, nearest, notFound } from "./near_names.ts";
-import { compare } from "./sites.ts";
 
 /**
  * Takes an id, a suffix of one, a bare name, `file::Qualified.name`, a test id, `file:line`, a file,
@@ -26,7 +26,7 @@ export function findSymbol(graph: Graph, text: string): CodeSymbol {
   }
   const matches = matchesOf(graph, typed);
   if (matches.length === 1) return matches[0];
-  throw ambiguous(typed, matches.map(({ id }) => id).sort(compare));
+  throw ambiguous(typed, matches.map(({ id }) => id).sort(byText));
 }
 
 /** Never empty: it throws instead. */
@@ -186,6 +186,6 @@ function nearIds(graph: Graph, name: string): string[] {
     for (const fact of index.definitions(path)) if (isSymbol(fact)) names.add(fact.name);
   }
   return nearest(last, names)
-    .flatMap((near) => graph.symbolsNamed(near).map(({ id }) => id).sort(compare))
+    .flatMap((near) => graph.symbolsNamed(near).map(({ id }) => id).sort(byText))
     .slice(0, MAX_NEAR_NAMES);
 }

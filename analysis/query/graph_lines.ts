@@ -5,11 +5,12 @@
 
 import type { Graph } from "../graph/graph.ts";
 import type { CallSite, CodeSymbol } from "../graph/model.ts";
+import { byText } from "../graph/order.ts";
 import type { GraphArguments, GraphLine } from "./answers.ts";
 import { findSymbol } from "./find_symbol.ts";
 import { withConstructors } from "./incoming.ts";
 import { relativePath, wholeNumber } from "./page.ts";
-import { byCertainty, compare, linkOf } from "./sites.ts";
+import { byCertainty, linkOf } from "./sites.ts";
 
 /**
  * File by file, its symbols and then its call sites. A site gives a line for each edge, and one more
@@ -23,7 +24,7 @@ export function* graphLines(graph: Graph, args: GraphArguments = {}): Iterable<G
     wholeNumber("depth", args.depth ?? DEFAULT_DEPTH, 0),
   );
   const isShown = (symbol: CodeSymbol) => part?.has(symbol) ?? true;
-  const files = part ? new Set([...part].map(({ path }) => path).sort(compare)) : graph.index.files;
+  const files = part ? new Set([...part].map(({ path }) => path).sort(byText)) : graph.index.files;
   for (const file of files) {
     if (!file.startsWith(prefix)) continue;
     const symbols = graph.symbolsIn(file).filter(isShown);

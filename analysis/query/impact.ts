@@ -12,7 +12,6 @@ import { calledName, doubtsAbout, isPlumbing, letsEscape, referencesTo } from ".
 import { Page, unlessEmpty, wholeNumber } from "./page.ts";
 import { type Hop, isData, reachOf } from "./reach.ts";
 import {
-  compare,
   distinctBy,
   distinctDoubts,
   lineKey,
@@ -33,7 +32,7 @@ export function impact(graph: Graph, args: ImpactArguments): ImpactAnswer {
   const calls = hops.filter(({ from }) => !isTest(graph, from.within));
   const tests = distinctBy(reached.flatMap((each) => testsRunning(graph, each)), ({ id }) => id);
   const doubts = distinctDoubts(starts.flatMap((start) => doubtsAbout(graph, start)));
-  const entryPoints = entryPointsAmong(graph, reached);
+  const entryPoints = entryPointsAmong(graph, reached, calls.map(({ from }) => from));
   const overrides = symbol.kind === "method" ? graph.overridesOf(symbol) : [];
   const listed = new Set(calls.filter(({ hops }) => hops === 1).map(({ from }) => lineKey(from)));
   const references = isData(symbol)
@@ -48,7 +47,7 @@ export function impact(graph: Graph, args: ImpactArguments): ImpactAnswer {
     ...unlessEmpty("entry_points", page.take("entry_points", entryPoints).map(({ site }) => site)),
     ...unlessEmpty(
       "overridden_by",
-      page.take("overridden_by", overrides.toSorted((a, b) => compare(a.id, b.id)))
+      page.take("overridden_by", overrides)
         .map(({ id }) => id),
     ),
     ...unlessEmpty(

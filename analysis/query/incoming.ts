@@ -5,15 +5,8 @@
 
 import type { Graph } from "../graph/graph.ts";
 import type { CallSite, CodeSymbol, Reference } from "../graph/model.ts";
-import {
-  byCertainty,
-  byPlace,
-  distinctBy,
-  distinctDoubts,
-  lineKey,
-  type Link,
-  linkOf,
-} from "./sites.ts";
+import { byPlace } from "../graph/order.ts";
+import { byCertainty, distinctBy, distinctDoubts, lineKey, type Link, linkOf } from "./sites.ts";
 
 /** One link for each line that calls the symbol, exact ones first. */
 export function callsTo(graph: Graph, symbol: CodeSymbol): Link[] {

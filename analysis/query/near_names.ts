@@ -5,8 +5,8 @@
 
 import { bagOf, similarity } from "../change/similarity.ts";
 import { RippleError } from "../error.ts";
+import { byText } from "../graph/order.ts";
 import { unlessEmpty } from "./page.ts";
-import { compare } from "./sites.ts";
 
 export const MAX_NEAR_NAMES = 5;
 
@@ -50,7 +50,7 @@ export function nearest(text: string, names: Iterable<string>): string[] {
       scored.push({ name, score });
     }
   }
-  scored.sort((a, b) => b.score - a.score || compare(a.name, b.name));
+  scored.sort((a, b) => b.score - a.score || byText(a.name, b.name));
   return scored.slice(0, MAX_NEAR_NAMES).map(({ name }) => name);
 }
 

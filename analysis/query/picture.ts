@@ -5,13 +5,14 @@
 
 import type { Graph } from "../graph/graph.ts";
 import type { CallSite, Certainty, CodeSymbol } from "../graph/model.ts";
+import { byText } from "../graph/order.ts";
 import type { GraphArguments } from "./answers.ts";
 import { entryPointsAmong } from "./entry_points.ts";
 import { findSymbol } from "./find_symbol.ts";
 import { doubtsAbout } from "./incoming.ts";
 import { relativePath, wholeNumber } from "./page.ts";
 import { reachOf } from "./reach.ts";
-import { codeAt, compare, distinctBy, type Link, linkOf } from "./sites.ts";
+import { codeAt, distinctBy, type Link, linkOf } from "./sites.ts";
 import { isTest } from "./tests.ts";
 
 /** Symbols and the calls between them. */
@@ -117,7 +118,7 @@ function assemble(graph: Graph, hops: ReadonlyMap<CodeSymbol, number>, calls: re
     ...new Set([...hops.keys(), ...calls.flatMap(({ from, to }) => [from.within, to])]),
   ]
     .sort((a, b) =>
-      hopOf(a) - hopOf(b) || compare(a.path, b.path) || a.line - b.line || compare(a.id, b.id)
+      hopOf(a) - hopOf(b) || byText(a.path, b.path) || a.line - b.line || byText(a.id, b.id)
     );
   const places = new Map(symbols.map((symbol, at) => [symbol, at]));
   const entries = new Map(

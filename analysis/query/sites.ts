@@ -5,6 +5,7 @@
 
 import type { Graph } from "../graph/graph.ts";
 import type { CallSite, CodeSymbol, Edge, Mention, Reference } from "../graph/model.ts";
+import { byPlace, byText } from "../graph/order.ts";
 import type { ReferenceSite, Site, Subject, UnresolvedSite } from "./answers.ts";
 
 /** An edge, or a use of a value that counts as one, where it stands. */
@@ -20,16 +21,7 @@ export function linkOf({ site, callee, certainty, via }: Edge): Link {
 
 /** Exact links first, then by place. */
 export function byCertainty(a: Link, b: Link): number {
-  return compare(a.certainty, b.certainty) || byPlace(a.from, b.from) || compare(a.to.id, b.to.id);
-}
-
-export function byPlace(a: Mention, b: Mention): number {
-  return compare(a.path, b.path) || a.at - b.at;
-}
-
-/** By code unit, so that the order is the same in every locale. */
-export function compare(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
+  return byText(a.certainty, b.certainty) || byPlace(a.from, b.from) || byText(a.to.id, b.to.id);
 }
 
 /** The first entry for each key. */

@@ -1,0 +1,206 @@
+import assert from "node:assert/strict";
+import { callees, callers, explain, graphLines, impact, indexReport, path } from "./mod.ts";
+import { graphOf } from "./test_graph.ts";
+
+const SHOP = {
+  "shop/__init__.py": "",
+  "shop/tax.py": "RATE = 2\ndef tax(x):\n    return round(x * RATE)\ndef unused(): ...\n",
+  "shop/cart.py": `from shop.tax import tax as vat
+class Cart:
+    def __init__(self):
+        self.sum = vat(1) + vat(2)
+    def total(self, other):
+        other.tax()
+        return vat(3)
+class Big(Cart):
+    def total(self, other): ...
+def checkout(cart: Cart):
+    return cart.total(thing)
+`,
+  "shop/cli.py": "from shop.cart import Cart, checkout\ndef main():\n    checkout(Cart())\n",
+  "tests/test_cart.py": `from shop.cli import main
+def helper():
+    main()
+def test_main():
+    helper()
+def test_other(): ...
+`,
+};
+const shop = await graphOf(SHOP);
+const places = (sites) => sites.map(({ symbol, line }) => `${symbol}:${line}`);
+
+Deno.test("callers gives each calling line once, the doubts and the other uses", () => {
+  const answer = callers(shop, { symbol: "tax" });
+  assert.deepEqual(answer.callers[0], {
+    symbol: "shop.cart.Cart.__init__",
+    file: "shop/cart.py",
+    line: 4,
+    certainty: "exact",
+    via: "import",
+    code: "self.sum = vat(1) + vat(2)",
+  });
+  assert.deepEqual(places(answer.callers), ["shop.cart.Cart.__init__:4", "shop.cart.Cart.total:7"]);
+  assert.deepEqual(places(answer.possible_missed_callers), ["shop.cart.Cart.total:6"]);
+  assert.deepEqual(places(answer.references), ["shop.cart:1"]);
+  assert.deepEqual(places(callers(shop, { symbol: "Cart" }).callers), ["shop.cli.main:3"]);
+});
+
+Deno.test("a page says what it left out", () => {
+  const first = callers(shop, { symbol: "tax", limit: 1 });
+  assert.partialDeepStrictEqual(first, { truncated: true, omitted_callers: 1, next_offset: 1 });
+  const second = callers(shop, { symbol: "tax", limit: 1, offset: 1 });
+  assert.deepEqual(places(second.callers), ["shop.cart.Cart.total:7"]);
+  assert.equal(second.next_offset, undefined);
+  const elsewhere = callers(shop, { symbol: "tax", path: "./tests" });
+  assert.deepEqual([elsewhere.callers, elsewhere.outside_path, elsewhere.complete], [
+    [],
+    4,
+    undefined,
+  ]);
+  assert.throws(() => callers(shop, { symbol: "tax", limit: -1 }), { code: "usage" });
+});
+
+Deno.test("callees sorts a symbol's calls into three lists", () => {
+  const answer = callees(shop, { symbol: "Cart.total" });
+  assert.deepEqual(places(answer.callees), ["shop.tax.tax:7"]);
+  assert.deepEqual(answer.unresolved.map(({ name, reason }) => [name, reason]), [[
+    "tax",
+    "unknown_receiver",
+  ]]);
+  assert.partialDeepStrictEqual(callees(shop, { symbol: "tax" }), {
+    external: ["round"],
+    complete: true,
+  });
+});
+
+Deno.test("impact lists callers by distance, and tests apart from their helpers", () => {
+  const answer = impact(shop, { symbol: "tax" });
+  assert.deepEqual(
+    answer.files.map((
+      { file, callers },
+    ) => [file, callers.map(({ symbol, hops }) => `${symbol.split(".").at(-1)} ${hops}`)]),
+    [
+      ["shop/cart.py", ["__init__ 1", "total 1", "checkout 2"]],
+      ["shop/cli.py", ["main 2"]],
+      ["tests/test_cart.py", ["helper 3"]],
+    ],
+  );
+  assert.deepEqual(answer.tests, ["tests/test_cart.py::test_main"]);
+  assert.deepEqual(places(answer.possible_missed_callers), ["shop.cart.Cart.total:6"]);
+  assert.partialDeepStrictEqual(answer, {
+    truncated: false,
+    omitted_callers: 0,
+    depth_reached: false,
+  });
+  const near = impact(shop, { symbol: "tax", depth: 2, limit: 3 });
+  assert.partialDeepStrictEqual(near, { truncated: true, omitted_callers: 1, depth_reached: true });
+  assert.equal(impact(shop, { symbol: "tax", depth: 4 }).depth_reached, false);
+  assert.deepEqual(impact(shop, { symbol: "Cart.total" }).overridden_by, ["shop.cart.Big.total"]);
+});
+
+Deno.test("impact follows a constant through its readers, and a file through its symbols", () => {
+  for (const symbol of ["RATE", "shop/tax.py"]) {
+    assert.deepEqual(impact(shop, { symbol }).tests, ["tests/test_cart.py::test_main"], symbol);
+  }
+});
+
+Deno.test("impact gives JavaScript tests by their titles", async () => {
+  const graph = await graphOf({
+    "package.json": `{"devDependencies": {"vitest": "3"}}`,
+    "sum.ts": "export function sum() {}\n",
+    "sum.test.ts": `import { sum } from "./sum";
+describe("sum", () => {
+  it("adds", () => { [1].forEach(() => sum()); });
+  it("idles", () => {});
+});\n`,
+  });
+  const { files, tests } = impact(graph, { symbol: "sum" });
+  assert.deepEqual([files, tests], [[], ["sum.test.ts::sum::adds"]]);
+});
+
+Deno.test("path gives the shortest chain, or says whether one could be hidden", () => {
+  const found = path(shop, { source: "main", target: "tax" });
+  assert.deepEqual(places(found.path), ["shop.cart.Cart.__init__:3", "shop.tax.tax:4"]);
+  assert.equal(path(shop, { source: "helper", target: "Cart" }).path.length, 2);
+  assert.partialDeepStrictEqual(path(shop, { source: "tax", target: "main" }), {
+    found: false,
+    complete: true,
+  });
+  assert.partialDeepStrictEqual(path(shop, { source: "main", target: "unused" }), {
+    found: false,
+    complete: false,
+  });
+});
+
+Deno.test("an empty answer is complete only if nothing unseen mentions the name", async () => {
+  assert.equal(callers(shop, { symbol: "unused" }).complete, true);
+  const graph = await graphOf({
+    "a.js":
+      "export function hidden() {}\nexport function broken() {}\nexport function lone() {}\nexport function built() {}\n",
+    "b.min.js": "hidden();alone()",
+    "c.js": "if ( { ] broken ( ",
+    "d.py": "def ( lone",
+    "build/e.js": "built()",
+  });
+  const warningsOf = (symbol) => callers(graph, { symbol }).warnings;
+  assert.deepEqual(warningsOf("hidden"), [
+    "b.min.js is not indexed (minified), and mentions hidden",
+  ]);
+  assert.deepEqual(warningsOf("broken"), ["c.js did not parse at line 1, and mentions broken"]);
+  assert.deepEqual(warningsOf("built"), [
+    "build/e.js is not indexed (build output), and mentions built",
+  ]);
+  assert.equal(impact(graph, { symbol: "hidden" }).complete, false);
+  assert.equal(callers(graph, { symbol: "lone" }).complete, true);
+  assert.match(
+    indexReport(graph).warnings[0],
+    /build\/ is skipped as build output, but holds tracked source/,
+  );
+});
+
+Deno.test("a long line is cut around its call", async () => {
+  const padding = `"${"😀".repeat(200)}"`;
+  const graph = await graphOf({ "a.py": `def f(): ...\nx = [${padding}, f(), ${padding}]\n` });
+  const [{ code }] = callers(graph, { symbol: "f" }).callers;
+  assert.match(code, /^….{10,80}, f\(\), .{10,80}…$/u);
+  assert.ok(code.isWellFormed());
+});
+
+Deno.test("explain gives each call's targets, and the meaning of its doubt", () => {
+  const [call] = explain(shop, { location: "shop/cart.py:11" }).calls;
+  assert.deepEqual(call.targets.map(({ symbol, certainty }) => [symbol, certainty]), [
+    ["shop.cart.Cart.total", "exact"],
+    ["shop.cart.Big.total", "possible"],
+  ]);
+  assert.match(explain(shop, { location: "cart.py:6" }).calls[0].meaning, /before the dot/);
+  assert.throws(() => explain(shop, { location: "cart.py" }), { code: "usage" });
+});
+
+Deno.test("the graph's lines hold every symbol and site, or the part around a symbol", () => {
+  assert.deepEqual([...graphLines(shop, { path: "shop/tax" })].slice(2), [
+    {
+      type: "symbol",
+      id: "shop.tax.tax",
+      kind: "function",
+      file: "shop/tax.py",
+      line: 2,
+      end_line: 3,
+    },
+    {
+      type: "symbol",
+      id: "shop.tax.unused",
+      kind: "function",
+      file: "shop/tax.py",
+      line: 4,
+      end_line: 4,
+    },
+    { type: "external", caller: "shop.tax.tax", name: "round", file: "shop/tax.py", line: 3 },
+  ]);
+  const part = [...graphLines(shop, { symbol: "helper", depth: 1 })];
+  assert.deepEqual(part.filter(({ type }) => type === "call").map(({ line }) => line), [3, 5]);
+  assert.deepEqual(part.flatMap(({ id }) => id?.split(".").at(-1) ?? []), [
+    "main",
+    "helper",
+    "test_main",
+  ]);
+});

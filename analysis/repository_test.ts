@@ -1,0 +1,215 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { existsSync } from "node:fs";
+import * as fc from "fast-check";
+import { Graph } from "./graph/graph.ts";
+import { callers, graphLines, indexReport } from "./query/mod.ts";
+import { clearCache, Repository } from "./repository.ts";
+import { memorySnapshot, overlay } from "./snapshot/memory.ts";
+import { aMinuteLater, TestFolder } from "./snapshot/test_folder.ts";
+import { workTree } from "./snapshot/work_tree.ts";
+import { memoryIndex } from "./store/memory_index.ts";
+
+const FILES = {
+  "tax.py": "def rate(): ...\n",
+  "cart.py": "from tax import rate\ndef total():\n    return rate()\n",
+};
+
+const open = (folder, options = {}) =>
+  new Repository(folder.root, { cacheDir: folder.cache, build: "1", ...options });
+const parsedBy = async (repository, snapshot) =>
+  (await repository.graph(snapshot)).index.report.parsed;
+const callersIn = (graph, symbol = "rate") =>
+  callers(graph, { symbol }).callers.map(({ symbol, line, code }) => `${symbol}:${line} ${code}`);
+
+Deno.test("only content that was never seen is parsed, in any process or worktree", async () => {
+  using folder = new TestFolder(FILES);
+  assert.equal(await parsedBy(open(folder)), 2);
+  assert.equal(await parsedBy(open(folder)), 0);
+  folder.write({ "tax.py": "def rate(x): ...\n" });
+  assert.equal(await parsedBy(open(folder)), 1);
+  folder.write(FILES);
+  assert.equal(await parsedBy(open(folder)), 0);
+  using other = new TestFolder(FILES);
+  assert.equal(await parsedBy(open(other, { cacheDir: folder.cache })), 0);
+  assert.equal(await parsedBy(open(folder, { build: "2" })), 2);
+});
+
+Deno.test("the graph is the same object until a file that it rests on changes", async () => {
+  using folder = new TestFolder({ ...FILES, "notes.md": "a" });
+  const repository = open(folder);
+  const [first, second] = await Promise.all([repository.graph(), repository.graph()]);
+  assert.equal(second, first);
+  folder.write({ ...FILES, "notes.md": "b", "__pycache__/tax.pyc": "" });
+  assert.equal(await repository.graph(), first);
+  const unsaved = new Map([["cart.py", Buffer.from("")]]);
+  assert.deepEqual(callersIn(await repository.graph(overlay(first.index.snapshot, unsaved))), []);
+  assert.equal(await repository.graph(), first);
+  folder.write({ "cart.py": FILES["cart.py"].replace("total", "gross") });
+  assert.deepEqual(callersIn(await repository.graph()), ["cart.gross:3 return rate()"]);
+});
+
+Deno.test("an edit that keeps a file's size and time is seen at once", async () => {
+  using folder = new TestFolder(FILES);
+  const repository = open(folder);
+  for (const name of ["total", "gross", "netto"]) {
+    folder.write({ "cart.py": FILES["cart.py"].replace("total", name) });
+    Deno.utimeSync(folder.path("cart.py"), 1000, 1000);
+    assert.deepEqual(callersIn(await repository.graph()), [`cart.${name}:3 return rate()`]);
+  }
+});
+
+Deno.test("a snapshot whose stamps are known is not read again", async () => {
+  using folder = new TestFolder();
+  const commit = memorySnapshot(FILES);
+  const list = () => ({ ...commit.list(), stamp: (path) => `blob of ${path}` });
+  await open(folder).graph({ list, read: commit.read });
+  const graph = await open(folder).graph({ list, read: () => assert.fail("read") });
+  assert.deepEqual(graph.index.files, ["cart.py", "tax.py"]);
+});
+
+Deno.test("a kept answer is given until its source or its config changes", async () => {
+  const base = (target) => `{"compilerOptions": {"paths": {"#m": ["../${target}"]}}}`;
+  using folder = new TestFolder({
+    "tsconfig.json": `{"extends": "./gen/base.json"}`,
+    "a.ts": "export function rate() {}\n",
+    "b.ts": "export function rate() {}\n",
+    "use.ts": `import { rate } from "#m";\nrate();\n`,
+  });
+  let computed = 0;
+  const ask = () =>
+    open(folder).answer("question", (graph) => (computed++, callersIn(graph, "a.ts::rate").length));
+  assert.deepEqual([await ask(), await ask(), computed], [0, 0, 1]);
+  folder.write({ "gen/base.json": base("a.ts") });
+  assert.deepEqual([await ask(), await ask(), computed], [1, 1, 2]);
+  folder.write({ "gen/base.json": base("b.ts") });
+  assert.equal(await ask(), 0);
+});
+
+Deno.test("however a file was saved, the answer is the clean file's", async () => {
+  const text = "from tax import rate\ndef größe():\n\treturn 'é', rate()\n";
+  const forms = [
+    "\ufeff" + text,
+    text.replaceAll("\n", "\r\n"),
+    text.replaceAll("\n", "\r"),
+    Buffer.from("\ufeff" + text, "utf16le"),
+    Buffer.from(text, "latin1"),
+  ];
+  using folder = new TestFolder(FILES);
+  for (const form of forms) {
+    folder.write({ "cart.py": form });
+    assert.deepEqual(callersIn(await open(folder).graph()), ["cart.größe:3 return 'é', rate()"]);
+  }
+});
+
+Deno.test("odd files are skipped with their reasons, and the rest is answered", async () => {
+  using folder = new TestFolder({
+    ...FILES,
+    "clip.ts": new Uint8Array(2000).map((_, i) => i % 188 < 2 ? 0 : 0xff),
+    "huge.py": "# rate\n".repeat(1_300_000),
+    "bundle.js": "function a(b){return c(b)};".repeat(500),
+    "map.js": `f();\n//# sourceMappingURL=data:${"QUJD".repeat(5000)}\n`,
+    "odd name\n/😀 'x'.py": "<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> other\n",
+  });
+  const graph = await open(folder).graph();
+  const { skipped, parse_errors } = indexReport(graph);
+  assert.deepEqual(skipped, [
+    { path: "bundle.js", reason: "minified" },
+    { path: "clip.ts", reason: "binary data" },
+    { path: "huge.py", reason: "larger than 8 MB" },
+  ]);
+  assert.deepEqual(parse_errors[0], { file: "odd name\n/😀 'x'.py", line: 1 });
+  assert.deepEqual(callers(graph, { symbol: "rate" }).warnings, [
+    "huge.py is not indexed (larger than 8 MB), and mentions rate",
+  ]);
+});
+
+Deno.test("a file that vanishes between two looks is reported, not fatal", async () => {
+  using folder = new TestFolder();
+  const files = memorySnapshot(FILES);
+  let looks = 0;
+  const read = (path) => path === "cart.py" && looks++ > 0 ? undefined : files.read(path);
+  const graph = await open(folder).graph({ list: files.list, read });
+  assert.partialDeepStrictEqual(callers(graph, { symbol: "rate" }), {
+    complete: false,
+    warnings: ["cart.py is not indexed (cannot be read), and could hold anything"],
+  });
+});
+
+Deno.test("a cache that is cleared or unusable changes no answer", async () => {
+  using folder = new TestFolder(FILES);
+  await open(folder).graph();
+  const graph = await open(folder).graph();
+  clearCache(folder.cache);
+  assert.deepEqual(callersIn(graph), ["cart.total:3 return rate()"]);
+  const uncached = await open(folder, { cacheDir: folder.path("tax.py/cache") }).graph();
+  assert.deepEqual(callersIn(uncached), callersIn(graph));
+  assert.match(indexReport(uncached).warnings[0], /cannot be written/);
+});
+
+const CONTENTS = {
+  py: [
+    "def f(): ...\ndef g():\n    f()\n",
+    "def g(): ...\ndef f():\n    g()\n",
+    "from a import f\nf()\n",
+    "from pkg import *\nf()\n",
+    "from .b import *\n",
+    "def f(:\n",
+  ],
+  ts: [
+    "export function f() {}\n",
+    `export * from "./d";\n`,
+    `import { f } from "./c";\nf();\n`,
+    `import { f } from "@x";\nf();\n`,
+  ],
+  json: ["c", "d"].map((to) => `{"compilerOptions": {"paths": {"@x": ["./${to}"]}}}`),
+  gitignore: ["", "pkg/\n", "d.ts\n"],
+};
+const PATHS = [
+  "a.py",
+  "b.py",
+  "pkg/__init__.py",
+  "pkg/b.py",
+  "c.ts",
+  "d.ts",
+  "e.ts",
+  "tsconfig.json",
+  ".gitignore",
+];
+
+function apply(folder, [action, path, other, choice]) {
+  const contents = CONTENTS[path.split(".").at(-1)];
+  if (action === "write") return folder.write({ [path]: contents[choice % contents.length] });
+  if (!existsSync(folder.path(path))) return;
+  if (action === "remove") return folder.write({ [path]: null });
+  Deno.mkdirSync(folder.path("pkg"), { recursive: true });
+  Deno.renameSync(folder.path(path), folder.path(other));
+}
+
+for (const stamps of ["too new to trust", "trusted"]) {
+  Deno.test(`after any edits a warm answer equals a cold one, with stamps ${stamps}`, async () => {
+    using _clock = stamps === "trusted" ? aMinuteLater() : undefined;
+    const path = fc.constantFrom(...PATHS);
+    const action = fc.constantFrom("write", "write", "write", "write", "remove", "rename");
+    const edits = fc.array(fc.tuple(action, path, path, fc.nat(11)), {
+      minLength: 1,
+      maxLength: 5,
+    });
+    const everything = (graph) => [[...graphLines(graph)], { ...indexReport(graph), parsed: 0 }];
+    await fc.assert(
+      fc.property(fc.array(edits, { minLength: 6, maxLength: 10 }), async (steps) => {
+        using folder = new TestFolder();
+        const server = open(folder);
+        for (const step of steps) {
+          // With the clock set ahead, only a tick of the file system's own keeps two writes apart.
+          if (stamps === "trusted") await new Promise((resolve) => setTimeout(resolve, 11));
+          for (const edit of step) apply(folder, edit);
+          const cold = everything(new Graph(await memoryIndex(workTree(folder.root))));
+          assert.deepEqual(await open(folder).answer("all", everything), cold);
+          assert.deepEqual(everything(await server.graph()), cold);
+        }
+      }),
+      { seed: 1, numRuns: 10 },
+    );
+  });
+}
