@@ -22,12 +22,10 @@ export interface ParsedSource extends Outline {
 
 /** Undefined where the code is nested too deeply to walk. */
 export async function parseSource(path: string, text: string): Promise<ParsedSource | undefined> {
-  const grammar = grammarOf(path)!;
   const facts = (await loadCollector([path]))(path, text);
-  const parser = await loadParser(grammar);
-  const isPython = grammar === "python";
+  const isPython = facts.language === "python";
   try {
-    const tree = isPython ? parsePython(parser, text) : parseTypeScript(parser, path, text);
+    const tree = await parseTree(path, text);
     const writer = new TokenWriter(isPython ? PYTHON : TYPESCRIPT);
     writer.file(tree.root);
     const broken = new Set([...errorLines(tree), ...isPython ? misplacedLines(tree.root) : []]);
@@ -38,6 +36,13 @@ export async function parseSource(path: string, text: string): Promise<ParsedSou
     if (error instanceof RangeError) return undefined;
     throw error;
   }
+}
+
+/** The syntax tree from which a source file's facts are collected. */
+export async function parseTree(path: string, text: string): Promise<SyntaxTree> {
+  const grammar = grammarOf(path)!;
+  const parser = await loadParser(grammar);
+  return grammar === "python" ? parsePython(parser, text) : parseTypeScript(parser, path, text);
 }
 
 function* errorLines({ errors }: SyntaxTree): Iterable<number> {

@@ -24,7 +24,8 @@ export const TYPESCRIPT: Dialect = {
       case "empty_statement":
         return LISTS.has(node.parent!.type);
       case "statement_block":
-        return isNeedless(node) && writer.unwrap(node);
+        return isNeedless(node) &&
+          writer.children(node, (child) => child.named && writer.node(child));
       case "export_clause":
         return writeSorted(node, writer);
       case "formal_parameters":
@@ -75,7 +76,9 @@ function endsOptionalChain(node: SyntaxNode): boolean {
 }
 
 /** The braces around a branch's or a loop's one statement. */
-function isNeedless({ parent, children }: SyntaxNode): boolean {
+function isNeedless(block: SyntaxNode): boolean {
+  const { parent } = block;
+  const children = block.children.filter(({ type }) => type !== "empty_statement");
   return /^(else_clause|(if|for|for_in|while|do)_statement)$/.test(parent!.type) &&
     children.length === 1 && !children[0].type.endsWith("_declaration");
 }

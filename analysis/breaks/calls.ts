@@ -1,0 +1,195 @@
+/**
+ * Finds the calls whose arguments no longer fit, and the uses of a parameter that was renamed.
+ * @module
+ */
+
+import type { CallExpr } from "../collect/facts.ts";
+import type { CodeSymbol, Edge } from "../graph/model.ts";
+import { type Comparison, type Spot, spotAt, type SymbolChange } from "./comparison.ts";
+import { type Finding, labelOf } from "./finding.ts";
+import { isConstructor } from "./lost_members.ts";
+import {
+  decoratorNames,
+  isPositional,
+  misfitOf,
+  renamedParameters,
+  type Signature,
+  signaturesOf,
+} from "./signatures.ts";
+
+export function* misfitCalls(comparison: Comparison): Iterable<Finding> {
+  const { graph } = comparison.after;
+  const edges = new Set<Edge>();
+  for (const entry of comparison.symbols) {
+    for (const callee of alteredCallees(comparison, entry)) {
+      for (const edge of graph.edgesTo(callee)) edges.add(edge);
+    }
+    if (!entry.after || !entry.before || !entry.aspects.includes("body")) continue;
+    for (const site of graph.sitesOf(entry.after)) for (const edge of site.edges) edges.add(edge);
+  }
+  for (const edge of edges) {
+    const { expr } = edge.site;
+    const isPlain = expr.kind === "call" && (expr.form === "call" || expr.form === "new");
+    if (edge.passesArguments && isPlain) yield* checkCall(comparison, edge, expr);
+  }
+}
+
+/** Where only the signature was edited, the body still asks for the old name. */
+export function* lostParameters(comparison: Comparison): Iterable<Finding> {
+  for (const { before, after, aspects } of comparison.symbols) {
+    if (!before || !after || !aspects.includes("signature")) continue;
+    const renames = renamedParameters(before.fact.parameters, after.fact.parameters);
+    const [was, is] = [
+      comparison.before.definitionOf(before),
+      comparison.after.definitionOf(after),
+    ];
+    for (const { name } of before.fact.parameters) {
+      if (after.fact.parameters.some((parameter) => parameter.name === name)) continue;
+      const to = renames.get(name);
+      for (const id of is.file.mentionsOf(name)) {
+        const spot = spotAt(is.file, id)!;
+        if (spot.expr.kind !== "name" || !is.contains(is.file.definitions[spot.expr.owner])) {
+          continue;
+        }
+        const old = comparison.counterpart(spot);
+        const owner = is.file.facts.variables[spot.expr.variable]?.owner;
+        if (!old || variableOwner(old) !== was.id || is.contains(is.file.definitions[owner])) {
+          continue;
+        }
+        yield {
+          within: comparison.after.owner(spot),
+          line: spot.expr.line,
+          at: spot.expr.at,
+          cause: before,
+          kind: to ? "renamed" : "removed",
+          message: `the parameter "${name}" of ${labelOf(before)} was ${
+            to ? `renamed to "${to}"` : "removed"
+          }`,
+          certain: owner === undefined,
+          repair: to && owner === undefined
+            ? { kind: "rename", from: name, to, target: after, role: "use", spot }
+            : undefined,
+        };
+      }
+    }
+  }
+}
+
+function variableOwner({ file, expr }: Spot): number | undefined {
+  return expr.kind === "name" ? file.facts.variables[expr.variable]?.owner : undefined;
+}
+
+/** The symbols whose calls must be looked at again: a class's too, for its constructor or fields. */
+function alteredCallees(
+  comparison: Comparison,
+  { before, after, aspects, status }: SymbolChange,
+): CodeSymbol[] {
+  const isHead = aspects.includes("signature") || aspects.includes("decorators");
+  if (before && after && isHead && after.kind !== "variable") return [after];
+  const member = (after ?? before)!;
+  const shapesInstances = isConstructor(member) ? status !== "changed" : member.kind === "variable";
+  const cls = member.parent?.kind === "class" && shapesInstances &&
+    (after ? member.parent : comparison.successor(member.parent));
+  if (!cls || !comparison.predecessor(cls)) return [];
+  const isRecord = cls.fact.decorators.length > 0 || cls.fact.bases.length > 0;
+  if (member.kind === "variable" && !(isRecord && comparison.after.file(cls.path)!.isPython)) {
+    return [];
+  }
+  return [cls, ...comparison.after.graph.subclassesOf(cls)];
+}
+
+function* checkCall(comparison: Comparison, edge: Edge, call: CallExpr): Iterable<Finding> {
+  const { before, after } = comparison;
+  const { site, callee, bound } = edge;
+  const oldCallee = comparison.predecessor(callee) ??
+    (isConstructor(callee) ? comparison.predecessor(callee.parent!) : undefined);
+  if (!oldCallee) return;
+  const signatures = signaturesOf(after, callee, bound);
+  const oldSignatures = signaturesOf(before, oldCallee, bound);
+  if (signatures.length === 0) return;
+  const misfit = misfitOf(signatures, call.arguments);
+  const shift = !misfit && oldSignatures.length === 1 &&
+    shiftOf(oldSignatures[0], signatures[0], call);
+  if (!misfit && !shift) return;
+  const spot = spotAt(after.file(site.path)!, site.exprId)!;
+  const old = comparison.counterpart(spot);
+  const oldArguments = old?.expr.kind === "call" ? old.expr.arguments : undefined;
+  const oldMisfit = oldArguments && misfitOf(oldSignatures, oldArguments);
+  // It was broken already, or a decorator has always made it fit.
+  if (oldMisfit && (oldMisfit.certain || oldMisfit.message === misfit?.message)) return;
+  if (shift && !(old && comparison.isSameLine(old, spot))) return;
+  if (expectsFailure(after.lines(site.path), site.line)) return;
+  const decorators = decoratorNames(after.definitionOf(callee));
+  const isTransparent = decorators.every((name) => TRANSPARENT.test(name)) ||
+    (oldArguments !== undefined &&
+      decorators.join() === decoratorNames(before.definitionOf(oldCallee)).join());
+  const isSure = edge.certainty === "exact" ||
+    (site.edges.length === 1 && !site.doubt && !site.external);
+  const name = labelOf(isConstructor(callee) ? callee.parent! : callee);
+  const finding = {
+    within: site.within,
+    line: site.line,
+    at: site.at,
+    cause: oldCallee,
+    kind: "arguments",
+    message: `${name} ${misfit ? misfit.message : shift}`,
+    // JavaScript lets a call pass too few or too many.
+    certain: Boolean(misfit?.certain) && isSure && isTransparent && !/\.[cm]?jsx?$/.test(site.path),
+  } as const;
+  const renames = renamedParameters(oldSignatures[0] ?? [], signatures[0]);
+  const stale = misfit
+    ? call.arguments.filter((a) => a.kind === "keyword" && renames.has(a.name))
+    : [];
+  if (stale.length === 0) yield finding;
+  const isOnlyCallee = isSure &&
+    site.edges.every((other) => other === edge || other.via === "override");
+  for (const { name: from, at } of stale) {
+    const to = renames.get(from)!;
+    yield {
+      ...finding,
+      at,
+      message: `the parameter "${from}" of ${name} was renamed to "${to}"`,
+      repair: isOnlyCallee
+        ? { kind: "rename", from, to, target: callee, role: "keyword", spot }
+        : undefined,
+    };
+  }
+}
+
+/** Decorators that leave a function's parameters as they are. */
+const TRANSPARENT =
+  /^(staticmethod|classmethod|abstractmethod|override|final|cache|lru_cache|(async)?contextmanager|dataclass)$/;
+
+/** A call that still fits, but whose arguments now go to other parameters. */
+function shiftOf(before: Signature, after: Signature, call: CallExpr): string | undefined {
+  const [had, has] = [before, after].map((signature) =>
+    signature.filter(({ kind }) => isPositional(kind))
+  );
+  const renames = renamedParameters(before, after);
+  const count = call.arguments.filter(({ kind }) => kind === "positional").length;
+  const position = had.slice(0, count).findIndex(({ name }, i) =>
+    name && has[i]?.name && name !== has[i].name && !renames.has(name)
+  );
+  if (position >= 0) {
+    return `now takes argument ${position + 1} as "${has[position].name}", not "${
+      had[position].name
+    }"`;
+  }
+  const names = (signature: Signature) => new Set(signature.map(({ name }) => name));
+  const dropped = names(before).difference(names(after));
+  const keyword = call.arguments.find(({ kind, name }) => kind === "keyword" && dropped.has(name));
+  if (keyword) return `no longer has a parameter "${keyword.name}" of its own`;
+  const isSpread = call.arguments.some(({ kind }) => kind.endsWith("spread"));
+  const isNarrower = dropped.size > 0 &&
+    (has.length < had.length || call.arguments.some(({ kind }) => kind === "keyword_spread"));
+  return isSpread && isNarrower
+    ? `no longer takes "${[...dropped][0]}", which a spread may pass`
+    : undefined;
+}
+
+/** A test may call wrongly on purpose. */
+function expectsFailure(lines: readonly string[], line: number): boolean {
+  return lines.slice(Math.max(0, line - 3), line).some((text) =>
+    /@ts-(expect-error|ignore)|[rR]aises\w*\(\s*\(?TypeError/.test(text)
+  );
+}

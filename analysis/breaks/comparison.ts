@@ -1,0 +1,204 @@
+/**
+ * The graphs on both sides of a change, and the way from a symbol or a place in one to its
+ * counterpart in the other.
+ * @module
+ */
+
+import type { Change, FileChange, Unit, UnitChange } from "../change/model.ts";
+import { type Expr, type ExprId, NONE, type Place } from "../collect/facts.ts";
+import { Source } from "../collect/syntax.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+import { append, memo } from "../resolve/maps.ts";
+import type { Definition, SourceFile } from "../resolve/source_file.ts";
+
+/** An expression that stands somewhere. */
+export interface Spot {
+  readonly file: SourceFile;
+  readonly id: ExprId;
+  readonly expr: Extract<Expr, Place>;
+}
+
+/** A symbol's change. `before` is absent where it was added, `after` where it was removed. */
+export interface SymbolChange extends Pick<UnitChange, "status" | "aspects"> {
+  readonly before: CodeSymbol | undefined;
+  readonly after: CodeSymbol | undefined;
+}
+
+/** One graph, with what both sides are asked. */
+export class Side {
+  readonly #indexed: ReadonlySet<string>;
+  readonly #lines = new Map<string, string[]>();
+  readonly #sources = new Map<string, Source>();
+  readonly #texts = new Map<string, string>();
+  readonly #names = new Map<string, Map<string, CodeSymbol>>();
+  readonly #spots = new Map<SourceFile, Map<string, Spot[]>>();
+
+  constructor(readonly graph: Graph) {
+    this.#indexed = new Set(graph.index.files);
+  }
+
+  file(path: string): SourceFile | undefined {
+    return this.#indexed.has(path) ? this.graph.program.file(path) : undefined;
+  }
+
+  text(path: string): string {
+    return memo(this.#texts, path, () => this.graph.index.text(path) ?? "");
+  }
+
+  lines(path: string): readonly string[] {
+    return memo(this.#lines, path, () => this.text(path).split("\n"));
+  }
+
+  /** A line's text, trimmed. */
+  code(path: string, line: number): string {
+    return this.lines(path)[line - 1]?.trim() ?? "";
+  }
+
+  lineAt(path: string, offset: number): number {
+    return memo(this.#sources, path, () => new Source(this.text(path))).lineAt(offset);
+  }
+
+  symbol(path: string, qualifiedName: string): CodeSymbol | undefined {
+    if (!this.#indexed.has(path)) return undefined;
+    const byName = () => new Map(this.graph.symbolsIn(path).map((s) => [s.qualifiedName, s]));
+    return memo(this.#names, path, byName).get(qualifiedName);
+  }
+
+  symbolOf({ file, id }: Definition): CodeSymbol {
+    return this.graph.symbolAt(file.path, id);
+  }
+
+  definitionOf(symbol: CodeSymbol): Definition {
+    return this.graph.definitionOf(symbol);
+  }
+
+  /** The symbol whose code holds a spot. */
+  owner({ file, expr }: Spot): CodeSymbol {
+    return this.graph.symbolAt(file.path, expr.owner);
+  }
+
+  /** The spots of a file that are written like this one, in source order. */
+  spelledAs(file: SourceFile, spot: Spot): readonly Spot[] {
+    const spots = memo(this.#spots, file, () => {
+      const bySpelling = new Map<string, Spot[]>();
+      file.exprs.forEach((expr, id) => {
+        if ("at" in expr) append(bySpelling, spelling(file, id), { file, id, expr });
+      });
+      for (const list of bySpelling.values()) list.sort((a, b) => a.expr.at - b.expr.at);
+      return bySpelling;
+    });
+    return spots.get(spelling(spot.file, spot.id)) ?? [];
+  }
+}
+
+export class Comparison {
+  readonly before: Side;
+  readonly after: Side;
+  readonly symbols: readonly SymbolChange[];
+  readonly #files = new Map<string, FileChange>();
+  readonly #byBefore = new Map<CodeSymbol, SymbolChange>();
+  readonly #byAfter = new Map<CodeSymbol, SymbolChange>();
+
+  constructor(before: Graph, after: Graph, readonly change: Change) {
+    this.before = new Side(before);
+    this.after = new Side(after);
+    for (const file of change.files) this.#files.set(file.path, file);
+    const symbolOf = (side: Side, unit: Unit | undefined) =>
+      unit && unit.definition !== NONE ? side.symbol(unit.path, unit.name) : undefined;
+    this.symbols = [...new Set(change.files.flatMap((file) => file.units))].map((unit) => ({
+      ...unit,
+      before: symbolOf(this.before, unit.before),
+      after: symbolOf(this.after, unit.after),
+    })).filter(({ before, after }) => before ?? after);
+    for (const entry of this.symbols) {
+      if (entry.before) this.#byBefore.set(entry.before, entry);
+      if (entry.after) this.#byAfter.set(entry.after, entry);
+    }
+  }
+
+  /** What a symbol of the old graph is now. */
+  successor(symbol: CodeSymbol): CodeSymbol | undefined {
+    const entry = this.#byBefore.get(symbol);
+    return entry ? entry.after : this.after.symbol(symbol.path, symbol.qualifiedName);
+  }
+
+  /** What a symbol of the new graph was. */
+  predecessor(symbol: CodeSymbol): CodeSymbol | undefined {
+    const entry = this.#byAfter.get(symbol);
+    return entry ? entry.before : this.before.symbol(symbol.path, symbol.qualifiedName);
+  }
+
+  /** Whether a file of the new graph differs from what it was. */
+  isChanged(path: string): boolean {
+    return this.#files.has(path);
+  }
+
+  /** Where a file of the new graph was. */
+  oldPath(path: string): string {
+    return this.#files.get(path)?.oldPath ?? path;
+  }
+
+  /** Whether a file has lines that do not parse and had none, so that symbols may be missing. */
+  isNewlyBroken(path: string): boolean {
+    const file = this.#files.get(path);
+    if (!file || !this.after.file(path)?.facts.errors.length) return false;
+    return !this.before.file(file.oldPath)?.facts.errors.length;
+  }
+
+  /** The same spot before the change: written alike, in the same symbol, and in the same turn. */
+  counterpart(spot: Spot): Spot | undefined {
+    const { path } = spot.file;
+    if (!this.isChanged(path)) {
+      const file = this.before.file(path);
+      return file && spotAt(file, spot.id);
+    }
+    const owner = this.after.owner(spot);
+    const oldOwner = this.predecessor(owner);
+    if (!oldOwner) return undefined;
+    const had = this.before.spelledAs(this.before.file(oldOwner.path)!, spot)
+      .filter((other) => this.before.owner(other) === oldOwner);
+    const has = this.after.spelledAs(spot.file, spot)
+      .filter((other) => this.after.owner(other) === owner);
+    if (had.length === has.length) return had[has.findIndex(({ id }) => id === spot.id)];
+    return had.find((other) => this.isSameLine(other, spot)) ?? had[0];
+  }
+
+  /** The counterpart, or for new code any spot that its file had and that was written alike. */
+  precedent(spot: Spot): Spot | undefined {
+    const file = this.before.file(this.oldPath(spot.file.path));
+    return this.counterpart(spot) ?? (file && this.before.spelledAs(file, spot)[0]);
+  }
+
+  isSameLine(before: Spot, after: Spot): boolean {
+    return this.before.code(before.file.path, before.expr.line) ===
+      this.after.code(after.file.path, after.expr.line);
+  }
+}
+
+export function spotAt(file: SourceFile, id: ExprId): Spot | undefined {
+  const expr = file.exprs[id];
+  return expr && "at" in expr ? { file, id, expr } : undefined;
+}
+
+/** Chains longer than this are told apart by their last links. */
+const SPELLED_LINKS = 6;
+
+function spelling(file: SourceFile, id: ExprId, links = SPELLED_LINKS): string {
+  const expr = file.exprs[id];
+  if (!expr || links === 0) return "";
+  switch (expr.kind) {
+    case "name":
+      return expr.name;
+    case "member":
+      return `${spelling(file, expr.object, links - 1)}.${expr.name}`;
+    case "call":
+      return `${spelling(file, expr.callee, links - 1)}()`;
+    case "import":
+      return `import ${expr.module} ${expr.name}`;
+    case "string":
+      return `"${expr.text}`;
+    default:
+      return `<${expr.kind}>`;
+  }
+}

@@ -1,0 +1,251 @@
+import assert from "node:assert/strict";
+import { findBreaks } from "./find_breaks.ts";
+import { comparisonOf, statesOf } from "./testing.ts";
+
+/** A line that ends in `!kind` must be a break, one in `?kind` doubtful, and no other either. */
+function check(name: string, files: Record<string, string>) {
+  Deno.test(name, async () => {
+    const [old, now] = statesOf(files);
+    const expected = Object.entries(now).flatMap(([path, text]) =>
+      text.split("\n").flatMap((line, index) => {
+        const mark = /(?:#|\/\/) ([!?]\w+)$/.exec(line)?.[1];
+        return mark ? `${path}:${index + 1} ${mark}` : [];
+      })
+    );
+    const { before, after, change } = await comparisonOf(old, now);
+    const { breaks, doubtful } = findBreaks(before.graph, after.graph, change);
+    const found = [
+      ...breaks.map(({ file, line, kind }) => `${file}:${line} !${kind}`),
+      ...doubtful.map(({ file, line, kind }) => `${file}:${line} ?${kind}`),
+    ];
+    assert.deepEqual([...new Set(found)].sort(), expected.sort());
+  });
+}
+
+check("a renamed Python function is still called, imported, listed and patched", {
+  "shop/__init__.py": `
+from .tax import rate  # !renamed
+__all__ = ["rate"]  # !renamed`,
+  "shop/tax.py": `
+def «rate|tax_rate»(region):
+    return TABLE[region]
+def local():
+    return rate("x")  # !renamed`,
+  "shop/cart.py": `
+import shop.tax
+from shop import rate  # !renamed
+from shop.tax import rate as vat  # !renamed
+def total(rate_of):
+    vat("x")
+    shop.tax.rate("x")  # !renamed
+    return map(rate, [])  # !renamed
+def own(rate):
+    return rate()`,
+  "other.py": "def rate(): ...\nrate()",
+  "test_cart.py": `
+from unittest import mock
+from shop import tax
+@mock.patch("shop.tax.rate")  # !renamed
+def test_total(fake):
+    mock.patch.object(tax, "rate")  # !renamed
+    print("rate")`,
+});
+
+check("a rename that was carried through breaks nothing", {
+  "a.py": "def «f|g»(x):\n    return x + 1\n",
+  "b.py": "from a import «f|g»\n«f|g»(1)\n",
+  "c.py": "from a import «f|g as f»\nf(1)\n",
+});
+
+check("what was broken before is not this change's doing", {
+  "a.py": "def f(x«|, y=1»):\n    return x\n«|def h(): ...»",
+  "b.py": "from a import f, nothing\nf()\nf(1, 2, 3)\nf(1)\n",
+});
+
+check("a removed import, re-export or module breaks what leaned on it", {
+  "pkg/__init__.py": "«from .a import f|»\n«from .a import *|»",
+  "pkg/a.py": "«import os|»\ndef f(): return os.getcwd()  # !removed\ndef g(): ...",
+  "pkg/gone.py>": "def h(): ...",
+  "use.py": `
+from pkg import f  # !removed
+from pkg import g  # !removed
+from pkg.gone import h  # !removed
+try:
+    import pkg.gone  # ?removed
+except ImportError:
+    pass`,
+});
+
+check("a move breaks the imports, unless the old place still offers the name", {
+  "a.py": "«def f(): return 1|»\n«def g(): return 2|from b import g»\ndef stays(): return 3\nX = 4",
+  "b.py": "«|def f(): return 1\ndef g(): return 2»",
+  "old.py>new.py": "def h(): return 5",
+  "use.py": "from a import f  # !renamed\nfrom a import g\nimport old  # !renamed\nf(); g()",
+});
+
+check("a method's callers and overrides follow its class, not its name", {
+  "a.py": `
+class Store:
+    def «save|put»(self, item):
+        return self.items.append(item)
+    def flush(self):
+        self.save(1)  # !renamed
+class Cached(Store):
+    def save(self, item):  # !override
+        return super().save(item)  # !renamed
+class Photo:
+    def save(self): ...
+def run(store: Store, photo: Photo, unknown):
+    store.save(1)  # !renamed
+    photo.save()
+    unknown.save()  # ?renamed
+    return store.save  # !renamed`,
+});
+
+check("a removed override falls back on its base", {
+  "a.py": `
+class Base:
+    def run(self): ...
+class Job(Base):
+    x = 1
+«    def run(self): return 1|»
+Job().run()`,
+});
+
+check("Python arguments are bound as Python binds them", {
+  "a.py": `
+def more(a«|, b»): ...
+def fewer(a«, b|»): ...
+def named(a, «b|c»=1): ...
+def only(a«|, /»): ...
+def starred(a, «|*, »b): ...
+def swapped(«a, b|b, a»): ...
+class Box:
+    def __init__(self«|, size»): ...
+    def put(self, a«|, b=0»): ...
+more(1)  # !arguments
+more(«1|1, 2»)
+more(*values)  # ?arguments
+fewer(1, 2)  # !arguments
+named(1, 2)
+named(1, b=2)  # !arguments
+only(1)
+only(a=1)  # !arguments
+starred(1, 2)  # !arguments
+starred(1, b=2)
+swapped(1, 2)  # ?arguments
+box = Box()  # !arguments
+box.put(1)`,
+});
+
+check("an edited call must fit too, and a renamed parameter must be used by its new name", {
+  "a.py": `
+def f(a, b): ...
+def g():
+    f(1«, 2|»)  # !arguments
+def h(«old|new»):
+    return old + 1  # !renamed`,
+});
+
+check("a dataclass's fields are its parameters", {
+  "a.py": `
+from dataclasses import dataclass, field
+@dataclass
+class Item:
+    name: str
+«|    price: int»
+    tags: list = field(default_factory=list)
+Item("pen")  # !arguments
+Item("pen"«|, 2»)`,
+});
+
+check("overrides must fit their base, and implement what is abstract", {
+  "a.py": `
+from abc import ABC, abstractmethod
+class Base(ABC):
+    def a(self«|, x»): ...
+    def b(self«|, x=1»): ...
+    def c(self«|, x»): ...
+«|    @abstractmethod
+    def d(self): ...»
+class Sub(Base):  # !override
+    def a(self): ...  # !override
+    def b(self): ...  # ?override
+    def c(self, *args): ...
+Sub()`,
+});
+
+check("a function that became async must be awaited", {
+  "a.py": `
+import asyncio
+«|async »def load(): return 1
+def plain():
+    load()  # !async
+    return load() + 1  # !async
+async def fine():
+    pending = load()
+    «|await »pending
+    «load()|asyncio.run(load())»`,
+  "b.ts": `
+export «|async »function load() { return { n: 1 }; }
+export function plain() {
+  load(); // ?async
+  return load().n; // !async
+}
+export async function fine() { return load(); }`,
+});
+
+check("a renamed fixture is still asked for", {
+  "conftest.py": "import pytest\n@pytest.fixture\ndef «db|database»():\n    return connect()",
+  "test_a.py": "def test_a(db):  # !renamed\n    assert db",
+});
+
+check("a file that stops parsing proves nothing", {
+  "a.py": "def f(«)|:  # ?syntax»«: ...|»\n",
+});
+
+check("TypeScript imports, re-exports, tags and types follow a rename or a lost export", {
+  "src/a.tsx": `
+export function «Card|Panel»(props: { title: string }) { return <b>{props.title}</b>; }
+export interface «Options|Settings» { retries: number; name: string }
+«export |»const hidden = 1;`,
+  "src/index.ts": `export { Card } from "./a"; // !renamed`,
+  "src/b.tsx": `
+import { Card } from "./index"; // !renamed
+import type { Options } from "./a"; // !renamed
+import { hidden } from "./a"; // !removed
+import * as all from "./a";
+export const page = <Card title="x" />; // !renamed
+export const table = { Card }; // !renamed
+all.Card({ title: String(hidden) }); // !renamed
+export function use(options: Options) {} // !renamed`,
+});
+
+check("a moved TypeScript file breaks its importers and its own relative imports", {
+  "src/util.ts": "export const one = 1;",
+  "src/a.ts>src/lib/a.ts": `import { one } from "./util"; // !renamed\nexport const two = one + 1;`,
+  "src/b.ts": `import { two } from "./a"; // !renamed\nconsole.log(two);`,
+});
+
+check("TypeScript counts arguments, and JavaScript only may", {
+  "a.ts": `
+export function more(a: number«|, b: number») {}
+export function optional(a: number«|, b?: number») {}
+export interface Store { «get|read»(key: string): string }
+export class Memory implements Store {
+  get(key: string) { return key; } // !override
+}
+more(1); // !arguments
+optional(1);
+export function use(store: Store, map: Map<string, string>) {
+  map.get("k");
+  return store.get("k"); // !renamed
+}`,
+  "b.js": `import { more } from "./a";\nmore(1); // ?arguments`,
+});
+
+check("CommonJS exports are followed", {
+  "a.js": "function «f|g»() { return 1; }\nmodule.exports = { «f|g» };",
+  "b.js":
+    `const { f } = require("./a"); // !renamed\nconst a = require("./a");\na.f(); // !renamed`,
+});

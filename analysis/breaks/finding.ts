@@ -1,0 +1,56 @@
+/**
+ * A break as the rules find it, with what a repair needs to know.
+ * @module
+ */
+
+import type { CodeSymbol } from "../graph/model.ts";
+import type { Spot } from "./comparison.ts";
+import type { BreakKind } from "./model.ts";
+
+export interface Finding {
+  /** The symbol of the new graph that holds the place. */
+  readonly within: CodeSymbol;
+  readonly line: number;
+  /** The offset of the name that is wrong. */
+  readonly at: number;
+  /** The changed symbol, in the old graph where it was there; or the name of an outside one. */
+  readonly cause: CodeSymbol | string;
+  readonly kind: BreakKind;
+  readonly message: string;
+  /** False where it only may be broken. */
+  readonly certain: boolean;
+  /** Present where the place belongs to the cause alone, and mending it needs no decision. */
+  readonly repair?: Repair;
+}
+
+export type Repair =
+  /** Write another name at the finding's offset. `target` is what the name then stands for. */
+  | {
+    readonly kind: "rename";
+    readonly from: string;
+    readonly to: string;
+    readonly target: CodeSymbol;
+    readonly role: "use" | "keyword" | "parameter" | "definition";
+    readonly spot?: Spot;
+  }
+  /** Make the spot reach `target`, a symbol or a module that is now in another file. */
+  | {
+    readonly kind: "move";
+    readonly from: CodeSymbol;
+    readonly target: CodeSymbol;
+    readonly spot: Spot;
+  };
+
+/** How a symbol is called in a message. */
+export function labelOf(symbol: CodeSymbol): string {
+  return symbol.qualifiedName || symbol.path;
+}
+
+/** Says what became of a symbol that is no longer where it was. */
+export function fateOf(before: CodeSymbol, after: CodeSymbol | undefined): string {
+  if (!after) return `${labelOf(before)} was removed`;
+  if (before.name !== after.name && before.kind !== "module") {
+    return `${labelOf(before)} was renamed to ${after.name}`;
+  }
+  return `${labelOf(before)} moved to ${after.path}`;
+}

@@ -1,0 +1,205 @@
+/**
+ * Finds the uses of a removed or renamed symbol that only the flow of values ties to it: members of
+ * objects, names in strings, and pytest's fixtures.
+ * @module
+ */
+
+import { Flag } from "../collect/facts.ts";
+import type { CallSite, CodeSymbol, Mention } from "../graph/model.ts";
+import { Key } from "../resolve/keys.ts";
+import { type Comparison, type Side, type Spot, spotAt } from "./comparison.ts";
+import { fateOf, type Finding } from "./finding.ts";
+import { standingOf } from "./standing.ts";
+
+export function* lostMembers(comparison: Comparison): Iterable<Finding> {
+  for (const { before, after } of comparison.symbols) {
+    if (!before || before.kind === "module" || before.name === after?.name) continue;
+    if (before.kind === "test" || before.kind === "suite" || isConstructor(before)) continue;
+    const lost = new LostSymbol(comparison, before, after);
+    yield* lost.mentions();
+    yield* lost.fixtureRequests();
+  }
+}
+
+export function isConstructor({ name, kind }: CodeSymbol): boolean {
+  return kind === "method" && /^(__init__|__new__|constructor)$/.test(name);
+}
+
+/** How surely a place meant the symbol: it alone, it among others, or perhaps. */
+type Tie = "sole" | "shared" | "unknown";
+
+class LostSymbol {
+  #ties?: Map<string, Tie>;
+
+  constructor(
+    readonly comparison: Comparison,
+    readonly symbol: CodeSymbol,
+    readonly successor: CodeSymbol | undefined,
+  ) {}
+
+  *mentions(): Iterable<Finding> {
+    const { after, before } = this.comparison;
+    const { name } = this.symbol;
+    const { program } = after.graph;
+    const peer = before.file(this.symbol.path)!;
+    for (const file of program.filesWith(name, peer)) {
+      for (const id of file.mentionsOf(name)) {
+        const spot = spotAt(file, id)!;
+        const { expr } = spot;
+        if (expr.kind !== "string" && expr.kind !== "member") continue;
+        if (standingOf(program, file, id) !== "value") continue;
+        const at = expr.kind === "string" ? expr.at + expr.text.lastIndexOf(name) : expr.at;
+        const tie = this.#tieOf(spot);
+        if (!tie || (tie !== "unknown" && this.#stillFinds(spot, at))) continue;
+        yield this.#finding(after.owner(spot), expr.line, at, tie, spot);
+      }
+    }
+  }
+
+  /** A test asks for a fixture by the name of a parameter. */
+  *fixtureRequests(): Iterable<Finding> {
+    const { before, after } = this.comparison;
+    if (this.symbol.fact.decorators.length === 0 || !before.file(this.symbol.path)!.isPython) {
+      return;
+    }
+    for (const { site, via } of before.graph.edgesTo(this.symbol)) {
+      const test = via === "fixture" ? this.comparison.successor(site.within) : undefined;
+      const parameter = test?.fact.parameters.find(({ name }) => name === this.symbol.name);
+      if (!test || !parameter) continue;
+      const isServed = after.graph.sitesOf(test).some(({ at, edges }) =>
+        at === parameter.at && edges.length > 0
+      );
+      if (!isServed) {
+        yield this.#finding(test, after.lineAt(test.path, parameter.at), parameter.at, "sole");
+      }
+    }
+  }
+
+  #finding(within: CodeSymbol, line: number, at: number, tie: Tie, spot?: Spot): Finding {
+    const { symbol, successor: target } = this;
+    const isSure = tie === "sole" && !this.#mayBeSupplied();
+    const role = spot ? "use" : "parameter";
+    return {
+      within,
+      line,
+      at,
+      cause: symbol,
+      kind: target ? "renamed" : "removed",
+      message: fateOf(symbol, target) + DOUBTS[tie],
+      certain: isSure,
+      repair: target && tie === "sole"
+        ? { kind: "rename", from: symbol.name, to: target.name, target, role, spot }
+        : undefined,
+    };
+  }
+
+  #tieOf(spot: Spot): Tie | undefined {
+    const { before, after } = this.comparison;
+    const old = this.comparison.counterpart(spot);
+    if (!old) return undefined;
+    const ties = this.#ties ??= this.#findTies();
+    const { expr } = old;
+    const inner = expr.kind === "string" ? expr.text.lastIndexOf(this.symbol.name) : 0;
+    const tie = ties.get(`${old.file.path} ${expr.at + inner}`) ??
+      ties.get(`${old.file.path} ${expr.at}`);
+    if (tie) return tie;
+    // The graph keeps no doubts about reads. One is worth a look where nothing has the name now.
+    if (after.graph.index.filesWith(Key.member(this.symbol.name)).length > 0) return undefined;
+    if (expr.kind === "string") return isReflected(old) ? "unknown" : undefined;
+    const isMember = this.symbol.parent?.kind !== "module";
+    return isMember && !siteAt(before, old, expr.at) &&
+        !before.graph.program.externalNameOf(old.file, old.id)
+      ? "unknown"
+      : undefined;
+  }
+
+  #findTies(): Map<string, Tie> {
+    const { graph } = this.comparison.before;
+    const ties = new Map<string, Tie>();
+    const tie = ({ path, at }: Mention, how: Tie) => ties.set(`${path} ${at}`, how);
+    const family = new Set([this.symbol, ...graph.overriddenBy(this.symbol)]);
+    for (const member of [...family]) {
+      for (const other of graph.overridesOf(member)) family.add(other);
+    }
+    const isKin = (other: CodeSymbol) =>
+      family.has(other) || other.name !== this.symbol.name || other.parent === this.symbol.parent;
+    for (const site of graph.doubtsAbout(this.symbol)) tie(site, "unknown");
+    for (const reference of graph.referencesTo(this.symbol)) {
+      const others = graph.referencesIn(reference.path).filter(({ at }) => at === reference.at);
+      tie(reference, others.every(({ target }) => isKin(target)) ? "sole" : "shared");
+    }
+    for (const { site, certainty } of graph.edgesTo(this.symbol)) {
+      const isAlone = site.edges.every(({ callee }) => isKin(callee));
+      const isKnown = certainty === "exact" || (!site.doubt && !site.external);
+      tie(site, isAlone && isKnown ? "sole" : "shared");
+    }
+    return ties;
+  }
+
+  /** Whether the place finds another member of that name now: a base's, a library's, a new one. */
+  #stillFinds(spot: Spot, at: number): boolean {
+    const { before, after } = this.comparison;
+    const orphans = new Set(
+      before.graph.overridesOf(this.symbol).map((s) => this.comparison.successor(s)),
+    );
+    const isOther = (symbol: CodeSymbol) => !orphans.has(symbol);
+    const site = siteAt(after, spot, at);
+    if (site?.edges.some(({ callee, certainty }) => certainty === "exact" || isOther(callee))) {
+      // Where several classes arrive, one of them having the member mends nothing for the others.
+      return this.#tieOf(spot) === "sole" ||
+        site.edges.some(({ certainty }) => certainty === "exact");
+    }
+    if (this.#ownerStillHasIt()) return true;
+    return after.graph.referencesIn(spot.file.path).some((reference) =>
+      (reference.at === at || reference.at === spot.expr.at) &&
+      reference.target.name === this.symbol.name && isOther(reference.target)
+    );
+  }
+
+  #classesNow() {
+    const { after } = this.comparison;
+    const owner = this.symbol.parent && this.comparison.successor(this.symbol.parent);
+    if (owner?.kind !== "class" && owner?.kind !== "interface") return [];
+    return after.graph.program.hierarchy.orderOf(after.definitionOf(owner));
+  }
+
+  #ownerStillHasIt(): boolean {
+    const { name, fact } = this.symbol;
+    // A getter and its setter go on their own, and leave the name standing.
+    return !(fact.flags & Flag.getter) &&
+      this.#classesNow().some((cls) =>
+        typeof cls !== "string" && (cls.members.has(name) || cls.instanceMembers.has(name))
+      );
+  }
+
+  /** A library's base class or `__getattr__` may answer to the name, unless it was just renamed. */
+  #mayBeSupplied(): boolean {
+    if (/^__\w+__$/.test(this.symbol.name)) return true;
+    return this.#classesNow().some((cls) =>
+      typeof cls === "string"
+        ? !this.successor && !EMPTY_BASES.test(cls)
+        : cls.members.has("__getattr__")
+    );
+  }
+}
+
+const DOUBTS: Readonly<Record<Tie, string>> = {
+  sole: "",
+  shared: ", and this also reaches something else of that name",
+  unknown: ", and this may mean it",
+};
+
+const EMPTY_BASES = /(^|\.)(object|ABC|Generic|Protocol|Exception|Error|Enum)$/;
+
+function siteAt(side: Side, spot: Spot, at: number): CallSite | undefined {
+  return side.graph.sitesOf(side.owner(spot)).find((site) => site.at === at);
+}
+
+/** Whether a string is handed to something that looks a member up by it. */
+function isReflected({ file, id }: Spot): boolean {
+  return file.usesOf(id).some(({ kind, by }) => {
+    const user = kind === "part" ? file.exprs[by] : undefined;
+    const callee = user?.kind === "call" ? file.exprs[user.callee] : undefined;
+    return callee && "name" in callee && /attr$|^(object|patch|spyOn|stub|spy)$/.test(callee.name);
+  });
+}

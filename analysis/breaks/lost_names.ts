@@ -1,0 +1,253 @@
+/**
+ * Finds the names, imports and dotted strings that found something before a change and find nothing
+ * after it, whether the symbol went, or only an import, an export or a file on the way to it.
+ * @module
+ */
+
+import { type Expr, type ImportExpr, type StringExpr, WHOLE_EXPORT } from "../collect/facts.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+import type { Declaration } from "../resolve/declarations.ts";
+import type { Module } from "../resolve/exports.ts";
+import { namesIn } from "../resolve/keys.ts";
+import type { Program } from "../resolve/program.ts";
+import type { SourceFile } from "../resolve/source_file.ts";
+import { type Comparison, type Side, type Spot, spotAt } from "./comparison.ts";
+import { fateOf, type Finding, labelOf, type Repair } from "./finding.ts";
+import { memberStanding, type Standing, standingOf } from "./standing.ts";
+
+export function* lostNames(comparison: Comparison): Iterable<Finding> {
+  for (const spot of suspects(comparison)) {
+    const loss = spot.expr.kind === "string"
+      ? stringLoss(comparison, spot, spot.expr)
+      : nameLoss(comparison, spot);
+    const finding = loss && describe(comparison, spot, loss);
+    if (finding) yield finding;
+  }
+}
+
+/** A name that no longer finds what it found. */
+interface Loss {
+  readonly name: string;
+  readonly at: number;
+  readonly standing: Standing;
+  readonly found: readonly Declaration[];
+}
+
+/** The mentions of each name at stake, and the imports of each file that went or moved. */
+function* suspects(comparison: Comparison): Iterable<Spot> {
+  const { before, after, change } = comparison;
+  const names = new Set(namesAtStake(comparison));
+  const importers = new Set(
+    change.files.filter((file) =>
+      /^(removed|renamed)$/.test(file.status) && before.file(file.oldPath)
+    )
+      .flatMap((file) => [file.path, ...before.graph.importersOf(file.oldPath)]),
+  );
+  for (const file of change.files) importers.add(file.path);
+  const hosts = new Set(
+    comparison.symbols.flatMap(({ before, after }) =>
+      before && after && before.path !== comparison.oldPath(after.path) ? after.path : []
+    ),
+  );
+  const mentioning = [...names].flatMap((name) => after.graph.index.filesWith(name));
+  for (const path of new Set([...importers, ...mentioning])) {
+    const file = after.file(path);
+    if (!file) continue;
+    const ids = new Set([...names].flatMap((name) => file.mentionsOf(name)));
+    // Code that came from another file may have left behind what it needs.
+    const isAtRisk = ({ kind }: Expr) => kind === "import" || (kind === "name" && hosts.has(path));
+    if (importers.has(path)) file.exprs.forEach((expr, id) => isAtRisk(expr) && ids.add(id));
+    for (const id of ids) yield spotAt(file, id)!;
+  }
+}
+
+function* namesAtStake({ before, after, change, symbols }: Comparison): Iterable<string> {
+  for (const { before: old, status } of symbols) {
+    if (!old || status === "changed") continue;
+    if (old.kind !== "module") yield old.name;
+    else if (before.file(old.path)!.isPython) yield* old.id.split(".");
+  }
+  for (const { path, oldPath, formatOnly } of change.files) {
+    const [old, now] = [before.file(oldPath), after.file(path)];
+    if (!old || formatOnly) continue;
+    const lost = offeredNames(before, old).difference(now ? offeredNames(after, now) : new Set());
+    for (const name of lost) yield name.replace(/^[:=*]/, "");
+  }
+}
+
+/** What a file binds, exports and takes by star, each marked so that losing one role is noticed. */
+function offeredNames(side: Side, file: SourceFile): Set<string> {
+  const names = new Set<string>();
+  for (const { owner, name, space } of file.facts.variables) {
+    if (owner === 0) names.add(space === "local" ? `:${name}` : name);
+  }
+  const exported = file.module.members.get(WHOLE_EXPORT)?.fact.values.flatMap((id) => {
+    const expr = file.exprs[id];
+    return expr.kind === "container" ? expr.entries.map(({ key }) => key) : [];
+  });
+  for (const id of [...file.facts.publicNames ?? [], ...exported ?? []]) {
+    const expr = file.exprs[id];
+    if (expr?.kind === "string") names.add(`=${expr.text}`);
+  }
+  const sources = new Set([file]);
+  for (const source of sources) {
+    for (const id of source.facts.stars) {
+      const target = side.graph.program.resolveModule(
+        source,
+        (source.exprs[id] as ImportExpr).module,
+      );
+      if (target.kind === "file") sources.add(side.graph.program.file(target.path));
+    }
+    if (source !== file) { for (const name of source.module.members.keys()) names.add(`*${name}`); }
+  }
+  return names;
+}
+
+function nameLoss(comparison: Comparison, spot: Spot): Loss | undefined {
+  const { file, id, expr } = spot;
+  if (!("name" in expr) || (expr.kind === "name" && expr.usage === "write")) return undefined;
+  const standing = standingOf(comparison.after.graph.program, file, id);
+  if (standing === "bound" || standing === "value") return undefined;
+  const old = comparison.precedent(spot);
+  const { program } = comparison.before.graph;
+  if (!old || standingOf(program, old.file, old.id) !== "bound") return undefined;
+  if (expr.kind === "import") {
+    const module = program.exports.moduleOf(old.file, expr.module);
+    const isGone =
+      comparison.after.graph.program.exports.moduleOf(file, expr.module).kind !== "module";
+    if (isGone && module.kind === "module") {
+      // `from package import module` follows the module, wherever its package's other files went.
+      const named = expr.name ? program.exports.lookup(module.module, expr.name) : undefined;
+      return {
+        name: "",
+        at: expr.at,
+        standing,
+        found: [named?.kind === "module" ? named : module],
+      };
+    }
+  }
+  const found = program.declarations.namedBy(old.file, old.id);
+  return { name: expr.name, at: expr.at, standing, found };
+}
+
+/** An entry of `__all__`, or a dotted path such as `patch` takes. */
+function stringLoss(
+  comparison: Comparison,
+  spot: Spot,
+  { text, at }: StringExpr,
+): Loss | undefined {
+  const old = spot.file.isPython ? comparison.precedent(spot) : undefined;
+  if (!old) return undefined;
+  const [was, is] = [comparison.before.graph.program, comparison.after.graph.program];
+  if (spot.file.facts.publicNames?.includes(spot.id)) {
+    const module = { kind: "file", path: old.file.path } as const;
+    const standing = memberStanding(is, { kind: "file", path: spot.file.path }, text);
+    if (standing === "bound" || memberStanding(was, module, text) !== "bound") return undefined;
+    return { name: text, at, standing, found: declaredIn(was, module, text) };
+  }
+  const names = namesIn(text);
+  if (names.length < 2 || names.join(".").length !== text.length) return undefined;
+  const oldSteps = was.declarations.alongPath(old.file, names);
+  const newSteps = is.declarations.alongPath(spot.file, names);
+  for (let step = 0; step < names.length; step++) {
+    const [owner] = newSteps[step - 1] ?? [];
+    const [oldOwner] = oldSteps[step - 1] ?? oldSteps[0];
+    if (oldOwner?.kind !== "module" || (owner && owner.kind !== "module")) return undefined;
+    const name = names[step];
+    const first = newSteps[0][0].kind === "module" ? "bound" : "missing";
+    const standing = owner ? memberStanding(is, owner.module, name) : first;
+    if (standing === "bound") continue;
+    if (step > 0 && memberStanding(was, oldOwner.module, name) !== "bound") return undefined;
+    // Where packages moved, the innermost module of the path tells where to.
+    const last = Math.max(step, oldSteps.findLastIndex(([found]) => found?.kind === "module"));
+    const offset = names.slice(0, last).reduce((sum, part) => sum + part.length + 1, 0);
+    return { name: names[last], at: at + offset, standing, found: oldSteps[last] };
+  }
+  return undefined;
+}
+
+function declaredIn(program: Program, module: Module, name: string): readonly Declaration[] {
+  const found = program.exports.lookup(module, name);
+  if (found?.kind !== "variable" || found.variable.definition) return found ? [found] : [];
+  const { file, fact } = found.variable;
+  return fact.values.flatMap((id) => program.declarations.namedBy(file, id));
+}
+
+function describe(comparison: Comparison, spot: Spot, loss: Loss): Finding | undefined {
+  const { before, after } = comparison;
+  const symbols = loss.found.flatMap((found) => symbolOf(before, found) ?? []);
+  const cause = symbols.find((symbol) => hasLeft(symbol, comparison.successor(symbol))) ??
+    symbols[0];
+  const successor = cause && comparison.successor(cause);
+  const left = cause !== undefined && hasLeft(cause, successor);
+  const isModule = cause?.kind === "module";
+  const isSpelled = left && (isModule || cause.name === loss.name);
+  // A relayed name needs no edit of its own where the name itself lives on.
+  const nameLivesOn = successor &&
+    (isModule ? successor.id.endsWith(`.${loss.name}`) : successor.name === loss.name);
+  if (loss.standing === "relayed" && (!isSpelled || nameLivesOn)) return undefined;
+  const external = loss.found.find((found) => found.kind === "external")?.name;
+  const mover = !left && spot.expr.kind === "import" &&
+    comparison.oldPath(spot.file.path) !== spot.file.path;
+  const isCertain = loss.standing !== "unsure" && !isShadowing(spot) && !isTried(after, spot);
+  const message = isSpelled
+    ? fateOf(cause, successor)
+    : mover && cause
+    ? `this import no longer leads to ${labelOf(cause)}`
+    : `${loss.name || "the module"} is no longer ${
+      spot.expr.kind === "name" ? "defined or imported here" : "exported there"
+    }`;
+  return {
+    within: after.owner(spot),
+    line: spot.expr.line,
+    at: loss.at,
+    cause: cause ?? external ?? loss.name,
+    kind: successor && (isSpelled || mover) ? "renamed" : "removed",
+    message,
+    certain: isCertain,
+    repair: successor && (isSpelled || mover) && loss.standing !== "unsure" &&
+        symbols.every((symbol) => symbol.name === cause.name && symbol.path === cause.path)
+      ? repairOf(spot, cause, successor)
+      : undefined,
+  };
+}
+
+function repairOf(spot: Spot, from: CodeSymbol, target: CodeSymbol): Repair {
+  if (from.kind === "module" || from.name === target.name) {
+    return { kind: "move", from, target, spot };
+  }
+  return { kind: "rename", from: from.name, to: target.name, target, role: "use", spot };
+}
+
+function hasLeft(symbol: CodeSymbol, successor: CodeSymbol | undefined): boolean {
+  return symbol.path !== successor?.path || symbol.name !== successor.name;
+}
+
+function symbolOf(side: Side, found: Declaration): CodeSymbol | undefined {
+  if (found.kind === "module") {
+    return found.module.kind === "file" ? side.symbol(found.module.path, "") : undefined;
+  }
+  const definition = found.kind === "definition"
+    ? found.definition
+    : found.kind === "variable" && found.variable.definition;
+  return definition ? side.symbolOf(definition) : undefined;
+}
+
+/** Builtins that code often defines again. Without its own, the name finds the builtin. */
+const PYTHON_BUILTINS = new Set(
+  ("abs all any bin bool bytes compile dict dir filter float format hash help id input int iter len " +
+    "list map max min next object open pow print range repr round set slice sorted str sum super " +
+    "tuple type zip ConnectionError TimeoutError").split(" "),
+);
+
+function isShadowing({ file, expr }: Spot): boolean {
+  if (expr.kind !== "name") return false;
+  return file.isPython ? PYTHON_BUILTINS.has(expr.name) : expr.name in globalThis;
+}
+
+/** An import that opens a `try` is expected to fail at times. */
+function isTried(side: Side, { file, expr }: Spot): boolean {
+  const above = side.lines(file.path).slice(Math.max(0, expr.line - 4), expr.line - 1);
+  const opener = above.findLast((line) => !/^\s*(from\b|import\b|#|$)/.test(line));
+  return expr.kind === "import" && /^\s*try\s*[:{]/.test(opener ?? "");
+}

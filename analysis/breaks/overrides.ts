@@ -1,0 +1,216 @@
+/**
+ * Finds the methods that no longer fit the method they override, and the classes that lack one that
+ * they must have.
+ * @module
+ */
+
+import { Flag } from "../collect/facts.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+import type { Definition } from "../resolve/source_file.ts";
+import type { Comparison, Side } from "./comparison.ts";
+import { fateOf, type Finding, labelOf } from "./finding.ts";
+import { isConstructor } from "./lost_members.ts";
+import { decoratorNames, isPositional, renamedParameters } from "./signatures.ts";
+
+export function* brokenOverrides(comparison: Comparison): Iterable<Finding> {
+  const { graph } = comparison.after;
+  const classes = new Set<CodeSymbol>();
+  for (const { before, after, aspects } of comparison.symbols) {
+    const member = (after ?? before)!;
+    if (!/^(class|interface)$/.test(member.parent?.kind ?? "") || isConstructor(member)) continue;
+    if (before?.name !== after?.name) {
+      if (before) yield* orphans(comparison, before, after);
+      const cls = after ? after.parent : comparison.successor(member.parent!);
+      if (cls) { for (const other of [cls, ...graph.subclassesOf(cls)]) classes.add(other); }
+    } else if (after?.kind === "method" && aspects.includes("signature")) {
+      for (const override of graph.overridesOf(after)) {
+        yield* misfits(comparison, after, override, before!);
+      }
+      for (const base of graph.overriddenBy(after)) {
+        yield* misfits(comparison, base, after, before!);
+      }
+    }
+  }
+  for (const cls of classes) yield* unimplemented(comparison, cls);
+}
+
+/** The overrides that a renamed or removed method leaves behind. */
+function* orphans(
+  comparison: Comparison,
+  base: CodeSymbol,
+  target: CodeSymbol | undefined,
+): Iterable<Finding> {
+  const { before, after } = comparison;
+  if (
+    target &&
+    before.graph.overriddenBy(base).some((other) => comparison.successor(other)?.name === base.name)
+  ) {
+    const message = `${fateOf(base, target)}, and no longer overrides its base`;
+    yield {
+      ...placeOf(target),
+      cause: base,
+      kind: "override",
+      message,
+      certain: saysOverride(after, target),
+    };
+    return;
+  }
+  for (const old of before.graph.overridesOf(base)) {
+    const override = comparison.successor(old);
+    if (override?.name !== base.name) continue;
+    const bases = after.graph.overriddenBy(override);
+    const family = new Set(
+      before.graph.overridesOf(base).map((other) => comparison.successor(other)),
+    );
+    const isAlone = bases.every((other) => family.has(other));
+    if (!target && !(bases.length === 0 && saysOverride(after, override))) continue;
+    // A class that has the new name as well has been seen to.
+    if (target && after.symbol(override.path, `${override.parent!.qualifiedName}.${target.name}`)) {
+      continue;
+    }
+    yield {
+      ...placeOf(override),
+      cause: base,
+      kind: "override",
+      message: `${fateOf(base, target)}, so ${labelOf(override)} no longer overrides it`,
+      certain: isAlone,
+      repair: target && isAlone
+        ? { kind: "rename", from: base.name, to: target.name, target: override, role: "definition" }
+        : undefined,
+    };
+  }
+}
+
+function* misfits(
+  comparison: Comparison,
+  base: CodeSymbol,
+  override: CodeSymbol,
+  cause: CodeSymbol,
+): Iterable<Finding> {
+  const [oldBase, oldOverride] = [comparison.predecessor(base), comparison.predecessor(override)];
+  if (!oldBase || !oldOverride || base.kind !== "method" || override.kind !== "method") return;
+  const { isPython } = comparison.after.file(base.path)!;
+  const finding = { ...placeOf(override), cause, kind: "override" } as const;
+  const problem = conflictOf(base, override, isPython);
+  if (problem && problem.message !== conflictOf(oldBase, oldOverride, isPython)?.message) {
+    const message = `${labelOf(override)} ${problem.message}, unlike ${labelOf(base)}`;
+    yield { ...finding, message, certain: problem.certain && !/\.[cm]?jsx?$/.test(override.path) };
+  }
+  if (!isPython) return;
+  for (const [from, to] of renamedParameters(oldBase.fact.parameters, base.fact.parameters)) {
+    const parameter = override.fact.parameters.slice(1).find(({ name }) => name === from);
+    if (!parameter || !/^(either|keyword)$/.test(parameter.kind)) continue;
+    yield {
+      ...finding,
+      at: parameter.at,
+      message: `${labelOf(override)} takes "${from}", which ${labelOf(base)} renamed to "${to}"`,
+      certain: false,
+      repair: { kind: "rename", from, to, target: override, role: "parameter" },
+    };
+  }
+}
+
+/** How an override refuses a call that its base accepts. */
+function conflictOf(
+  base: CodeSymbol,
+  override: CodeSymbol,
+  isPython: boolean,
+): { message: string; certain: boolean } | undefined {
+  if (base.fact.overloads.length > 0 || override.fact.overloads.length > 0) return undefined;
+  const [ours, theirs] = [override, base].map(({ fact: { parameters } }) => {
+    const slots = parameters.filter(({ kind }) => isPositional(kind));
+    const takes = (kind: string) => parameters.some((parameter) => parameter.kind === kind);
+    return {
+      least: slots.filter(({ optional }) => !optional).length,
+      most: takes("rest") ? Infinity : slots.length,
+      accepts: (name: string) => takes("keyword_rest") || parameters.some((p) => p.name === name),
+      keywords: parameters.filter(({ kind }) => kind === "keyword"),
+    };
+  });
+  const extra = override.fact.parameters[theirs.least]?.name;
+  if (ours.least > theirs.least) {
+    return { message: `needs "${extra}"`, certain: ours.least > theirs.most };
+  }
+  if (!isPython) return undefined;
+  if ((base.fact.flags ^ override.fact.flags) & Flag.async) {
+    return {
+      message: override.fact.flags & Flag.async ? "is async" : "is not async",
+      certain: true,
+    };
+  }
+  const refused = (ours.most < theirs.most ? base.fact.parameters[ours.most] : undefined) ??
+    theirs.keywords.find(({ name }) => !ours.accepts(name));
+  if (refused) {
+    return {
+      message: `does not take "${refused.name}"`,
+      certain: !refused.optional && refused.kind !== "rest",
+    };
+  }
+  const needed = ours.keywords.find(({ name, optional }) => !optional && !theirs.accepts(name));
+  return needed && { message: `needs "${needed.name}"`, certain: true };
+}
+
+function* unimplemented(comparison: Comparison, cls: CodeSymbol): Iterable<Finding> {
+  const { before, after } = comparison;
+  const old = comparison.predecessor(cls);
+  if (!old || cls.kind !== "class") return;
+  const lacking = lackingMethods(after, cls);
+  if (lacking.length === 0 || lackingMethods(before, old).length > 0) return;
+  const { isPython } = after.file(cls.path)!;
+  if (!isPython && /\b(abstract|declare)\s/.test(headOf(after, cls))) return;
+  for (const method of lacking) {
+    const origin = comparison.predecessor(method);
+    // The override that it was renamed from is reported, and mended, on its own.
+    if (origin && origin.name !== method.name) continue;
+    const message = `${labelOf(cls)} does not implement ${labelOf(method)}`;
+    const certain = !isPython ||
+      after.graph.edgesTo(cls).some((edge) => edge.certainty === "exact");
+    yield { ...placeOf(cls), cause: origin ?? method, kind: "override", message, certain };
+  }
+}
+
+/** The abstract methods of a class's ancestors that nothing in it implements. */
+function lackingMethods(side: Side, symbol: CodeSymbol): CodeSymbol[] {
+  const { hierarchy } = side.graph.program;
+  const cls = side.definitionOf(symbol);
+  const isOpen = hierarchy.orderOf(cls).some((base) =>
+    typeof base === "string" && !/(^|\.)(object|ABC|Generic|Protocol)$/.test(base)
+  );
+  if (isOpen) return [];
+  const memberOf = (owner: Definition, name: string) =>
+    owner.instanceMembers.get(name) ?? owner.members.get(name);
+  return hierarchy.ancestorsOf(cls).flatMap((ancestor) =>
+    ancestor.file.definitions.filter((method) =>
+      method.parent === ancestor && isAbstract(side, method)
+    )
+  ).filter(({ fact: { name }, parent }) => {
+    const provider = hierarchy.classesOf(cls).find((owner) => memberOf(owner, name));
+    return provider === undefined || provider === parent;
+  }).map((method) => side.symbolOf(method));
+}
+
+function isAbstract(side: Side, method: Definition): boolean {
+  const { file, fact } = method;
+  if (file.isPython) return decoratorNames(method).includes("abstractmethod");
+  if (fact.kind !== "method" || !method.is(Flag.signature) || method.is(Flag.overload)) {
+    return false;
+  }
+  const text = side.text(file.path);
+  const isRequired = /^[\w$]+$/.test(fact.name) && text[fact.at + fact.name.length] !== "?";
+  return isRequired &&
+    (method.parent!.fact.kind === "interface" ||
+      /\babstract\s/.test(text.slice(fact.start, fact.at)));
+}
+
+function saysOverride(side: Side, method: CodeSymbol): boolean {
+  return /\boverride\s/.test(headOf(side, method));
+}
+
+/** What stands before a definition's name. */
+function headOf(side: Side, { path, fact }: CodeSymbol): string {
+  return side.text(path).slice(fact.start, fact.at);
+}
+
+function placeOf(symbol: CodeSymbol): Pick<Finding, "within" | "line" | "at"> {
+  return { within: symbol, line: symbol.line, at: symbol.fact.at };
+}

@@ -1,0 +1,126 @@
+/**
+ * Finds the places that take a function's result in a way that no longer suits it: it became async
+ * or stopped being so, or it became a property or stopped being one.
+ * @module
+ */
+
+import { type ExprId, Flag } from "../collect/facts.ts";
+import type { CodeSymbol, Edge } from "../graph/model.ts";
+import { lastName } from "../resolve/children.ts";
+import type { SourceFile } from "../resolve/source_file.ts";
+import { type Comparison, spotAt } from "./comparison.ts";
+import { type Finding, labelOf } from "./finding.ts";
+
+export function* misusedResults(comparison: Comparison): Iterable<Finding> {
+  for (const { before, after } of comparison.symbols) {
+    if (!before || !after) continue;
+    const flipped = before.fact.flags ^ after.fact.flags;
+    if (flipped & Flag.async) yield* asyncUses(comparison, before, after);
+    if (flipped & Flag.getter && after.kind === "method") {
+      yield* propertyUses(comparison, before, after);
+    }
+  }
+}
+
+function* asyncUses(
+  comparison: Comparison,
+  before: CodeSymbol,
+  after: CodeSymbol,
+): Iterable<Finding> {
+  const isAsync = (after.fact.flags & Flag.async) !== 0;
+  const { isPython } = comparison.after.file(after.path)!;
+  const oldText = comparison.before.text(before.path).slice(before.fact.start, before.fact.end);
+  // JavaScript may await anything, and a function that returned a promise was async all along.
+  if (!isPython && (!isAsync || /\bPromise\b|\.then\(/.test(oldText))) return;
+  for (const edge of comparison.after.graph.edgesTo(after)) {
+    const { site } = edge;
+    if (site.expr.kind !== "call" || site.expr.form === "decorator" || !edge.passesArguments) {
+      continue;
+    }
+    const file = comparison.after.file(site.path)!;
+    const uses = new Set(usesOf(file, site.exprId, 0));
+    if (uses.has("awaited") === isAsync || (!isAsync && !uses.has("awaited"))) continue;
+    const spot = spotAt(file, site.exprId)!;
+    const old = comparison.counterpart(spot);
+    const isUntouched = old !== undefined && comparison.isSameLine(old, spot);
+    // A promise that nobody waits for still runs; a coroutine does not.
+    const isFloating = !isPython && uses.size === 0 && startsStatement(comparison, edge);
+    yield {
+      within: site.within,
+      line: site.line,
+      at: site.at,
+      cause: before,
+      kind: "async",
+      message: `${labelOf(after)} is ${
+        isAsync ? "now async, and this does not await it" : "no longer async, and this awaits it"
+      }`,
+      certain: edge.certainty === "exact" && isUntouched && !isFloating &&
+        !(isAsync && uses.has("handed on")) &&
+        (isAsync || !mayReturnAwaitable(comparison.after.file(after.path)!, after)),
+    };
+  }
+}
+
+type ResultUse = "awaited" | "handed on" | "used";
+
+/** Functions and methods that wait for what they are given, or are called on. */
+const WAITS =
+  /^(then|catch|finally|all|allSettled|race|any|resolve|run|run_until_complete|gather|wait|wait_for|create_task|ensure_future|shield|run_coroutine_threadsafe)$/;
+const MAX_STEPS = 4;
+
+function* usesOf(file: SourceFile, id: ExprId, steps: number): Iterable<ResultUse> {
+  for (const { kind, by } of file.usesOf(id)) {
+    if (kind === "variable") continue;
+    if (kind === "result") {
+      const { flags, name } = file.definitions[by].fact;
+      if (flags & Flag.async) yield file.isPython ? "used" : "awaited";
+      else yield name && file.definitions[by].fact.kind !== "test" ? "used" : "handed on";
+      continue;
+    }
+    const user = kind === "part" || kind === "read" ? file.exprs[by] : undefined;
+    if (user?.kind === "await" || (user?.kind === "element" && user.async)) yield "awaited";
+    else if (user?.kind === "operator" && user.method === "__aenter__") yield "awaited";
+    else if (user?.kind === "member") yield WAITS.test(user.name) ? "awaited" : "used";
+    else if (user?.kind === "call") {
+      yield WAITS.test(lastName(file.exprs, user.callee) ?? "") ? "awaited" : "used";
+    } else if (!user || !/^(name|either|typed|container)$/.test(user.kind)) yield "used";
+    else if (steps < MAX_STEPS) yield* usesOf(file, by, steps + 1);
+    else yield "handed on";
+  }
+}
+
+function startsStatement({ after }: Comparison, { site }: Edge): boolean {
+  const text = after.text(site.path);
+  const lead = text.slice(text.lastIndexOf("\n", site.at) + 1, site.at);
+  return /(^|[;{])\s*(void\s+)?[\w$.?]*$/.test(lead);
+}
+
+/** A plain function that returns another's result may be handing on a coroutine. */
+function mayReturnAwaitable(file: SourceFile, { fact }: CodeSymbol): boolean {
+  return fact.returns.some((id) => file.exprs[id].kind === "call");
+}
+
+function* propertyUses(
+  comparison: Comparison,
+  before: CodeSymbol,
+  after: CodeSymbol,
+): Iterable<Finding> {
+  const isProperty = (after.fact.flags & Flag.getter) !== 0;
+  const { graph } = comparison.after;
+  const uses = [...graph.edgesTo(after).map(({ site }) => site), ...graph.referencesTo(after)];
+  for (const { path, at, line, within, exprId } of uses) {
+    const file = comparison.after.file(path)!;
+    const spot = spotAt(file, exprId);
+    const old = spot && comparison.counterpart(spot);
+    if (!old || spot.expr.kind !== "member" || !comparison.isSameLine(old, spot)) continue;
+    const isCalled = file.usesOf(exprId).some(({ kind, by }) => {
+      const user = file.exprs[by];
+      return kind === "part" && user.kind === "call" && user.callee === exprId;
+    });
+    if (isCalled !== isProperty) continue;
+    const message = `${labelOf(after)} is now a ${
+      isProperty ? "property, and this calls it" : "method, and this does not call it"
+    }`;
+    yield { within, line, at, cause: before, kind: "arguments", message, certain: true };
+  }
+}

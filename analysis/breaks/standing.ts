@@ -1,0 +1,94 @@
+/**
+ * Whether a name, an import or a module's member still finds anything. Only declarations are
+ * followed, so `missing` is a proof.
+ * @module
+ */
+
+import { type Expr, type ExprId, type NameExpr, NONE, WHOLE_EXPORT } from "../collect/facts.ts";
+import { isNamed } from "../resolve/children.ts";
+import { isNameless } from "../resolve/declarations.ts";
+import type { Module } from "../resolve/exports.ts";
+import type { Program } from "../resolve/program.ts";
+import type { SourceFile, Variable } from "../resolve/source_file.ts";
+
+/**
+ * - `relayed`: it finds an import or export of the same name, which is itself `missing`.
+ * - `outside`: its module is taken for a library, as a Python module is once its file is gone.
+ * - `unsure`: something that cannot be seen may supply it.
+ * - `value`: it is a member of something that is no module.
+ */
+export type Standing = "bound" | "missing" | "relayed" | "outside" | "unsure" | "value";
+
+export function standingOf(program: Program, file: SourceFile, id: ExprId, depth = 0): Standing {
+  const expr = file.exprs[id];
+  if (depth > MAX_RELAYS) return "unsure";
+  if (expr.kind === "name") return nameStanding(program, file, expr, depth);
+  if (expr.kind === "import") {
+    const target = program.resolveModule(file, expr.module);
+    if (target.kind === "missing") return "missing";
+    if (target.kind === "external") return "outside";
+    return expr.name ? memberStanding(program, target, expr.name, depth) : "bound";
+  }
+  if (expr.kind !== "member") return "value";
+  const [owner, other] = program.declarationsOf(file, expr.object);
+  if (owner?.kind === "module" && !other) {
+    return memberStanding(program, owner.module, expr.name, depth);
+  }
+  const whole = owner?.kind === "variable" && !other && owner.variable.fact.name === WHOLE_EXPORT;
+  return whole ? propertyStanding(owner.variable, expr.name) : "value";
+}
+
+export function memberStanding(
+  program: Program,
+  module: Module,
+  name: string,
+  depth = 0,
+): Standing {
+  if (name === WHOLE_EXPORT) return "bound";
+  const found = program.exports.lookup(module, name);
+  if (found?.kind === "variable") return variableStanding(program, found.variable, depth);
+  if (found) return found.kind === "module" ? "bound" : "unsure";
+  const whole = program.exports.whole(module);
+  if (whole) return isNameless(name) ? "bound" : propertyStanding(whole, name);
+  const file = module.kind === "file" ? program.file(module.path) : undefined;
+  return file?.isPython && file.module.members.has("__getattr__") ? "unsure" : "missing";
+}
+
+/** Longer chains of re-exports are cycles. */
+const MAX_RELAYS = 20;
+
+function nameStanding(program: Program, file: SourceFile, expr: NameExpr, depth: number): Standing {
+  if (expr.variable !== NONE) {
+    return variableStanding(program, file.variable(expr.variable), depth, expr.reaching);
+  }
+  const starred = program.exports.starred(file, expr.name);
+  if (starred?.kind === "variable") return variableStanding(program, starred.variable, depth);
+  if (starred) return starred.kind === "module" ? "bound" : "unsure";
+  return "missing";
+}
+
+function variableStanding(
+  program: Program,
+  { file, fact }: Variable,
+  depth: number,
+  values = fact.values,
+): Standing {
+  const relays = (id: ExprId) => {
+    const expr = file.exprs[id];
+    const isLink = isNamed(expr) && expr.name === fact.name && fact.definition === NONE &&
+      (expr.kind === "import" || !file.isPython);
+    return isLink && /^(missing|relayed)$/.test(standingOf(program, file, id, depth + 1));
+  };
+  return values.length > 0 && values.every(relays) ? "relayed" : "bound";
+}
+
+/** A property of `module.exports`. */
+function propertyStanding({ file, fact, owner }: Variable, name: string): Standing {
+  const keys = fact.values.flatMap((id): (Expr | undefined)[] => {
+    const expr = file.exprs[id];
+    return expr.kind === "container" ? expr.entries.map(({ key }) => file.exprs[key]) : [undefined];
+  });
+  if (keys.some((key) => key?.kind === "string" && key.text === name)) return "bound";
+  if (owner.members.has(name)) return "bound";
+  return keys.every((key) => key?.kind === "string") ? "missing" : "value";
+}

@@ -1,0 +1,183 @@
+/**
+ * Works out the edits that finish a change. It mends what it can, looks at the result as a change
+ * of its own, and repeats: so a renamed override's callers follow, and what is left is known.
+ * @module
+ */
+
+import { Comparison } from "../breaks/comparison.ts";
+import { asBreak, findingsOf } from "../breaks/find_breaks.ts";
+import type { Finding } from "../breaks/finding.ts";
+import type { Break } from "../breaks/model.ts";
+import { compareFiles, versionOf } from "../change/compare.ts";
+import type { FilePair } from "../change/model.ts";
+import { parseTree } from "../change/source.ts";
+import type { SyntaxNode } from "../collect/syntax.ts";
+import { RippleError } from "../error.ts";
+import type { Graph } from "../graph/graph.ts";
+import { append } from "../resolve/maps.ts";
+import { decode } from "../snapshot/decode.ts";
+import { encode } from "../snapshot/encode.ts";
+import { overlay } from "../snapshot/memory.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
+import { moveEdits } from "./moves.ts";
+import { collisionOf, renameEdits } from "./renames.ts";
+import { applyEdits, conflict, type TextEdit } from "./text_edit.ts";
+
+/** A place to follow up. */
+export interface Suggestion extends Omit<Break, "kind" | "within"> {
+  /** `fix` is in the diff; `decide` is broken and needs a choice; `check` may be broken. */
+  readonly action: "fix" | "decide" | "check";
+}
+
+export interface Mending {
+  /** The new content of each file to edit. */
+  readonly files: ReadonlyMap<string, Uint8Array>;
+  /** Decisions first, as they are what the diff leaves to do; then the doubts, then the fixes. */
+  readonly suggestions: readonly Suggestion[];
+  /** The renames that are not carried through, by the old symbol's id. */
+  readonly refused: readonly { readonly symbol: string; readonly reason: string }[];
+}
+
+export interface MendOptions {
+  graphOf(snapshot: Snapshot): Promise<Graph>;
+  /** The ids of old symbols whose breaks are not asked about. */
+  readonly ignored?: ReadonlySet<string>;
+  /** Renames to leave undone, by the old symbol's id, with the reason. */
+  readonly refused?: ReadonlyMap<string, string>;
+}
+
+/** Each round follows one link: a method, its overrides, their parameters, their callers. */
+const MAX_ROUNDS = 12;
+
+export async function mend(
+  first: Comparison,
+  findings: readonly Finding[],
+  options: MendOptions,
+): Promise<Mending> {
+  const refused = new Map(options.refused);
+  const files = new Map<string, Uint8Array>();
+  const fixes: Suggestion[] = [];
+  const isAsked = (finding: Finding) => !options.ignored?.has(causeId(finding));
+  let [comparison, open] = [first, findings.filter(isAsked)];
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const plan = await planRound(comparison, open, refused);
+    // A rename is finished everywhere or nowhere.
+    if (plan.refusals.size > 0) {
+      return mend(first, findings, {
+        ...options,
+        refused: new Map([...refused, ...plan.refusals]),
+      });
+    }
+    if (plan.files.size === 0) break;
+    for (const [path, bytes] of plan.files) files.set(path, bytes);
+    fixes.push(...plan.mended.map((finding) => suggestion(comparison, finding, "fix")));
+    comparison = await withFiles(first, files, options);
+    open = findingsOf(comparison).filter(isAsked);
+  }
+  const left = (certain: boolean) =>
+    open.filter((finding) => finding.certain === certain)
+      .map((finding) => suggestion(comparison, finding, certain ? "decide" : "check"));
+  const all = [...left(true), ...left(false), ...fixes];
+  return {
+    files,
+    suggestions: [
+      ...new Map(all.map((s) => [`${s.action} ${s.file} ${s.line} ${s.message}`, s])).values(),
+    ],
+    refused: [...refused].map(([symbol, reason]) => ({ symbol, reason })),
+  };
+}
+
+export function causeId({ cause }: Finding): string {
+  return typeof cause === "string" ? cause : cause.id;
+}
+
+interface Round {
+  readonly files: Map<string, Uint8Array>;
+  readonly mended: Finding[];
+  readonly refusals: Map<string, string>;
+}
+
+async function planRound(
+  comparison: Comparison,
+  findings: readonly Finding[],
+  refused: ReadonlyMap<string, string>,
+): Promise<Round> {
+  const round: Round = { files: new Map(), mended: [], refusals: new Map() };
+  const byFile = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    if (finding.repair && !refused.has(causeId(finding))) {
+      append(byFile, finding.within.path, finding);
+    }
+  }
+  for (const [path, repairable] of byFile) {
+    const original = decode(path, comparison.after.graph.index.snapshot.read(path)!)!;
+    const { root } = await parseTree(path, original.text);
+    const text = applyEdits(original.text, editsIn(comparison, repairable, root, round));
+    try {
+      if (text !== original.text) round.files.set(path, encode(original, text));
+    } catch (error) {
+      if (!(error instanceof RippleError)) throw error;
+      for (const finding of repairable) round.refusals.set(causeId(finding), error.message);
+    }
+  }
+  return round;
+}
+
+/** An edit that overlaps another waits for the next round. */
+function editsIn(
+  comparison: Comparison,
+  findings: readonly Finding[],
+  root: SyntaxNode,
+  round: Round,
+): TextEdit[] {
+  const bareNames = new Set(
+    findings.flatMap(({ repair }) =>
+      repair?.kind === "rename" && repair.spot?.expr.kind === "name" ? repair.from : []
+    ),
+  );
+  const accepted: TextEdit[] = [];
+  for (const finding of findings) {
+    const repair = finding.repair!;
+    const collision = repair.kind === "rename" && collisionOf(comparison, finding, repair, root);
+    if (collision) round.refusals.set(causeId(finding), collision);
+    const edits = repair.kind === "rename"
+      ? renameEdits(comparison, finding, repair, root, bareNames.has(repair.from))
+      : moveEdits(comparison.after, finding, repair, root);
+    if (!edits || edits.some((edit) => accepted.some((other) => conflict(edit, other)))) continue;
+    accepted.push(...edits);
+    round.mended.push(finding);
+  }
+  return accepted;
+}
+
+/** The same change, with these files edited as well. */
+async function withFiles(
+  { before, after, change }: Comparison,
+  files: ReadonlyMap<string, Uint8Array>,
+  { graphOf }: MendOptions,
+): Promise<Comparison> {
+  const [old, now] = [before.graph.index, overlay(after.graph.index.snapshot, files)];
+  const pairs = new Map<string, FilePair>();
+  for (const { path, oldPath, before, after } of change.files) {
+    pairs.set(oldPath, { path: oldPath, before, after: undefined });
+    pairs.set(path, { path, before: path === oldPath ? before : undefined, after });
+  }
+  for (const [path, bytes] of files) {
+    const was = pairs.has(path) ? pairs.get(path)!.before : versionOf(old.snapshot.read(path));
+    pairs.set(path, {
+      path,
+      before: was,
+      after: { ...versionOf(bytes), mode: was?.mode ?? "file" },
+    });
+  }
+  return new Comparison(before.graph, await graphOf(now), await compareFiles([...pairs.values()]));
+}
+
+function suggestion(
+  comparison: Comparison,
+  finding: Finding,
+  action: Suggestion["action"],
+): Suggestion {
+  const { file, line, symbol, message, code } = asBreak(comparison, finding);
+  return { action, file, line, symbol, message, code };
+}

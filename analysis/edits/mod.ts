@@ -1,0 +1,15 @@
+/**
+ * What an edit affects, what it broke, and the edits that finish it. Unstable: it is exported for
+ * ripple's other packages, apart from the rest so that their start-up does not pay for it.
+ * @module
+ */
+
+export { Comparison } from "../breaks/comparison.ts";
+export { asBreaks, findBreaks, findingsOf } from "../breaks/find_breaks.ts";
+export type { Finding } from "../breaks/finding.ts";
+export type { Break, BreakKind, Breaks } from "../breaks/model.ts";
+export { type AffectedFile, affectedFiles, type SymbolUse, usesOf } from "./affected_files.ts";
+export { codeOwners, type Owners } from "./codeowners.ts";
+export { causeId, mend, type Suggestion } from "./mend.ts";
+export { type Rewrite, unifiedDiff } from "./patch.ts";
+export { renamings } from "./rename_map.ts";

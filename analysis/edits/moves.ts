@@ -1,0 +1,198 @@
+/**
+ * Points one place at a symbol or a module that is now in another file. Each new import is checked
+ * against the module resolver before it is offered.
+ * @module
+ */
+
+import type { Side } from "../breaks/comparison.ts";
+import type { Finding, Repair } from "../breaks/finding.ts";
+import { importStatements } from "../change/imports.ts";
+import { NONE } from "../collect/facts.ts";
+import type { SyntaxNode } from "../collect/syntax.ts";
+import { specifierFor } from "./specifiers.ts";
+import { closest, inserting, nodeAt, removingItem, replacing, type TextEdit } from "./text_edit.ts";
+
+export type Move = Extract<Repair, { kind: "move" }>;
+
+/** The edits for one place; undefined where it takes a decision. */
+export function moveEdits(
+  side: Side,
+  { at }: Finding,
+  move: Move,
+  root: SyntaxNode,
+): TextEdit[] | undefined {
+  const { spot: { expr, file }, target, from } = move;
+  const node = nodeAt(root, at);
+  const isModule = target.kind === "module";
+  if (!isModule && !side.file(target.path)!.module.members.has(target.name)) return undefined;
+  if (expr.kind === "string") {
+    const end = at + (isModule ? from.id.split(".").at(-1)! : from.name).length;
+    return expr.text.includes(".") ? [replacing({ start: expr.at, end }, target.id)] : undefined;
+  }
+  if (expr.kind === "import") {
+    return file.isPython ? pythonImport(side, move, node) : typescriptImport(side, move, node);
+  }
+  const use = expr.kind === "member" ? node.parent! : node;
+  if (!/^[\p{ID_Continue}$.]+$/u.test(use.text) || use.type.endsWith("pattern")) return undefined;
+  const name = moduleNameIn(side, move);
+  if (name && (isModule || expr.kind === "member")) {
+    return [replacing(use, isModule ? name : `${name}.${target.name}`)];
+  }
+  const added = isModule ? undefined : newImport(side, move, root);
+  return added && [added, replacing(use, target.name)];
+}
+
+function pythonImport(side: Side, move: Move, node: SyntaxNode): TextEdit[] | undefined {
+  const { spot: { expr, file }, target, from } = move;
+  const statement = closest(node, /^import(_from)?_statement$/);
+  if (!statement || expr.kind !== "import") return undefined;
+  const source = statement.child("module_name");
+  const isModule = target.kind === "module";
+  const isNamed = !isModule || expr.name === from.id.split(".").at(-1) && !isOwnMember(side, move);
+  const specifier = specifierFor(side, file, target.path, expr.module, from.path);
+  if (!specifier) return undefined;
+  if (!source) {
+    const path = closest(node, /^dotted_name$/)!;
+    // `import a.b` also gives an import of `a`, which the one of `a.b` mends.
+    return path.end === node.end ? [replacing(path, specifier)] : [];
+  }
+  if (!isNamed) return [replacing(source, specifier)];
+  const items = statement.childrenIn("name");
+  const item = items.find(({ start, end }) => start <= node.start && node.end <= end)!;
+  if (!isModule) {
+    const line = target.path === file.path ? "" : `from ${specifier} import ${item.text}`;
+    return movingItem(statement, item, items, line);
+  }
+  const [, parent, name] = /^(\.+$|.*?\.*?)\.?(\w+)$/.exec(
+    specifier.replace(/^(\.+)(\w+)$/, "$1.$2"),
+  )!;
+  const imported = name + item.text.slice(expr.name.length);
+  const line = parent ? `from ${parent} import ${imported}` : `import ${imported}`;
+  return parent === expr.module
+    ? [replacing(item, imported)]
+    : movingItem(statement, item, items, line);
+}
+
+/** In `from tax import tax`, the name is the module's member, and not the module. */
+function isOwnMember(side: Side, { spot: { expr }, target }: Move): boolean {
+  return expr.kind === "import" && side.file(target.path)!.module.members.has(expr.name) &&
+    expr.module.split(".").at(-1) === expr.name;
+}
+
+function typescriptImport(side: Side, move: Move, node: SyntaxNode): TextEdit[] | undefined {
+  const { spot: { expr, file }, target, from } = move;
+  if (expr.kind !== "import") return undefined;
+  const literal = literalOf(node, expr.module);
+  const specifier = specifierFor(side, file, target.path, expr.module, from.path);
+  if (!literal || !specifier) return undefined;
+  const repointed = replacing({ start: literal.start + 1, end: literal.end - 1 }, specifier);
+  if (target.kind === "module") return [repointed];
+  const item = closest(
+    node,
+    /^((im|ex)port_specifier|pair_pattern|shorthand_property_identifier_pattern)$/,
+  );
+  const statement = closest(node, /^((im|ex)port_statement|(lexical|variable)_declaration)$/);
+  if (!statement) return undefined;
+  const list = item?.parent;
+  const hasDefault = list?.parent?.type === "import_clause" && list.parent.children.length > 1;
+  const isAlone = !list || (list.children.length === 1 && !hasDefault);
+  if (isAlone && target.path !== file.path) return [repointed];
+  if (!list) return undefined;
+  const { text } = statement.source;
+  const line = text.slice(statement.start, hasDefault ? list.parent!.start : list.start) +
+    `{ ${item.text} }` + text.slice(list.end, repointed.start) + specifier +
+    text.slice(repointed.end, statement.end);
+  return movingItem(
+    statement,
+    item,
+    hasDefault ? [...list.children, list.first!.next!] : list.children,
+    target.path === file.path ? "" : line,
+  );
+}
+
+/** The nearest string that spells a specifier. */
+function literalOf(node: SyntaxNode, specifier: string): SyntaxNode | undefined {
+  const search = (inside: SyntaxNode): SyntaxNode | undefined =>
+    inside.type === "string" && inside.text.slice(1, -1) === specifier
+      ? inside
+      : inside.children.values().map(search).find(Boolean);
+  for (let around: SyntaxNode | undefined = node; around?.parent; around = around.parent) {
+    const found = search(around);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Takes an item out of an import statement, and puts `line` after that statement. */
+function movingItem(
+  statement: SyntaxNode,
+  item: SyntaxNode,
+  items: readonly SyntaxNode[],
+  line: string,
+): TextEdit[] | undefined {
+  const { text } = statement.source;
+  const indent = text.slice(text.lastIndexOf("\n", statement.start) + 1, statement.start);
+  if (items.length === 1) return line || indent === "" ? [replacing(statement, line)] : undefined;
+  if (indent.trim() !== "") return undefined;
+  // The statement is marked as edited, so that its other items wait for the next round.
+  const { start, end } = removingItem(item, items);
+  const rest = text.slice(statement.start, start) + text.slice(end, statement.end);
+  return [replacing(statement, line ? `${line}\n${indent}${rest}` : rest)];
+}
+
+/** The name by which the file already reaches the target's module. */
+function moduleNameIn(side: Side, { spot: { file }, target }: Move): string | undefined {
+  const { program } = side.graph;
+  const isIt = (id: number) =>
+    file.exprs[id].kind === "import" &&
+    program.declarationsOf(file, id).some((found) =>
+      found.kind === "module" && found.module.kind === "file" && found.module.path === target.path
+    );
+  const bound = file.facts.variables.find(({ values, space, owner }) =>
+    values.some(isIt) && (file.isPython || (space === "local" && owner === 0))
+  );
+  const whole = file.exprs.find((expr, id) => expr.kind === "import" && !expr.name && isIt(id));
+  return bound?.name ?? (file.isPython && whole?.kind === "import" ? whole.module : undefined);
+}
+
+/** An import of the target by its own name, after the file's first imports. */
+function newImport(
+  side: Side,
+  { spot: { file }, target, from }: Move,
+  root: SyntaxNode,
+): TextEdit | undefined {
+  const isTaken = file.facts.variables.some(({ name, space, values }) =>
+    name === target.name && space !== "instance" && (file.isPython || space === "local") &&
+    values[0] !== NONE
+  );
+  const isCircular = file.isPython && side.graph.importsOf(target.path).includes(file.path);
+  const imports = importStatements(root).map(({ node }) => node).filter((node) =>
+    node.parent === root
+  );
+  const isCommonJs = /\brequire\(|\bexports\b/.test(root.text) &&
+    !/^(im|ex)port\b/m.test(root.text);
+  const model = file.exprs.find((expr) => expr.kind === "import" && expr.module.startsWith("."));
+  const specifier = specifierFor(
+    side,
+    file,
+    target.path,
+    model?.kind === "import" ? model.module : "",
+    from.path,
+  );
+  if (isTaken || isCircular || !specifier || target.path === file.path) return undefined;
+  const line = file.isPython
+    ? `from ${specifier} import ${target.name}`
+    : isCommonJs
+    ? `const { ${target.name} } = require("${specifier}");`
+    : `import ${
+      /^(type|interface)$/.test(target.kind) ? "type " : ""
+    }{ ${target.name} } from "${specifier}";`;
+  const code = root.children.find((node) =>
+    !imports.includes(node) && node.type !== "hash_bang_line" && node.first?.type !== "string"
+  );
+  const last = root.children.findLast((node) => node.end <= (code?.start ?? Infinity));
+  const lineEnd = last ? root.source.text.indexOf("\n", last.end) : -1;
+  return lineEnd >= 0
+    ? inserting(lineEnd, `\n${line}`)
+    : inserting(code?.start ?? 0, `${line}\n\n`);
+}

@@ -1,0 +1,42 @@
+/**
+ * Lists what a change renamed or moved.
+ * @module
+ */
+
+import type { Comparison } from "../breaks/comparison.ts";
+import { renamedParameters } from "../breaks/signatures.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+
+export interface Renaming {
+  /** The symbol before the change. */
+  readonly symbol: CodeSymbol;
+  /** A symbol's name, a file's path, `function(parameter)`, or for a move the symbol's id. */
+  readonly from: string;
+  readonly to: string;
+}
+
+/** What only follows from another entry, as a renamed class's methods do, is left out. */
+export function renamings(comparison: Comparison): Renaming[] {
+  const found = comparison.symbols.flatMap(({ before: symbol, after }): Renaming[] => {
+    if (!symbol || !after || symbol.kind === "test" || symbol.kind === "suite") return [];
+    const parameters = [...renamedParameters(symbol.fact.parameters, after.fact.parameters)]
+      .map(([from, to]) => ({
+        symbol,
+        from: `${symbol.qualifiedName}(${from})`,
+        to: `${after.qualifiedName}(${to})`,
+      }));
+    if (symbol.kind === "module") {
+      return symbol.path === after.path ? [] : [{ symbol, from: symbol.path, to: after.path }];
+    }
+    if (symbol.name !== after.name) {
+      return [{ symbol, from: symbol.qualifiedName, to: after.qualifiedName }, ...parameters];
+    }
+    const isMoved = symbol.parent?.kind === "module" &&
+      comparison.oldPath(after.path) !== symbol.path;
+    return isMoved ? [{ symbol, from: symbol.id, to: after.id }, ...parameters] : parameters;
+  });
+  const counts = Map.groupBy(found, ({ from }) => from);
+  return found.map((one) =>
+    counts.get(one.from)!.length > 1 ? { ...one, from: `${one.symbol.path}::${one.from}` } : one
+  );
+}
