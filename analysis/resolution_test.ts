@@ -41,6 +41,8 @@ async function runCase(name, files) {
   for (const { path, start } of files) assert.ok(path, `${name}:${start}: the fence has no path=`);
   const texts = files.map(({ path, lines }) => [path, `${lines.join("\n")}\n`]);
   const index = await memoryIndex(memorySnapshot(Object.fromEntries(texts)));
+  const crashes = index.report.skipped.filter(({ reason }) => reason.includes("parser failed"));
+  assert.deepEqual(crashes, []);
   const graph = new Graph(index);
   const sources = files.filter(({ path }) => index.files.includes(path));
   assert.ok(sources.some(({ lines }) => lines.some((it) => MARKER.test(it))), "it has no markers");

@@ -26,7 +26,7 @@ const TOKEN = new RegExp(
     /#[^\n]*/,
     /(?:\b[a-zA-Z]{1,2})?(?:"""|'''|"|')/,
     /\b(?:def|class|type)[ \t]+[\p{L}\p{N}_]+[ \t]*\[/u,
-    /\\\r?\n|[()[\]{}\n=,]/,
+    /\\\r?\n|[()[\]{}\n=,:]/,
   ].map((part) => part.source).join("|"),
   "gu",
 );
@@ -35,20 +35,25 @@ const TOKEN = new RegExp(
 const STATEMENT_START =
   /[ \t]*(?:(?:def|class|return|import|while|with|try|except|finally|raise|elif|pass|assert|del|async[ \t]+(?:def|with))\b|@\w|from[ \t]+[\w.]+[ \t]+import\b)/y;
 
+const HEADER = /^\s*(?:async|def|class|if|elif|else|while|for|with|try|except|finally)\b/;
+
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
 
 /**
- * Joins the lines inside brackets, whose indentation can mislead the grammar; turns t-strings into
- * f-strings; blanks the defaults of type parameters; and cuts out a statement whose bracket is
- * never closed, which would swallow the rest of the file.
+ * For valid code: joins the lines inside brackets, whose indentation can mislead the grammar; turns
+ * t-strings into f-strings; blanks the defaults of type parameters; renames a variable `match`.
+ * For broken code, which would swallow what follows: closes an open bracket, supplies a lost colon.
  */
 class Repair {
-  /** The statements that were cut out. */
+  /** The broken code that was mended. */
   readonly errors: ErrorRange[] = [];
   readonly #text: string;
   readonly #output: string[];
   #open: { readonly at: number; readonly isTypeParameters: boolean }[] = [];
   #defaultStart: number | undefined;
+  /** Where the logical line began, and whether it has had a colon outside brackets. */
+  #lineStart = 0;
+  #hasColon = false;
 
   constructor(readonly source: Source) {
     this.#text = source.text;
@@ -63,6 +68,7 @@ class Repair {
       if (token[0] === "#") this.#blank(match.index, tokens.lastIndex);
       else if (last === '"' || last === "'") tokens.lastIndex = this.#string(token, match.index);
       else if (token === "\n") this.#endLine(match.index);
+      else if (token === ":") this.#hasColon ||= this.#open.length === 0;
       else if (last in CLOSERS) {
         this.#open.push({ at: tokens.lastIndex - 1, isTypeParameters: token.length > 1 });
       } else if (last !== "\n") this.#punctuation(token, match.index);
@@ -94,23 +100,44 @@ class Repair {
   }
 
   #endLine(at: number): void {
-    if (this.#open.length === 0) return;
+    if (this.#open.length === 0) return this.#endStatement(at);
     STATEMENT_START.lastIndex = at + 1;
     if (STATEMENT_START.test(this.#text)) this.#closeBracket(at);
     else this.#blank(this.#text[at - 1] === "\r" ? at - 1 : at, at + 1);
   }
 
+  #endStatement(at: number): void {
+    const line = this.#text.slice(this.#lineStart, at);
+    if (!this.#hasColon && /^\s*match\b/.test(line)) {
+      this.#output[this.#lineStart + line.indexOf("m")] = "_";
+    } else if (!this.#hasColon && HEADER.test(line) && this.#text.startsWith("  ", at + 1)) {
+      // The body's first line gives up one space, which the grammar does not mind.
+      this.#output.splice(at, 2, ":", "\n");
+      this.#report(this.#lineStart, at);
+    }
+    this.#startLine(at + 1);
+  }
+
+  #startLine(at: number): void {
+    this.#lineStart = at;
+    this.#hasColon = false;
+  }
+
+  #report(start: number, end: number): void {
+    const lastCode = start + this.#text.slice(start, end).trimEnd().length - 1;
+    this.errors.push({ line: this.source.lineAt(start), endLine: this.source.lineAt(lastCode) });
+  }
+
   /** Empties and closes the outermost open bracket, keeping a `def f(` a definition. */
   #closeBracket(end: number): void {
     const { at } = this.#open[0];
-    const before = this.#text.slice(this.#text.lastIndexOf("\n", at) + 1, at);
-    const isHeader = /^\s*(?:async|def|class|if|elif|while|for|with|except)\b/.test(before);
+    const isHeader = !this.#hasColon && HEADER.test(this.#text.slice(this.#lineStart, at));
     const closer = CLOSERS[this.#text[at]] + (isHeader ? ":" : "");
     this.#blank(at + 1, end);
     if (end - at > closer.length) this.#output.splice(at + 1, closer.length, ...closer);
     else this.#blank(at, end);
-    const lastCode = at + this.#text.slice(at, end).trimEnd().length - 1;
-    this.errors.push({ line: this.source.lineAt(at), endLine: this.source.lineAt(lastCode) });
+    this.#report(at, end);
+    this.#startLine(end + 1);
     this.#open = [];
     this.#defaultStart = undefined;
   }
