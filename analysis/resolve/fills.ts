@@ -13,18 +13,22 @@ export interface Fill {
   readonly spread: boolean;
   /** Whether it goes into a container within the holder. */
   readonly nested: boolean;
+  /** The literal key under which it goes, if there is one. */
+  readonly key: string | undefined;
 }
 
 export function fillsOf({ exprs, stores }: FileFacts): Fill[] {
   const fills: Fill[] = [];
-  const add = (object: ExprId, value: ExprId, spread: boolean) => {
+  const add = (object: ExprId, value: ExprId, spread: boolean, under?: Expr) => {
     if (exprs[value].kind === "constant" || exprs[value].kind === "string") return;
     const outer = containerAround(exprs, object);
-    fills.push({ holder: outer ?? object, value, spread, nested: outer !== undefined });
+    const nested = outer !== undefined;
+    const key = !nested && under?.kind === "string" && !under.partial ? under.text : undefined;
+    fills.push({ holder: outer ?? object, value, spread, nested, key });
   };
   for (const { target, value } of stores) {
     const expr = exprs[target];
-    if (expr.kind === "index") add(expr.object, value, false);
+    if (expr.kind === "index") add(expr.object, value, false, exprs[expr.keys[0]]);
   }
   for (const expr of exprs) {
     if (expr.kind !== "call" || expr.arguments.length === 0) continue;

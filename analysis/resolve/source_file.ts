@@ -4,14 +4,15 @@
  * @module
  */
 
-import type {
-  DefinitionFact,
-  DefinitionId,
-  Expr,
-  ExprId,
-  FileFacts,
-  VariableFact,
-  VariableId,
+import {
+  type DefinitionFact,
+  type DefinitionId,
+  type Expr,
+  type ExprId,
+  type FileFacts,
+  NONE,
+  type VariableFact,
+  type VariableId,
 } from "../collect/facts.ts";
 import { isNamed } from "./children.ts";
 import { namesIn } from "./keys.ts";
@@ -79,6 +80,13 @@ export class SourceFile {
       });
     }
     return this.#given.get(definition.id) ?? [];
+  }
+
+  /** The values that a name may have been assigned; none for any other expression. */
+  assignmentsOf(id: ExprId): readonly ExprId[] {
+    const expr = this.exprs[id];
+    if (expr?.kind !== "name" || expr.variable === NONE) return [];
+    return expr.reaching ?? this.facts.variables[expr.variable].values;
   }
 
   /** The call of which an expression is the callee. */

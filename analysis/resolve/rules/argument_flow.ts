@@ -70,9 +70,8 @@ function gather(s: Solver, definition: Definition, index: number): Value[] {
 
 /** The caller's own parameters that an argument just hands on. */
 function parametersBehind({ frame: { file } }: Call, { id, kind }: CallArgument) {
-  const expr = file.exprs[id ?? NONE];
-  if (expr?.kind !== "name" || expr.variable === NONE || kind.endsWith("spread")) return [];
-  return (expr.reaching ?? file.facts.variables[expr.variable].values).flatMap((value) => {
+  if (id === undefined || kind.endsWith("spread")) return [];
+  return file.assignmentsOf(id).flatMap((value) => {
     const source = file.exprs[value];
     if (source.kind !== "parameter") return [];
     const definition = file.definitions[source.definition];

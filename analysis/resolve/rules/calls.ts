@@ -20,16 +20,23 @@ import type { Definition } from "../source_file.ts";
 import { refine, typeOf, typeQuery } from "../types/annotations.ts";
 import { constructedArguments, mentionsTypeVariable } from "../types/generics.ts";
 import { evaluate } from "./evaluate.ts";
+import { merged } from "./merging.ts";
 import { outsideResult } from "./outside.ts";
 import { boundCount, calleesOf, methodNamed, targetsOf, writtenCall } from "./targets.ts";
 
 export function resultOfCall(s: Solver, frame: Frame, id: ExprId, expr: CallExpr): Values {
   if (expr.form === "jsx") return [s.make.result];
   const call = writtenCall(frame, id, expr);
-  const callees = calleesOf(s, frame, expr);
-  if (expr.form !== "decorator") return callees.flatMap((callee) => resultOf(s, callee, call));
+  if (expr.form !== "decorator") {
+    return merged(
+      s,
+      call,
+      "result",
+      (s) => calleesOf(s, frame, expr).flatMap((callee) => resultOf(s, callee, call)),
+    );
+  }
   // Whatever an outside decorator returns, it stands for the function that it was given.
-  return callees.flatMap((callee) =>
+  return calleesOf(s, frame, expr).flatMap((callee) =>
     callee.kind === "external" || callee.kind === "unknown"
       ? s.read(call.args[0].value)
       : resultOf(s, callee, call)
@@ -151,13 +158,22 @@ function constructed(s: Solver, cls: ClassValue, call: Call): Values {
     open,
     typeArguments: constructedArguments(s, cls, call),
   });
-  if (!definition.file.isPython) return [instance];
-  // `__new__` may hand back something else to call, as decorator classes with options do.
-  const substitutes = methodNamed(s, definition, "__new__")
-    .flatMap((creator) => s.read(returnsOf(s.root(creator.file), creator)))
-    .filter(({ kind }) => kind === "partial");
-  return [instance, ...substitutes];
+  // A decorator class with options answers `Class(option=…)` with a partial of itself.
+  const isGivenNothing = definition.file.isPython && call.args.every(({ name }) => name);
+  const partials = (isGivenNothing ? methodNamed(s, definition, "__new__") : []).flatMap((
+    { file, fact },
+  ) =>
+    fact.returns.filter((id) => {
+      const expr = file.exprs[id];
+      return expr.kind === "call" &&
+        s.program.externalNameOf(file, expr.callee) === "functools.partial";
+    })
+  );
+  return [partials.length > 0 ? s.make.partial(cls, call) : instance];
 }
+
+/** A function whose result is made of more expressions than this is read once for all its callers. */
+const MAX_GENERIC_SIZE = 80;
 
 /** Whether what a function returns can differ from call to call, judged by its shape. */
 class Contexts {
@@ -172,21 +188,19 @@ class Contexts {
         return "types";
       }
       const pending = new Set([...fact.returns, ...fact.yields]);
+      let isDependent = false;
       for (const id of pending) {
         const expr = file.exprs[id];
-        if (expr.kind === "parameter" || expr.kind === "self" || expr.kind === "super") {
-          return "values";
-        }
-        if (expr.kind === "definition" && definition.contains(file.definitions[expr.definition])) {
-          return "values";
-        }
+        isDependent ||= expr.kind === "parameter" || expr.kind === "self" ||
+          expr.kind === "super" ||
+          (expr.kind === "definition" && definition.contains(file.definitions[expr.definition]));
         const variable = expr.kind === "name" ? file.facts.variables[expr.variable] : undefined;
         const isLocal = expr.kind === "name" && variable && variable.owner >= definition.id;
         for (const next of isLocal ? expr.reaching ?? variable.values : childrenOf(expr)) {
           pending.add(next);
         }
       }
-      return "none";
+      return isDependent && pending.size <= MAX_GENERIC_SIZE ? "values" : "none";
     });
   }
 }

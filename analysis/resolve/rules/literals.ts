@@ -61,7 +61,7 @@ export function entryNamed(s: Solver, value: LiteralValue, name: string): Values
         if (file.exprs[id].kind !== "definition") return found;
       }
     }
-    return value.shape === "record" ? found : [...found, ...added(s, value)];
+    return value.shape === "record" ? found : [...found, ...added(s, value, name)];
   }));
 }
 
@@ -112,44 +112,77 @@ function poured(s: Solver, { frame, shape }: LiteralValue, source: Value): Value
   return contents(s, source).flatMap((pair) => contents(s, pair));
 }
 
-function added(s: Solver, literal: LiteralValue): Values {
-  const { frame, frame: { file }, origin } = literal;
-  const fills = s.ground.service(Fills);
-  const valuesOf = (at: Frame, { value, spread, nested }: Fill): Values => {
-    const query = queryOf(at, value);
-    if (nested) return [s.make.collection("sequence", query)];
-    return spread ? s.read(query).flatMap((source) => poured(s, literal, source)) : s.read(query);
-  };
-  const found: Value[] = [];
-  const reads = [origin];
-  for (const id of reads) {
-    for (const { kind, by } of file.usesOf(id)) {
-      const user = file.exprs[by];
-      if (kind === "read" && user.kind === "name") {
-        const at = frame.around(file.definitions[user.owner]);
-        for (const fill of fills.of(file).byHolder.get(by) ?? []) found.push(...valuesOf(at, fill));
-      } else if (kind === "part" && (user.kind === "either" || user.kind === "typed")) {
-        reads.push(by);
-      }
-      const name = kind === "variable" && file.facts.variables[by].space !== "local"
-        ? file.facts.variables[by].name
-        : kind === "store" && user.kind === "member" && user.name;
-      for (const { at, fill } of name ? fills.named(name, file) : []) {
-        const isOurs = evaluate(s.ground, at, fill.holder).some((held) =>
-          held.kind === "literal" && held.origin === origin && held.frame.file === file
-        );
-        if (isOurs) found.push(...valuesOf(at, fill));
-      }
-    }
-  }
-  return found;
+/** What is put into the literal later: anywhere, or under one key. */
+function added(s: Solver, literal: LiteralValue, key?: string): Values {
+  const { frame, origin } = literal;
+  const fills = s.ground.service(Fills).into(literal);
+  const valuesOf = (s: Solver, wanted: (fill: Fill) => boolean): Values =>
+    fills.flatMap(({ at, fill, isSure }) => {
+      if (!wanted(fill) || !(isSure || holds(s, at, fill.holder, literal))) return [];
+      const query = queryOf(at, fill.value);
+      if (fill.nested) return s.make.collection("sequence", query);
+      return fill.spread
+        ? s.read(query).flatMap((source) => poured(s, literal, source))
+        : s.read(query);
+    });
+  if (fills.length === 0) return [];
+  const unkeyed = frame.query(
+    `added ${origin}`,
+    (s) => valuesOf(s, (fill) => fill.key === undefined),
+  );
+  return [
+    ...s.read(unkeyed),
+    ...valuesOf(s, (fill) => fill.key !== undefined && fill.key === (key ?? fill.key)),
+  ];
+}
+
+function holds(s: Solver, at: Frame, holder: ExprId, { origin, frame }: LiteralValue): boolean {
+  return evaluate(s.ground, at, holder).some((held) =>
+    held.kind === "literal" && held.origin === origin && held.frame.file === frame.file
+  );
+}
+
+interface PlacedFill {
+  readonly at: Frame;
+  readonly fill: Fill;
+  /** False where only the holder's name matches, so that its value must still be checked. */
+  readonly isSure: boolean;
 }
 
 class Fills {
   readonly #files = new Map<SourceFile, Record<"byHolder" | "byValue", Map<ExprId, Fill[]>>>();
-  readonly #named = new Map<string, { at: Frame; fill: Fill }[]>();
+  readonly #byName = new Map<string, PlacedFill[]>();
+
+  readonly #into = new Map<LiteralValue, PlacedFill[]>();
 
   constructor(private readonly s: Solver) {}
+
+  /** The fills of the variables and fields to which a literal is assigned. */
+  into(literal: LiteralValue): PlacedFill[] {
+    const { frame, frame: { file }, origin } = literal;
+    return memo(this.#into, literal, () => {
+      const found: PlacedFill[] = [];
+      const givers = [origin];
+      for (const id of givers) {
+        for (const { kind, by } of file.usesOf(id)) {
+          const user = file.exprs[by];
+          if (kind === "read" && user.kind === "name") {
+            const at = frame.around(file.definitions[user.owner]);
+            for (const fill of this.of(file).byHolder.get(by) ?? []) {
+              found.push({ at, fill, isSure: true });
+            }
+          } else if (kind === "part" && (user.kind === "either" || user.kind === "typed")) {
+            givers.push(by);
+          } else if (kind === "variable" && file.facts.variables[by].space !== "local") {
+            found.push(...this.#named(file.facts.variables[by].name, file));
+          } else if (kind === "store" && user.kind === "member") {
+            found.push(...this.#named(user.name, file));
+          }
+        }
+      }
+      return found;
+    });
+  }
 
   of(file: SourceFile): Record<"byHolder" | "byValue", Map<ExprId, Fill[]>> {
     return memo(this.#files, file, () => {
@@ -163,9 +196,9 @@ class Fills {
   }
 
   /** The fills of whatever is held under a name, other than a function's own variable. */
-  named(name: string, peer: SourceFile): { at: Frame; fill: Fill }[] {
+  #named(name: string, peer: SourceFile): PlacedFill[] {
     return memo(
-      this.#named,
+      this.#byName,
       `${peer.isPython} ${name}`,
       () =>
         this.s.program.filesWith(Key.filled(name), peer).flatMap((file) =>
@@ -173,7 +206,9 @@ class Fills {
             const expr = file.exprs[holder];
             const isLocal = expr.kind === "name" && file.facts.variables[expr.variable]?.owner > 0;
             const matches = isNamed(expr) && expr.name === name && !isLocal;
-            return matches ? fills.map((fill) => ({ at: this.s.root(file), fill })) : [];
+            return matches
+              ? fills.map((fill) => ({ at: this.s.root(file), fill, isSure: false }))
+              : [];
           })
         ),
     );

@@ -57,7 +57,12 @@ export function moduleMember(s: Solver, module: Module, name: string): Values {
   }
 
   const whole = exports.whole(module);
-  if (isNameless(name)) return whole ? variableValues(s, root, whole) : [s.make.module(module)];
+  if (isNameless(name)) {
+    // After `module.exports = f`, `exports.helper = …` adds to what is exported.
+    const hasMore = !whole || root.file.module.members.size > 1;
+    const values = whole ? variableValues(s, root, whole) : [];
+    return hasMore ? [...values, s.make.module(module)] : values;
+  }
   if (!whole) return found ? exportValues(s, found) : missing;
   // Two CommonJS modules can each be defined as the other, so this must be a query.
   return s.read(root.query(

@@ -17,11 +17,11 @@ export function stringsOf(file: SourceFile, id: ExprId, depth = 0): StringExpr[]
     case "either":
       return all(file, expr.options, depth);
     case "name":
-      return all(file, assignments(file, id), depth);
+      return all(file, file.assignmentsOf(id), depth);
     case "element": {
       if (expr.position !== NONE) return undefined;
       const sources = file.exprs[expr.source].kind === "name"
-        ? assignments(file, expr.source)
+        ? file.assignmentsOf(expr.source)
         : [expr.source];
       const items = sources.flatMap((source) => {
         const list = file.exprs[source];
@@ -44,12 +44,6 @@ export function literalOf(file: SourceFile, id: ExprId | undefined): string | un
 
 /** Enough for a name bound to a choice of names; it also ends `a = b; b = a` in a loop. */
 const MAX_STEPS = 4;
-
-function assignments(file: SourceFile, id: ExprId): readonly ExprId[] {
-  const expr = file.exprs[id];
-  if (expr.kind !== "name" || expr.variable === NONE) return [];
-  return expr.reaching ?? file.facts.variables[expr.variable].values;
-}
 
 function all(file: SourceFile, ids: readonly ExprId[], depth: number): StringExpr[] | undefined {
   const found: StringExpr[] = [];

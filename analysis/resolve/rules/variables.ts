@@ -4,7 +4,7 @@
  */
 
 import { type ExprId, type NameExpr, NONE } from "../../collect/facts.ts";
-import { isNamed } from "../children.ts";
+import { isNamed, lastName } from "../children.ts";
 import type { Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Values } from "../solver/values.ts";
@@ -31,8 +31,18 @@ export function nameValues(s: Solver, frame: Frame, expr: NameExpr): Values {
 
 /** All that a variable may hold, seen from outside its scope. */
 export function variableValues(s: Solver, frame: Frame, variable: Variable): Values {
-  const rule = (s: Solver) => assigned(s, frame, variable, variable.fact.values);
+  const rule = (s: Solver) =>
+    assigned(s, frame, variable, variable.fact.values.filter((id) => !rebinds(variable, id)));
   return s.read(frame.query(`variable ${variable.id}`, rule));
+}
+
+/** `this.run = this.run.bind(this)` leaves the method what it was. */
+function rebinds({ file: { exprs }, fact }: Variable, id: ExprId): boolean {
+  const expr = exprs[id];
+  const callee = expr.kind === "call" ? exprs[expr.callee] : undefined;
+  return fact.space === "instance" && callee?.kind === "member" && callee.name === "bind" &&
+    exprs[callee.object].kind === "member" && lastName(exprs, callee.object) === fact.name &&
+    fact.values.length > 1;
 }
 
 function assigned(s: Solver, frame: Frame, variable: Variable, ids: readonly ExprId[]): Values {

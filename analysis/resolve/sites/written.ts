@@ -40,6 +40,10 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
   const tally = new Tally();
   const via = viaOf(s, file, expr);
   for (const target of targets) addTarget(s, tally, target, via);
+  // A function that is called where it is written is part of its caller, so there is nothing to miss.
+  if (callee.kind === "definition" && tally.isEmpty) {
+    return { callees: [], external: true, doubt: undefined };
+  }
   if (tally.isEmpty && !tally.isExternal && !tally.doubt) {
     tally.addDoubt(member ? "unknown_receiver" : "unknown_callee");
   }
@@ -53,6 +57,9 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
   if (member !== undefined && isOpenReceiver && !hasOtherMember(s, file, member, tally)) {
     doubt = undefined;
     external = true;
+  }
+  if (doubt === "unknown_receiver" && callee.kind === "name") {
+    doubt = isFromParameter(file, expr.callee) ? "parameter" : "unknown_callee";
   }
   if (tally.isEmpty) {
     callees.push(...callbacks(s.ground, file, expr), ...implicitCallees(top, file, id));
@@ -91,7 +98,8 @@ function addTarget(s: Solver, tally: Tally, { value, isIndirect }: Target, via: 
     case "unknown":
       return tally.addDoubt(value.reason);
     default:
-      return tally.addDoubt("unknown_callee");
+      // Calling anything else fails, so it is not what the site calls.
+      return;
   }
 }
 
@@ -148,9 +156,11 @@ function callbacks(s: Solver, file: SourceFile, expr: CallExpr): Callee[] {
     const given = file.exprs[id];
     const isBinding = given.kind === "call" &&
       /^(partial|bind)$/.test(lastName(file.exprs, given.callee) ?? "");
-    const isNamedFunction = given.kind === "definition" &&
-      file.definitions[given.definition].fact.kind !== "test" &&
-      file.definitions[given.definition].fact.kind !== "suite";
+    const inline = given.kind === "definition"
+      ? file.definitions[given.definition].fact
+      : undefined;
+    const isNamedFunction = inline?.name &&
+      (inline.kind === "function" || inline.kind === "method");
     if (!isNamed(given) && !isBinding && !isNamedFunction) continue;
     for (const value of evaluate(s, root, id)) {
       if (
@@ -217,10 +227,14 @@ function viaOf(s: Solver, file: SourceFile, { callee: id, form }: CallExpr): str
   return isModule ? "import" : "receiver";
 }
 
+/** Whether a name is destructured from a parameter. */
+function isFromParameter(file: SourceFile, id: ExprId): boolean {
+  return file.assignmentsOf(id).some((value) => {
+    const expr = file.exprs[value];
+    return expr.kind === "member" && file.exprs[expr.object].kind === "parameter";
+  });
+}
+
 function sourcesOf(file: SourceFile, id: ExprId): string[] {
-  const expr = file.exprs[id];
-  if (expr.kind !== "name" || expr.variable === NONE) return [];
-  return (expr.reaching ?? file.facts.variables[expr.variable].values).map((value) =>
-    file.exprs[value].kind
-  );
+  return file.assignmentsOf(id).map((value) => file.exprs[value].kind);
 }

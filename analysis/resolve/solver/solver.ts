@@ -103,7 +103,10 @@ export class Solver {
     this.#running = cell;
     this.#stack++;
     cell.isWaiting = false;
-    const hasGrown = cell.absorb(cell.query.rule(this));
+    let hasGrown = !cell.isFull && cell.absorb(cell.query.rule(this));
+    if (hasGrown && isTooMany(cell.values)) {
+      hasGrown = cell.overflow(this.make.unknown("work_limit"));
+    }
     this.#stack--;
     this.#running = outer;
     if (hasGrown || cell.isImprovable !== wasImprovable) {
@@ -122,6 +125,7 @@ export class Solver {
     // The list grows while it is walked.
     for (const cell of this.#work) {
       cell.isQueued = false;
+      isFull = false;
       if (!cell.isFinal) this.#run(cell);
     }
     for (const cell of this.#unfinished) cell.settle();
@@ -156,6 +160,12 @@ export class Cell {
     return true;
   }
 
+  /** Gives up: it keeps one value that says so, whichever values came first. */
+  overflow(marker: Value): true {
+    this.values = [marker];
+    return this.isFull = true;
+  }
+
   settle(): void {
     this.isFinal = true;
     this.readers = undefined;
@@ -163,3 +173,15 @@ export class Cell {
 }
 
 const NOTHING: Values = [];
+
+/** A real dispatcher may have thousands of targets, but so many objects tell nothing apart. */
+const MAX_OBJECTS = 200;
+const MAX_VALUES = 8000;
+
+function isTooMany(values: Values): boolean {
+  if (values.length <= MAX_OBJECTS) return false;
+  const objects = values.filter(({ kind }) =>
+    kind !== "function" && kind !== "class" && kind !== "label"
+  );
+  return objects.length > MAX_OBJECTS || values.length > MAX_VALUES;
+}

@@ -110,7 +110,7 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
   selfContained:
     /^((node:)?(path|os|url|crypto|fs)\.[\w.]+|(Math|Date|Intl|Buffer|String|Number)\.\w+)$/,
   inert:
-    /(^|\.)(expect|assert\w*|to[A-Z]\w*|(deepE|strictE|deepStrictE|e)qual|log|warn|error|debug|info|push|unshift|add|set|has|delete|indexOf|includes|bind|assign|freeze|defineProperty|setPrototypeOf|spyOn|mocked|memo|forwardRef|useCallback|remove(Event)?Listener|off|isArray|String|Boolean)$/,
+    /(^|\.)(expect|assert\w*|to[A-Z]\w*|(deepE|strictE|deepStrictE|e)qual|log|warn|error|debug|info|push|unshift|add|set|has|delete|indexOf|includes|bind|assign|freeze|defineProperty|setPrototypeOf|spyOn|mocked|memo|forwardRef|useCallback|remove(Event)?Listener|off|isArray|inherits|String|Boolean)$/,
   containerTypes: {
     ...each(
       "Array ReadonlyArray ArrayLike Set ReadonlySet WeakSet Iterable Iterator IterableIterator " +
