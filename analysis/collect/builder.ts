@@ -151,6 +151,11 @@ export class FactsBuilder {
     return variable;
   }
 
+  /** Whether `member` has made this one. */
+  hasMember(owner: DefinitionId, space: "member" | "instance", name: string): boolean {
+    return this.#members.has(`${owner} ${space} ${name}`);
+  }
+
   /**
    * Assigns to a known variable. A `hoist`ed value is there from the start of the function. An
    * `add`ed one is always there beside the others, as types, merged declarations and every value of

@@ -6,6 +6,7 @@
 
 import type { Span } from "../../collect/builder.ts";
 import { type DefinitionId, type ExprId, Flag, WHOLE_EXPORT } from "../../collect/facts.ts";
+import type { Store } from "../../collect/facts.ts";
 import type { Variable } from "../../collect/scopes.ts";
 import type { SyntaxNode } from "../../collect/syntax.ts";
 import { exportAll, isExports, isImported } from "./commonjs.ts";
@@ -56,7 +57,11 @@ export function assignTo(
     const name = target.text;
     const value = produce({ name, at: target.start, whole });
     cx.name(name, target.start, "write");
-    cx.assign(name, value);
+    const type = cx.parameterTypes.get(cx.variableOf(target)!);
+    cx.assign(
+      name,
+      type === undefined ? value : cx.add({ kind: "typed", how: "cast", type, value }),
+    );
     return value;
   }
   const object = target.child("object");
@@ -102,14 +107,26 @@ export function declareMember(
   source: SyntaxNode | undefined,
 ): ExprId {
   if (owner === MODULE) return declareExport(cx, naming, produce, source);
-  const receiver = { definition: owner, static: space === "member" };
-  const value = produce({ ...naming, kind: "method", parent: owner, receiver });
-  const variable = cx.member(owner, space, naming.name);
-  // A setter, which the class may declare further down, takes the value for itself.
-  cx.deferred.push(() => {
-    if (isAccessorValue(cx, value) || !hasAccessor(cx, variable)) cx.bind(variable, value);
-  });
+  const value = produce(asMember({ owner, space }, naming));
+  cx.bind(cx.member(owner, space, naming.name), value);
   return value;
+}
+
+function asMember({ owner, space }: Holder, naming: Naming): Naming {
+  const receiver = { definition: owner, static: space === "member" };
+  return { ...naming, kind: "method", parent: owner, receiver };
+}
+
+/** `this.name = value` or `Class.name = value`. The class may declare `name` further down. */
+function writeMember(cx: Context, { owner, space }: Holder, name: string, store: Store): void {
+  cx.deferred.push(() => {
+    // A TypeScript class declares all its fields, so any other is inherited.
+    const isOwn = cx.isJavaScript || cx.definitions[owner].kind !== "class" ||
+      cx.hasMember(owner, space, name);
+    const variable = isOwn ? cx.member(owner, space, name) : undefined;
+    if (variable && !isAccessor(cx, variable)) cx.bind(variable, store.value);
+    else cx.stores.push(store);
+  });
 }
 
 function assignMember(
@@ -121,17 +138,19 @@ function assignMember(
 ): ExprId {
   const node = unwrap(written);
   const holder = holderOf(cx, node);
-  if (holder) {
-    const value = declareMember(cx, holder, naming, produce, source);
-    const isDeclaration = holder.owner === MODULE || node.type === "member_expression";
-    if (!isDeclaration) cx.access(collectExpression(cx, written), naming.name, naming.at, "write");
-    return value;
+  if (holder && (holder.owner === MODULE || prototypeOwner(cx, node) !== undefined)) {
+    return declareMember(cx, holder, naming, produce, source);
   }
   const object = collectExpression(cx, written);
   const target = cx.access(object, naming.name, naming.at, "write");
+  if (holder) {
+    const value = produce(asMember(holder, naming));
+    writeMember(cx, holder, naming.name, { target, value });
+    return value;
+  }
   const parent = cx.definitionOf(node);
   // A handler that a function hangs on someone else's object is part of that function.
-  const isSymbol = parent !== undefined || cx.definitions[cx.owner].name === "";
+  const isSymbol = parent !== undefined || TOP_LEVEL.has(cx.symbol.kind);
   const receiver = { value: object };
   const value = produce(
     isSymbol
@@ -141,6 +160,8 @@ function assignMember(
   cx.stores.push({ target, value });
   return value;
 }
+
+const TOP_LEVEL = new Set(["module", "namespace", "variable"]);
 
 function declareExport(
   cx: Context,
@@ -189,13 +210,9 @@ function replaceExports(
   return value;
 }
 
-function hasAccessor(cx: Context, { assignments }: Variable): boolean {
-  return assignments.length > 0 && isAccessorValue(cx, assignments[0].value);
-}
-
-function isAccessorValue(cx: Context, value: ExprId): boolean {
-  const expr = cx.exprs[value];
-  return expr.kind === "definition" &&
+function isAccessor(cx: Context, { assignments }: Variable): boolean {
+  const expr = cx.exprs[assignments[0]?.value];
+  return expr?.kind === "definition" &&
     (cx.definitions[expr.definition].flags & (Flag.getter | Flag.setter)) !== 0;
 }
 

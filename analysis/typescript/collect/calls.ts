@@ -14,11 +14,11 @@ import { collectDeclaringCall } from "./prototypes.ts";
 import { inTestBlock } from "./test_blocks.ts";
 import { collectTypeArguments } from "./types.ts";
 
-export function collectCall(cx: Context, node: SyntaxNode, calleeNode = node.first!): ExprId {
-  if (MISPLACED.has(calleeNode.type)) return collectMisparsed(cx, node, calleeNode);
+export function collectCall(cx: Context, node: SyntaxNode): ExprId {
   const loaded = collectLoad(cx, node);
   if (loaded !== undefined) return loaded;
 
+  const calleeNode = node.first!;
   const callee = collectExpression(cx, calleeNode);
   const typeArguments = collectTypeArguments(cx, node.child("type_arguments"));
   const list = node.child("arguments") ?? node;
@@ -84,20 +84,6 @@ export function addCall(
 
 export function positional(value: ExprId): Argument {
   return { kind: "positional", name: "", at: NONE, value };
-}
-
-/** The grammar reads `await f<T>()` as `(await f)<T>()`, and these other operators likewise. */
-const MISPLACED = new Set(["await_expression", "unary_expression", "binary_expression"]);
-
-function collectMisparsed(cx: Context, call: SyntaxNode, operation: SyntaxNode): ExprId {
-  const left = operation.child("left");
-  const other = left && collectExpression(cx, left);
-  const operand = operation.children.at(-1);
-  const value = (operand && cx.nested(call, () => collectCall(cx, call, operand))) ?? cx.opaque();
-  if (operation.type === "await_expression") return cx.add({ kind: "await", value });
-  const operator = operation.child("operator")?.type;
-  if (operator === "&&") return value;
-  return operator === "||" || operator === "??" ? cx.either([other!, value]) : cx.constant("other");
 }
 
 /** `require("m")` and `import("m")`. */

@@ -13,8 +13,8 @@ import { collectStatements } from "./statements.ts";
 /** `parser` is as for `parseTypeScript`. Only the extension of `path` matters. */
 export function collectTypeScript(parser: Parser, path: string, text: string): FileFacts {
   const { root, errors } = parseTypeScript(parser, path, text);
-  const cx = new Context(root.source);
-  if (/\.[cm]?jsx?$/.test(path) && text.includes("/**")) {
+  const cx = new Context(root.source, /\.[cm]?jsx?$/.test(path));
+  if (cx.isJavaScript && text.includes("/**")) {
     const docs = cx.docs = new JsDoc(cx, parser);
     cx.deferred.push(() => docs.declareTypes());
   }

@@ -9,15 +9,14 @@ import type { SyntaxNode } from "../../collect/syntax.ts";
 import { type Context, MODULE } from "./context.ts";
 import { argumentsOf, isIdentifier, objectOf, stringValue, unwrap } from "./nodes.ts";
 
-/** Whether the node is `exports` or `module.exports`, and no parameter or inner variable. */
+/** Whether the node is `exports` or `module.exports`, and no other variable of that name. */
 export function isExports(cx: Context, node: SyntaxNode | undefined): boolean {
   const root = objectOf(node, "exports");
   if (!(root ? isIdentifier(root, "module") : isIdentifier(node, "exports"))) return false;
   const variable = cx.variableOf(root ?? node);
   if (!variable) return true;
-  // As in `var exports = module.exports = {}`.
-  return !root && variable.scope?.kind === "module" &&
-    /\bexports\s*=\s*module\.exports\b/.test(cx.source.text);
+  if (root) return false;
+  return cx.matchesOf(variable.scope?.kind === "module" ? REBOUND : UNIVERSAL_WRAPPER).size > 0;
 }
 
 /** The module that a call loads at once: `require("m")` and its stand-ins. */
@@ -74,6 +73,11 @@ export function exportAll(cx: Context, node: SyntaxNode | undefined): boolean {
   if (module !== undefined) cx.stars.push(cx.import(module, "", node!.start));
   return module !== undefined;
 }
+
+/** `var exports = module.exports = {}`. */
+const REBOUND = /\bexports\s*=\s*module\.exports\b/g;
+/** The test with which a UMD wrapper hands the real `exports` to its factory. */
+const UNIVERSAL_WRAPPER = /\btypeof exports\b/g;
 
 const INTEROP_HELPERS = new Set([
   "__importDefault",

@@ -5,7 +5,8 @@
  */
 
 import { FactsBuilder, type Span } from "../../collect/builder.ts";
-import { type DefinitionId, type DefinitionKind, type ExprId, NONE } from "../../collect/facts.ts";
+import { type DefinitionFact, type DefinitionId, NONE } from "../../collect/facts.ts";
+import type { DefinitionKind, ExprId } from "../../collect/facts.ts";
 import { lookUp, type Scope, type Variable } from "../../collect/scopes.ts";
 import type { Source, SyntaxNode } from "../../collect/syntax.ts";
 
@@ -65,6 +66,8 @@ export class Context extends FactsBuilder {
   readonly declaredAs = new Map<Variable, DefinitionId>();
   /** Variables that hold the `prototype` of a definition. */
   readonly prototypes = new Map<Variable, DefinitionId>();
+  /** The annotations of parameters, which hold for whatever is assigned to them later. */
+  readonly parameterTypes = new Map<Variable, ExprId>();
   /** The two sides of each `instanceof`, for the branches that it guards. */
   readonly instanceChecks = new Map<SyntaxNode, readonly [ExprId, ExprId]>();
   /** Work that must see the whole file's declarations. */
@@ -74,8 +77,9 @@ export class Context extends FactsBuilder {
   /** The `variable` whose initializer is being collected, and the owner that runs it. */
   #holder = { variable: NONE, owner: NONE };
   #arrayType = NONE;
+  readonly #matches = new Map<RegExp, ReadonlySet<string>>();
 
-  constructor(source: Source) {
+  constructor(source: Source, readonly isJavaScript: boolean) {
     super("typescript", source);
   }
 
@@ -87,6 +91,20 @@ export class Context extends FactsBuilder {
   /** Whether a declaration made here belongs to a module or namespace. */
   get atTopLevel(): boolean {
     return this.scope === this.container.scope;
+  }
+
+  /** The nearest definition with a name around the code being collected; else the module. */
+  get symbol(): DefinitionFact {
+    let id = this.parent;
+    while (id !== MODULE && !this.definitions[id].name) id = this.definitions[id].parent;
+    return this.definitions[id];
+  }
+
+  /** What a global pattern matches anywhere in the file, for hints that may stand further down. */
+  matchesOf(pattern: RegExp): ReadonlySet<string> {
+    let found = this.#matches.get(pattern);
+    if (!found) this.#matches.set(pattern, found = new Set(this.source.text.match(pattern)));
+    return found;
   }
 
   /** The builtin `Array`, which `T[]` means even where the file has an `Array` of its own. */

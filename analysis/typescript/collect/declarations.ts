@@ -116,7 +116,7 @@ function declareFunction(
   if (!name) return [];
   const whole = { start: (overloads[0] ?? statement).start, end: statement.end };
   // JSDoc can use a constructor function as a type.
-  const id = introduce(cx, "function", name, whole, cx.docs ? "both" : "value");
+  const id = introduce(cx, "function", name, whole, cx.isJavaScript ? "both" : "value");
   collectOverloads(cx, id, others, undefined);
   collectFunction(cx, node, id, constructorReceiver(cx, id), true);
   return [name];

@@ -15,6 +15,7 @@ import { collectFunctionValue } from "./functions.ts";
 import { collectElement } from "./jsx.ts";
 import { fixedKey, flatten, nameStart, stringValue } from "./nodes.ts";
 import { collectAugmented, collectBinary, collectTernary, collectUnary } from "./operators.ts";
+import { regrouped } from "./precedence.ts";
 import { collectStatement } from "./statements.ts";
 import { collectType, collectTypeArguments } from "./types.ts";
 
@@ -36,9 +37,9 @@ function dispatch(cx: Context, node: SyntaxNode, naming: Naming | undefined): Ex
     case "shorthand_property_identifier":
       return isExports(cx, node) ? readExports(cx, node.start) : cx.name(node.text, node.start);
     case "member_expression":
-      return collectMember(cx, node);
     case "call_expression":
-      return collectCall(cx, node);
+    case "subscript_expression":
+      return collectChain(cx, node);
     case "string":
       return cx.string(stringValue(node)!, node.start + 1);
     case "number":
@@ -75,8 +76,6 @@ function dispatch(cx: Context, node: SyntaxNode, naming: Naming | undefined): Ex
       return collectUnary(cx, node);
     case "ternary_expression":
       return collectTernary(cx, node);
-    case "subscript_expression":
-      return collectSubscript(cx, node);
     case "new_expression":
       return collectNew(cx, node);
     case "await_expression":
@@ -114,6 +113,13 @@ function dispatch(cx: Context, node: SyntaxNode, naming: Naming | undefined): Ex
       for (const part of node.children) collectStatement(cx, part);
       return cx.opaque();
   }
+}
+
+function collectChain(cx: Context, node: SyntaxNode): ExprId {
+  const operation = regrouped(node);
+  if (operation) return collectExpression(cx, operation);
+  if (node.type === "call_expression") return collectCall(cx, node);
+  return node.type === "member_expression" ? collectMember(cx, node) : collectSubscript(cx, node);
 }
 
 function collectMember(cx: Context, node: SyntaxNode): ExprId {

@@ -59,12 +59,13 @@ export function withOwnName(
   });
 }
 
-/** By convention a function with a capital is called with `new`, so its `this` is its instance. */
+/** A function with a capital or a prototype is called with `new`, so its `this` is its instance. */
 export function constructorReceiver(cx: Context, id: DefinitionId): Receiver | undefined {
   const { kind, name } = cx.definitions[id];
-  return kind === "function" && /^_*[A-Z]/.test(name)
-    ? { definition: id, static: false }
-    : undefined;
+  if (kind !== "function" || name === "") return undefined;
+  const isConstructor = /^_*[A-Z]/.test(name) ||
+    (cx.isJavaScript && cx.matchesOf(HAS_PROTOTYPE).has(name));
+  return isConstructor ? { definition: id, static: false } : undefined;
 }
 
 /** Adds further signatures to the function `id`. */
@@ -120,6 +121,8 @@ export function modifiersOf(node: SyntaxNode): number {
   return flags;
 }
 
+const HAS_PROTOTYPE = /(?<![\w$])[\w$]+(?=\.prototype\b)/g;
+
 const MODIFIERS = new Map<string, number>([
   ["async", Flag.async],
   ["*", Flag.generator],
@@ -166,8 +169,11 @@ function collectParameter(cx: Context, node: SyntaxNode, whole: Span): void {
     expr,
     at: pattern.start,
   });
-  if (name) cx.bind(cx.declare(name, "value"), expr);
-  else declarePattern(cx, pattern, expr, cx.scope);
+  if (name) {
+    const variable = cx.declare(name, "value");
+    cx.bind(variable, expr);
+    if (annotation !== NONE) cx.parameterTypes.set(variable, annotation);
+  } else declarePattern(cx, pattern, expr, cx.scope);
 
   if (node === written || node.first === written) return;
   collectDecorators(cx, node.childrenIn("decorator"), cx.owner);

@@ -21,7 +21,7 @@ export function declarePattern(
   const names: SyntaxNode[] = [];
   takeApart(cx, pattern, value, (target, part) => {
     if (!isName(target)) return void collectExpression(cx, target);
-    cx.bind(cx.declare(target.text, cx.docs ? "both" : "value", scope), part);
+    cx.bind(cx.declare(target.text, cx.isJavaScript ? "both" : "value", scope), part);
     names.push(target);
   });
   return names;

@@ -7,8 +7,9 @@
 /** The text with every known gap of the grammar bridged. It has the same length. */
 export function repair(text: string, jsx: boolean): string {
   const code = withoutProse(text);
-  const edits = [...blankings(code), ...separators(code), ...typeImports(code), ...escapes(text)];
-  if (jsx) edits.push(...ampersands(text), ...blankings(code, FLOW_BLANKED));
+  let edits = [blankings, separators, typeImports, usings].flatMap((find) => [...find(code)])
+    .concat([...escapes(text)]);
+  if (jsx) edits = edits.concat([...ampersands(text)], [...blankings(code, FLOW_BLANKED)]);
   let result = "";
   for (const { at, put } of edits.sort((a, b) => a.at - b.at)) {
     if (at >= result.length) result += text.slice(result.length, at) + put;
@@ -128,6 +129,15 @@ function* typeImports(code: string): Iterable<Edit> {
     const isType = /\btypeof\s+$/.test(code.slice(Math.max(0, at - 12), at)) ||
       /^\s*\.(?!(?:then|catch|finally)\b)/.test(code.substring(at + found.length).slice(0, 40));
     if (isType) yield { at, put: "_".repeat(found.length) };
+  }
+}
+
+/** The grammar knows `using` only before one plain name, and not as a name of its own. */
+function* usings(code: string): Iterable<Edit> {
+  const pattern = /(?<![\w$.])((?:await )?using)(?:( +[\w$]+\s*(?:[=:]|of\b))|\s*[(<.])/g;
+  for (const { 1: keyword, 2: declared, index: at } of code.matchAll(pattern)) {
+    if (declared) yield { at, put: "const".padEnd(keyword.length) };
+    else yield { at: at + keyword.length - 1, put: "_" };
   }
 }
 

@@ -18,6 +18,7 @@ const VALID = {
   "import defer": ["ts", 'import defer * as a from "a";'],
   "import type = require": ["ts", 'import type A = require("a");'],
   "attributes on a re-export": ["ts", 'export { default } from "./a.json" with { type: "json" };'],
+  "using": ["ts", "for (await using a of b) {}\nusing c: C = d, e = f;\nusing(g);"],
   "accessor": ["ts", "class A { accessor a = 1; static accessor #b = 2 }"],
   "an escape in a template type": ["ts", "type A<B extends string> = `use \\`${B}\\``;"],
   "a bare & in JSX": ["js", 'const a = <a href="?a=1&b">Q&A & more {b && c} this & that</a>;'],

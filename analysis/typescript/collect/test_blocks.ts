@@ -18,9 +18,9 @@ export function inTestBlock<T>(
   given: readonly SyntaxNode[],
   collect: () => T,
 ): T {
-  const body = given.length > 0 && mayHoldBlocks(cx) ? bodyOf(given) : undefined;
+  const body = given.length > 0 && HOLDS_BLOCKS.has(cx.symbol.kind) ? bodyOf(given) : undefined;
   const path = body && calleePath(cx, call.first!);
-  const kind = path && kindOf(cx, path, body);
+  const kind = path && kindOf(cx, path, given[0], body);
   if (!kind) return collect();
 
   const definition = defineBlock(cx, kind, call, given, body, path.some((it) => TABLES.has(it)));
@@ -56,6 +56,10 @@ const KINDS = new Map<string, Kind>([
   ...["describe", "suite", "context", "xdescribe", "fdescribe"].map((n) => [n, "suite"] as const),
 ]);
 
+const HOLDS_BLOCKS = new Set(["module", "suite", "test"]);
+/** Members that change how a block runs. Libraries add others, such as `it.effect`. */
+const MODIFIER =
+  /^(?:only|skip|todo|ignore|concurrent|sequential|serial|fails|failing|\w+If|each|for)$/;
 /** Members of `test` that make a suite. */
 const SUITES = new Set(["describe", "suite", "layer"]);
 /** Members whose title is a format, filled in for each row. */
@@ -64,14 +68,6 @@ const TABLES = new Set(["each", "for", "prop"]);
 const NO_BLOCK = /^(?:before|after|around|extend$|use$|step$|mock$)/;
 /** What a title that is no literal is cut to. */
 const MAX_TITLE_LENGTH = 80;
-
-function mayHoldBlocks(cx: Context): boolean {
-  for (let id = cx.parent; id > 0; id = cx.definitions[id].parent) {
-    const { kind, name } = cx.definitions[id];
-    if (name && kind !== "test" && kind !== "suite") return false;
-  }
-  return true;
-}
 
 /** What runs: a function, else the last thing after the title that could give one. */
 function bodyOf(given: readonly SyntaxNode[]): SyntaxNode | undefined {
@@ -99,18 +95,24 @@ function calleePath(cx: Context, callee: SyntaxNode): string[] | undefined {
   return [cx.testAliases.get(node.text) ?? node.text, ...names.reverse()];
 }
 
-function kindOf(cx: Context, path: readonly string[], body: SyntaxNode): Kind | undefined {
+function kindOf(
+  cx: Context,
+  path: readonly string[],
+  first: SyntaxNode,
+  body: SyntaxNode,
+): Kind | undefined {
   const [root, ...members] = path[0] === "Deno" && path[1] === "test" ? path.slice(1) : path;
   if (members.length === 1 && (members[0] === "step" || members[0] === "test")) {
     const { kind, parameters } = cx.definitions[cx.owner];
     if (kind === "test" && parameters[0]?.name === root && isFunction(body)) return "test";
   }
   if (!KINDS.has(root) || members.some((name) => NO_BLOCK.test(name))) return undefined;
-  // These two are common names for other things, such as an iterator.
-  const isCommon = root === "it" || root === "context";
-  if (isCommon && members.length > 0 && !isFunction(body) && body.type !== "call_expression") {
-    return undefined;
-  }
+  // These are common names for other things too, so something else must speak for a block.
+  const isPlain = members.every((name) => MODIFIER.test(name));
+  const isInline = isFunction(body) || body.type === "method_definition";
+  const isTitled = first.type === "string" || first.type === "template_string";
+  const isWrapped = body.type === "call_expression";
+  if (!(isPlain ? isTitled || isInline : isTitled && (isInline || isWrapped))) return undefined;
   return members.some((name) => SUITES.has(name)) ? "suite" : KINDS.get(root);
 }
 

@@ -65,7 +65,7 @@ function declareName(
   const initializer = declarator.child("value");
   const isDefinition = initializer !== undefined && takesName(initializer);
   const isImport = initializer !== undefined && isImported(initializer);
-  const mayBeType = isImport || cx.docs !== undefined;
+  const mayBeType = isImport || cx.isJavaScript;
   const variable = cx.declare(name, mayBeType ? "both" : "value", scope);
   const symbol = scope === cx.container.scope && !isDefinition && !isImport
     ? defineVariable(cx, variable, target.start, whole, initializer)

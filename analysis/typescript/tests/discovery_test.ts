@@ -104,6 +104,7 @@ Deno.test("an id holds the titles that are literal", async () => {
       });
       custom("extended", named);
       test.beforeEach(() => {});
+      rows.forEach((it) => it.visit(() => {}) && test(pattern, text));
       function helper() { it("depends on its caller", () => {}); }`,
   });
   assert.deepEqual(tests.in("a.test.ts"), [
