@@ -125,7 +125,6 @@ export class Solver {
     // The list grows while it is walked.
     for (const cell of this.#work) {
       cell.isQueued = false;
-      isFull = false;
       if (!cell.isFinal) this.#run(cell);
     }
     for (const cell of this.#unfinished) cell.settle();
@@ -140,6 +139,7 @@ export class Cell {
   /** The cells to run again when this one grows. */
   readers: Set<Cell> | undefined;
   isFinal = false;
+  isFull = false;
   isQueued = false;
   /** Whether its last run read a cell that may still grow. */
   isWaiting = false;
