@@ -5,8 +5,10 @@
 
 /** A failure with a stable `code`, and a message that names the cause and the next step. */
 export class RippleError extends Error {
+  /** The same for every such error. */
   override readonly name = "RippleError";
 
+  /** `message` reads `Cannot <action> "<value>": <cause and next step>`. */
   constructor(
     /** What went wrong, in snake case: `ambiguous`, `not_found`, `usage`. */
     readonly code: string,

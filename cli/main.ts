@@ -5,14 +5,14 @@
 
 import { RippleError } from "@ripple/analysis/error";
 import { asRippleError, errorJson } from "@ripple/mcp/internal";
-import { readCommandLine } from "./arguments.ts";
-import { type ListedCommand, loadCommands } from "./commands/list.ts";
+import { COMMAND_FILES, type ListedCommand, loadCommands } from "./commands/list.ts";
 import { printJson, Session } from "./session.ts";
 import { safeCopy } from "./terminal/safe_text.ts";
 import { writeAll } from "./terminal/streams.ts";
 import { styleFor } from "./terminal/style.ts";
 
 const COULD_NOT_ANSWER = 2;
+const REPO_FLAG = /^--(repo|workspace)$/;
 /** The signals that stop ripple, with the status that a shell would report. */
 const SIGNALS = { SIGHUP: 129, SIGINT: 130, SIGTERM: 143 } as const;
 /** How long a command may take to clear up after a signal. */
@@ -27,30 +27,35 @@ export async function main(given: readonly string[]): Promise<number> {
   const words = commandWords(args);
   const stop = new AbortController();
   let commands: ListedCommand[] = [];
-  let session: Session | undefined;
+  const session = new Session({ json: false, trusted: {}, repo: namedRepo(args) }, stop.signal);
   try {
     settlePermissions();
+    const { warms } = COMMAND_FILES.find((file) => file.words.includes(words[0])) ?? {};
+    if (warms) session.warm(warms);
     commands = await loadCommands(words[0]);
+    const { readCommandLine } = await import("./arguments.ts");
     const invocation = readCommandLine(args, commands);
     if (!invocation) return 0;
     stopOnSignals(stop);
-    session = new Session(invocation, stop.signal);
-    const status = await invocation.command.run(invocation.input, session);
+    const status = await invocation.command.run(invocation.input, session.with(invocation));
     return stop.signal.reason ?? status ?? 0;
   } catch (error) {
     if (stop.signal.aborted) return stop.signal.reason;
     report(asRippleError(error), args.includes("--json") || args.includes("-j"));
     return commands.some((command) => neverFails(command, words, args)) ? 0 : COULD_NOT_ANSWER;
   } finally {
-    await session?.close();
+    await session.close();
   }
 }
 
 /** The arguments that may be a command's words: not flags, nor the folder after `--repo`. */
 function commandWords(args: readonly string[]): string[] {
-  return args.filter((arg, at) =>
-    !arg.startsWith("-") && !/^--(repo|workspace)$/.test(args[at - 1])
-  );
+  return args.filter((arg, at) => !arg.startsWith("-") && !REPO_FLAG.test(args[at - 1]));
+}
+
+/** A guess, made before the arguments are read; a wrong one costs only an unused Worker. */
+function namedRepo(args: readonly string[]): string | undefined {
+  return args.find((_, at) => REPO_FLAG.test(args[at - 1]));
 }
 
 /** No arguments mean `--help`; `--workspace` with no command is how some hosts start the server. */

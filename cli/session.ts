@@ -18,6 +18,8 @@ import { safeCopy, safeJson, safeText } from "./terminal/safe_text.ts";
 import { askOnTerminal, clearProgress, showProgress, writeAll } from "./terminal/streams.ts";
 import { type Style, styleFor } from "./terminal/style.ts";
 
+type Flags = Pick<Invocation, "json" | "trusted" | "repo">;
+
 /** The `Cli` of one command line. */
 export class Session implements Cli {
   readonly json: boolean;
@@ -25,7 +27,7 @@ export class Session implements Cli {
   readonly repo: string | undefined;
 
   constructor(
-    invocation: Pick<Invocation, "json" | "trusted" | "repo">,
+    invocation: Flags,
     readonly signal: AbortSignal,
     private readonly folder = ".",
     private readonly sandboxes = new Map<string, Sandbox>(),
@@ -85,7 +87,21 @@ export class Session implements Cli {
   }
 
   at(repo: string): Session {
-    return new Session({ ...this, repo }, this.signal, this.folder, this.sandboxes);
+    return this.with({ ...this, repo });
+  }
+
+  /** The same Workers, under other flags. */
+  with(flags: Flags): Session {
+    return new Session(flags, this.signal, this.folder, this.sandboxes);
+  }
+
+  /** Starts an operation's Worker ahead of its call. */
+  warm(operation: string): void {
+    try {
+      this.#sandbox().warm(operation);
+    } catch {
+      // The call itself will tell what is wrong, unless a mistake in the arguments comes first.
+    }
   }
 
   /** Ends every Worker and process that the command started. */

@@ -35,3 +35,19 @@ Deno.test("one file knows the argument library", () => {
   const users = modules.filter(({ imports }) => imports.includes("commander"));
   assert.deepEqual(users.map(({ name }) => name), ["cli/arguments.ts"]);
 });
+
+Deno.test("a query starts without the MCP SDK, zod, a grammar or the solver", async () => {
+  for (const entry of ["cli/mod.ts", "cli/commands/queries.ts", "mcp/sandbox/worker.ts"]) {
+    const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json", entry], cwd: ROOT });
+    const graph = JSON.parse(new TextDecoder().decode((await info.output()).stdout));
+    const loaded = new Set<string>(graph.roots);
+    for (const url of loaded) {
+      const { dependencies = [] } = graph.modules.find(({ specifier }) => specifier === url) ?? {};
+      for (const { code, isDynamic } of dependencies) {
+        if (code && !isDynamic) loaded.add(code.specifier);
+      }
+    }
+    const heavy = /^npm:.*(modelcontextprotocol|zod|tree-sitter)|analysis\/graph\/graph\.ts$/;
+    assert.deepEqual([...loaded].filter((url) => heavy.test(url)), [], entry);
+  }
+});

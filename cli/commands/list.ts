@@ -11,6 +11,8 @@ export interface CommandFile {
   readonly section: "Graph" | "Tests" | "Edits" | "Gate" | "Set-up";
   /** The first words of its commands. Two files may share one, as `hook` does. */
   readonly words: readonly string[];
+  /** The operation that they call first, whose Worker can start while the arguments are read. */
+  readonly warms?: string;
   load(): Promise<{ commands: readonly Command[] }>;
 }
 
@@ -18,9 +20,11 @@ export const COMMAND_FILES: readonly CommandFile[] = [
   {
     section: "Graph",
     words: ["impact", "callers", "callees", "path", "explain", "index"],
+    warms: "index",
     load: () => import("./queries.ts"),
   },
   { section: "Graph", words: ["graph"], load: () => import("./graph.ts") },
+  { section: "Tests", words: ["tests"], load: () => import("./tests.ts") },
   { section: "Tests", words: ["check"], load: () => import("./check.ts") },
   { section: "Set-up", words: ["setup", "completions"], load: () => import("./setup.ts") },
   { section: "Set-up", words: ["serve"], load: () => import("./serve.ts") },

@@ -61,13 +61,13 @@ export class JsonDocument {
     const siblings = member.parent!.children!;
     const previous = siblings[siblings.indexOf(member) - 1];
     const comma = this.#commaAfter(member) ?? (previous && this.#commaAfter(previous));
-    if (comma > member.offset) this.#splice(comma, comma + 1, "");
+    if (comma && comma > member.offset) this.#splice(comma, comma + 1, "");
     const before = this.text.slice(0, member.offset);
     // Code that follows on this line must not be pulled up into a comment.
     const isJoinable = /^[ \t]*\r?\n/.test(this.text.slice(end(member))) ||
       !/\/\/.*\r?\n\s*$/.test(before);
     this.#splice(isJoinable ? before.trimEnd().length : member.offset, end(member), "");
-    if (comma < member.offset) this.#splice(comma, comma + 1, "");
+    if (comma && comma < member.offset) this.#splice(comma, comma + 1, "");
 
     const container = this.#node(path.slice(0, -1))!;
     if (this.text.slice(container.offset + 1, end(container) - 1).trim() !== "") return;

@@ -84,6 +84,13 @@ export class Sandbox {
     }
   }
 
+  /** Starts the Worker that an operation will need. */
+  warm(name: string): void {
+    const { profile } = operationNamed(name);
+    const { root, ...git } = this.#home;
+    this.#cellFor(profile, root, { ...git, ...this.#foldersFor(profile) }, {});
+  }
+
   /** Makes all of these edits or none, in a Worker that may write no other file. */
   async apply(edits: readonly FileEdit[]): Promise<void> {
     if (edits.length === 0) return;

@@ -28,7 +28,8 @@ export function cardsOf({ nodes, edges }) {
       hop: members[0].hop,
       members,
     }));
-  let rows = 0;
+  // With no subject to start from, a large graph opens as its files alone.
+  let rows = nodes.length > FIRST_ROWS && nodes[0].hop === undefined ? FIRST_ROWS : 0;
   const distance = (card) => Math.abs(card.hop ?? 0) * nodes.length + card.members.length;
   for (const card of cards.toSorted((a, b) => distance(a) - distance(b))) {
     for (const node of card.members) node.card = card;
@@ -52,7 +53,10 @@ export function placeCards(cards) {
     card.height = HEADER_HEIGHT + (card.isFolded ? 0 : card.members.length * ROW_HEIGHT + 4);
     graph.setNode(card.id, { width: CARD_WIDTH, height: card.height });
   }
-  for (const [from, to, minlen] of backboneOf(cards)) graph.setEdge(from.id, to.id, { minlen });
+  for (const [from, to, minlen] of backboneOf(cards)) {
+    graph.setEdge(from.id, to.id, { minlen });
+    (from.ties ??= new Set()).add(to);
+  }
   layout(graph);
   for (const card of cards) {
     const { x, y } = graph.node(card.id);
@@ -78,6 +82,7 @@ function backboneOf(cards) {
     const isCallee = card.hop < 0;
     const others = card.members
       .flatMap((node) => isCallee ? node.callers : node.calls)
+      .filter((edge) => card.hop !== undefined || edge.certainty === "exact")
       .map((edge) => (isCallee ? edge.caller : edge.callee).card)
       .filter((other) =>
         card.hop === undefined ? other !== card : other.hop === card.hop - Math.sign(card.hop)

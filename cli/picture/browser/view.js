@@ -6,8 +6,8 @@
 
 import { CARD_WIDTH, cardsOf, heightOf, placeCards } from "./cards.js";
 
-/** Beyond this many arrows, only those of the chosen symbol, and each card's first, are drawn. */
-const MOST_ARROWS = 400;
+/** Beyond this many arrows, only those of the chosen symbol, and each card's strongest, are drawn. */
+const MOST_ARROWS = 200;
 const MOST_LISTED = 200;
 
 const byId = (id) => document.getElementById(id);
@@ -81,10 +81,7 @@ function drawArrows() {
     .map((edges) => edges.find(isChosen) ?? edges[0]);
   const isThinned = shown.length > MOST_ARROWS;
   if (isThinned) {
-    const firsts = new Set(
-      [...Map.groupBy(shown, ({ caller }) => caller.card).values()].map(([edge]) => edge),
-    );
-    shown = shown.filter((edge) => isChosen(edge) || firsts.has(edge));
+    shown = shown.filter((edge) => isChosen(edge) || edge.caller.card.ties?.has(edge.callee.card));
   }
   arrows.replaceChildren(...shown.map((edge) => {
     const path = document.createElementNS(arrows.namespaceURI, "path");
