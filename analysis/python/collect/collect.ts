@@ -18,6 +18,7 @@ export function collectPython(parser: Parser, text: string): FileFacts {
     parser,
     receiver: undefined,
     receivers: new Map(),
+    given: new Map(),
     tests: new Map(),
     overloads: new Map(),
     lateWrites: new Map(),

@@ -16,6 +16,8 @@ export interface Context {
   /** The first parameter of the method around the code. */
   receiver: Receiver | undefined;
   readonly receivers: Map<Variable, Receiver>;
+  /** What pytest's decorators give the function that is being collected, by parameter name. */
+  given: ReadonlyMap<string, ExprId>;
   /** What each `isinstance` call, or the like, proves when it is true. */
   readonly tests: Map<SyntaxNode, Narrowing>;
   /** The `@overload` signatures that wait for their implementation. */

@@ -12,6 +12,7 @@ import { applyLateWrites, bindName } from "./assignments.ts";
 import { type Context, lastName, originalName, type Overload } from "./context.ts";
 import { collectExpression } from "./expressions.ts";
 import { bindParameters, collectParameters } from "./parameters.ts";
+import { valuesGivenBy } from "./parametrize.ts";
 import { collectBlock } from "./statements.ts";
 
 /** Collects the whole of a module, class or function, in the scope that was opened for it. */
@@ -40,10 +41,16 @@ export function collectDefinition(context: Context, whole: SyntaxNode): void {
   definition.bodyStart = node.find(":")?.end ?? definition.end;
   if (!isClass) definition.flags = flagsOf(context, node, decorators, kind === "method");
   const classScope = kind === "method" ? builder.scope : undefined;
+  const { given } = context;
+  const own = decorators.flatMap((it, index) =>
+    valuesGivenBy(context, it.firstChild, callees[index])
+  );
+  if (own.length > 0) context.given = new Map([...given, ...own]);
   withTypeParameters(context, id, node.child("type_parameters"), () => {
     if (isClass) return collectClass(context, node, id);
     collectFunction(context, node, id, classScope, () => collectBody(context, node.child("body")));
   });
+  context.given = given;
 
   let value = builder.definitionExpr(id);
   for (let index = decorators.length - 1; index >= 0; index--) {

@@ -13,6 +13,7 @@ import { type Context, typingName } from "./context.ts";
 import { collectLambda } from "./definitions.ts";
 import { assume } from "./narrowing.ts";
 import { collectBinary, collectBoolean, collectComparison, collectUnary } from "./operators.ts";
+import { FIXTURE_PARAM } from "./parametrize.ts";
 import { collectBlock } from "./statements.ts";
 import { collectString } from "./strings.ts";
 
@@ -78,8 +79,11 @@ export function elementOf(
 function lower(context: Context, node: SyntaxNode): ExprId {
   const { builder } = context;
   switch (node.type) {
-    case "attribute":
-      return collectAttribute(context, node, "read");
+    case "attribute": {
+      const member = collectAttribute(context, node, "read");
+      const isParam = context.given.has(FIXTURE_PARAM) && node.text === FIXTURE_PARAM;
+      return isParam ? context.given.get(FIXTURE_PARAM)! : member;
+    }
     case "call":
       return collectCall(context, node);
     case "integer":

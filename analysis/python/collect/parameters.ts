@@ -54,9 +54,12 @@ export function bindParameters(
 ): void {
   const { builder } = context;
   if (classScope) context.receiver = undefined;
-  for (const { name, expr } of builder.definitions[method].parameters) {
+  const { parameters, parent, name: title } = builder.definitions[method];
+  // A class's marks are for its tests alone, and no function's are for those inside it.
+  const isTest = classScope ? title.startsWith("test") : parent === 0;
+  for (const { name, expr } of parameters) {
     const variable = builder.declare(name);
-    builder.bind(variable, expr);
+    builder.bind(variable, (isTest ? context.given.get(name) : undefined) ?? expr);
     const value = builder.exprs[expr];
     if (classScope && value.kind === "self") {
       context.receiver = { classScope, method, static: value.static };

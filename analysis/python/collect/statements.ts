@@ -61,7 +61,7 @@ function collectStatement(context: Context, node: SyntaxNode): void {
       }
       return builder.flow.stop();
     case "raise_statement":
-      collectBlock(context, node);
+      for (const error of node.children) collectRaised(context, error);
       return builder.flow.stop();
     case "assert_statement":
       collectBlock(context, node);
@@ -93,6 +93,16 @@ function collectExpressionStatement(context: Context, node: SyntaxNode): void {
     const isDocstring = child.type === "string" && !child.find("interpolation");
     if (child.named && !isDocstring) collectStatement(context, child);
   }
+}
+
+/** `raise Abort` calls the class. Only by its spelling can one file tell a class from an instance. */
+function collectRaised(context: Context, node: SyntaxNode): void {
+  const { builder } = context;
+  const callee = collectExpression(context, node);
+  const name = lastName(node);
+  if (!/^_*[A-Z].*[a-z]/.test(name)) return;
+  const place = builder.place(node.end - name.length);
+  builder.add({ kind: "call", form: "call", callee, arguments: [], typeArguments: [], ...place });
 }
 
 function collectOuterNames({ builder: { scope } }: Context, node: SyntaxNode): void {

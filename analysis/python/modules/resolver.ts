@@ -95,8 +95,11 @@ class PythonModules implements ModuleResolver {
     const added = holders.filter(({ folder }) => this.#isPutOnPath(from, folder));
     const loose = this.#findAll([...added, ...this.#scriptRoots(from)], from, name);
     if (loose.length > 0) return loose.length === 1 ? loose[0] : MISSING;
+    // The folder of a project called `celery` is no package of that name.
+    const isPackage = (found: ModuleTarget) =>
+      found.kind !== "folder" || !this.layout.projects.has(found.paths[0]);
     const isOurs = this.#findAll(holders, from, name).some(({ kind }) => kind === "file") ||
-      (name !== top && this.#findAll([...nearRoots, ...installedRoots], from, top).length > 0);
+      (name !== top && this.#findAll([...nearRoots, ...installedRoots], from, top).some(isPackage));
     return isOurs ? MISSING : undefined;
   }
 

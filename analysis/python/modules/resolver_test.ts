@@ -83,6 +83,7 @@ Deno.test("a namespace package spans projects", async () => {
 Deno.test("a namesake inside a package hides no library", async () => {
   const { find } = await repository(
     "pkg/__init__.py pkg/json.py pkg/yaml.py pkg/use.py ns/types.py docker/build.py",
+    "demos/redis/pyproject.toml demos/redis/run.py",
     { "ns/use.py": "from . import types", "main.py": "import docker", "ops/celery.py": "" },
   );
   assert.equal(find("pkg/use.py", "json"), "external");
@@ -90,6 +91,7 @@ Deno.test("a namesake inside a package hides no library", async () => {
   assert.equal(find("ns/use.py", "types"), "external");
   assert.equal(find("main.py", "docker"), "external");
   assert.equal(find("ops/celery.py", "celery"), "external");
+  assert.equal(find("demos/redis/run.py", "redis.asyncio"), "external");
 });
 
 Deno.test("a script sees its folder, and what it puts on sys.path", async () => {
