@@ -13,6 +13,7 @@ interface Benchmark {
 const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   fixtures: () => import("./fixtures/main.ts"),
   accuracy: () => import("./accuracy/main.ts"),
+  selection: () => import("./selection/main.ts"),
 };
 
 async function main(args: string[]): Promise<number> {

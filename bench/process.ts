@@ -16,6 +16,8 @@ export interface RunOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** The exit codes that are not failures. By default only 0. */
   readonly accept?: readonly number[];
+  /** Ends the program early. */
+  readonly signal?: AbortSignal;
 }
 
 /** A failure that the person running a benchmark can act on, so it is shown without a stack. */
@@ -35,9 +37,10 @@ export async function run(command: readonly string[], options: RunOptions = {}):
   );
 }
 
-async function start([program, ...args]: readonly string[], { cwd, env }: RunOptions) {
+async function start([program, ...args]: readonly string[], { cwd, env, signal }: RunOptions) {
   try {
-    const output = await new Deno.Command(program, { args, cwd, env, stdin: "null" }).output();
+    const output = await new Deno.Command(program, { args, cwd, env, signal, stdin: "null" })
+      .output();
     const decoder = new TextDecoder();
     return {
       code: output.code,

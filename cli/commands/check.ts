@@ -6,6 +6,7 @@
 import type { CheckAnswer } from "@ripple/gate/check";
 import type { Command } from "../command.ts";
 import { count, type Style } from "../terminal/style.ts";
+import { describeSelection } from "../terminal/selection.ts";
 import { RUNNER_OPTIONS } from "./runner_options.ts";
 
 /** The `check` command. */
@@ -40,6 +41,7 @@ export const commands: readonly Command[] = [{
 }];
 
 function* render(answer: CheckAnswer, style: Style): Iterable<string> {
+  if (answer.selection) yield* describeSelection(answer.selection, style);
   if (answer.command) yield style.dim(`$ ${answer.command}`);
   for (const line of answer.output ?? []) yield style.dim(`  ${line}`);
   yield* answer.failures;

@@ -27,6 +27,16 @@ export interface CheckAnswer {
   readonly omitted_failures?: number;
   /** The end of the log, where no failed test explains a failure. */
   readonly output?: readonly string[];
+  /** With `affected`: how many of how many tests were chosen, and why all, if all. */
+  readonly selection?: {
+    readonly selected: number;
+    readonly total: number;
+    readonly all: boolean;
+    readonly reason?: string;
+    readonly traced: boolean;
+    /** The first of the changed symbols that no test reaches. */
+    readonly unreached: readonly string[];
+  };
   /** What else the reader should know. */
   readonly notes?: readonly string[];
 }

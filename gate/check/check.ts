@@ -3,25 +3,70 @@
  * @module
  */
 
+import { RippleError } from "@ripple/analysis/error";
 import { workTree } from "@ripple/analysis/internal";
+import type { Selection, SelectionContext } from "../affected/affected.ts";
+import { answerOf, type CheckAnswer } from "./answer.ts";
 import { type CheckResult, runTests, type TestContext } from "./run_tests.ts";
 
-export type { CheckAnswer } from "./answer.ts";
-export type { CheckResult } from "./run_tests.ts";
+export type { CheckAnswer, CheckResult };
 
-/** What to check. */
+/** What to check. With neither `tests` nor `affected`, the whole suite. */
 export interface CheckRequest {
   /** Files, folders and test ids. */
   readonly tests?: readonly string[];
+  /** Runs the tests that the current change can fail. */
+  readonly affected?: boolean;
+  /** Counts that change from the merge base with this ref. */
+  readonly base?: string;
   readonly failFast?: boolean;
+  readonly trace?: boolean;
 }
 
 /** All that a check can reach. */
-export interface CheckContext extends Omit<TestContext, "snapshot"> {
-  readonly cacheDir: string;
+export type CheckContext = Omit<TestContext, "snapshot"> & SelectionContext;
+
+/** Runs tests. The result holds the answer, and how each test ended. */
+export async function check(request: CheckRequest, context: CheckContext): Promise<CheckResult> {
+  const { tests = [], base, failFast, trace } = request;
+  const isAffected = request.affected || base !== undefined;
+  if (isAffected && tests.length > 0) {
+    const cause = "give either tests, or ask for the affected ones";
+    throw new RippleError("usage", `Cannot run "${tests[0]}": ${cause}`);
+  }
+  const selection = isAffected
+    ? await (await import("../affected/affected.ts")).selectTests({ base }, context)
+    : undefined;
+  if (selection && !selection.all && selection.tests.length === 0) {
+    const summary = `nothing to run: ${whyNothing(selection)}`;
+    const answer = { ...answerOf(context.root, [], 0), summary, selection: inBrief(selection) };
+    return { answer, outcomes: [], runs: [] };
+  }
+
+  const keepTrace = trace && await (await import("../affected/tracing.ts")).beginTracing(context);
+  const result = await runTests(
+    { tests: selection?.runnable ?? tests, selected: selection?.all === false, failFast, trace },
+    { ...context, snapshot: workTree(context.root) },
+  );
+  const notes = [...result.answer.notes ?? [], ...keepTrace ? [keepTrace(result.runs)] : []];
+  const answer = {
+    ...result.answer,
+    ...selection && { selection: inBrief(selection) },
+    ...notes.length > 0 && { notes },
+  };
+  return { ...result, answer };
 }
 
-/** Runs the named tests, or the whole suite. */
-export function check(request: CheckRequest, context: CheckContext): Promise<CheckResult> {
-  return runTests(request, { ...context, snapshot: workTree(context.root) });
+const MAX_UNREACHED = 20;
+
+function whyNothing({ changed, total }: Selection): string {
+  if (changed.length === 0) return "no change bears on a test";
+  return total === 0 ? "no test was found" : "no test reaches the change";
+}
+
+function inBrief(selection: Selection): CheckAnswer["selection"] {
+  const { selected, total, all, reason, traced, unreached } = selection;
+  const rest = unreached.length - MAX_UNREACHED;
+  const listed = [...unreached.slice(0, MAX_UNREACHED), ...rest > 0 ? [`… and ${rest} more`] : []];
+  return { selected, total, all, reason, traced, unreached: listed };
 }

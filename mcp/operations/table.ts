@@ -8,6 +8,7 @@ import { RippleError } from "@ripple/analysis/error";
 import { operations as check } from "./check.ts";
 import { operations as files } from "./files.ts";
 import { operations as graph } from "./graph.ts";
+import { operations as tests } from "./tests.ts";
 import type { Operation } from "./operation.ts";
 
 /** A set of tools that can be offered by itself. */
@@ -15,7 +16,7 @@ export type Group = "graph" | "edits" | "gate";
 
 /** Every operation, by group, in the order that clients list them. */
 export const GROUPS: Readonly<Record<Group, readonly Operation[]>> = {
-  graph: [...graph, ...check],
+  graph: [...graph, ...check, ...tests],
   edits: [],
   gate: [],
 };

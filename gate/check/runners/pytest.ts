@@ -4,8 +4,9 @@
  * @module
  */
 
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
+import type { RawTrace } from "@ripple/analysis/select";
 import { relativePath } from "../../paths.ts";
 import { filesOf, idOf, type Target } from "../targets.ts";
 import plugin from "./ripple_pytest.py" with { type: "text" };
@@ -66,8 +67,23 @@ export const pytest: Runner = {
   },
 };
 
+/** What the tracer wrote for a job: one trace for each process. */
+export function readTraces({ root, scratch, targets }: Job): RawTrace[] {
+  // pytest collects only the named case of such a test, so its other cases would seem not to exist.
+  const partial = targets.filter(({ name }) => name.includes("["))
+    .map(({ path, name }) => idOf({ path, name: name.slice(0, name.indexOf("[") + 1) }));
+  return readdirSync(scratch).filter((name) => /^trace-\d+\.json$/.test(name)).flatMap((name) =>
+    (readRecords<RawTrace & { rootdir: string }>(join(scratch, name)) ?? []).map((raw) => {
+      const tests = Object.entries(raw.tests)
+        .map(([id, ran]) => [testIdOf(root, raw.rootdir, id), ran] as const)
+        .filter(([id]) => !partial.some((start) => id.startsWith(start)));
+      return { ...raw, tests: Object.fromEntries(tests) };
+    })
+  );
+}
+
 /** A node id counts from pytest's rootdir, and a test id from the repository's root. */
-export function testIdOf(root: string, rootdir: string, nodeId: string): string {
+function testIdOf(root: string, rootdir: string, nodeId: string): string {
   const [file, ...names] = nodeId.split("::");
   return [relativePath(root, resolve(rootdir, file)) || ".", ...names].join("::");
 }

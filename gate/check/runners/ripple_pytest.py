@@ -19,15 +19,20 @@ FOLDER = os.path.dirname(os.path.abspath(__file__))
 with open(os.path.join(FOLDER, "request.json"), encoding="utf-8") as request_file:
     REQUEST = json.load(request_file)
 
+if REQUEST["trace"]:
+    from ripple_trace import Tracer
+
+    TRACER = Tracer(REQUEST["root"], FOLDER)
+
 
 def pytest_configure(config: Any) -> None:
     config.pluginmanager.register(Selector(), "ripple-selector")
-    if not hasattr(config, "workerinput"):  # An xdist worker's reports reach its controller.
+    if not hasattr(
+        config, "workerinput"
+    ):  # An xdist worker's reports reach its controller.
         config.pluginmanager.register(Reporter(config), "ripple-reporter")
     if REQUEST["trace"]:
-        from ripple_trace import Tracer
-
-        config.pluginmanager.register(Tracer(REQUEST["root"], FOLDER), "ripple-tracer")
+        config.pluginmanager.register(TRACER, "ripple-tracer")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -39,7 +44,11 @@ def pytest_collection(session: Any) -> None:
         ("PYTEST_PLUGINS", __name__, ","),
         ("PYTHONPATH", FOLDER, os.pathsep),
     ):
-        kept = [part for part in os.environ.pop(name, "").split(separator) if part and part != ours]
+        kept = [
+            part
+            for part in os.environ.pop(name, "").split(separator)
+            if part and part != ours
+        ]
         if kept:
             os.environ[name] = separator.join(kept)
 
@@ -54,18 +63,25 @@ class Selector:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, config: Any, items: list[Any]) -> None:
-        wanted = {os.path.realpath(path): set(names) for path, names in REQUEST["names"].items()}
+        wanted = {
+            os.path.realpath(path): set(names)
+            for path, names in REQUEST["names"].items()
+        }
         if not wanted:
             return
         by_file: dict[str, list[Any]] = {}
         for item in items:
-            by_file.setdefault(str(getattr(item, "path", None) or item.fspath), []).append(item)
+            by_file.setdefault(
+                str(getattr(item, "path", None) or item.fspath), []
+            ).append(item)
         dropped = []
         for path, tests in by_file.items():
             names = wanted.get(os.path.realpath(path))
             if names is None:
                 continue
-            unmatched = names.difference(name for test in tests for name in names_of(test))
+            unmatched = names.difference(
+                name for test in tests for name in names_of(test)
+            )
             if unmatched and REQUEST["selected"]:
                 continue
             if unmatched:
@@ -88,11 +104,18 @@ class Reporter:
     """Writes each event at once, so that a run which is killed still shows how far it came."""
 
     def __init__(self, config: Any) -> None:
-        record(event="begin", root=str(getattr(config, "rootpath", None) or config.rootdir))
+        record(
+            event="begin", root=str(getattr(config, "rootpath", None) or config.rootdir)
+        )
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
-            record(event="result", id=report.nodeid, status="error", message=message_of(report))
+            record(
+                event="result",
+                id=report.nodeid,
+                status="error",
+                message=message_of(report),
+            )
         elif report.skipped:
             record(event="result", id=report.nodeid, status="skipped")
 
@@ -102,7 +125,12 @@ class Reporter:
     def pytest_runtest_logreport(self, report: Any) -> None:
         if report.failed:
             status = "error" if report.when in ("setup", "teardown") else "failed"
-            record(event="result", id=report.nodeid, status=status, message=message_of(report))
+            record(
+                event="result",
+                id=report.nodeid,
+                status=status,
+                message=message_of(report),
+            )
         elif report.skipped or (report.passed and report.when == "call"):
             record(event="result", id=report.nodeid, status=report.outcome)
 

@@ -1,0 +1,213 @@
+/**
+ * Turns a change into goals: the nodes of the web that a test must reach to be affected.
+ * @module
+ */
+
+import type { Change, FileChange, Unit, UnitChange } from "../change/model.ts";
+import { languageOf } from "../collect/collect.ts";
+import { Flag } from "../collect/facts.ts";
+import { nameOf } from "../python/paths.ts";
+import type { Definition } from "../resolve/source_file.ts";
+import { filesAskingFor, readersOfFile } from "./askers.ts";
+import { fileRoles, type FileRules } from "./files.ts";
+import type { Builder } from "./web/builder.ts";
+import { isTopLevel } from "./web/outline.ts";
+import { undecorated } from "./web/targets.ts";
+import type { Node } from "./web/web.ts";
+
+/** Something that changed. */
+export interface Goal {
+  /** A symbol's id, or a path. */
+  readonly name: string;
+  readonly node: Node;
+  /** Whether only the tests that execute it can notice, as for a function's body. */
+  readonly isBody: boolean;
+}
+
+/** What a change comes to, in one state of the repository. */
+export interface Goals {
+  readonly goals: readonly Goal[];
+  /** Why every test is affected, if that is so. */
+  readonly everything?: string;
+}
+
+/** The goal for any change to a symbol. */
+export function goalOf(web: Builder, definition: Definition, isBody = true): Goal {
+  const { id } = web.graph.symbolAt(definition.file.path, definition.id);
+  return { name: id, node: web.nodes.code(definition), isBody: isBody && definition.isFunction };
+}
+
+/** The goals in the web of the state after the change. */
+export function goalsAfter(web: Builder, change: Change, rules: FileRules): Goals {
+  const roleOf = fileRoles(rules);
+  const goals: Goal[] = [];
+  for (const file of change.files) {
+    const { path, oldPath } = file;
+    const role = roleOf(oldPath) === "config" ? "config" : roleOf(path);
+    if (role === "ignored") continue;
+    if (role === "config" && !file.formatOnly) {
+      return { goals, everything: `${path} changed, and can bear on any test` };
+    }
+    const isSource = isIndexed(web, path) || (file.status === "removed" && languageOf(path));
+    const found = isSource ? sourceGoals(web, file) : dataGoals(web, file);
+    if (!isSource && found.length === 0 && role === "other" && !file.formatOnly) {
+      return { goals, everything: `${path} changed, and no code names it` };
+    }
+    goals.push(...found);
+  }
+  return { goals };
+}
+
+/** Whether something is gone, so that only the state before the change shows who used it. */
+export function needsStateBefore(change: Change): boolean {
+  return change.files.some((file) => languageOf(file.oldPath) && file.units.some(leavesUsers));
+}
+
+/** The goals in the web of the state before the change. */
+export function goalsBefore(web: Builder, change: Change, rules: FileRules): Goal[] {
+  const roleOf = fileRoles(rules);
+  return change.files.flatMap((file) => file.units).filter(leavesUsers)
+    .filter(({ before }) => isIndexed(web, before!.path) && roleOf(before!.path) !== "ignored")
+    .flatMap((unit) => {
+      const definition = definitionOf(web, unit.before!);
+      // Decorated, it may have been registered; abstract, it changes what its class can do.
+      const isBody = unit.status !== "changed" && definition.fact.decorators.length === 0;
+      return [goalOf(web, definition, isBody), ...classGoals(web, definition)];
+    });
+}
+
+function leavesUsers({ status, before, aspects }: UnitChange): boolean {
+  if (!before || before.kind === "import" || before.kind === "file") return false;
+  if (status === "removed" || status === "renamed") return true;
+  return aspects.includes("decorators") ||
+    (before.kind === "class" && aspects.includes("signature"));
+}
+
+function sourceGoals(web: Builder, file: FileChange): Goal[] {
+  const isPresent = file.status !== "removed";
+  const goals = file.units.flatMap((unit) => unitGoals(web, file, unit));
+  if (isPresent && (file.doubt || (file.formatOnly && hasDirectives(file)))) {
+    goals.push(moduleGoal(web, file.path));
+  }
+  // A file that nothing imports may be another's input, or be started by its name.
+  const isUnimported = !isPresent || web.graph.program.importersOf(file.path).length === 0;
+  return isUnimported && !file.formatOnly && !web.isTestFile(file.path)
+    ? [...goals, ...dataGoals(web, file)]
+    : goals;
+}
+
+function unitGoals(web: Builder, file: FileChange, unit: UnitChange): Goal[] {
+  const { before, after, status } = unit;
+  const isNameGone = before && (status === "removed" || status === "renamed");
+  const askers = isNameGone ? filesAskingFor(web, before).map((path) => moduleGoal(web, path)) : [];
+  if ((after ?? before)!.kind === "import") return [...askers, ...importGoals(web, file, unit)];
+  if (!after || !isIndexed(web, after.path)) {
+    const isTopLevelCode = before!.kind === "module" && isIndexed(web, file.path);
+    return isTopLevelCode ? [moduleGoal(web, file.path)] : askers;
+  }
+  if (after.kind === "file") return [moduleGoal(web, after.path)];
+  const definition = definitionOf(web, after);
+  if (unit.aspects.join() === "docstring") return docstringGoals(web, definition);
+  if (after.kind === "variable" && /^__(all|path)__$/.test(after.name)) {
+    return [moduleGoal(web, after.path)];
+  }
+  // A framework reads the signature of what it decorates, before it runs the body.
+  const isHeadRead = unit.aspects.includes("decorators") ||
+    (unit.aspects.includes("signature") && definition.fact.decorators.length > 0);
+  const goal = goalOf(web, definition, status === "changed" && !isHeadRead);
+  return [goal, ...askers, ...status === "changed" ? [] : classGoals(web, definition)];
+}
+
+/** An import matters to the code that uses its name, here or through this module. */
+function importGoals(web: Builder, file: FileChange, { users, after }: UnitChange): Goal[] {
+  if (!isIndexed(web, file.path)) return [];
+  const { program } = web.graph;
+  const source = program.file(file.path);
+  const variable = source.facts.variables.find(({ name, owner }) =>
+    name === after?.name && owner === 0
+  );
+  const targets = variable?.values.flatMap((id) => program.declarations.namedBy(source, id))
+    .flatMap(undecorated) ?? [];
+  const names = new Set([...users?.before ?? [], ...users?.after ?? []]);
+  const isBroken = targets.some(({ kind }) => kind === "unknown");
+  if (!users || names.has("") || names.size === 0 || isBroken) return [moduleGoal(web, file.path)];
+
+  const using = web.graph.symbolsIn(file.path).filter((symbol) => names.has(symbol.qualifiedName));
+  const isPassedOn = after && source.module.members.has(after.name) &&
+    program.importersOf(file.path).some((path) => program.pathsWith(after.name).has(path));
+  const passedOn = targets.flatMap((found) => {
+    const definition = found.kind === "variable"
+      ? found.variable.definition
+      : found.kind === "definition"
+      ? found.definition
+      : undefined;
+    return isPassedOn && definition ? [definition] : [];
+  });
+  return [...using.map((symbol) => web.graph.definitionOf(symbol)), ...passedOn]
+    .map((definition) => goalOf(web, definition, false));
+}
+
+/** A docstring can be a doctest, a command's help, or the text that other code reads. */
+function docstringGoals(web: Builder, definition: Definition): Goal[] {
+  const { program } = web.graph;
+  const { path } = definition.file;
+  const readers = ["__doc__", "getdoc"].flatMap((name) => [...program.pathsWith(name)]);
+  const isRead = definition.parent
+    ? readers.length > 0 || definition.fact.decorators.length > 0 ||
+      (definition.isClassLike && web.classes.isDeclarative(definition))
+    : readers.includes(path);
+  return [...isRead ? [goalOf(web, definition, false)] : [], ...doctestGoals(web, path)];
+}
+
+/** An abstract method that comes, or its implementation that goes, stops a class from being made. */
+function classGoals(web: Builder, method: Definition): Goal[] {
+  const { parent, fact } = method;
+  if (fact.kind !== "method" || !method.file.isPython || !isTopLevel(parent!)) return [];
+  const isAbstract = (one: Definition) =>
+    one.is(Flag.signature) ||
+    /@[\w.]*abstract/.test(web.graph.index.text(one.file.path)!.slice(one.fact.start, one.fact.at));
+  const declared = web.graph.program.hierarchy.classesOf(parent!)
+    .flatMap((cls) => web.mentionsIn(cls.file).outline.childrenOf(cls))
+    .filter((one) => one.fact.name === fact.name);
+  return declared.some(isAbstract) ? [goalOf(web, parent!)] : [];
+}
+
+function dataGoals(web: Builder, { path, oldPath }: FileChange): Goal[] {
+  const snapshotOf = /^(.*)__snapshots__\/(.*?)(?:\.snap|(\.ambr))$/.exec(path);
+  const owner = snapshotOf && snapshotOf[1] + snapshotOf[2] + (snapshotOf[3] ? ".py" : "");
+  if (owner && isIndexed(web, owner)) return [moduleGoal(web, owner)];
+  const readers = [...new Set([path, oldPath])].flatMap((one) => readersOfFile(web, one));
+  return [
+    ...readers.map((reader) => ({ ...goalOf(web, reader), name: path, isBody: false })),
+    ...doctestGoals(web, path),
+    ...nameOf(path).endsWith(".pyi") && isIndexed(web, path.slice(0, -1))
+      ? [moduleGoal(web, path.slice(0, -1))]
+      : [],
+  ];
+}
+
+function doctestGoals({ roots }: Builder, path: string): Goal[] {
+  return roots.all.filter(({ id }) => id === path && !/\.[cm]?[jt]sx?$/.test(id))
+    .map(({ node }) => ({ name: path, node, isBody: false }));
+}
+
+function moduleGoal(web: Builder, path: string): Goal {
+  return { ...goalOf(web, web.graph.program.file(path).module), name: path };
+}
+
+function definitionOf(web: Builder, { path, definition }: Unit): Definition {
+  const file = web.graph.program.file(path);
+  return (file.definitions[definition] ?? file.module).symbol;
+}
+
+function isIndexed({ graph }: Builder, path: string): boolean {
+  return languageOf(path) !== undefined && graph.index.files.includes(path);
+}
+
+/** Whether a comment that a runner or compiler obeys came, went or changed. */
+function hasDirectives({ before, after }: FileChange): boolean {
+  const [old, now] = [before, after].map((version) =>
+    new TextDecoder().decode(version?.bytes).match(/@(?:jest|vitest)-environment.*|@jsx.*/g)?.join()
+  );
+  return old !== now;
+}

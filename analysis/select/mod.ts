@@ -1,0 +1,12 @@
+/**
+ * Test selection, for ripple's other packages. Unstable: it may change in any release.
+ * @module
+ */
+
+export type { FileRules } from "./files.ts";
+export { type Selection, type SelectOptions, testsForChange, testsForSymbols } from "./select.ts";
+export { recordedFiles } from "./trace/drift.ts";
+export type { RawTrace, Recording, Trace } from "./trace/model.ts";
+export { recordingOf, withRecording } from "./trace/record.ts";
+export { loadTrace, saveTrace } from "./trace/store.ts";
+export type { Step } from "./why.ts";

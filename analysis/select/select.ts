@@ -1,0 +1,193 @@
+/**
+ * Chooses the tests that a change can fail. A wasted test costs seconds and a missed one costs
+ * trust, so here doubt selects.
+ * @module
+ */
+
+import type { Change } from "../change/model.ts";
+import { RippleError } from "../error.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+import type { FileRules } from "./files.ts";
+import { type Goal, goalOf, goalsAfter, goalsBefore, needsStateBefore } from "./goals.ts";
+import { affectedBy } from "./static.ts";
+import type { Trace } from "./trace/model.ts";
+import { narrowByTrace } from "./trace/narrow.ts";
+import { type Builder, webOf } from "./web/builder.ts";
+import { chainTo, type Step } from "./why.ts";
+
+/** The tests to run. */
+export interface Selection {
+  /** Their ids, the nearest to the change first. With `all`, every test that was found. */
+  readonly tests: readonly string[];
+  /** Whether nothing less than the whole suite is safe. */
+  readonly all: boolean;
+  /** Why, where `all` is true. */
+  readonly reason?: string;
+  /** How many tests that is, and how many the repository has. A parametrized test counts once. */
+  readonly selected: number;
+  readonly total: number;
+  /** The symbols and files that the choice started from. */
+  readonly changed: readonly string[];
+  /** Those of them that no test reaches. */
+  readonly unreached: readonly string[];
+  /** Whether a trace narrowed the choice. */
+  readonly traced: boolean;
+  /** For the test that was asked about: whether it was chosen, and the way to the change. */
+  readonly why?: {
+    readonly test: string;
+    readonly selected: boolean;
+    readonly chain: readonly Step[];
+  };
+  /** `tests` as a runner should get them: a file in place of all its tests, known or not. */
+  readonly runnable: readonly string[];
+}
+
+/** What else bears on a selection. */
+export interface SelectOptions {
+  readonly rules?: FileRules;
+  readonly trace?: Trace;
+  /** A test id to explain. */
+  readonly why?: string;
+}
+
+/** The tests that a change to any of these symbols could fail. */
+export function testsForSymbols(
+  graph: Graph,
+  symbols: readonly CodeSymbol[],
+  options: SelectOptions = {},
+): Promise<Selection> {
+  const web = webOf(graph);
+  return select(
+    [{ web, goals: symbols.map((one) => goalOf(web, web.graph.definitionOf(one))) }],
+    options,
+  );
+}
+
+/** The tests that a change could fail. The graph from before it is asked for only where needed. */
+export async function testsForChange(
+  graph: Graph,
+  change: Change,
+  graphBefore: () => Promise<Graph>,
+  options: SelectOptions = {},
+): Promise<Selection> {
+  const web = webOf(graph);
+  const rules = options.rules ?? {};
+  const { goals, everything } = goalsAfter(web, change, rules);
+  if (everything) return wholeSuite(web, change, everything, options);
+  const states = [{ web, goals }];
+  if (needsStateBefore(change)) {
+    const old = webOf(await graphBefore());
+    states.push({ web: old, goals: goalsBefore(old, change, rules) });
+  }
+  return select(states, options);
+}
+
+/** One state of the repository, and what changed in it. */
+interface State {
+  readonly web: Builder;
+  readonly goals: readonly Goal[];
+}
+
+/** The first state is the present one: only its tests can be run. */
+async function select(states: readonly State[], options: SelectOptions): Promise<Selection> {
+  const [{ web }] = states;
+  const narrow = options.trace && await narrowByTrace(web, options.trace, options.rules ?? {});
+  const present = new Set(web.roots.all.map(({ id }) => id));
+  const distances = new Map<string, number>();
+  const reached = new Set<string>();
+  for (const state of states) {
+    const affected = affectedBy(state.web, state.goals);
+    const chosen = narrow?.(state.web, state.goals, affected.tests) ??
+      [...affected.tests].map(([{ id }, distance]) => ({ id, test: id, distance }));
+    for (const { id, test, distance } of chosen) {
+      if (present.has(test)) distances.set(id, Math.min(distance, distances.get(id) ?? Infinity));
+    }
+    for (const { name, node } of state.goals) if (affected.reached.has(node)) reached.add(name);
+  }
+  const isCovered = (id: string) =>
+    id.includes("[") && distances.has(id.split("[")[0]) && present.has(id.split("[")[0]);
+  const tests = [...distances].sort(([, a], [, b]) => a - b).map(([id]) => id)
+    .filter((id) => !isCovered(id));
+  const changed = [...new Set(states.flatMap(({ goals }) => goals.map(({ name }) => name)))];
+  const stillThere = new Set(states[0].goals.map(({ name }) => name));
+  const runnable = withWholeFiles(web, tests);
+  return {
+    tests: listed(web, tests, runnable),
+    all: false,
+    selected:
+      new Set(tests.map((id) => present.has(id) ? id : id.replace(/(::[^[]*)\[.*/s, "$1"))).size,
+    total: present.size,
+    changed,
+    unreached: changed.filter((name) => stillThere.has(name) && !reached.has(name)),
+    traced: narrow !== undefined,
+    ...options.why !== undefined && { why: explain(states, options.why, tests) },
+    runnable,
+  };
+}
+
+function wholeSuite(
+  web: Builder,
+  change: Change,
+  reason: string,
+  { why }: SelectOptions,
+): Selection {
+  const tests = web.roots.all.map(({ id }) => id);
+  return {
+    tests,
+    all: true,
+    reason,
+    selected: tests.length,
+    total: tests.length,
+    changed: change.files.map(({ path }) => path),
+    unreached: [],
+    traced: false,
+    ...why !== undefined && { why: { test: why, selected: true, chain: [{ to: reason }] } },
+    runnable: [],
+  };
+}
+
+/** A file whose every known test is chosen runs whole: it may hold tests that only its runner sees. */
+function withWholeFiles({ roots }: Builder, tests: readonly string[]): string[] {
+  const chosen = new Set(tests);
+  const partial = new Set(roots.all.filter(({ id }) => !chosen.has(id)).map(({ path }) => path));
+  return [...new Set(tests.map((id) => partial.has(fileOf(id)) ? id : fileOf(id)))];
+}
+
+/** pytest's ids are always spelled out. A JavaScript file stands for all its titles. */
+function listed(
+  { graph }: Builder,
+  tests: readonly string[],
+  runnable: readonly string[],
+): string[] {
+  const whole = new Set(runnable);
+  const isWholeScript = (path: string) =>
+    whole.has(path) && !path.endsWith(".py") && graph.index.has(path);
+  return [...new Set(tests.map((id) => isWholeScript(fileOf(id)) ? fileOf(id) : id))];
+}
+
+function explain(states: readonly State[], test: string, tests: readonly string[]) {
+  const isMeant = (id: string) =>
+    [[id, test], [test, id]].some(([a, b]) =>
+      a === b || a.startsWith(`${b}::`) || a.startsWith(`${b}[`)
+    );
+  if (!states[0].web.roots.all.some(({ id }) => isMeant(id))) {
+    throw new RippleError("not_found", `Cannot explain "${test}": no test has this id`);
+  }
+  const chosen = tests.find(isMeant);
+  if (chosen === undefined) return { test, selected: false, chain: [] };
+  for (const { web, goals } of states) {
+    const root = web.roots.all.find(({ id }) => id === chosen || chosen.startsWith(`${id}[`));
+    const chain = root && chainTo(web, root, goals);
+    if (chain) return { test: chosen, selected: true, chain };
+  }
+  return {
+    test: chosen,
+    selected: true,
+    chain: [{ to: "changed code that it ran when it was traced" }],
+  };
+}
+
+function fileOf(id: string): string {
+  return id.split("::", 1)[0];
+}

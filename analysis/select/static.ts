@@ -1,0 +1,57 @@
+/**
+ * Selects tests from the web alone.
+ * @module
+ */
+
+import type { Goal } from "./goals.ts";
+import type { Builder } from "./web/builder.ts";
+import { Slice } from "./web/reach.ts";
+import type { Root } from "./web/roots.ts";
+import type { Node } from "./web/web.ts";
+
+/** The tests that some goals affect. */
+export interface Affected {
+  /** Each test, with its distance from the nearest goal. */
+  readonly tests: ReadonlyMap<Root, number>;
+  /** The nodes of the goals that some test reaches. */
+  readonly reached: ReadonlySet<Node>;
+}
+
+/** The tests that reach a goal, or import a file that runs one while it loads. */
+export function affectedBy(web: Builder, goals: readonly Goal[]): Affected {
+  const direct = reaching(web, goals.map(({ node }) => node));
+  const loading = filesRunning(web, goals);
+  const importing = reaching(web, loading.paths.map((path) => web.nodes.imported(path)));
+  const tests = new Map(direct.tests);
+  for (const [root, distance] of importing.tests) {
+    if (!tests.has(root)) tests.set(root, distance + FAR);
+  }
+  const reached = importing.tests.size > 0 ? loading.goals.union(direct.reached) : direct.reached;
+  return { tests, reached };
+}
+
+/** The tests that reach one of these nodes. */
+export function reaching({ roots }: Builder, nodes: readonly Node[]): Affected {
+  if (nodes.length === 0) return { tests: new Map(), reached: new Set() };
+  const slice = new Slice(nodes);
+  const found = slice.reach(roots.all.map(({ node }) => node));
+  const tests = roots.all.filter(({ node }) => found.roots.has(node))
+    .map((root) => [root, slice.distances.get(root.node)!] as const);
+  return { tests: new Map(tests), reached: found.goals };
+}
+
+/** The files whose loading may call a changed function, and those functions. */
+export function filesRunning({ nodes, graph }: Builder, goals: readonly Goal[]) {
+  const functions = goals.map(({ node }) => node).filter(({ definition }) =>
+    definition?.isFunction
+  );
+  const { files } = graph.index;
+  const found = new Slice(functions, true).reach(files.map((path) => nodes.loading(path)));
+  return {
+    paths: files.filter((path) => found.roots.has(nodes.loading(path))),
+    goals: found.goals,
+  };
+}
+
+/** Puts the tests that only import a change after all that call it. */
+const FAR = 1_000_000;

@@ -1,0 +1,52 @@
+/**
+ * A trace: what pytest's tests really ran, and the files as they were then.
+ * @module
+ */
+
+/** The recordings of one work tree, the newest first. Each test is in at most one. */
+export type Trace = readonly Recording[];
+
+/** One traced run. A function is a position in `functions`. */
+export interface Recording {
+  /** Each as `path::Qualified.name`. A file's top level has an empty name. */
+  readonly functions: readonly string[];
+  /** By test id, then by the `[parameters]` of each case, or "". Null where it is not known. */
+  readonly tests: Readonly<Record<string, Readonly<Record<string, readonly number[] | null>>>>;
+  /** By file, what ran while it loaded. */
+  readonly loading: Readonly<Record<string, readonly number[]>>;
+  /** What ran outside every test and every import, as pytest's hooks do. */
+  readonly session: readonly number[];
+  /** Files that were loaded before the tracer started. */
+  readonly preloaded: readonly string[];
+  /** The line counts from the caller's first; it is -1 where outside code stood between the two. */
+  readonly calls: readonly (readonly [caller: number, line: number, callee: number])[];
+  /** Every file of the repository at the time. */
+  readonly files: Readonly<Record<string, RecordedFile>>;
+}
+
+/** One file, as a recording saw it. */
+export interface RecordedFile {
+  readonly hash: string;
+  /** While the listing gives the same stamp, the file need not be read. */
+  readonly stamp?: string;
+  /** Kept for Python source, so that a later change can be told unit by unit. */
+  readonly text?: string;
+}
+
+/** What the tracer wrote in one process. A piece of code is a position in `code`. */
+export interface RawTrace {
+  /** Each as its path from the repository's root, its first line and its name. */
+  readonly code: readonly (readonly [path: string, line: number, name: string])[];
+  /** By test id, for every case that was collected. Null where it did not run to its end. */
+  readonly tests: Readonly<Record<string, readonly number[] | null>>;
+  readonly loading: Readonly<Record<string, readonly number[]>>;
+  readonly session: readonly number[];
+  readonly preloaded: readonly string[];
+  /** The line is the file's own, or -1. */
+  readonly calls: readonly (readonly [caller: number, line: number, callee: number])[];
+}
+
+/** How a recording names a symbol. */
+export function keyOf(path: string, qualifiedName: string): string {
+  return `${path}::${qualifiedName}`;
+}

@@ -1,0 +1,92 @@
+/**
+ * Makes a recording of what the tracer wrote, and adds it to a trace.
+ * @module
+ */
+
+import type { Graph } from "../../graph/graph.ts";
+import type { CodeSymbol } from "../../graph/model.ts";
+import { memo } from "../../resolve/maps.ts";
+import { keyOf, type RawTrace, type Recording, type Trace } from "./model.ts";
+
+/** `graph` and `files` are those of the state in which the tests ran. */
+export function recordingOf(
+  graph: Graph,
+  raws: readonly RawTrace[],
+  files: Recording["files"],
+): Recording {
+  const functions = new Map<CodeSymbol, number>();
+  const numberOf = (symbol: CodeSymbol) => memo(functions, symbol, () => functions.size);
+  const indexed = new Set(graph.index.files);
+  const tests: Record<string, Record<string, number[] | null>> = {};
+  const loading: Record<string, number[]> = {};
+  const session = new Set<number>();
+  const calls = new Map<string, Recording["calls"][number]>();
+  for (const raw of raws) {
+    const symbols = raw.code.map((code) =>
+      indexed.has(code[0]) ? symbolOf(graph, code) : undefined
+    );
+    const numbers = (code: readonly number[]) => [
+      ...new Set(code.flatMap((at) => symbols[at] ? numberOf(symbols[at]) : [])),
+    ];
+    for (const [id, ran] of Object.entries(raw.tests)) {
+      const [, test, parameters] = /^(.*?::[^[]*)(.*)$/s.exec(id) ?? [id, id, ""];
+      // Each xdist worker collects every case, and runs some.
+      (tests[test] ??= {})[parameters] ??= ran && numbers(ran);
+    }
+    for (const [path, ran] of Object.entries(raw.loading)) {
+      loading[path] = [...new Set([...loading[path] ?? [], ...numbers(ran)])];
+    }
+    for (const number of numbers(raw.session)) session.add(number);
+    for (const [from, line, to] of raw.calls) {
+      const [caller, callee] = [symbols[from], symbols[to]];
+      if (!caller || !callee || caller === callee) continue;
+      const isWritten = line >= 0 && raw.code[to][2] === callee.name;
+      const call = [
+        numberOf(caller),
+        isWritten ? line - caller.fact.startLine : -1,
+        numberOf(callee),
+      ] as const;
+      calls.set(call.join(), call);
+    }
+  }
+  return {
+    functions: [...functions.keys()].map(({ path, qualifiedName }) => keyOf(path, qualifiedName)),
+    tests: Object.fromEntries(
+      Object.entries(tests).filter(([, cases]) => Object.values(cases).some(Boolean)),
+    ),
+    loading,
+    session: [...session],
+    preloaded: [...new Set(raws.flatMap(({ preloaded }) => preloaded))],
+    calls: [...calls.values()],
+    files,
+  };
+}
+
+/** The trace with a newer recording, which takes over each test that it knows at least as well. */
+export function withRecording(trace: Trace, newest: Recording): Trace {
+  const known = (recording: Recording, test: string) =>
+    Object.values(recording.tests[test] ?? {}).filter(Boolean).length;
+  const isTakenOver = (test: string) =>
+    trace.every((old) => known(newest, test) >= known(old, test));
+  const keep = (recording: Recording, isKept: (test: string) => boolean) => ({
+    ...recording,
+    tests: Object.fromEntries(Object.entries(recording.tests).filter(([test]) => isKept(test))),
+  });
+  const size = ({ tests }: Recording) => Object.keys(tests).length;
+  const older = trace.map((old) => keep(old, (test) => !newest.tests[test] || !isTakenOver(test)));
+  const largest = new Set(older.toSorted((a, b) => size(b) - size(a)).slice(0, MAX_RECORDINGS - 1));
+  return [keep(newest, isTakenOver), ...older.filter((old) => largest.has(old))].filter(size);
+}
+
+/** Each holds a copy of the source, and costs a comparison whenever tests are chosen. */
+const MAX_RECORDINGS = 4;
+
+/** The function that a piece of code is, or is written in; else its file's top level. */
+function symbolOf(graph: Graph, [path, line, name]: RawTrace["code"][number]): CodeSymbol {
+  const symbols = graph.symbolsIn(path);
+  if (name === "<module>") return symbols[0];
+  const around = symbols.filter(({ kind, fact }) =>
+    (kind === "function" || kind === "method") && fact.startLine <= line && line <= fact.endLine
+  );
+  return around.findLast((symbol) => symbol.name === name) ?? around.at(-1) ?? symbols[0];
+}

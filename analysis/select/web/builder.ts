@@ -1,0 +1,205 @@
+/**
+ * Builds the web of a repository, by running each family of rules in turn.
+ * @module
+ */
+
+import { type DefinitionFact, Flag } from "../../collect/facts.ts";
+import type { Graph } from "../../graph/graph.ts";
+import { testFinderFor } from "../../query/tests.ts";
+import { isNamed, lastName } from "../../resolve/children.ts";
+import { memo } from "../../resolve/maps.ts";
+import { isSymbol } from "../../resolve/naming.ts";
+import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { doctestsOf } from "../doctests.ts";
+import { Classes } from "./classes.ts";
+import { EAGER_CALLERS, TEST_SUPPORT } from "./conventions.ts";
+import { Dynamic, namesOfFile } from "./dynamic.ts";
+import { Mentions } from "./mentions.ts";
+import { linkImports, linkModuleValues } from "./modules.ts";
+import { Nodes } from "./nodes.ts";
+import { isTopLevel } from "./outline.ts";
+import { Registries } from "./registries.ts";
+import { Roots } from "./roots.ts";
+import type { Node } from "./web.ts";
+
+/** The web of a graph. It is built once, and lives as long as the graph. */
+export function webOf(graph: Graph): Builder {
+  let builder = built.get(graph);
+  if (!builder) built.set(graph, builder = new Builder(graph).build());
+  return builder;
+}
+
+const built = new WeakMap<Graph, Builder>();
+
+/** The rules, and what they ask of each other. */
+export class Builder {
+  readonly nodes: Nodes;
+  readonly classes: Classes = new Classes(this);
+  readonly registries: Registries = new Registries(this);
+  readonly dynamic: Dynamic = new Dynamic(this);
+  readonly roots: Roots;
+  readonly everyPythonTest: Node;
+  readonly #mentions = new Map<SourceFile, Mentions>();
+  readonly #definedNames = new Set<string>();
+  readonly #mentionedMembers = new Set<string>();
+  readonly #tests = new Set<DefinitionFact>();
+  readonly #argumentCallers = new Map<SourceFile, Set<Definition>>();
+
+  constructor(readonly graph: Graph) {
+    this.nodes = new Nodes(graph.program);
+    this.roots = new Roots(this);
+    this.everyPythonTest = this.nodes.web.node();
+  }
+
+  build(): this {
+    const { program, index } = this.graph;
+    const files = index.files.map((path) => program.file(path));
+    const tests = files.flatMap(({ path }) =>
+      this.isTestFile(path) ? testFinderFor(this.graph, path).testsIn(path) : []
+    );
+    for (const { symbol } of tests) this.#tests.add(symbol.fact);
+    const classes = files.flatMap((file) => this.#register(file));
+    for (const file of files) {
+      this.mentionsIn(file).link();
+      this.#linkNested(file);
+      if (this.isTestSide(file.path)) this.#linkWords(file);
+    }
+    this.roots.link(files, tests);
+    for (const [path, examples] of doctestsOf(program)) this.roots.addDoctests(path, examples);
+    this.classes.link();
+    this.registries.link(classes);
+    this.dynamic.link(files);
+    linkImports(this, files);
+    linkModuleValues(this, files);
+    return this;
+  }
+
+  mentionsIn(file: SourceFile): Mentions {
+    return memo(this.#mentions, file, () => new Mentions(this, file));
+  }
+
+  isTest({ fact }: Definition): boolean {
+    return this.#tests.has(fact);
+  }
+
+  isTestFile(path: string): boolean {
+    return testFinderFor(this.graph, path).isTestFile(path);
+  }
+
+  /** Whether the file holds tests, or helps them. */
+  isTestSide(path: string): boolean {
+    return TEST_SUPPORT.test(path) || this.isTestFile(path);
+  }
+
+  /** Whether a symbol or a file has this name. Other words can lead nowhere. */
+  isDefined(name: string): boolean {
+    return this.#definedNames.has(name) || this.dynamic.isEntrance(name);
+  }
+
+  definedNames(): Iterable<string> {
+    return this.#definedNames;
+  }
+
+  /** Whether any code reads a member of this name. If none does, something unseen must. */
+  isMentioned(name: string): boolean {
+    return this.#mentionedMembers.has(name);
+  }
+
+  /** Whether a function, or a class's constructor, may call what it is given before it returns. */
+  callsArguments(callee: Definition): boolean {
+    const { file } = callee;
+    const callers = memo(this.#argumentCallers, file, () => argumentCallersIn(file));
+    return callers.has(callee);
+  }
+
+  /** Notes a file's names, and gives its classes. */
+  #register(file: SourceFile): Definition[] {
+    const { outline } = this.mentionsIn(file);
+    for (const name of namesOfFile(file.path)) this.#definedNames.add(name);
+    for (const expr of file.exprs) {
+      if (expr.kind === "member") this.#mentionedMembers.add(expr.name);
+    }
+    const classes: Definition[] = [];
+    for (const definition of file.definitions) {
+      const { fact } = definition;
+      if (!isSymbol(fact)) continue;
+      if (fact.kind !== "test" && fact.kind !== "suite") this.#definedNames.add(fact.name);
+      if (fact.kind !== "class") continue;
+      this.classes.add(definition, outline.childrenOf(definition));
+      classes.push(definition);
+    }
+    return classes.filter(isTopLevel);
+  }
+
+  /** What is defined inside a function or a value comes with it. */
+  #linkNested(file: SourceFile): void {
+    const { nodes } = this;
+    for (const definition of file.definitions) {
+      const { fact, parent } = definition;
+      if (!parent || !isSymbol(fact)) continue;
+      const outer = this.mentionsIn(file).unitOf(parent);
+      const { kind } = outer.fact;
+      if (kind === "module" || (kind === "class" && parent === outer && outer.symbol === outer)) {
+        continue;
+      }
+      // A suite's own code does not run its tests; a helper that declares some stands for them.
+      const isBlock = fact.kind === "test" || fact.kind === "suite";
+      if (isBlock && this.#isDeclaredInPlace(definition)) continue;
+      const deferred = isBlock || isWrapper(definition) || undefined;
+      nodes.web.link(nodes.value(outer), nodes.value(definition), { deferred });
+    }
+  }
+
+  #isDeclaredInPlace({ parent, file }: Definition): boolean {
+    let outer = parent!.symbol;
+    while (outer.fact.kind === "suite") outer = outer.parent!.symbol;
+    return outer === file.module && this.isTestFile(file.path);
+  }
+
+  /** A test's strings can hold a template, a script or a command line. */
+  #linkWords(file: SourceFile): void {
+    const text = this.graph.index.text(file.path) ?? "";
+    const { outline } = this.mentionsIn(file);
+    const visit = (owner: Definition) => {
+      for (const symbol of outline.childrenOf(owner)) {
+        const { start, end, kind } = symbol.fact;
+        if (kind === "class" || kind === "suite") visit(symbol);
+        else this.dynamic.linkText(this.nodes.code(symbol), text.slice(start, end));
+      }
+    };
+    visit(file.module);
+  }
+}
+
+/** A closure that stands in for a decorated function. It runs when that is called, not before. */
+function isWrapper({ fact, file, parent }: Definition): boolean {
+  if (!parent?.isFunction || fact.kind === "class") return false;
+  return fact.parameters.some(({ kind }) => kind === "rest") || Boolean(fact.flags & Flag.async) ||
+    fact.decorators.some((id) => {
+      const applied = file.exprs[id];
+      const made = applied.kind === "call" ? file.exprs[applied.callee] : undefined;
+      return made?.kind === "call" && lastName(file.exprs, made.callee) === "wraps";
+    });
+}
+
+function argumentCallersIn({ exprs, facts, definitions }: SourceFile): Set<Definition> {
+  const callers = new Set<Definition>();
+  const note = (id: number, owner: Definition) => {
+    const expr = exprs[id];
+    const values = expr?.kind === "name" ? facts.variables[expr.variable]?.values ?? [] : [];
+    const isOwnParameter = values.map((value) => exprs[value])
+      .some((value) => value.kind === "parameter" && value.definition === owner.id);
+    if (!isOwnParameter) return;
+    callers.add(owner);
+    if (/^(__init__|__new__|constructor)$/.test(owner.fact.name)) callers.add(owner.parent!);
+  };
+  for (const expr of exprs) {
+    if (expr.kind !== "call") continue;
+    const owner = definitions[expr.owner];
+    note(expr.callee, owner);
+    const callee = exprs[expr.callee];
+    if (!isNamed(callee) || !EAGER_CALLERS.has(callee.name)) continue;
+    for (const { value } of expr.arguments) note(value, owner);
+  }
+  return callers;
+}

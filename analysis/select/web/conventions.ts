@@ -1,0 +1,101 @@
+/**
+ * What languages and libraries do with code that they are handed, as data. A name that is missing
+ * from a list of the harmless only costs tests; the other lists must be generous.
+ * @module
+ */
+
+const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+
+/** Run when a class is called or subclassed. */
+export const CONSTRUCTORS = words(`
+  __init__ __new__ __post_init__ __attrs_post_init__ __init_subclass__ __class_getitem__
+  __set_name__ __prepare__ constructor
+`);
+
+/** Run by a base class or a metaclass when a class statement runs. */
+export const CLASS_HOOKS = words("__init_subclass__");
+
+/** Special methods that top-level code is taken not to set off, unless it names them. */
+export const LATE_SPECIAL_METHODS = words(`
+  __repr__ __str__ __del__ __enter__ __exit__ __aenter__ __aexit__ __aiter__ __anext__ __await__
+  __dir__ __html__
+`);
+
+/** Special methods that only copying and pickling call, and the names that show either. */
+export const PICKLE_METHODS = words(`
+  __reduce__ __reduce_ex__ __getstate__ __setstate__ __getnewargs__ __getnewargs_ex__ __copy__
+  __deepcopy__
+`);
+export const PICKLERS =
+  /^(copy|c?pickle|cloudpickle|dill|shelve|joblib|multiprocessing|concurrent|dask|django\.core\.cache)\b/;
+
+/** Methods that outside code calls on any object that has them: files, mappings, promises. */
+export const PROTOCOL_METHODS = words(`
+  read read1 readinto readline readlines write writelines flush close aclose seek tell fileno isatty
+  readable writable seekable closed encoding buffer keys items get send throw fit transform predict
+  find_spec load_module exec_module create_module get_source find_module filter persistent_id
+  then toJSON toString valueOf next return handleEvent asymmetricMatch length
+`);
+
+/** Outside base classes that call nothing of a subclass but its special methods. */
+export const PASSIVE_BASES = new RegExp(
+  String
+    .raw`^(object|abc\.ABC|(typing|typing_extensions)\.(Generic|Protocol)|\w*(Error|Exception|Warning)` +
+    "|dict|list|tuple|set|frozenset|str|int|float|bytes|Map|Set|Array)$",
+);
+
+/** Outside decorators that wrap or mark what they are given, and keep no list of it. */
+export const PASSIVE_DECORATORS = new RegExp(
+  "^(property|staticmethod|classmethod|(abc|attrs?|contextlib|dataclasses|enum|functools|typing|" +
+    "typing_extensions|unittest|warnings|types|asyncio|asgiref|cachetools|click|deprecated|" +
+    "freezegun|hypothesis|jax|markupsafe|mock|numba|parameterized|pydantic|pytest|pytest_asyncio|" +
+    String.raw`responses|tenacity|torch|wrapt|django\.(utils|views|test|db\.transaction))\..*)$`,
+);
+
+/** Outside functions and methods that call a function argument before they return. */
+export const EAGER_CALLERS = words(`
+  map filter sorted sort min max reduce reduceRight forEach flatMap find findIndex some every from
+  replace replaceAll sub groupby groupBy starmap list tuple run Promise call apply mapValues times
+  describe suite context each
+`);
+
+/** Methods that put their arguments into the object that they are called on. */
+export const MUTATORS =
+  /^(append|extend|insert|update|push|unshift|put|on|once|use|connect|subscribe|set|add|register)(_|[A-Z]|default$|left$|$)/;
+
+/** Functions that only look at a class that they are given. */
+export const CLASS_TESTS = words(
+  "isinstance issubclass raises warns assertRaises assertIsInstance",
+);
+
+/** Functions that read an attribute whose name is their second argument. */
+export const ATTRIBUTE_READERS = words("getattr hasattr");
+
+/** Outside names that load or run code which a string names. */
+export const LOADERS = new RegExp(
+  "^(__import__|eval|exec|Function|importlib|pkgutil|runpy|imp|doctest|pkg_resources|" +
+    String.raw`django\.utils\.module_loading|werkzeug\.utils\.import_string|(node:)?vm)(\.|$)`,
+);
+
+/** Outside names that start a process. */
+export const SPAWNERS = new RegExp(
+  String.raw`^(subprocess|pexpect|sh|plumbum|os\.(system|popen|exec\w+|spawn\w+)|sys\.executable|` +
+    String
+      .raw`asyncio\.create_subprocess_\w+|(node:)?(child_process|worker_threads)|execa|tinyexec|` +
+    String.raw`cross-spawn|shelljs|zx|Worker|Deno\.(Command|run)|Bun\.spawn\w*)(\.|$)`,
+);
+
+/** pytest fixtures that start a process. */
+export const SPAWNING_FIXTURES = words("pytester testdir script_runner");
+
+/** Names through which a Django test reaches views and commands that it never imports. */
+export const DJANGO_ENTRANCES = words(`
+  client async_client admin_client Client AsyncClient APIClient call_command live_server
+  live_server_url reverse resolve render_to_string get_template settings
+`);
+
+/** Decorators after which a function may answer without running. */
+export const CACHING_DECORATOR = /cache|memo|lazy|once|reify|singleton/i;
+
+/** A file that belongs to the tests, whether or not it holds any. */
+export const TEST_SUPPORT = /(^|\/)(tests?|testing|__tests__|spec|e2e)\/|(^|\/)conftest\.py$/;

@@ -1,0 +1,329 @@
+/**
+ * Links the code of one file to all that it names. To name a function is to reach it, whether the
+ * name is called, passed on or stored: so callbacks need no rule, and a dispatcher joins nothing.
+ * @module
+ */
+
+import {
+  type CallExpr,
+  type Expr,
+  type ExprId,
+  type MemberExpr,
+  NONE,
+  type Place,
+} from "../../collect/facts.ts";
+import { lastName } from "../../resolve/children.ts";
+import type { Declaration } from "../../resolve/declarations.ts";
+import { memo } from "../../resolve/maps.ts";
+import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import type { Builder } from "./builder.ts";
+import {
+  ATTRIBUTE_READERS,
+  CLASS_TESTS,
+  EAGER_CALLERS,
+  LOADERS,
+  MUTATORS,
+  PICKLERS,
+  SPAWNERS,
+} from "./conventions.ts";
+import { isInstanceField, isTopLevel, Outline } from "./outline.ts";
+import { isExportedObject, Targets } from "./targets.ts";
+import type { Node } from "./web.ts";
+
+/** Who makes a mention. */
+interface Origin {
+  readonly nodes: readonly Node[];
+  /** Whether it runs while the file loads. */
+  readonly isLoading: boolean;
+  /** The symbol whose text holds it, if any. */
+  readonly symbol: Definition | undefined;
+}
+
+export class Mentions {
+  readonly outline: Outline;
+  readonly targets: Targets;
+  readonly #ownerOrigins = new Map<Definition, Origin>();
+  readonly #statements = new Map<ExprId, Node>();
+
+  constructor(private readonly builder: Builder, readonly file: SourceFile) {
+    const { program } = builder.nodes;
+    this.outline = new Outline(file, () => program.index.text(file.path) ?? "");
+    this.targets = new Targets(program, file);
+  }
+
+  /** Adds the file's links to the web. */
+  link(): void {
+    const { exprs, definitions } = this.file;
+    exprs.forEach((expr, id) => {
+      if (expr.kind === "definition") this.#definition(id, definitions[expr.definition]);
+      else if ("owner" in expr) this.#expression(id, expr);
+    });
+  }
+
+  #expression(id: ExprId, expr: Expr & Place): void {
+    switch (expr.kind) {
+      case "name":
+        if (expr.usage === "write") this.#write(id, expr);
+        else this.#named(id, expr);
+        return;
+      case "import":
+        // A plain import only binds a name; what counts is where the name is used.
+        if (this.outline.parentOf(id)) this.#named(id, expr);
+        return;
+      case "member":
+        if (expr.usage === "write") this.#write(expr.object, expr);
+        return this.#member(id, expr);
+      case "index":
+        if (expr.usage === "write" || expr.usage === "delete") this.#write(expr.object, expr);
+        else if (!this.file.isPython && expr.usage === "read") {
+          this.#computed(id, expr.object, expr.keys[0]);
+        }
+        return;
+      case "call":
+        return this.#call(id, expr);
+      case "string":
+        return this.#reach(id, expr, this.builder.dynamic.nodeFor(this.file, expr), true);
+    }
+  }
+
+  /** A function or class written where a value is wanted. A declaration mentions nothing. */
+  #definition(id: ExprId, definition: Definition): void {
+    const { fact, parent } = definition;
+    const isLambda = fact.name === "" && (fact.kind === "function" || fact.kind === "class");
+    const outer = this.outline.parentOf(id);
+    const isDecorated = outer?.kind === "call" && outer.form === "decorator";
+    if (!parent || fact.kind === "test" || fact.kind === "suite" || isDecorated) return;
+    if (!isLambda && !outer && this.outline.variablesHolding(id).length === 0) return;
+    if (this.unitOf(definition) !== definition) return;
+    const place = { owner: parent.id, at: fact.start, line: fact.line };
+    this.#mention(id, place, { kind: "definition", definition });
+  }
+
+  #named(id: ExprId, expr: Expr & Place & { name: string }): void {
+    const parent = this.outline.parentOf(id);
+    const isQualifier = parent?.kind === "member" && parent.object === id;
+    for (const found of this.targets.of(id)) {
+      if (found.kind === "unknown") {
+        this.#unknown(id, expr, isQualifier ? parent.name : expr.name);
+      } else if (found.kind === "external") {
+        if (!isQualifier) this.#external(id, expr, found.name);
+      } else if (!(isQualifier && this.#isPassedThrough(found, this.outline.parentIdOf(id)))) {
+        this.#mention(id, expr, found);
+      }
+    }
+  }
+
+  /** In `module.name`, only the name is reached. */
+  #isPassedThrough(owner: Declaration, member: ExprId): boolean {
+    if (owner.kind === "module") return true;
+    const isNamespace = isExportedObject(owner) ||
+      (owner.kind === "definition" && owner.definition.fact.kind === "namespace");
+    const members = this.targets.of(member);
+    return isNamespace && members.length > 0 && members.every(({ kind }) => kind !== "unknown");
+  }
+
+  #member(id: ExprId, expr: MemberExpr): void {
+    const { classes, nodes } = this.builder;
+    const found = this.targets.of(id);
+    this.#named(id, expr);
+    if (expr.usage === "type") return;
+    const object = this.file.exprs[expr.object];
+    const isSettled = found.length > 0 && this.targets.of(expr.object).every(isNamespace);
+    if (object.kind === "self" || object.kind === "super") {
+      const cls = this.file.definitions[object.definition];
+      this.#reach(id, expr, classes.ownMember(cls, expr.name), true);
+    } else if (!isSettled) {
+      this.#reach(id, expr, nodes.member(expr.name), true);
+    }
+    if (expr.name === "__dict__") this.#computed(id, expr.object, NONE);
+  }
+
+  #call(id: ExprId, call: CallExpr): void {
+    const { exprs } = this.file;
+    const callee = exprs[call.callee];
+    const outside = this.targets.externalNameOf(call.callee) ?? "";
+    const [first, second] = call.arguments.map(({ value }) => value);
+    if (ATTRIBUTE_READERS.has(outside) && second !== undefined) this.#computed(id, first, second);
+    if (outside === "globals" || outside === "require") {
+      const { nodes } = this.builder;
+      this.#reach(
+        id,
+        call,
+        outside === "require" ? nodes.loadsByName : nodes.module(this.file.path),
+        false,
+      );
+    }
+    if (callee.kind === "member" && first !== undefined && MUTATORS.test(callee.name)) {
+      this.#write(callee.object, call, callee.name === "setdefault");
+    }
+    const origin = this.#originOf(id, call);
+    if (origin.isLoading) this.builder.registries.addCall(this, id, origin.nodes, origin.symbol);
+    else {
+      const callees = this.targets.of(call.callee);
+      for (const node of origin.nodes) this.builder.registries.addCallees(node, callees);
+    }
+  }
+
+  /** `getattr(object, key)` or `object[key]`. Strings elsewhere stand in for most keys. */
+  #computed(id: ExprId, object: ExprId, key: ExprId | undefined): void {
+    const { exprs, definitions } = this.file;
+    const [holder, name] = [exprs[object], exprs[key ?? NONE]];
+    const isSpelled = name?.kind === "string" || name?.kind === "constant";
+    if (holder?.kind !== "self" || isSpelled || key === NONE) return;
+    const any = this.builder.classes.anyMember(definitions[holder.definition]);
+    this.#reach(id, exprs[id] as Place, any, false);
+  }
+
+  #write(target: ExprId, place: Place, isStore = true): void {
+    const holders = this.targets.holdersOf(target);
+    const owner = this.unitOf(this.file.definitions[place.owner]);
+    if (holders.length > 0 && !isTopLevel(owner)) {
+      this.builder.registries.addWrite(this.builder.nodes.code(owner), holders, isStore);
+    }
+  }
+
+  /** An import that leads nowhere, or a name that its module lacks: any of that name may be meant. */
+  #unknown(id: ExprId, expr: Expr & Place & { name: string }, name: string): void {
+    const { nodes } = this.builder;
+    for (const one of new Set([name, expr.name])) this.#reach(id, expr, nodes.global(one), true);
+    if (expr.kind !== "member") return;
+    for (const owner of this.targets.of(expr.object)) {
+      if (owner.kind !== "module" || owner.module.kind !== "file") continue;
+      const hook = nodes.program.file(owner.module.path).module.members.get("__getattr__");
+      if (hook) this.#reach(id, expr, nodes.variable(hook), true);
+    }
+  }
+
+  #external(id: ExprId, place: Place, name: string): void {
+    const { nodes } = this.builder;
+    if (LOADERS.test(name)) this.#reach(id, place, nodes.loadsByName, false);
+    if (PICKLERS.test(name)) this.#reach(id, place, nodes.pickles, true);
+    if (SPAWNERS.test(name) && this.builder.isTestSide(this.file.path)) {
+      this.#reach(id, place, nodes.spawns, false);
+    }
+  }
+
+  #mention(id: ExprId, place: Place & { usage?: string }, found: Declaration): void {
+    const { nodes } = this.builder;
+    if (found.kind === "module") {
+      const isSpelled = this.file.exprs[this.outline.callGiven(id)?.arguments[1]?.value ?? NONE];
+      if (found.module.kind !== "file" || place.usage === "type") return;
+      // As in `setattr(module, "name", …)`.
+      const node = isSpelled?.kind === "string" && !isSpelled.partial
+        ? nodes.global(isSpelled.text)
+        : nodes.module(found.module.path);
+      return this.#reach(id, place, node, false);
+    }
+    const isMere = place.usage === "type" ? !this.#areTypesRead(id, place) : this.#isClassTest(id);
+    if (found.kind === "variable") {
+      if (isMere && place.usage === "type") return;
+      this.#reach(id, place, nodes.variable(found.variable), this.#isUsedAtOnce(id));
+    } else if (found.kind === "definition") {
+      const { definition } = found;
+      if (isMere && definition.isFunction) return;
+      const node = isMere ? nodes.code(definition) : nodes.value(definition);
+      this.#reach(id, place, node, !isMere && this.#isRunAtOnce(id, definition));
+    }
+  }
+
+  /** Links the mention's origin to a node; with `runs`, the file's loading reaches it too. */
+  #reach(id: ExprId, place: Place, to: Node | undefined, runs: boolean): void {
+    if (!to) return;
+    const { nodes } = this.builder;
+    const origin = this.#originOf(id, place);
+    for (const from of origin.nodes) nodes.web.link(from, to);
+    for (const variable of this.outline.variablesHolding(id)) {
+      nodes.web.link(nodes.variable(variable), to, { deferred: !origin.isLoading || undefined });
+    }
+    if (runs && origin.isLoading) nodes.web.link(nodes.loading(this.file.path), to);
+  }
+
+  #originOf(id: ExprId, { owner, at }: Place): Origin {
+    const { nodes } = this.builder;
+    const definition = this.file.definitions[owner];
+    const unit = this.unitOf(definition);
+    if (!isTopLevel(unit)) {
+      return memo(this.#ownerOrigins, definition, () => ({
+        nodes: [unit.fact.kind === "class" ? nodes.value(unit) : nodes.code(unit)],
+        isLoading: this.#runsWhileLoading(definition),
+        symbol: unit.symbol,
+      }));
+    }
+    if (this.outline.isInMainBlock(at)) {
+      return { nodes: [nodes.script(this.file.path)], isLoading: false, symbol: undefined };
+    }
+    const symbols = this.outline.symbolsAt(unit, at);
+    if (symbols.length === 0 && unit.fact.kind === "class") symbols.push(unit);
+    if (symbols.length > 0) {
+      const isLoading = !isInstanceField(symbols[0]);
+      return { nodes: symbols.map((one) => nodes.value(one)), isLoading, symbol: symbols[0] };
+    }
+    const root = this.outline.rootOf(id);
+    const statement = memo(
+      this.#statements,
+      root,
+      () => this.builder.registries.addStatement(this, root),
+    );
+    return { nodes: [statement], isLoading: true, symbol: undefined };
+  }
+
+  /** The definition whose node stands for this one's code. A lambda at top level has its own. */
+  unitOf(definition: Definition): Definition {
+    const { parent, symbol } = definition;
+    if (!parent || symbol === definition) return definition;
+    const isCode = definition.fact.kind === "function" || definition.fact.kind === "class";
+    return isCode && isTopLevel(parent) ? definition : this.unitOf(parent);
+  }
+
+  #runsWhileLoading(definition: Definition): boolean {
+    const { fact: { kind }, parent } = definition;
+    if (!parent) return true;
+    if (definition.isFunction && kind !== "suite") {
+      const id = this.outline.exprOf(definition);
+      if (kind === "test" || id === NONE || !this.#isRunAtOnce(id, definition)) return false;
+    }
+    return !isInstanceField(definition) && !this.outline.isInMainBlock(definition.fact.start) &&
+      this.#runsWhileLoading(parent);
+  }
+
+  /** Whether a function or class is called where it is named, or by the call that it is given to. */
+  #isRunAtOnce(id: ExprId, definition: Definition): boolean {
+    if (this.outline.callOf(id) || this.outline.parentOf(id)?.kind === "operator") return true;
+    const parent = this.outline.parentOf(id);
+    const isQualifier = parent?.kind === "member" && parent.object === id;
+    if (isQualifier) return !definition.isFunction || /^(call|apply)$/.test(parent.name);
+    const call = this.outline.callGiven(id);
+    if (!call) return false;
+    const callees = this.targets.definitionsOf(call.callee);
+    if (callees.length === 0) {
+      return EAGER_CALLERS.has(lastName(this.file.exprs, call.callee) ?? "");
+    }
+    return !definition.isFunction || callees.some((one) => this.builder.callsArguments(one));
+  }
+
+  #isUsedAtOnce(id: ExprId): boolean {
+    const kind = this.outline.parentOf(id)?.kind;
+    return kind !== undefined && (kind !== "container" || this.outline.callGiven(id) !== undefined);
+  }
+
+  #isClassTest(id: ExprId): boolean {
+    const parent = this.outline.parentOf(id);
+    if (parent?.kind === "typed" && parent.type === id) return true;
+    const call = this.outline.callGiven(id);
+    return call !== undefined && CLASS_TESTS.has(lastName(this.file.exprs, call.callee) ?? "");
+  }
+
+  /** Frameworks build objects from the annotations of fields, and of what they decorate. */
+  #areTypesRead(id: ExprId, place: Place): boolean {
+    const { symbol } = this.#originOf(id, place);
+    if (!symbol) return false;
+    const { classes, registries } = this.builder;
+    if (!this.file.isPython) return (symbol.parent?.fact.decorators.length ?? 0) > 0;
+    if (symbol.isFunction) return registries.hasActiveDecorator(symbol);
+    return symbol.parent?.fact.kind === "class" ? classes.isDeclarative(symbol.parent) : true;
+  }
+}
+
+function isNamespace(found: Declaration): boolean {
+  return found.kind === "module" || found.kind === "external";
+}

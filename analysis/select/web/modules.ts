@@ -1,0 +1,63 @@
+/**
+ * What importing a file brings with it, and what holding a module gives.
+ * @module
+ */
+
+import type { ImportExpr } from "../../collect/facts.ts";
+import { foldersAbove, inFolder } from "../../python/paths.ts";
+import type { Program } from "../../resolve/program.ts";
+import type { SourceFile } from "../../resolve/source_file.ts";
+import type { Builder } from "./builder.ts";
+import { undecorated } from "./targets.ts";
+
+/** Links each file's import to the imports that it makes, and to its own top level. */
+export function linkImports({ nodes }: Builder, files: readonly SourceFile[]): void {
+  const { program, web } = nodes;
+  for (const { path, module } of files) {
+    const imported = nodes.imported(path);
+    web.link(imported, nodes.code(module), { deferred: true });
+    for (const next of [...program.importsOf(path), ...packageOf(program, path)]) {
+      web.link(imported, nodes.imported(next), { deferred: true });
+    }
+  }
+}
+
+/** Links each module that some code holds as a value to all its names. */
+export function linkModuleValues(builder: Builder, files: readonly SourceFile[]): void {
+  const { nodes } = builder;
+  const { program, web } = nodes;
+  const held = new Set(files.filter(({ path }) => nodes.module(path).incoming.length > 0));
+  for (const file of held) {
+    const module = nodes.module(file.path);
+    const hold = (path: string) => {
+      held.add(program.file(path));
+      web.link(module, nodes.module(path));
+    };
+    web.link(module, nodes.imported(file.path), { deferred: true });
+    for (const id of file.facts.stars) {
+      const target = program.resolveModule(file, (file.exprs[id] as ImportExpr).module);
+      if (target.kind === "file") hold(target.path);
+    }
+    for (const variable of file.module.members.values()) {
+      web.link(module, nodes.variable(variable), { deferred: true });
+      const declared = variable.fact.values.flatMap((id) => program.declarations.namedBy(file, id));
+      for (const found of declared.flatMap(undecorated)) {
+        if (found.kind === "variable") web.link(module, nodes.variable(found.variable), DEFERRED);
+        if (found.kind === "definition") web.link(module, nodes.value(found.definition), DEFERRED);
+        // A Python module's names include all that it imports for its own use.
+        if (found.kind === "module" && found.module.kind === "file" && !file.isPython) {
+          hold(found.module.path);
+        }
+      }
+    }
+  }
+}
+
+const DEFERRED = { deferred: true };
+
+/** Python runs a package's `__init__.py` before any module in it. */
+function packageOf({ index }: Program, path: string): string[] {
+  if (!path.endsWith(".py")) return [];
+  return foldersAbove(path).map((folder) => inFolder(folder, "__init__.py"))
+    .filter((init) => init !== path && index.has(init)).slice(0, 1);
+}

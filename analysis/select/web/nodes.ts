@@ -1,0 +1,79 @@
+/**
+ * The sorts of node in the web, each with one way to get it.
+ * @module
+ */
+
+import { memo } from "../../resolve/maps.ts";
+import type { Program } from "../../resolve/program.ts";
+import type { Definition, Variable } from "../../resolve/source_file.ts";
+import { type Node, Web } from "./web.ts";
+
+export class Nodes {
+  readonly web: Web = new Web();
+  /** The test can load code that a string names. */
+  readonly loadsByName: Node = this.web.named("code that is loaded by name");
+  /** The test can start a process. */
+  readonly spawns: Node = this.web.named("a child process");
+  /** The test can copy or pickle an object. */
+  readonly pickles: Node = this.web.named("copying or pickling");
+  readonly #code = new Map<Definition | Variable, Node>();
+  readonly #objects = new Map<Definition, Node>();
+
+  constructor(readonly program: Program) {}
+
+  /** A function may run, a variable be read, or a class be named. A change to it matters then. */
+  code(definition: Definition): Node {
+    return memo(this.#code, definition, () => this.web.node(undefined, definition));
+  }
+
+  /** The same for a variable, which need not be a symbol. */
+  variable(variable: Variable): Node {
+    if (variable.definition) return this.code(variable.definition);
+    return memo(this.#code, variable, () => this.web.node());
+  }
+
+  /** The test holds it as a value. For a class, its instances and members come within reach. */
+  value(definition: Definition): Node {
+    if (definition.fact.kind !== "class") return this.code(definition);
+    return memo(this.#objects, definition, () => {
+      const node = this.web.node(undefined, definition);
+      this.web.link(node, this.code(definition));
+      return node;
+    });
+  }
+
+  /** A member of this name is read off some object. */
+  member(name: string): Node {
+    return this.web.named(`.${name}`);
+  }
+
+  /** Something of this name is read off a module that is not known. */
+  global(name: string): Node {
+    return this.web.named(`the name ${name}`);
+  }
+
+  /** This word stands in a string. */
+  word(text: string): Node {
+    return this.web.named(`"${text}"`);
+  }
+
+  /** The test's process imports the file. */
+  imported(path: string): Node {
+    return this.web.named(`an import of ${path}`);
+  }
+
+  /** The test holds the module itself, and can read any of its names. */
+  module(path: string): Node {
+    return this.web.named(`the module ${path}`);
+  }
+
+  /** The file is run as a program. */
+  script(path: string): Node {
+    return this.web.named(`${path} as a program`);
+  }
+
+  /** A root: what runs while the file loads. If that fails, so does every test that imports it. */
+  loading(path: string): Node {
+    return this.web.named(`the top level of ${path}`);
+  }
+}

@@ -1,0 +1,212 @@
+/**
+ * What top-level code leaves behind. `@app.route`, `register(Plugin)` and `TABLE["a"] = f` put code
+ * into a *holder*, so whoever reaches the holder, with that file imported, reaches the code. Where
+ * no holder can be told, the import alone is enough.
+ * @module
+ */
+
+import { type CallExpr, type ExprId, NONE } from "../../collect/facts.ts";
+import { childrenOf, lastName } from "../../resolve/children.ts";
+import type { Declaration } from "../../resolve/declarations.ts";
+import { append, memo } from "../../resolve/maps.ts";
+import type { Definition } from "../../resolve/source_file.ts";
+import type { Builder } from "./builder.ts";
+import { CONSTRUCTORS, MUTATORS, PASSIVE_DECORATORS } from "./conventions.ts";
+import type { Mentions } from "./mentions.ts";
+import type { Node } from "./web.ts";
+
+export class Registries {
+  readonly #writes = new Map<Node, Declaration[]>();
+  readonly #caches = new Map<Node, Declaration[]>();
+  readonly #callees = new Map<Node, Definition[]>();
+  readonly #written = new Map<Definition, readonly Declaration[]>();
+  /** Run once every file has told what its functions write. */
+  readonly #pending: (() => void)[] = [];
+
+  constructor(private readonly builder: Builder) {}
+
+  /** A function puts something into these variables or classes; by assignment, if `isStore`. */
+  addWrite(writer: Node, holders: readonly Declaration[], isStore: boolean): void {
+    for (const holder of holders) {
+      append(this.#writes, writer, holder);
+      if (isStore) append(this.#caches, writer, holder);
+    }
+  }
+
+  addCallees(caller: Node, callees: readonly Declaration[]): void {
+    for (const one of callees) {
+      if (one.kind === "definition") append(this.#callees, caller, one.definition);
+    }
+  }
+
+  /** The variables and classes in which a function may keep a result for later calls. */
+  cachesOf(definition: Definition): Node[] {
+    return this.#nodesOf(this.#caches.get(this.builder.nodes.code(definition)) ?? []);
+  }
+
+  /** The node of a top-level statement that defines no symbol. */
+  addStatement(mentions: Mentions, root: ExprId): Node {
+    const { nodes } = this.builder;
+    const { file, outline } = mentions;
+    const expr = file.exprs[root];
+    const line = "line" in expr ? `:${expr.line}` : "";
+    const node = nodes.web.node(`the statement at ${file.path}${line}`);
+    if (outline.variablesHolding(root).length > 0) return node;
+    this.#pending.push(() => {
+      const holders = this.#holdersOfStatement(mentions, root);
+      if (holders.length > 0) this.#hold(holders, node, file.path);
+      else nodes.web.link(nodes.imported(file.path), node, { deferred: true });
+    });
+    return node;
+  }
+
+  /** A call that runs on loading, within the text of a symbol: a decorator, or an initial value. */
+  addCall(
+    mentions: Mentions,
+    id: ExprId,
+    origins: readonly Node[],
+    symbol: Definition | undefined,
+  ): void {
+    if (!symbol || symbol.fact.kind === "suite") return;
+    this.#pending.push(() => {
+      const { nodes } = this.builder;
+      const { file } = mentions;
+      const call = file.exprs[id] as CallExpr;
+      const isDecorator = call.form === "decorator";
+      const name = lastName(file.exprs, call.callee) ?? "";
+      const holders = this.#holdersOfCall(mentions, call, isDecorator || MUTATORS.test(name));
+      const isOutside = isDecorator && symbol.parent?.fact.kind !== "class" &&
+        isActive(mentions.targets.externalNameOf(headOf(mentions, call.callee)));
+      for (const origin of origins) {
+        this.#hold(holders, origin, file.path);
+        if (isOutside) nodes.web.link(nodes.imported(file.path), origin, { deferred: true });
+      }
+    });
+  }
+
+  /** Whether it has a decorator that is not known only to wrap or mark it. */
+  hasActiveDecorator({ file, fact }: Definition): boolean {
+    if (fact.decorators.length === 0) return false;
+    const mentions = this.builder.mentionsIn(file);
+    return fact.decorators.some((id) => {
+      const head = headOf(mentions, id);
+      const outside = mentions.targets.externalNameOf(head);
+      if (outside !== undefined) return isActive(outside) || /^pydantic\./.test(outside);
+      return mentions.targets.definitionsOf(head).length === 0 &&
+        !/^(setter|getter|deleter)$/.test(lastName(file.exprs, head) ?? "");
+    });
+  }
+
+  /** Links each registered thing to its holders. */
+  link(classes: readonly Definition[]): void {
+    const { nodes } = this.builder;
+    for (const step of this.#pending) step();
+    for (const cls of classes) {
+      const hooks = this.builder.classes.hooksOf(cls);
+      const holders = hooks.flatMap((hook) => this.#writtenBy(hook));
+      this.#hold(holders, nodes.value(cls), cls.file.path);
+      for (const hook of hooks) nodes.web.link(nodes.loading(cls.file.path), nodes.value(hook));
+    }
+  }
+
+  #holdersOfStatement(mentions: Mentions, root: ExprId): Declaration[] {
+    const { file: { exprs }, targets } = mentions;
+    let expr = exprs[root];
+    if (expr.kind === "await") expr = exprs[expr.value];
+    if (expr.kind === "member" || expr.kind === "index") {
+      return expr.usage === "read" ? [] : this.#withSources(targets.holdersOf(expr.object));
+    }
+    if (expr.kind !== "call") return [];
+    const holders = this.#holdersOfCall(mentions, expr, true);
+    const given = expr.arguments.flatMap(({ value }) => targets.of(value))
+      .filter(({ kind }) => kind === "variable");
+    return holders.length > 0 ? [...holders, ...given] : [];
+  }
+
+  /** The object that a method is called on, and whatever the called function writes to. */
+  #holdersOfCall(mentions: Mentions, call: CallExpr, withReceiver: boolean): Declaration[] {
+    const { file: { exprs }, targets } = mentions;
+    const head = headOf(mentions, call.callee);
+    const written = targets.definitionsOf(head).flatMap((callee) => this.#writtenBy(callee));
+    const callee = exprs[head];
+    const receivers = callee.kind === "member" ? targets.holdersOf(callee.object) : [];
+    const objects = [...receivers, ...targets.of(head).filter(({ kind }) => kind === "variable")];
+    return withReceiver ? [...written, ...this.#withSources(objects)] : written;
+  }
+
+  /** After `api = Api(app)`, what `api` is given may be reached through `app`. */
+  #withSources(holders: readonly Declaration[]): Declaration[] {
+    const all = [...holders];
+    const seen = new Set();
+    for (const holder of all) {
+      if (holder.kind !== "variable" || seen.has(holder.variable)) continue;
+      seen.add(holder.variable);
+      const { file, fact } = holder.variable;
+      const { targets } = this.builder.mentionsIn(file);
+      const parts = fact.values.filter((id) => file.exprs[id].kind !== "container");
+      for (const id of parts) {
+        all.push(...targets.of(id).filter(({ kind }) => kind === "variable"));
+        parts.push(...childrenOf(file.exprs[id]).filter((child) => child !== NONE));
+      }
+    }
+    return all;
+  }
+
+  /** What a function writes to, with its closures, and the functions that it calls by name. */
+  #writtenBy(start: Definition): readonly Declaration[] {
+    return memo(this.#written, start, () => {
+      const { nodes } = this.builder;
+      const depths = new Map([[start, 0]]);
+      const written: Declaration[] = [];
+      for (const [definition, depth] of depths) {
+        const node = nodes.code(definition);
+        written.push(...this.#writes.get(node) ?? []);
+        const callees = depth < MAX_DEPTH ? this.#callees.get(node) ?? [] : [];
+        for (const next of [...this.#partsOf(definition, start), ...callees]) {
+          if (!depths.has(next)) depths.set(next, depth + 1);
+        }
+      }
+      return written;
+    });
+  }
+
+  /** A function's closures; a class's constructors. */
+  #partsOf(definition: Definition, start: Definition): readonly Definition[] {
+    const childrenIn = (owner: Definition) =>
+      this.builder.mentionsIn(owner.file).outline.childrenOf(owner);
+    if (definition.fact.kind !== "class") return childrenIn(definition);
+    const isPart = ({ fact: { name } }: Definition) =>
+      CONSTRUCTORS.has(name) || (definition === start && name === "__call__");
+    return this.builder.nodes.program.hierarchy.classesOf(definition).flatMap(childrenIn).filter(
+      isPart,
+    );
+  }
+
+  #hold(holders: readonly Declaration[], held: Node, path: string): void {
+    const { nodes } = this.builder;
+    const options = { when: nodes.imported(path), deferred: true };
+    for (const node of this.#nodesOf(holders)) nodes.web.link(node, held, options);
+  }
+
+  #nodesOf(holders: readonly Declaration[]): Node[] {
+    const { nodes } = this.builder;
+    const found = holders.flatMap((holder) => {
+      if (holder.kind === "variable") return nodes.variable(holder.variable);
+      return holder.kind === "definition" ? nodes.value(holder.definition) : [];
+    });
+    return [...new Set(found)];
+  }
+}
+
+/** A registry is seldom more than a few calls from the function that fills it. */
+const MAX_DEPTH = 4;
+
+/** `a.b` of `a.b(c)(d)`. */
+function headOf({ file: { exprs } }: Mentions, id: ExprId): ExprId {
+  for (let expr = exprs[id]; expr.kind === "call"; expr = exprs[id]) id = expr.callee;
+  return id;
+}
+
+function isActive(outsideName: string | undefined): boolean {
+  return outsideName !== undefined && !PASSIVE_DECORATORS.test(outsideName);
+}

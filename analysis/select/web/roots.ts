@@ -1,0 +1,135 @@
+/**
+ * Where each test enters the web: its own code, its fixtures and hooks, and the files that the
+ * runner loads for it.
+ * @module
+ */
+
+import type { Test } from "../../graph/test_finder.ts";
+import { Fixtures } from "../../python/pytest/fixtures.ts";
+import { testFinderFor } from "../../query/tests.ts";
+import { memo } from "../../resolve/maps.ts";
+import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import type { Builder } from "./builder.ts";
+import { SPAWNING_FIXTURES } from "./conventions.ts";
+import { isTopLevel } from "./outline.ts";
+import type { Node } from "./web.ts";
+
+/** A test, and its node. */
+export interface Root {
+  readonly id: string;
+  readonly path: string;
+  readonly node: Node;
+}
+
+export class Roots {
+  /** In the order of their files, then of the source. */
+  readonly all: Root[] = [];
+  readonly #groups = new Map<string, Node>();
+  readonly #fixtures: Fixtures;
+  readonly #withFixtures = new Set<Definition>();
+
+  constructor(private readonly builder: Builder) {
+    this.#fixtures = new Fixtures(builder.nodes.program);
+  }
+
+  /** Adds the tests of these files. */
+  link(files: readonly SourceFile[], tests: readonly Test[]): void {
+    for (const test of tests) this.#linkTest(test);
+    for (const file of files) this.#linkSurroundings(file);
+  }
+
+  /** Adds a file whose examples pytest runs as doctests. They can name anything. */
+  addDoctests(path: string, examples: string): void {
+    const { nodes, dynamic } = this.builder;
+    const node = this.#addRoot(path, path);
+    nodes.web.link(node, nodes.loadsByName);
+    dynamic.linkWords(node, examples);
+  }
+
+  #linkTest({ id, path, symbol, suite }: Test): void {
+    const { nodes } = this.builder;
+    const root = this.#addRoot(id, path);
+    const own = this.builder.graph.definitionOf(symbol);
+    nodes.web.link(root, nodes.code(own));
+    if (suite) nodes.web.link(root, nodes.value(this.builder.graph.definitionOf(suite)));
+    if (own.file.isPython) this.#linkFixtures(own);
+  }
+
+  /** Blocks with computed titles share an id, so each is found from its id, and not the reverse. */
+  #linkBlocks(path: string): void {
+    const { nodes, graph } = this.builder;
+    const finder = testFinderFor(graph, path);
+    const roots = new Map(
+      this.all.filter((root) => root.path === path).map((one) => [one.id, one]),
+    );
+    for (const symbol of graph.symbolsIn(path)) {
+      const block = this.builder.graph.definitionOf(symbol);
+      const tests = symbol.kind === "suite" ? finder.testsAround(symbol) : finder.testsOf(symbol);
+      if (symbol.kind !== "test" && symbol.kind !== "suite") continue;
+      for (const { id } of tests) {
+        const own = symbol.kind === "test" ? roots.get(id)?.node : undefined;
+        nodes.web.link(own ?? this.#group(id), nodes.code(block));
+      }
+    }
+  }
+
+  #addRoot(id: string, path: string): Node {
+    const { nodes } = this.builder;
+    const node = nodes.web.node();
+    this.all.push({ id, path, node });
+    const parts = id.split("::");
+    parts.forEach((_, end) =>
+      nodes.web.link(node, this.#group(parts.slice(0, end + 1).join("::")))
+    );
+    nodes.web.link(node, nodes.imported(path));
+    if (!/\.[cm]?[jt]sx?$/.test(path)) nodes.web.link(node, this.builder.everyPythonTest);
+    return node;
+  }
+
+  /** What every test under an id reaches: a file's tests, or a suite's. */
+  #group(id: string): Node {
+    return memo(this.#groups, id, () => this.builder.nodes.web.node());
+  }
+
+  /** Hooks, `conftest.py` and set-up files, which the runner calls with no mention to show it. */
+  #linkSurroundings(file: SourceFile): void {
+    const { nodes, graph } = this.builder;
+    const finder = testFinderFor(graph, file.path);
+    const [module, ...symbols] = graph.symbolsIn(file.path);
+    const loadedBy = finder.testsAround(module);
+    for (const { id } of loadedBy) nodes.web.link(this.#group(id), nodes.imported(file.path));
+    if (!file.isPython) {
+      if (finder.isTestFile(file.path)) return this.#linkBlocks(file.path);
+      for (const { id } of loadedBy) nodes.web.link(this.#group(id), nodes.module(file.path));
+      return;
+    }
+    for (const symbol of symbols) {
+      const definition = this.builder.graph.definitionOf(symbol);
+      const isCandidate = symbol.kind !== "class" && !this.builder.isTest(definition) &&
+        (symbol.parent === module || isTopLevel(definition.parent!));
+      if (!isCandidate || (loadedBy.length === 0 && !this.builder.isTestSide(file.path))) continue;
+      const tests = finder.testsAround(symbol);
+      for (const { id } of tests) nodes.web.link(this.#group(id), nodes.code(definition));
+      if (tests.length > 0 && definition.isFunction) this.#linkFixtures(definition);
+    }
+  }
+
+  #linkFixtures(start: Definition): void {
+    if (this.#withFixtures.has(start)) return;
+    this.#withFixtures.add(start);
+    const { nodes } = this.builder;
+    const { parameters } = start.fact;
+    if (parameters.some(({ name }) => SPAWNING_FIXTURES.has(name))) {
+      nodes.web.link(nodes.code(start), nodes.spawns);
+    }
+    const requested = parameters.flatMap((_, index) => this.#fixtures.forParameter(start, index));
+    for (const fixture of [...requested, ...this.#fixtures.implicitFor(start)]) {
+      // An override counts only for the tests that pytest loads it for.
+      const when = this.builder.isTestFile(fixture.file.path) && fixture.file !== start.file
+        ? nodes.imported(fixture.file.path)
+        : undefined;
+      nodes.web.link(nodes.code(start), nodes.code(fixture), { when });
+      this.#linkFixtures(fixture);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+/**
+ * `deno task bench selection [PACKAGE…] [--misses]`: seeds faults in real packages, and compares the
+ * tests that ripple and its peers choose with the tests that really fail.
+ * @module
+ */
+
+import { parseArgs } from "node:util";
+import { BenchError } from "../process.ts";
+import { ripple, rippleJson, withEmptyIndex } from "../ripple.ts";
+import { formatRatio, table } from "../table.ts";
+import { JAVASCRIPT_SUITES } from "./javascript_suites.ts";
+import type { Suite } from "./model.ts";
+import { PYTHON_SUITES } from "./python_suites.ts";
+import { type Mark, mark, score } from "./score.ts";
+import { truthOf, withFault, withFreshCopy } from "./truth.ts";
+
+/** Prints the table. */
+export async function main(args: string[]): Promise<number> {
+  const options = { misses: { type: "boolean" } } as const;
+  const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
+  const results: Result[] = [];
+  for (const suite of positionals.length > 0 ? positionals.map(suiteNamed) : SUITES) {
+    results.push(...await withFreshCopy(suite, (root) => measure(suite, root)));
+  }
+  if (values.misses) printMisses(results);
+  console.log(table([
+    ["package", "selector", "faults", "failing tests chosen", "faults fully caught", "mean share"],
+    ...rows(
+      results,
+      ({ suite, selector }) => [suite.name, selector === "peer" ? suite.peer : selector],
+    ),
+    ...rows(results, ({ suite, selector }) => [`all ${suite.language}`, selector]),
+  ]));
+  return 0;
+}
+
+const SUITES = [...PYTHON_SUITES, ...JAVASCRIPT_SUITES];
+
+interface Result extends Mark {
+  readonly suite: Suite;
+  readonly selector: "static" | "traced" | "peer";
+  readonly fault: string;
+}
+
+function suiteNamed(name: string): Suite {
+  const suite = SUITES.find((one) => one.name === name);
+  if (suite) return suite;
+  const names = SUITES.map((one) => one.name).join(", ");
+  throw new BenchError(`Cannot measure "${name}": expected one of ${names}`);
+}
+
+async function measure(suite: Suite, root: string): Promise<Result[]> {
+  const { tests, trials } = await truthOf(suite, root);
+  console.error(`Asking ripple about ${suite.name}`);
+  return withEmptyIndex(async (options) => {
+    const isTraced = suite.language === "python";
+    if (isTraced) await ripple(root, ["check", "--trace"], options);
+    const ask = async (...flags: string[]) =>
+      (await rippleJson<{ tests: string[] }>(root, ["tests", ...flags], options)).tests;
+    const results: Result[] = [];
+    for (const { fault, failing, peer } of trials) {
+      const add = (selector: Result["selector"], chosen: readonly string[]) =>
+        results.push({
+          suite,
+          selector,
+          fault: `${fault.kind} of ${fault.symbol} in ${fault.file}`,
+          ...mark(chosen, failing, tests),
+        });
+      await withFault(root, fault, async () => {
+        add("static", await ask("--static"));
+        if (isTraced) add("traced", await ask());
+      });
+      add("peer", peer);
+    }
+    return results;
+  });
+}
+
+function rows(results: readonly Result[], headOf: (result: Result) => string[]): string[][] {
+  return [...Map.groupBy(results, (result) => headOf(result).join()).values()].map((group) => {
+    const { caught, complete, meanShare } = score(group);
+    const counts = [
+      String(group.length),
+      formatRatio(caught, 4),
+      `${complete.part}/${complete.whole}`,
+    ];
+    return [...headOf(group[0]), ...counts, meanShare.toFixed(3)];
+  });
+}
+
+function printMisses(results: readonly Result[]): void {
+  for (const { suite, selector, fault, missed } of results) {
+    if (selector === "peer" || missed.length === 0) continue;
+    console.log(
+      `${suite.name}, ${selector}: ${fault} misses ${missed.length}, such as ${missed[0]}`,
+    );
+  }
+}

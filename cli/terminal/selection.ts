@@ -1,0 +1,21 @@
+/**
+ * Says how many tests were chosen, and what none of them reaches.
+ * @module
+ */
+
+import type { CheckAnswer } from "@ripple/gate/check";
+import { count, type Style } from "./style.ts";
+
+/** The lines that go with a choice of tests. */
+export function* describeSelection(
+  { selected, total, all, reason, traced, unreached }: NonNullable<CheckAnswer["selection"]>,
+  style?: Style,
+): Iterable<string> {
+  yield all
+    ? `All tests: ${reason}`
+    : `Selected ${selected} of ${count(total, "test")}${traced ? ", with the trace" : ""}`;
+  for (const name of unreached) {
+    const line = `No test reaches ${name}`;
+    yield style?.doubt(line) ?? line;
+  }
+}
