@@ -5,9 +5,9 @@
 
 import type { CallExpr } from "../collect/facts.ts";
 import type { CodeSymbol, Edge } from "../graph/model.ts";
+import { isConstructor } from "../query/incoming.ts";
 import { type Comparison, type Spot, spotAt, type SymbolChange } from "./comparison.ts";
 import { type Finding, labelOf } from "./finding.ts";
-import { isConstructor } from "./lost_members.ts";
 import {
   decoratorNames,
   isPositional,

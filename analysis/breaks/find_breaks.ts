@@ -6,6 +6,7 @@
 
 import type { Change } from "../change/model.ts";
 import type { Graph } from "../graph/graph.ts";
+import { byText } from "../graph/order.ts";
 import { codeAt } from "../query/sites.ts";
 import { lostParameters, misfitCalls } from "./calls.ts";
 import { Comparison } from "./comparison.ts";
@@ -29,7 +30,7 @@ export function findingsOf(comparison: Comparison): Finding[] {
     const key = `${finding.within.path} ${finding.at} ${
       finding.kind === "override" && finding.message
     }`;
-    if (findings.get(key)?.certain === true || (findings.has(key) && !finding.certain)) continue;
+    if (findings.has(key) && worth(findings.get(key)!) >= worth(finding)) continue;
     // Symbols only seem to vanish from a file that stopped parsing.
     const paths = [
       finding.within.path,
@@ -38,13 +39,7 @@ export function findingsOf(comparison: Comparison): Finding[] {
     const isShaky = paths.some((path) => comparison.isNewlyBroken(path));
     findings.set(key, isShaky ? { ...finding, certain: false, repair: undefined } : finding);
   }
-  return [...findings.values()].sort((a, b) =>
-    a.within.path === b.within.path
-      ? a.line - b.line || a.at - b.at
-      : a.within.path < b.within.path
-      ? -1
-      : 1
-  );
+  return [...findings.values()].sort((a, b) => byText(a.within.path, b.within.path) || a.at - b.at);
 }
 
 /** Findings as they are reported: a line is named once for each thing that is wrong with it. */
@@ -76,6 +71,10 @@ const RULES = [
   misusedResults,
   brokenOverrides,
 ];
+
+function worth({ certain, repair }: Finding): number {
+  return 2 * Number(certain) + Number(repair !== undefined);
+}
 
 /** Never certain: the grammars reject some valid code. */
 function* syntaxErrors(comparison: Comparison): Iterable<Finding> {

@@ -4,11 +4,13 @@
  * @module
  */
 
-import { Flag } from "../collect/facts.ts";
+import { type ExprId, Flag } from "../collect/facts.ts";
 import type { CallSite, CodeSymbol, Mention } from "../graph/model.ts";
+import { isConstructor } from "../query/incoming.ts";
 import { Key } from "../resolve/keys.ts";
 import { type Comparison, type Side, type Spot, spotAt } from "./comparison.ts";
 import { fateOf, type Finding } from "./finding.ts";
+import { canDeclare, expectedTypes } from "./receivers.ts";
 import { standingOf } from "./standing.ts";
 
 export function* lostMembers(comparison: Comparison): Iterable<Finding> {
@@ -19,10 +21,6 @@ export function* lostMembers(comparison: Comparison): Iterable<Finding> {
     yield* lost.mentions();
     yield* lost.fixtureRequests();
   }
-}
-
-export function isConstructor({ name, kind }: CodeSymbol): boolean {
-  return kind === "method" && /^(__init__|__new__|constructor)$/.test(name);
 }
 
 /** How surely a place meant the symbol: it alone, it among others, or perhaps. */
@@ -49,8 +47,9 @@ class LostSymbol {
         if (expr.kind !== "string" && expr.kind !== "member") continue;
         if (standingOf(program, file, id) !== "value") continue;
         const at = expr.kind === "string" ? expr.at + expr.text.lastIndexOf(name) : expr.at;
-        const tie = this.#tieOf(spot);
-        if (!tie || (tie !== "unknown" && this.#stillFinds(spot, at))) continue;
+        const isKey = containerOf(spot) !== undefined;
+        const tie = isKey ? this.#tieOfKey(spot) : this.#tieOf(spot);
+        if (!tie || (tie !== "unknown" && !isKey && this.#stillFinds(spot, at))) continue;
         yield this.#finding(after.owner(spot), expr.line, at, tie, spot);
       }
     }
@@ -102,7 +101,12 @@ class LostSymbol {
     const inner = expr.kind === "string" ? expr.text.lastIndexOf(this.symbol.name) : 0;
     const tie = ties.get(`${old.file.path} ${expr.at + inner}`) ??
       ties.get(`${old.file.path} ${expr.at}`);
-    if (tie) return tie;
+    if (tie) {
+      const member = before.definitionOf(this.symbol);
+      const isNamed = tie === "unknown" || expr.kind !== "member" ||
+        canDeclare(before.graph, old.file, expr, member);
+      return isNamed ? tie : undefined;
+    }
     // The graph keeps no doubts about reads. One is worth a look where nothing has the name now.
     if (after.graph.index.filesWith(Key.member(this.symbol.name)).length > 0) return undefined;
     if (expr.kind === "string") return isReflected(old) ? "unknown" : undefined;
@@ -111,6 +115,23 @@ class LostSymbol {
         !before.graph.program.externalNameOf(old.file, old.id)
       ? "unknown"
       : undefined;
+  }
+
+  /** A key of an object literal, or a JSX attribute, is a member of the type that it is given as. */
+  #tieOfKey(spot: Spot): Tie | undefined {
+    const { before } = this.comparison;
+    const owner = before.definitionOf(this.symbol).parent!;
+    const old = owner.fact.kind === "interface" ? this.comparison.counterpart(spot) : undefined;
+    const container = old && containerOf(old);
+    if (container === undefined || this.#ownerStillHasIt()) return undefined;
+    const declaring = expectedTypes(before.graph, old!.file, container)
+      .filter((type) => type.instanceMembers.has(this.symbol.name));
+    if (declaring.length > 0) {
+      return !declaring.includes(owner) ? undefined : declaring.length === 1 ? "sole" : "shared";
+    }
+    const isNear = old!.file === owner.file ||
+      old!.file.mentionsOf(owner.symbol.fact.name).length > 0;
+    return isNear ? "unknown" : undefined;
   }
 
   #findTies(): Map<string, Tie> {
@@ -190,6 +211,15 @@ const DOUBTS: Readonly<Record<Tie, string>> = {
 };
 
 const EMPTY_BASES = /(^|\.)(object|ABC|Generic|Protocol|Exception|Error|Enum)$/;
+
+/** The object literal of which a string is a key. */
+function containerOf({ file, id }: Spot): ExprId | undefined {
+  return file.usesOf(id).find(({ kind, by }) => {
+    const user = file.exprs[by];
+    return kind === "part" && user.kind === "container" &&
+      user.entries.some(({ key }) => key === id);
+  })?.by;
+}
 
 function siteAt(side: Side, spot: Spot, at: number): CallSite | undefined {
   return side.graph.sitesOf(side.owner(spot)).find((site) => site.at === at);

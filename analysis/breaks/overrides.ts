@@ -6,10 +6,10 @@
 
 import { Flag } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
+import { isConstructor } from "../query/incoming.ts";
 import type { Definition } from "../resolve/source_file.ts";
 import type { Comparison, Side } from "./comparison.ts";
 import { fateOf, type Finding, labelOf } from "./finding.ts";
-import { isConstructor } from "./lost_members.ts";
 import { decoratorNames, isPositional, renamedParameters } from "./signatures.ts";
 
 export function* brokenOverrides(comparison: Comparison): Iterable<Finding> {

@@ -5,7 +5,7 @@
 
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../graph/model.ts";
-import { compare } from "../query/sites.ts";
+import { byText } from "../graph/order.ts";
 import type { Owners } from "./codeowners.ts";
 
 /** One use of a symbol. */
@@ -75,6 +75,6 @@ export function affectedFiles(
   return files.sort((a, b) =>
     Number(a.doubtful ?? false) - Number(b.doubtful ?? false) ||
     Number(isOwn(b.owners)) - Number(isOwn(a.owners)) ||
-    b.symbols.length - a.symbols.length || b.references - a.references || compare(a.file, b.file)
+    b.symbols.length - a.symbols.length || b.references - a.references || byText(a.file, b.file)
   );
 }

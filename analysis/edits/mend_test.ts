@@ -113,7 +113,7 @@ check("a moved Python symbol is imported from its new module", {
     "import os‹|\nfrom p.b import f›\n«def f(): return 1|»\ndef stays(): return f() + os.x\nX = 4",
   "p/b.py": "Y = 1\n«|def f(): return 1»",
   "p/c.py": "‹from .a import f as g, stays|from .b import f as g\nfrom .a import stays›\ng()",
-  "use.py": `from ‹p.a|p.b› import f\npatch("‹p.a|p.a›.f")`,
+  "use.py": `from ‹p.a|p.b› import f\npatch("p.a.f")`,
 });
 
 check("a moved Python module is imported by its new name", {
@@ -148,6 +148,16 @@ export function use(store: Store, map: Map<string, string>) {
   return get("a") + map.get("k") + store.‹get|read›("k") + new Memory().‹get|read›("m");
 }`,
 });
+
+check("a property is renamed in the literals and tags that are given as its type", {
+  "a.tsx": `type Props = { «title|heading»: string; size: number };
+function Card({ ‹title|heading: title› }: Props) { return title; }
+const title = "x";
+Card({ ‹title|heading: title›, size: 1 });
+const all: Props[] = [{ ‹title|heading›: "y", size: 2 }];
+const tag = <Card ‹title|heading›="z" size={3} />;
+const other = { title: "w" };`,
+}, ["check a.tsx:7"]);
 
 check("CommonJS follows a rename", {
   "a.js": "exports.«f|g» = function (x) { return x + 1; };",

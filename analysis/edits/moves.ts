@@ -26,6 +26,8 @@ export function moveEdits(
   const isModule = target.kind === "module";
   if (!isModule && !side.file(target.path)!.module.members.has(target.name)) return undefined;
   if (expr.kind === "string") {
+    // A patch belongs where the name is looked up, which may still be the old module.
+    if (!isModule && side.file(from.path)?.mentionsOf(from.name).length) return undefined;
     const end = at + (isModule ? from.id.split(".").at(-1)! : from.name).length;
     return expr.text.includes(".") ? [replacing({ start: expr.at, end }, target.id)] : undefined;
   }
