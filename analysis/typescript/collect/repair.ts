@@ -7,8 +7,10 @@
 /** The text with every known gap of the grammar bridged. It has the same length. */
 export function repair(text: string, jsx: boolean): string {
   const code = withoutProse(text);
-  let edits = [blankings, separators, typeImports, usings].flatMap((find) => [...find(code)])
-    .concat([...escapes(text)]);
+  let edits = [blankings, separators, typeImports, usings, abstractKeys].flatMap((
+    find,
+  ) => [...find(code)])
+    .concat([...escapes(text)], [...htmlComments(text)]);
   if (jsx) edits = edits.concat([...ampersands(text)], [...blankings(code, FLOW_BLANKED)]);
   let result = "";
   for (const { at, put } of edits.sort((a, b) => a.at - b.at)) {
@@ -59,7 +61,7 @@ const FLOW_BLANKED = [
   /[:<|] ?(\?)[\w$({]/dg,
   /\{(\|)/dg,
   /(\|)\}/dg,
-  /^[ \t]*([+-])[\w$]+\??:/dgm,
+  /(?:^[ \t]*|[{|<] ?)([+-])[\w$]+\??:/dgm,
   /\)\s*(:\s*(?:boolean\s+)?%checks)/dg,
   /[,;{]\s*(\.\.\.)\s*\}/dg,
 ];
@@ -139,6 +141,16 @@ function* usings(code: string): Iterable<Edit> {
     if (declared) yield { at, put: "const".padEnd(keyword.length) };
     else yield { at: at + keyword.length - 1, put: "_" };
   }
+}
+
+/** An interface's property cannot be called `abstract`. */
+function* abstractKeys(code: string): Iterable<Edit> {
+  for (const { index } of code.matchAll(/\babstract\??:/g)) yield { at: index, put: "_" };
+}
+
+/** The grammar takes `<!--` for a comment even at the start of a regular expression. */
+function* htmlComments(text: string): Iterable<Edit> {
+  for (const { index } of text.matchAll(/(?<=[/"'`}])<!--/g)) yield { at: index, put: "_" };
 }
 
 /** The grammar knows no escapes in a template literal type. */

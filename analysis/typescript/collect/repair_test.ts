@@ -19,6 +19,8 @@ const VALID = {
   "import type = require": ["ts", 'import type A = require("a");'],
   "attributes on a re-export": ["ts", 'export { default } from "./a.json" with { type: "json" };'],
   "using": ["ts", "for (await using a of b) {}\nusing c: C = d, e = f;\nusing(g);"],
+  "a property called abstract": ["ts", "interface A { abstract: boolean; b: 1 }"],
+  "<!-- in a regular expression": ["js", 'a.replace(/<!--/g, "");\nb();'],
   "accessor": ["ts", "class A { accessor a = 1; static accessor #b = 2 }"],
   "an escape in a template type": ["ts", "type A<B extends string> = `use \\`${B}\\``;"],
   "a bare & in JSX": ["js", 'const a = <a href="?a=1&b">Q&A & more {b && c} this & that</a>;'],
