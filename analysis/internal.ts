@@ -15,3 +15,5 @@ export { workTree } from "./snapshot/work_tree.ts";
 export { languageOf } from "./collect/collect.ts";
 export { runnerFor } from "./typescript/tests/runner.ts";
 export { type RunnerName, RUNNERS } from "./typescript/tests/conventions.ts";
+export type { Graph } from "./graph/graph.ts";
+export type { CodeSymbol } from "./graph/model.ts";

@@ -26,6 +26,7 @@ export const COMMAND_FILES: readonly CommandFile[] = [
   { section: "Graph", words: ["graph"], load: () => import("./graph.ts") },
   { section: "Tests", words: ["tests"], load: () => import("./tests.ts") },
   { section: "Tests", words: ["check"], load: () => import("./check.ts") },
+  { section: "Edits", words: ["report"], load: () => import("./report.ts") },
   { section: "Set-up", words: ["setup", "completions"], load: () => import("./setup.ts") },
   { section: "Set-up", words: ["serve"], load: () => import("./serve.ts") },
   { section: "Set-up", words: ["cache"], load: () => import("./cache.ts") },

@@ -45,7 +45,10 @@ export function dot(picture: Picture): string {
 /** Keeps the nodes nearest the subject, and says in the diagram how much it left out. */
 export function mermaid(picture: Picture, mostNodes = MERMAID_NODES): string {
   const quoted = (text: string) =>
-    `"${oneLine(text).replace(/[^\p{L}\p{N} ./,-]/gu, (mark) => `#${mark.codePointAt(0)};`)}"`;
+    `"${
+      oneLine(text).replace(/[^\p{L}\p{N} ./,_-]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, (mark) =>
+        `#${mark.codePointAt(0)};`)
+    }"`;
   const heads = { exact: "-->", possible: "-.->", unresolved: '-.->|"?"|' };
   const kept = new Set(
     [...picture.nodes.keys()].sort((a, b) =>

@@ -9,6 +9,7 @@ import type { Picture } from "@ripple/analysis/query";
 import cards from "./browser/cards.js" with { type: "text" };
 import styles from "./browser/page.css" with { type: "text" };
 import view from "./browser/view.js" with { type: "text" };
+import { escapeHtml, scriptJson } from "./escape.ts";
 
 const POLICY = "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'";
 const DAGRE_NOTICE = "/*! dagre: Copyright (c) 2012-2014 Chris Pettitt. MIT License. */";
@@ -52,15 +53,6 @@ ${article && `<article>${article}</article>`}
 <script type="module">${view.replace('"./cards.js"', '"ripple:cards"')}</script>
 </html>
 `;
-}
-
-/** Text for an element's content or a quoted attribute. */
-export function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
-}
-
-function scriptJson(value: unknown): string {
-  return JSON.stringify(value).replaceAll("<", "\\u003c");
 }
 
 function dataUrl(script: string): string {

@@ -8,6 +8,7 @@ import { RippleError } from "@ripple/analysis/error";
 import { operations as check } from "./check.ts";
 import { operations as files } from "./files.ts";
 import { operations as graph } from "./graph.ts";
+import { operations as review } from "./review.ts";
 import { operations as tests } from "./tests.ts";
 import type { Operation } from "./operation.ts";
 
@@ -22,7 +23,7 @@ export const GROUPS: Readonly<Record<Group, readonly Operation[]>> = {
 };
 
 /** What only commands call. */
-const UNLISTED: readonly Operation[] = [...files];
+const UNLISTED: readonly Operation[] = [...files, ...review];
 
 /** The operation of that name. */
 export function operationNamed(name: string): Operation {

@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { browserTest } from "../picture/browser_testing.ts";
+import { testRepository } from "../testing.ts";
+import { markdown } from "./document.ts";
+import { type Report, reportHtml, reportMarkdown } from "./report.ts";
+
+const CALL = 'return rate("<img src=x> | `b`")';
+
+/** A branch that gives `rate` a second parameter, and adds a function that nothing tests. */
+async function branch(): Promise<Report> {
+  await using repo = await testRepository({
+    "tax.py": "def rate(region):\n    return 1\n",
+    "cart.py": `from tax import rate\ndef total():\n    ${CALL}\n`,
+    "test_cart.py":
+      "from cart import total\ndef test_total():\n    total()\ndef test_other(): ...\n",
+    "CODEOWNERS": "cart.py @shop/checkout\n",
+  }, { git: true });
+  repo.git("switch", "-q", "-c", "topic");
+  repo.write({
+    "tax.py": "def rate(region, year):\n    return 1\nclass Spare:\n    def use(self): ...\n",
+  });
+  repo.commit();
+  assert.match(reportMarkdown(await repo.call("review")), /Nothing changed since `\w{10}`/);
+  return await repo.call("review", { base: "main" });
+}
+
+Deno.test("a report names the change, its break, its callers' owners and its tests", async () => {
+  const text = reportMarkdown(await branch());
+  for (
+    const part of [
+      "1 break, 1 calling file, 1 of 2 tests to run",
+      '| `` return rate("<img src=x> \\| `b`") `` |',
+      "| `rate` | `tax.py:1` | signature |\n| `Spare` | `tax.py:3` | added |\n\n",
+      "| `cart.py` | `total` | 1 | `@shop/checkout` |",
+      "| `test_cart.py::test_total` |",
+      "```mermaid\nflowchart LR",
+    ]
+  ) assert.ok(text.includes(part), `${part} is not in:\n${text}`);
+  assert.match(text, /no test reaches[^#]*`tax\.Spare/);
+});
+
+Deno.test("prose stays prose in Markdown", () => {
+  const paragraph = "<b>[a](b) @all\n# *c*";
+  assert.equal(markdown([{ paragraph }]), "\\<b\\>\\[a\\](b) \\@all \\# \\*c\\*\n");
+});
+
+browserTest("the HTML report shows source as text, above its picture", async (open) => {
+  const tab = await open(await reportHtml(await branch()));
+  assert.equal(await tab.locator("article td code").nth(1).textContent(), CALL);
+  assert.equal(await tab.locator("img").count(), 0);
+  assert.equal(await tab.locator(".symbol[title='cart.total']").count(), 1);
+});

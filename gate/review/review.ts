@@ -1,0 +1,136 @@
+/**
+ * What a reviewer wants to know of a branch: what changed, what that broke and reaches, whose code
+ * that is, and which tests cover it. It runs no test.
+ * @module
+ */
+
+import { type Break, codeOwners, findBreaks } from "@ripple/analysis/edits";
+import type { Change, CodeSymbol, Graph, Unit, UnitChange } from "@ripple/analysis/internal";
+import { blastRadius, type Picture } from "@ripple/analysis/query";
+import { type Selection, type SelectionContext, selectTests } from "../affected/affected.ts";
+import { Checkout } from "../git/checkout.ts";
+import { Git } from "../git/git.ts";
+
+/** The current change, described. Its lists are whole. */
+export interface Review {
+  /** The commit that it is measured from; null before the first. */
+  readonly base: string | null;
+  /** How many files differ. */
+  readonly files: number;
+  readonly changes: readonly ChangedPart[];
+  readonly breaks: readonly Break[];
+  readonly doubtful: readonly Break[];
+  readonly callers: readonly CallingFile[];
+  readonly tests: Pick<Selection, "tests" | "all" | "reason" | "selected" | "total" | "unreached">;
+  /** All that reaches the changed symbols. */
+  readonly picture: Picture;
+}
+
+/** A symbol that changed, or another part of a file. */
+export interface ChangedPart {
+  readonly name: string;
+  readonly file: string;
+  /** Absent for a whole file, and for what is gone. */
+  readonly line?: number;
+  /** Such as `added`, `signature, body` or `renamed from total`. */
+  readonly change: string;
+}
+
+/** A file whose code, tests apart, reaches the change. */
+export interface CallingFile {
+  readonly file: string;
+  /** Its symbols that do, nearest first. */
+  readonly symbols: readonly string[];
+  /** How many calls away the nearest is. */
+  readonly hops: number;
+  readonly owners: readonly string[];
+}
+
+/** Reviews the work tree against `HEAD`, or against its merge base with `base`. */
+export async function review(base: string | undefined, context: SelectionContext): Promise<Review> {
+  const { repository, launcher, root } = context;
+  const checkout = new Checkout(await Git.open(launcher, root));
+  const { change, base: start } = await checkout.currentChange(base);
+  const after = await repository.graph();
+  const before = await repository.graph(await checkout.snapshot(start, after.index.snapshot));
+  const { tests, all, reason, selected, total, unreached } = await selectTests({ base }, context);
+  const units = outermostUnits(change);
+  const picture = blastRadius(after, symbolsOf(after, units));
+  const formatted = change.files.filter(({ formatOnly }) => formatOnly)
+    .map(({ path }) => ({ name: "(file)", file: path, change: "comments or layout" }));
+  return {
+    base: start.commit ?? null,
+    files: change.files.length,
+    changes: [...units.map(described), ...formatted],
+    ...findBreaks(before, after, change),
+    callers: callingFiles(picture, codeOwners(after.index.snapshot)),
+    tests: { tests, all, reason, selected, total, unreached },
+    picture,
+  };
+}
+
+/** A class that was added, removed or renamed stands for its members, unless they changed besides. */
+function outermostUnits(change: Change): UnitChange[] {
+  const units = [...new Set(change.files.flatMap(({ units }) => units))];
+  const whole = new Set(
+    units.filter(({ status }) => status !== "changed")
+      .map((unit) => `${unit.status} ${latest(unit).path} ${latest(unit).name}`),
+  );
+  return units.filter((unit) => {
+    const { path, within } = latest(unit);
+    return unit.aspects.length > 0 ||
+      !within.some((name) => whole.has(`${unit.status} ${path} ${name}`));
+  });
+}
+
+function latest({ before, after }: UnitChange): Unit {
+  return after ?? before!;
+}
+
+function described(unit: UnitChange): ChangedPart {
+  const { status, before, after, aspects } = unit;
+  const { kind, name, path } = latest(unit);
+  const renaming = before?.name === name
+    ? `moved from ${before.path}`
+    : `renamed from ${before?.name}`;
+  const verbs = status === "changed" ? [] : [status === "renamed" ? renaming : status];
+  const words = kind === "file"
+    ? aspects.map((aspect) => aspect.replace("body", "content"))
+    : aspects;
+  return {
+    name: kind === "import"
+      ? `import ${name}`
+      : name || (kind === "file" ? "(file)" : "(top level)"),
+    file: path,
+    line: name ? after?.line : undefined,
+    change: [...verbs, ...words].join(", "),
+  };
+}
+
+function symbolsOf(graph: Graph, units: readonly UnitChange[]): CodeSymbol[] {
+  const indexed = new Set(graph.index.files);
+  const symbols = units.flatMap(({ after }) =>
+    after && indexed.has(after.path) && !["import", "file", "module"].includes(after.kind)
+      ? [graph.symbolAt(after.path, after.definition)]
+      : []
+  );
+  return [...new Set(symbols)];
+}
+
+function callingFiles(
+  picture: Picture,
+  ownersOf: (path: string) => readonly string[],
+): CallingFile[] {
+  const callers = new Set(
+    picture.edges.filter(({ certainty }) => certainty !== "unresolved").map(({ from }) => from),
+  );
+  const nodes = picture.nodes.filter(({ hop = 0, test }, at) =>
+    hop > 0 && !test && callers.has(at)
+  );
+  return [...Map.groupBy(nodes, ({ file }) => file)].map(([file, group]) => ({
+    file,
+    symbols: group.map(({ name }) => name),
+    hops: group[0].hop!,
+    owners: ownersOf(file),
+  }));
+}
