@@ -8,7 +8,7 @@ import { type ExprId, type NameExpr, NONE, WHOLE_EXPORT } from "../collect/facts
 import { isNamed } from "./children.ts";
 import type { Export, Module } from "./exports.ts";
 import { Key } from "./keys.ts";
-import { memo } from "./maps.ts";
+import { append, memo } from "./maps.ts";
 import type { Program } from "./program.ts";
 import type { Definition, SourceFile, Variable } from "./source_file.ts";
 
@@ -17,6 +17,7 @@ export type Declaration = Export | { readonly kind: "definition"; readonly defin
 
 export class Declarations {
   readonly #resolved = new Map<SourceFile, Map<ExprId, readonly Declaration[]>>();
+  readonly #links = new Map<SourceFile, Links>();
   readonly #aliases = new Map<Definition, ReadonlySet<string>>();
 
   constructor(private readonly program: Program) {}
@@ -50,44 +51,55 @@ export class Declarations {
   aliasesOf(definition: Definition): ReadonlySet<string> {
     return memo(this.#aliases, definition, () => {
       const names = new Set([definition.fact.name]);
-      const files = new Set([definition.file]);
-      const addFilesAliasing = (name: string) => {
-        for (const file of this.program.filesWith(Key.alias(name), definition.file)) {
-          files.add(file);
-        }
-      };
-      addFilesAliasing(definition.fact.name);
-      for (const file of files) {
-        for (const name of this.#namesFor(definition, file)) {
-          if (isNameless(name)) {
-            for (const path of this.program.importersOf(file.path)) {
-              files.add(this.program.file(path));
-            }
-          } else if (!names.has(name)) {
-            names.add(name);
-            addFilesAliasing(name);
+      const exporters = new Set<SourceFile>();
+      const visit = (file: SourceFile) => {
+        for (const name of this.#namesFor(definition, file, names)) {
+          if (!isNameless(name)) names.add(name);
+          else if (exporters.size < exporters.add(file).size) {
+            for (const path of this.program.importersOf(file.path)) visit(this.program.file(path));
           }
         }
+      };
+      visit(definition.file);
+      // The set grows while it is walked.
+      for (const name of names) {
+        this.program.filesWith(Key.alias(name), definition.file).forEach(visit);
       }
       return names;
     });
   }
 
   /** The variables of a file that hold the definition under another name than they got it by. */
-  #namesFor(definition: Definition, file: SourceFile): string[] {
+  #namesFor(definition: Definition, file: SourceFile, known: ReadonlySet<string>): string[] {
     const isIt = (found: Declaration) =>
       found.kind === "definition"
         ? found.definition === definition
         : found.kind === "variable" && found.variable.definition === definition;
-    return file.facts.variables.filter(({ name, values }) =>
-      values.some((id) => {
-        const expr = file.exprs[id];
-        if (expr.kind === "definition") return file.definitions[expr.definition] === definition;
-        return isNamed(expr) && (expr.name !== name || isNameless(name)) &&
-          this.of(file, id).some(isIt);
-      })
-    ).map(({ name }) => name);
+    const links = memo(this.#links, file, () => linksOf(file));
+    const own = file === definition.file ? links.get(definition.id) ?? [] : [];
+    const others = [...known, "default", WHOLE_EXPORT].flatMap((name) => links.get(name) ?? []);
+    return [...own, ...others.filter(({ id }) => this.of(file, id).some(isIt))].map(({ name }) =>
+      name
+    );
   }
+}
+
+/** A variable's name, and the expression that is assigned to it. */
+type Links = Map<string | number, { name: string; id: ExprId }[]>;
+
+/** A file's aliases by the name that they stand for, and its definitions' variables by their ids. */
+function linksOf({ facts, exprs }: SourceFile): Links {
+  const links: Links = new Map();
+  for (const { name, values } of facts.variables) {
+    for (const id of values) {
+      const expr = exprs[id];
+      if (expr.kind === "definition") append(links, expr.definition, { name, id });
+      else if (isNamed(expr) && (expr.name !== name || isNameless(name))) {
+        append(links, expr.name, { name, id });
+      }
+    }
+  }
+  return links;
 }
 
 /** Whether an export under this name is imported by naming the file alone. */

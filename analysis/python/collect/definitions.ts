@@ -52,10 +52,11 @@ export function collectDefinition(context: Context, whole: SyntaxNode): void {
   });
   context.given = given;
 
-  let value = builder.definitionExpr(id);
+  const value = builder.definitionExpr(id);
+  let decorated = value;
   for (let index = decorators.length - 1; index >= 0; index--) {
-    value = applyDecorator(context, decorators[index], callees[index], value);
-    definition.decorators.unshift(value);
+    decorated = applyDecorator(context, decorators[index], callees[index], decorated);
+    definition.decorators.unshift(decorated);
   }
   bindDefinition(context, name, { definition: id, value, block: whole.parent });
 }

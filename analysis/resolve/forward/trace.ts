@@ -20,6 +20,7 @@ import {
   writtenCall,
 } from "../rules/targets.ts";
 import type { Solver } from "../solver/solver.ts";
+import type { Value } from "../solver/values.ts";
 import type { Definition, SourceFile } from "../source_file.ts";
 import type { Use } from "../uses.ts";
 import { Quarry } from "./quarry.ts";
@@ -192,6 +193,8 @@ class Search {
     if (parent.kind === "call") {
       this.#record(file, by);
       if (parent.callee !== id) this.#passed(file, id, by, parent);
+      // Calling the quarry uses it up; calling `handlers.pop` or `f.bind` does not.
+      else if (!evaluate(this.#s, this.#s.root(file), id).some(isHolder)) return;
     } else if (parent.kind === "container" && parent.type === "object") {
       const key = literalOf(file, parent.entries.find(({ value }) => value === id)?.key);
       if (key !== undefined) this.#mentions(key);
@@ -318,6 +321,10 @@ class Search {
     if (!seen) this.#seen.set(file, seen = new Set());
     return seen.size < seen.add(id * 4 + purpose).size;
   }
+}
+
+function isHolder({ kind }: Value): boolean {
+  return kind === "method" || kind === "partial";
 }
 
 const SPELLING = new Set(["name", "either", "container", "element"]);

@@ -56,7 +56,10 @@ export class Tracer {
       if (isTooCommon || isCalledBySyntax(definition)) return [];
       return new Trace(s, "cheap").run(definition).flatMap(({ file, id }) => {
         const expr = file.exprs[id];
-        return expr.kind === "call" ? this.#invocationsAt(file, id, expr, definition) : [];
+        // A wrapper's `f(*args, **kwargs)` says nothing about any one parameter.
+        const isTelling = expr.kind === "call" &&
+          expr.arguments.some(({ kind }) => !kind.endsWith("spread"));
+        return isTelling ? this.#invocationsAt(file, id, expr, definition) : [];
       });
     });
   }

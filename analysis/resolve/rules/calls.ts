@@ -39,7 +39,7 @@ export function resultOfCall(s: Solver, frame: Frame, id: ExprId, expr: CallExpr
   return calleesOf(s, frame, expr).flatMap((callee) =>
     callee.kind === "external" || callee.kind === "unknown"
       ? s.read(call.args[0].value)
-      : resultOf(s, callee, call)
+      : resultOf(s, callee, call).filter(({ kind }) => kind !== "partial")
   );
 }
 
@@ -115,7 +115,8 @@ function functionResult(s: Solver, fn: FunctionValue, call: Call): Values {
   return signaturesFor(fn, call).flatMap((signature) => {
     const context = s.ground.service(Contexts).neededBy(signature);
     const limit = context === "types" ? MAX_DEPTH : context === "values" ? MAX_INFERRED_DEPTH : 0;
-    const isInView = Math.max(call.depth, fn.depth) < limit &&
+    // What arrives in a role comes in crowds, and a frame for each would multiply them.
+    const isInView = !fn.role && Math.max(call.depth, fn.depth) < limit &&
       call.frame.binding?.definition !== signature;
     const frame = isInView ? frameOf(s, fn, call, signature) : fn.closure ?? s.root(signature.file);
     return s.read(returnsOf(frame, signature));

@@ -88,7 +88,9 @@ function lookUp(s: Solver, owner: Owner, name: string): Values {
   }
   const found = find(s.program.hierarchy.orderOf(definition), owner.kind, name);
   const own = found.variables.flatMap((variable) => bound(s, owner, variable));
-  const overrides = owner.open ? overridesOf(s, owner, name, found.variables) : [];
+  // Python mangles a private name with its class, so no subclass can replace it.
+  const isPrivate = definition.file.isPython && /^__.*[^_]_?$/.test(name);
+  const overrides = owner.open && !isPrivate ? overridesOf(s, owner, name, found.variables) : [];
   // A method that a test patches is still the one that the source names.
   const isSettled = found.variables.some((v) => v.fact.annotation !== NONE || isMethod(v));
   const stored = isSettled ? [] : storedOn(s, owner, name);

@@ -3,10 +3,11 @@
  * @module
  */
 
-import { type Expr, Flag } from "../../collect/facts.ts";
+import { type Expr, Flag, WHOLE_EXPORT } from "../../collect/facts.ts";
 import { type Frame, impliedCall } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { FunctionValue, Value, Values } from "../solver/values.ts";
+import { type Definition, definitionsOf } from "../source_file.ts";
 import { resultOf } from "./calls.ts";
 import { classMember, inheritedMember, methodsOf } from "./class_members.ts";
 import { containerMember } from "./containers.ts";
@@ -94,6 +95,11 @@ function isStaticAccessor(member: Value): member is FunctionValue {
   return member.kind === "function" && member.definition.is(Flag.static | Flag.classMethod);
 }
 
+function isWholeExport(definition: Definition): boolean {
+  const whole = definition.file.module.members.get(WHOLE_EXPORT);
+  return !!whole && definitionsOf(whole).includes(definition);
+}
+
 function functionMember(s: Solver, value: FunctionValue, name: string): Values {
   const { definition, definition: { file } } = value;
   if (!file.isPython && INVOKERS.has(name)) return [s.make.method(value, name)];
@@ -101,7 +107,9 @@ function functionMember(s: Solver, value: FunctionValue, name: string): Values {
   const isDecorated = definition.fact.decorators.length > 0;
   if (isDecorated && RUNNERS.has(name)) return [s.make.inRole(value, "callback")];
   if (file.isPython && /^__\w+__$/.test(name)) return [s.make.result];
-  const own = definition.members.get(name);
+  // `exports.helper = …` after `module.exports = f` is a member of both.
+  const own = definition.members.get(name) ??
+    (isWholeExport(definition) ? file.module.members.get(name) : undefined);
   // Anything else is a member of a wrapper, or of a namespace that shares the function's name.
   return [...own ? variableValues(s, s.root(file), own) : [], ...storedOn(s, value, name)];
 }

@@ -17,13 +17,18 @@ import type { FunctionValue, Value, Values } from "../solver/values.ts";
 import type { SourceFile } from "../source_file.ts";
 import { type Callee, Tally } from "./outcome.ts";
 
-export function implicitCallees(s: Solver, file: SourceFile, id: ExprId): Callee[] {
+export function implicitCallees(top: Solver, file: SourceFile, id: ExprId): Callee[] {
   const expr = file.exprs[id];
   if (expr.kind === "member") {
-    return expr.usage === "type" ? [] : accessors(s, file, expr).callees();
+    return expr.usage === "type" ? [] : accessors(top, file, expr).callees();
   }
-  const uses = specialMethodsAt(s, file, expr).filter(({ name }) => defines(s, name));
+  const uses = specialMethodsAt(top, file, expr).filter(({ name }) => defines(top, name));
   return uses.flatMap(({ operand, name, via }) => {
+    // Nearly every line has an operand, so only a parameter itself is followed into its callers.
+    const isParameter = file.assignmentsOf(operand).every((id) =>
+      file.exprs[id].kind === "parameter"
+    );
+    const s = isParameter && file.exprs[operand].kind === "name" ? top : top.ground;
     const tally = new Tally();
     for (const value of evaluate(s, s.root(file), operand)) {
       const isNext = name === "__next__" && via === "iteration";

@@ -5,7 +5,8 @@
  * @module
  */
 
-import type { Cell, Solver } from "./solver.ts";
+import type { Cell } from "./cell.ts";
+import type { Solver } from "./solver.ts";
 import type { Values } from "./values.ts";
 
 /** Must be monotone: given more values to read, it gives no fewer. It may not test for emptiness. */

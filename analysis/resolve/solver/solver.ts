@@ -14,9 +14,10 @@
 import { memo } from "../maps.ts";
 import type { Program } from "../program.ts";
 import type { SourceFile } from "../source_file.ts";
+import { Cell } from "./cell.ts";
 import { Frame } from "./frame.ts";
 import type { Query } from "./query.ts";
-import { type Value, type Values, ValueTable } from "./values.ts";
+import { type Values, ValueTable } from "./values.ts";
 
 /** Each level lets a value pass one more call that reshapes it; handing it straight on is free. */
 const TOP_LEVEL = 2;
@@ -103,10 +104,7 @@ export class Solver {
     this.#running = cell;
     this.#stack++;
     cell.isWaiting = false;
-    let hasGrown = !cell.isFull && cell.absorb(cell.query.rule(this));
-    if (hasGrown && isTooMany(cell.values)) {
-      hasGrown = cell.overflow(this.make.unknown("work_limit"));
-    }
+    const hasGrown = cell.absorb(cell.query.rule(this), this.make.tooMany);
     this.#stack--;
     this.#running = outer;
     if (hasGrown || cell.isImprovable !== wasImprovable) {
@@ -131,57 +129,4 @@ export class Solver {
     this.#work.length = 0;
     this.#unfinished.length = 0;
   }
-}
-
-/** One query's values at one level. */
-export class Cell {
-  values: Values = NOTHING;
-  /** The cells to run again when this one grows. */
-  readers: Set<Cell> | undefined;
-  isFinal = false;
-  isFull = false;
-  isQueued = false;
-  /** Whether its last run read a cell that may still grow. */
-  isWaiting = false;
-  /** Whether it depends on the level. If not, every higher level shares it. */
-  isImprovable = false;
-
-  constructor(readonly query: Query) {}
-
-  /** Adds values, and says whether any was new. Earlier readers keep the array that they got. */
-  absorb(found: Values): boolean {
-    if (found.length === 0) return false;
-    const before = this.values;
-    const after = before.length + found.length === 1
-      ? found
-      : [...new Set<Value>(before.length === 0 ? found : before.concat(found))];
-    if (after.length === before.length) return false;
-    this.values = after;
-    return true;
-  }
-
-  /** Gives up: it keeps one value that says so, whichever values came first. */
-  overflow(marker: Value): true {
-    this.values = [marker];
-    return this.isFull = true;
-  }
-
-  settle(): void {
-    this.isFinal = true;
-    this.readers = undefined;
-  }
-}
-
-const NOTHING: Values = [];
-
-/** A real dispatcher may have thousands of targets, but so many objects tell nothing apart. */
-const MAX_OBJECTS = 200;
-const MAX_VALUES = 8000;
-
-function isTooMany(values: Values): boolean {
-  if (values.length <= MAX_OBJECTS) return false;
-  const objects = values.filter(({ kind }) =>
-    kind !== "function" && kind !== "class" && kind !== "label"
-  );
-  return objects.length > MAX_OBJECTS || values.length > MAX_VALUES;
 }

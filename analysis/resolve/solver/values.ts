@@ -154,6 +154,7 @@ export class ValueTable {
   readonly #values = new Map<string, Value>();
   readonly plain: ExternalValue = this.external("", "plain");
   readonly result: ExternalValue = this.external("", "result");
+  readonly tooMany: UnknownValue = this.unknown("work_limit");
   /** The contents of a container that outside code filled. */
   readonly results: Query = new Query(0, () => [this.result]);
   /** A part that nothing describes, as in a bare `list`. */
