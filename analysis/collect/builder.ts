@@ -183,6 +183,11 @@ export class FactsBuilder {
     this.#assignments.push({ ...this.#now(), value, mode: "narrow", name, scope: this.scope });
   }
 
+  /** Notes that the module's top level runs code of its own here. */
+  noteRun(): void {
+    if (!this.flow.origin) this.scope.nearest().runs.push(this.#now());
+  }
+
   add(expr: Expr): ExprId {
     return this.exprs.push(expr) - 1;
   }

@@ -28,6 +28,8 @@ export class Scope {
   outerNames: Map<string, "global" | "nonlocal"> | undefined;
   /** When its last statement has run. */
   end: Moment | undefined;
+  /** Where a Python module calls its own functions, which see its names as they are just then. */
+  readonly runs: Moment[] = [];
 
   constructor(
     readonly kind: ScopeKind,
@@ -125,8 +127,12 @@ function variableOf(read: Read, historyOf: (variable: Variable) => History): Var
 }
 
 function settle(variable: Variable, history: History, reads: readonly Read[]): void {
-  let values = lastingValues(variable, history, reads);
-  const reaching = reads.map((read) => read.deferred ? values : history.reaching(read, values));
+  const capture = firstCapture(history.home, reads);
+  let values = lastingValues(variable, history, capture);
+  const inner = capture ? seenByFunctions(variable, history, capture, values) : values;
+  const reaching = reads.map((read) =>
+    read.deferred ? values : history.reaching(read, read.flow === history.home ? values : inner)
+  );
   if (reaching.includes(undefined)) values = history.all();
   variable.fact.values = values;
   reads.forEach(({ expr }, index) => {
@@ -135,21 +141,42 @@ function settle(variable: Variable, history: History, reads: readonly Read[]): v
   });
 }
 
+/** Past this many runs times assignments, a module's functions are taken to see every value. */
+const MAX_RUNS_FOLLOWED = 2000;
+
+function seenByFunctions(
+  variable: Variable,
+  history: History,
+  capture: Moment,
+  values: ExprId[],
+): ExprId[] {
+  const runs = variable.scope?.runs.filter(({ order }) => order > capture.order) ?? [];
+  if (runs.length === 0) return values;
+  if (runs.length * variable.assignments.length > MAX_RUNS_FOLLOWED) return history.all();
+  const seen = new Set([...values, ...runs.flatMap((run) => history.held(run, false))]);
+  return [...seen].sort((a, b) => a - b);
+}
+
 /** What code outside the variable's own flow can see of it. */
-function lastingValues({ scope }: Variable, history: History, reads: readonly Read[]): ExprId[] {
+function lastingValues({ scope }: Variable, history: History, capture?: Moment): ExprId[] {
   if (!scope?.end) return history.all();
   if (scope.space === "member") {
     const held = history.held(scope.end, false);
     return held.length > 0 ? held : history.all();
   }
-  let firstCapture: Moment | undefined;
+  return capture ? history.held(capture, true) : history.all();
+}
+
+/** When the first inner function, export or type that reads a variable comes to be. */
+function firstCapture(home: Flow | undefined, reads: readonly Read[]): Moment | undefined {
+  let first: Moment | undefined;
   for (const read of reads) {
-    if (read.flow === scope.flow && !read.deferred) continue;
+    if (read.flow === home && !read.deferred) continue;
     let moment: Moment = read;
-    while (moment.flow !== scope.flow && moment.flow.origin) moment = moment.flow.origin;
-    if (!firstCapture || moment.order < firstCapture.order) firstCapture = moment;
+    while (moment.flow !== home && moment.flow.origin) moment = moment.flow.origin;
+    if (!first || moment.order < first.order) first = moment;
   }
-  return firstCapture ? history.held(firstCapture, true) : history.all();
+  return first;
 }
 
 function areSame(left: readonly ExprId[], right: readonly ExprId[]): boolean {

@@ -75,6 +75,7 @@ class Search {
   }
 
   #definition({ file, fact }: Definition): void {
-    for (const id of [fact.declared, ...fact.bases, ...fact.returns]) this.expression(file, id);
+    const sources = [...fact.decorators, fact.declared, ...fact.bases, ...fact.returns];
+    for (const id of sources) this.expression(file, id);
   }
 }

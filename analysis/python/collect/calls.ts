@@ -36,6 +36,7 @@ export function collectCall(context: Context, node: SyntaxNode): ExprId {
     owner: builder.owner,
   };
   const id = builder.add(call);
+  if (!builder.flow.origin && isDefinedHere(context, target)) builder.noteRun();
   const [first, second] = call.arguments;
   if (typing === "cast" && first?.kind === "positional" && second) {
     return builder.add({ kind: "typed", how: "cast", type: first.value, value: second.value });
@@ -57,6 +58,14 @@ const NO_TYPES: readonly ExprId[] = [];
 
 /** The functions of `typing` that take a type, which may be quoted, as an argument. */
 const TYPE_TAKERS = new Set(["cast", "TypeVar", "NewType"]);
+
+/** Whether a callee starts with a name that this file binds by other means than an import. */
+function isDefinedHere({ builder }: Context, callee: SyntaxNode): boolean {
+  while (callee.first) callee = callee.first;
+  const assignments = lookUp(builder.scope, callee.text, "value")?.assignments ?? [];
+  const latest = builder.exprs[assignments.at(-1)?.value ?? NONE];
+  return latest?.kind === "definition" || latest?.kind === "call";
+}
 
 function collectArgument(
   context: Context,

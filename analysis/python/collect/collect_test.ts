@@ -59,6 +59,10 @@ const FLOWS = {
     ["def f():", " x = A", " def g():", "  nonlocal x", "  x = B", " use(x)"],
     "A B",
   ],
+  "a function sees a global as it is whenever the module runs it": [
+    ["def f(): use(x)", "x = A", "x = B", "f()", "x = C"],
+    "B C",
+  ],
   "a class body reads the global until it binds the name": [
     ["x = A", "class K:", " use(x)", " x = B", " use(x)", " def m(self): use(x)"],
     "A",

@@ -13,7 +13,7 @@
 import { append, memo } from "../../resolve/maps.ts";
 import type { ModuleResolver, ModuleTarget } from "../../resolve/module_resolver.ts";
 import type { Index } from "../../store/index.ts";
-import { folderOf, foldersAbove, inFolder, nameOf } from "../paths.ts";
+import { folderOf, foldersAbove, inFolder, isSetApart, nameOf } from "../paths.ts";
 import { firstName, Layout, rootAt } from "./layout.ts";
 import { type ModuleIds, moduleIds } from "./module_ids.ts";
 import type { Root } from "./projects.ts";
@@ -24,10 +24,6 @@ export function pythonModules(index: Index): ModuleResolver {
 }
 
 const MISSING: ModuleTarget = { kind: "missing" };
-
-/** Packages in such folders are samples or copies, and are not what the rest of the code imports. */
-const SET_APART =
-  /(?:^|\/)(?:tests?|testing|test_?data|fixtures|examples?|samples?|docs?|stubs|typings|mocks|_?vendor(?:ed)?|third_party)(?:\/|$)/;
 
 class PythonModules implements ModuleResolver {
   readonly #resolved = new Map<string, ModuleTarget>();
@@ -129,7 +125,7 @@ class PythonModules implements ModuleResolver {
       const plain = foldersAbove(from).filter((folder) => !layout.isPackage(folder));
       const around = plain.filter((folder) => folder.length <= base.length);
       // pytest puts the folder of a test outside any package on the path, wherever that lies.
-      const inner = plain.filter((folder) => folder.length > base.length && SET_APART.test(folder));
+      const inner = plain.filter((folder) => folder.length > base.length && isSetApart(folder));
       // Test folders often mirror the packages that they test, and must not hide them.
       const own = /^tests?$/.test(nameOf(base)) && base !== folderOf(from) ? [] : [base];
       return [
@@ -163,7 +159,7 @@ class PythonModules implements ModuleResolver {
   #isInstalled({ folder, package: name }: Root, top: string): boolean {
     const { layout } = this;
     const stem = inFolder(folder, top);
-    if (SET_APART.test(stem)) return false;
+    if (isSetApart(stem)) return false;
     const isRoot = layout.rootsAround(stem).some((root) => root.folder === folder);
     if (name !== "" || (isRoot && !layout.projects.has(folder))) return true;
     if (isRoot) return layout.folders.has(stem) || nameOf(folder).replaceAll("-", "_") === top;

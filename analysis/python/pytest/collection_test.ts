@@ -107,6 +107,11 @@ class Single(unittest.TestCase):
 `,
   "test_module_off.py": `__test__ = False\n${ONE}`,
   "deep/suffix_test.py": ONE,
+  "deep/conftest.py": `collect_ignore = ["legacy"]
+if False:
+    collect_ignore_glob = ["*_test.py"]
+`,
+  "deep/legacy/test_legacy.py": ONE,
   "deep/tests.py": ONE,
   "deep/build/test_built.py": ONE,
   ".hidden/test_hidden.py": ONE,
@@ -159,6 +164,12 @@ const REPOSITORIES = {
   "setup.cfg": { ...CUSTOM, "setup.cfg": `[tool:pytest]\n${INI}`.replaceAll("\n", "\r\n") },
   "pyproject.toml": { ...CUSTOM, "pyproject.toml": `[tool.pytest.ini_options]\n${TOML}` },
   "pytest.toml": { ...CUSTOM, "pytest.toml": `[pytest]\n${TOML}` },
+  "a sample project outside the testpaths": {
+    "pytest.ini": "[pytest]\ntestpaths = tests",
+    "tests/test_a.py": ONE,
+    "examples/blog/pytest.ini": "",
+    "examples/blog/test_blog.py": ONE,
+  },
   "testpaths that do not exist": { "pytest.ini": "[pytest]\ntestpaths = gone", "test_a.py": ONE },
 };
 

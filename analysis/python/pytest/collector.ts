@@ -10,9 +10,10 @@ import { Key } from "../../resolve/keys.ts";
 import { memo } from "../../resolve/maps.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition, SourceFile, Variable } from "../../resolve/source_file.ts";
-import { decoratorsOf, definitionsHeld, namespaceOf, truthAt } from "./namespaces.ts";
+import { configuredPath, folderOf, foldersAbove } from "../paths.ts";
+import { decoratorsOf, definitionsHeld, namespaceOf, stringsIn, truthAt } from "./namespaces.ts";
 import { Plugins } from "./plugins.ts";
-import { TestFiles } from "./test_files.ts";
+import { conftestPaths, TestFiles } from "./test_files.ts";
 
 /** Where pytest stands when it runs something: a module, and the classes in it, outermost first. */
 export interface Position {
@@ -58,7 +59,7 @@ export class TestCollector {
 
   itemsIn(path: string): readonly Item[] {
     return memo(this.#items, path, () => {
-      if (!this.testPaths.has(path)) return [];
+      if (!this.testPaths.has(path) || this.#isIgnored(path)) return [];
       const file = this.program.file(path);
       if (this.#testAttribute(file.module) === false) return [];
       return this.#collect(path, { file, classes: [] });
@@ -97,6 +98,24 @@ export class TestCollector {
           this.program.definitionsOf(file, base).length === 0
         )
       );
+  }
+
+  /** Whether a `conftest.py` lists the file, or a folder above it, outside any condition. */
+  #isIgnored(path: string): boolean {
+    const { program } = this;
+    const steps = [path, ...foldersAbove(path)];
+    return ["collect_ignore", "collect_ignore_glob"].some((name) =>
+      conftestPaths(path).filter((it) => program.pathsWith(Key.member(name)).has(it)).some((it) => {
+        const file = program.file(it);
+        const list = file.module.members.get(name);
+        const start = list?.definition?.fact.start;
+        if (start === undefined || list?.fact.values.length !== 1) return false;
+        if (start > 0 && program.index.text(it)?.[start - 1] !== "\n") return false;
+        return stringsIn(file, list.fact.values[0]).some((pattern) =>
+          steps.some((step) => this.files.matches(configuredPath(folderOf(it), pattern), step))
+        );
+      })
+    );
   }
 
   /** Spares the search for subclasses where a method's name already rules it out. */

@@ -6,7 +6,15 @@
 import { memo } from "../../resolve/maps.ts";
 import type { Index } from "../../store/index.ts";
 import { ConfigFiles } from "../config_files.ts";
-import { below, configuredPath, folderOf, foldersAbove, inFolder, nameOf } from "../paths.ts";
+import {
+  below,
+  configuredPath,
+  folderOf,
+  foldersAbove,
+  inFolder,
+  isSetApart,
+  nameOf,
+} from "../paths.ts";
 import { type PytestSettings, pytestSettingsIn } from "./settings.ts";
 
 export class TestFiles {
@@ -20,7 +28,10 @@ export class TestFiles {
     this.configs = new ConfigFiles(index);
   }
 
-  /** Whether a bare `pytest`, run in the folder of the file's settings, collects it. */
+  /**
+   * Whether a bare `pytest`, run in the folder of the file's settings, collects it. A sample project
+   * that the `testpaths` around it leave out is left out here too.
+   */
   has(path: string): boolean {
     return path.endsWith(".py") && memo(this.#verdicts, path, () => this.#isCollected(path));
   }
@@ -28,7 +39,7 @@ export class TestFiles {
   /** Whether `python_functions` or `python_classes` takes a name: each word is a prefix or a glob. */
   takesName(path: string, option: "python_functions" | "python_classes", name: string): boolean {
     return this.#words(this.settingsFor(path), option)
-      .some((word) => name.startsWith(word) || this.#matches(word, name));
+      .some((word) => name.startsWith(word) || this.matches(word, name));
   }
 
   settingsFor(path: string): PytestSettings {
@@ -40,16 +51,23 @@ export class TestFiles {
 
   #isCollected(path: string): boolean {
     const settings = this.settingsFor(path);
+    const isSample = isSetApart(settings.folder);
+    return this.#isTaken(settings, path) &&
+      (!isSample || this.#isTaken(this.settingsFor(settings.folder), path, true));
+  }
+
+  /** With `anyName`, only whether collection would come by the file. */
+  #isTaken(settings: PytestSettings, path: string, anyName = false): boolean {
     const steps = [path, ...foldersAbove(path)].filter((it) => it.length >= settings.folder.length);
     const start = steps.findIndex((step) => this.#startsOf(settings).some((it) => it.test(step)));
     if (start <= 0) return start === 0;
     const isAny = (option: keyof typeof DEFAULTS, step: string) =>
       this.#words(settings, option).some((word) =>
         word.includes("/")
-          ? this.#matches(`*/${word}`, `/${step}`)
-          : this.#matches(word, nameOf(step))
+          ? this.matches(`*/${word}`, `/${step}`)
+          : this.matches(word, nameOf(step))
       );
-    return isAny("python_files", path) &&
+    return (anyName || isAny("python_files", path)) &&
       !steps.slice(1, start).some((folder) => isAny("norecursedirs", folder)) &&
       !steps.slice(0, start).some((step) => this.#isIgnored(settings, step));
   }
@@ -69,7 +87,7 @@ export class TestFiles {
   #isIgnored(settings: PytestSettings, path: string): boolean {
     const relative = below(settings.folder, path);
     return optionValues(settings, "--ignore").some((it) => configuredPath("", it) === relative) ||
-      optionValues(settings, "--ignore-glob").some((glob) => this.#matches(glob, relative));
+      optionValues(settings, "--ignore-glob").some((glob) => this.matches(glob, relative));
   }
 
   #words(settings: PytestSettings, option: keyof typeof DEFAULTS): readonly string[] {
@@ -77,7 +95,7 @@ export class TestFiles {
   }
 
   /** Python's `fnmatch`, in which `*` also matches `/`. */
-  #matches(pattern: string, text: string): boolean {
+  matches(pattern: string, text: string): boolean {
     return memo(this.#patterns, pattern, () => translate(pattern, ".")).test(text);
   }
 }
