@@ -44,6 +44,12 @@ Deno.test("the Python oracle (needs Python 3.13)", { ignore: !hasPython }, async
     assert.deepEqual(unjudged.map((site) => site.name), ["never_run"]);
   });
 
+  await test.step("does not judge a signature, where a test may ask for fixtures", () => {
+    const line = lines.indexOf("def test_calls():") + 1;
+    const sites = truth.sites.filter((site) => site.line === line);
+    assert.deepEqual(sites.map((site) => site.judged), [false]);
+  });
+
   await test.step("lets an override confirm its base method", () => {
     const { confirms } = truth.edges.find((edge) => edge.name === "step");
     assert.deepEqual(confirms, [`test_calls.py:${lines.indexOf("    def step(self):") + 1}`]);

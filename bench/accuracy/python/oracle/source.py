@@ -19,7 +19,8 @@ class Definition:
     is_class: bool
     is_decorated: bool
     is_protocol_method: bool
-    is_cached_property: bool
+    # A read of a cached property, or of one that yields, need not start its code.
+    is_lazy_property: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,8 @@ class Source:
                 is_class=isinstance(node, ast.ClassDef),
                 is_decorated=bool(decorators),
                 is_protocol_method=in_protocol,
-                is_cached_property="cached_property" in decorators,
+                is_lazy_property="cached_property" in decorators
+                or ("property" in decorators and yields(node)),
             )
             if "overload" in decorators:
                 overloads.setdefault(node.name, []).append(place)
@@ -95,6 +97,22 @@ class Source:
         for node in nodes:
             if isinstance(node, ast.Attribute) and node not in called:
                 yield line_of(node), node.attr
+
+    def blind_lines(self) -> set[int]:
+        """Lines that can make an unwritten call which the trace does not show there."""
+        lines: set[int] = set()
+        for node in ast.walk(self.tree):
+            match node:
+                # pytest calls the fixtures that a signature asks for from its own frames.
+                case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.arg():
+                    lines.add(node.lineno)
+                # `raise Error` makes an instance, and need not run any Python code for it.
+                case ast.Raise(exc=ast.Name() | ast.Attribute()):
+                    lines.add(node.lineno)
+                # An operator is traced to the first line of its expression, wherever it stands.
+                case ast.BinOp() | ast.Compare() | ast.Subscript():
+                    lines.update(range(node.lineno + 1, (node.end_lineno or 0) + 1))
+        return lines
 
     def conditional_lines(self) -> set[int]:
         """Lines of which a part may not run when the line does."""
@@ -146,6 +164,12 @@ def line_of(callee: ast.expr) -> int:
         case ast.Call(func=inner) | ast.Subscript(value=inner):
             return line_of(inner)
     return callee.end_lineno or callee.lineno
+
+
+def yields(function: ast.AST) -> bool:
+    return any(
+        isinstance(node, (ast.Yield, ast.YieldFrom)) for node in ast.walk(function)
+    )
 
 
 def assigned_names(function: ast.AST) -> Iterator[str]:

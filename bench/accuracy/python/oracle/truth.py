@@ -160,14 +160,13 @@ class Oracle:
         for call in source.calls:
             yield site(call.line, call.name, written=True, judged=call in self.judged)
         ran = {line for file, line in self.ran if file == source.path}
-        wholly_ran = ran - source.conditional_lines()
+        wholly_ran = ran - source.conditional_lines() - source.blind_lines()
         for line in sorted(ran):
             yield site(line, None, written=False, judged=line in wholly_ran)
         for line, name in source.attribute_reads():
             if namesakes := self.by_name.get(name):
-                # A cached property runs at one read only, which says nothing against the others.
-                is_cached = any(each.is_cached_property for each in namesakes)
-                is_certain = line in wholly_ran and not is_cached
+                is_lazy = any(each.is_lazy_property for each in namesakes)
+                is_certain = line in wholly_ran and not is_lazy
                 is_reached = (source.path, line, name) in reached
                 yield site(line, name, written=False, judged=is_certain or is_reached)
 
