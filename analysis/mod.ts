@@ -4,7 +4,29 @@
  * @module
  */
 
+export { type CallGraph, callGraph } from "./call_graph.ts";
 export { RippleError } from "./error.ts";
+export type { Certainty, ReferenceKind } from "./graph/model.ts";
+export type {
+  CalleesAnswer,
+  CallersAnswer,
+  Caveats,
+  EntryPointSite,
+  ImpactAnswer,
+  ImpactArguments,
+  ImpactSite,
+  Located,
+  PageArguments,
+  Paged,
+  PathAnswer,
+  PathArguments,
+  ReferenceSite,
+  Site,
+  Subject,
+  SymbolArguments,
+  UnresolvedSite,
+} from "./query/answers.ts";
+export { type Reason, REASONS } from "./resolve/reasons.ts";
 export { memorySnapshot, overlay } from "./snapshot/memory.ts";
 export type { Listing, Skipped, Snapshot } from "./snapshot/snapshot.ts";
 export { workTree } from "./snapshot/work_tree.ts";

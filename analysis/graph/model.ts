@@ -60,5 +60,15 @@ export interface Edge {
 /** A use of a symbol that does not call it. */
 export interface Reference extends Mention {
   readonly target: CodeSymbol;
-  readonly kind: "import" | "export" | "base" | "annotation" | "read" | "write" | "string";
+  readonly kind: ReferenceKind;
 }
+
+/** How a reference uses its symbol. */
+export type ReferenceKind =
+  | "import"
+  | "export"
+  | "base"
+  | "annotation"
+  | "read"
+  | "write"
+  | "string";

@@ -5,7 +5,7 @@
  */
 
 import type { DefinitionKind } from "../collect/facts.ts";
-import type { Certainty, Reference } from "../graph/model.ts";
+import type { Certainty, ReferenceKind } from "../graph/model.ts";
 import type { Reason } from "../resolve/reasons.ts";
 
 /** Which part of each list in an answer is wanted. */
@@ -69,7 +69,7 @@ export interface UnresolvedSite extends Located {
 /** A use that is not a call. `symbol` is the code that uses it. */
 export interface ReferenceSite extends Located {
   /** How it is used. */
-  readonly kind: Reference["kind"];
+  readonly kind: ReferenceKind;
 }
 
 /** A symbol that something outside the repository calls: a route, a command, a task. */

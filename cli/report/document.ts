@@ -39,7 +39,7 @@ export function html(blocks: readonly Block[]): string {
     if ("heading" in block) return tag(`h${block.level}`, block.heading);
     if ("paragraph" in block) return tag("p", block.paragraph);
     const rows = [row("th", block.heads), ...block.rows.map((cells) => row("td", cells))];
-    return `<table>\n${rows.join("\n")}\n</table>`;
+    return `<div class="table" tabindex="0"><table>\n${rows.join("\n")}\n</table></div>`;
   }).join("\n");
 }
 

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { type Break, codeOwners, findBreaks } from "@ripple/analysis/edits";
+import { type Break, codeOwners, findBreaks, type Owners } from "@ripple/analysis/edits";
 import type { Change, CodeSymbol, Graph, Unit, UnitChange } from "@ripple/analysis/internal";
 import { blastRadius, type Picture } from "@ripple/analysis/query";
 import { type Selection, type SelectionContext, selectTests } from "../affected/affected.ts";
@@ -36,7 +36,7 @@ export interface ChangedPart {
   readonly change: string;
 }
 
-/** A file whose code, tests apart, reaches the change. */
+/** A file that the change broke, or whose code reaches it other than by a test. */
 export interface CallingFile {
   readonly file: string;
   /** Its symbols that do, nearest first. */
@@ -56,14 +56,16 @@ export async function review(base: string | undefined, context: SelectionContext
   const { tests, all, reason, selected, total, unreached } = await selectTests({ base }, context);
   const units = outermostUnits(change);
   const picture = blastRadius(after, symbolsOf(after, units));
+  const { breaks, doubtful } = findBreaks(before, after, change);
   const formatted = change.files.filter(({ formatOnly }) => formatOnly)
     .map(({ path }) => ({ name: "(file)", file: path, change: "comments or layout" }));
   return {
     base: start.commit ?? null,
     files: change.files.length,
     changes: [...units.map(described), ...formatted],
-    ...findBreaks(before, after, change),
-    callers: callingFiles(picture, codeOwners(after.index.snapshot)),
+    breaks,
+    doubtful,
+    callers: callingFiles(picture, breaks, codeOwners(after.index.snapshot)),
     tests: { tests, all, reason, selected, total, unreached },
     picture,
   };
@@ -117,19 +119,23 @@ function symbolsOf(graph: Graph, units: readonly UnitChange[]): CodeSymbol[] {
   return [...new Set(symbols)];
 }
 
-function callingFiles(
-  picture: Picture,
-  ownersOf: (path: string) => readonly string[],
-): CallingFile[] {
+function callingFiles(picture: Picture, breaks: readonly Break[], ownersOf: Owners): CallingFile[] {
   const callers = new Set(
     picture.edges.filter(({ certainty }) => certainty !== "unresolved").map(({ from }) => from),
   );
-  const nodes = picture.nodes.filter(({ hop = 0, test }, at) =>
+  const reaching = picture.nodes.filter(({ hop = 0, test }, at) =>
     hop > 0 && !test && callers.has(at)
   );
-  return [...Map.groupBy(nodes, ({ file }) => file)].map(([file, group]) => ({
+  // Code that asks for what is gone has no edge any more, but its owners must hear of it most.
+  const names = new Map(picture.nodes.map(({ id, name }) => [id, name]));
+  const broken = breaks.map(({ file, within }) => ({
     file,
-    symbols: group.map(({ name }) => name),
+    name: names.get(within) ?? within,
+    hop: 1,
+  }));
+  return [...Map.groupBy([...broken, ...reaching], ({ file }) => file)].map(([file, group]) => ({
+    file,
+    symbols: [...new Set(group.map(({ name }) => name))],
     hops: group[0].hop!,
     owners: ownersOf(file),
   }));
