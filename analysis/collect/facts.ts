@@ -106,6 +106,7 @@ export interface DefinitionFact {
   readonly typeParameters: readonly DefinitionId[];
   /** A type: a function's return annotation, what an alias stands for, a type parameter's bound. */
   readonly declared: ExprId;
+  /** For a type parameter, its default. */
   readonly returns: readonly ExprId[];
   /** `yield from x` and `yield* x` give an `element` of `x`. */
   readonly yields: readonly ExprId[];
@@ -330,7 +331,8 @@ export type Expr =
   /**
    * A value that is known to have a type: `x as T` (`cast`), `x satisfies T`, or the new value of a
    * name under `isinstance`, `instanceof`, `case T()` or `except T as e` (`narrow`; `type` is then
-   * an ordinary expression, and `value` may be NONE).
+   * an ordinary expression, and `value` may be NONE). Under a type guard, `type` is the guard's
+   * call; the guard's own result `x is T` is a `narrow` to the type `T`, without a value.
    */
   | {
     readonly kind: "typed";

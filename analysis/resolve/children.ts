@@ -49,4 +49,9 @@ export function isNamed(
   return expr?.kind === "name" || expr?.kind === "member" || expr?.kind === "import";
 }
 
+/** Whether the expression is a name's own value again, with more known of it. */
+export function isNarrowing(expr: Expr): boolean {
+  return expr.kind === "typed" && expr.how === "narrow";
+}
+
 const LEAF: readonly ExprId[] = [];

@@ -5,7 +5,7 @@
  */
 
 import { type ExprId, type NameExpr, NONE, WHOLE_EXPORT } from "../collect/facts.ts";
-import { isNamed } from "./children.ts";
+import { isNamed, isNarrowing } from "./children.ts";
 import type { Export, Module } from "./exports.ts";
 import { Key } from "./keys.ts";
 import { append, memo } from "./maps.ts";
@@ -127,6 +127,7 @@ class Walk {
         return this.#name(file, expr);
       case "member":
         return this.expression(file, expr.object).flatMap((owner) => this.member(owner, expr.name));
+
       case "import": {
         const module = this.program.exports.moduleOf(file, expr.module);
         return expr.name ? this.member(module, expr.name) : [module];
@@ -154,7 +155,11 @@ class Walk {
   }
 
   #name(file: SourceFile, expr: NameExpr): Declaration[] {
-    if (expr.variable !== NONE) return this.#variable(file.variable(expr.variable), expr.reaching);
+    if (expr.variable !== NONE) {
+      // A narrowing changes what is known of a value, not what the name is declared as.
+      const isNarrowed = expr.reaching?.some((id) => isNarrowing(file.exprs[id]));
+      return this.#variable(file.variable(expr.variable), isNarrowed ? undefined : expr.reaching);
+    }
     const starred = this.program.exports.starred(file, expr.name);
     if (starred?.kind === "variable") return this.#variable(starred.variable);
     return [starred?.kind === "module" ? starred : { kind: "external", name: expr.name }];

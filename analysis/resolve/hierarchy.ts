@@ -119,7 +119,10 @@ export class Hierarchy {
         const given = expr.arguments.flatMap(({ value }) => this.program.definitionsOf(file, value))
           .filter(({ isClassLike }) => isClassLike);
         const maker = this.program.externalNameOf(file, expr.callee);
-        return [...given, maker && given.length === 0 ? `${maker}()` : UNKNOWN_BASE];
+        const mixins = file.isPython
+          ? []
+          : this.program.definitionsOf(file, expr.callee).flatMap(classesMadeBy);
+        return [...mixins, ...given, maker && given.length === 0 ? `${maker}()` : UNKNOWN_BASE];
       }
       default: {
         const declared = this.program.declarationsOf(file, id);
@@ -165,6 +168,18 @@ export const VIEWS: ReadonlySet<string> = new Set([
   "Exclude",
   "Extract",
 ]);
+
+/** The classes that a mixin function defines and returns. */
+function classesMadeBy({ file, fact }: Definition): Definition[] {
+  return fact.returns.flatMap((id) => {
+    const returned = file.exprs[id];
+    const inner = returned.kind === "typed" ? returned.value : id;
+    return [inner, ...file.assignmentsOf(inner)].flatMap((source) => {
+      const expr = file.exprs[source];
+      return expr?.kind === "definition" ? file.definitions[expr.definition] : [];
+    });
+  }).filter(({ isClassLike }) => isClassLike);
+}
 
 /** The interfaces that TypeScript merges into a class of the same name. */
 function mergedWith(cls: Definition): Definition[] {

@@ -46,6 +46,11 @@ export class SourceFile {
     });
   }
 
+  /** Whether it is TypeScript, where a value's first type holds for good, and not JavaScript. */
+  get isTyped(): boolean {
+    return /\.[cm]?tsx?$/.test(this.path);
+  }
+
   get module(): Definition {
     return this.definitions[0];
   }

@@ -4,21 +4,14 @@
  */
 
 import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
-import { childrenOf } from "../children.ts";
-import { memo } from "../maps.ts";
-import { type Call, Frame } from "../solver/frame.ts";
+import type { Call, Frame } from "../solver/frame.ts";
 import type { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
-import {
-  type ClassValue,
-  type FunctionValue,
-  MAX_DEPTH,
-  type Value,
-  type Values,
-} from "../solver/values.ts";
+import type { ClassValue, FunctionValue, Value, Values } from "../solver/values.ts";
 import type { Definition } from "../source_file.ts";
-import { refine, typeOf, typeQuery } from "../types/annotations.ts";
-import { constructedArguments, mentionsTypeVariable } from "../types/generics.ts";
+import { refine, typeOf } from "../types/annotations.ts";
+import { constructedArguments } from "../types/generics.ts";
+import { resultFrame } from "./contexts.ts";
 import { evaluate } from "./evaluate.ts";
 import { merged } from "./merging.ts";
 import { outsideResult } from "./outside.ts";
@@ -56,29 +49,13 @@ export function resultOf(s: Solver, callee: Value, call: Call): Values {
       case "label":
         return [];
       default:
+        if (value.kind === "unknown" && value.isTyped) return [];
+
         return [
           value.kind === "unknown" && value.reason === "work_limit" ? value : s.make.unknown(),
         ];
     }
   });
-}
-
-/** The frame of a function, or of one of its overloads, as one call sees it. */
-export function frameOf(
-  s: Solver,
-  fn: FunctionValue,
-  call: Call,
-  definition = fn.definition,
-): Frame {
-  return call.child(`frame ${fn.id} ${definition.id}`, () =>
-    new Frame(definition.file, {
-      definition,
-      outer: fn.closure ?? s.root(definition.file),
-      call,
-      bound: boundCount(fn),
-      receiver: fn.receiver,
-      typeArguments: call.written?.expr.typeArguments.map((id) => typeQuery(call.frame, id)),
-    }));
 }
 
 /** The signatures of a function that a call with this many arguments can mean. */
@@ -95,32 +72,24 @@ export function signaturesFor({ definition }: FunctionValue, call: Call): Defini
   return fitting.length > 0 ? fitting : all;
 }
 
-/** A factory that calls a factory that calls a helper; past that, all callers share one answer. */
-const MAX_INFERRED_DEPTH = 3;
-
 function functionResult(s: Solver, fn: FunctionValue, call: Call): Values {
   const { definition } = fn;
   if (call.written?.expr.form === "new" && !definition.is(Flag.signature)) {
     return [s.make.instance({ definition, open: false })];
   }
   // The decorated function, which is beside its wrapper, says what the call gives.
-  if (fn.role === "wrapper") return [];
-  if (fn.role === "override" || fn.role === "implementation") {
+  if (fn.role === "wrapper" || fn.role === "assigned") return [];
+  const isOwnType = isBehindLabel(fn) && definition.is(Flag.signature);
+  if (fn.role === "override" || (fn.role === "implementation" && !isOwnType)) {
     // The named member's annotation covers it; without one, each override is read once for all.
     const isCovered = definition.fact.declared !== NONE || !definition.file.isPython;
     return isCovered && !isBehindLabel(fn)
       ? []
-      : s.read(returnsOf(s.root(definition.file), definition));
+      : s.read(returnsOf(isBehindLabel(fn) && fn.closure || s.root(definition.file), definition));
   }
-  return signaturesFor(fn, call).flatMap((signature) => {
-    const context = s.ground.service(Contexts).neededBy(signature);
-    const limit = context === "types" ? MAX_DEPTH : context === "values" ? MAX_INFERRED_DEPTH : 0;
-    // What arrives in a role comes in crowds, and a frame for each would multiply them.
-    const isInView = !fn.role && Math.max(call.depth, fn.depth) < limit &&
-      call.frame.binding?.definition !== signature;
-    const frame = isInView ? frameOf(s, fn, call, signature) : fn.closure ?? s.root(signature.file);
-    return s.read(returnsOf(frame, signature));
-  });
+  return signaturesFor(fn, call).flatMap((signature) =>
+    s.read(returnsOf(resultFrame(s, fn, call, signature), signature))
+  );
 }
 
 function isBehindLabel({ role, definition }: FunctionValue): boolean {
@@ -171,37 +140,4 @@ function constructed(s: Solver, cls: ClassValue, call: Call): Values {
     })
   );
   return [partials.length > 0 ? s.make.partial(cls, call) : instance];
-}
-
-/** A function whose result is made of more expressions than this is read once for all its callers. */
-const MAX_GENERIC_SIZE = 80;
-
-/** Whether what a function returns can differ from call to call, judged by its shape. */
-class Contexts {
-  readonly #needs = new Map<Definition, "types" | "values" | "none">();
-
-  constructor(private readonly s: Solver) {}
-
-  neededBy(definition: Definition): "types" | "values" | "none" {
-    return memo(this.#needs, definition, () => {
-      const { file, fact } = definition;
-      if (fact.declared !== NONE && mentionsTypeVariable(this.s, file, fact.declared)) {
-        return "types";
-      }
-      const pending = new Set([...fact.returns, ...fact.yields]);
-      let isDependent = false;
-      for (const id of pending) {
-        const expr = file.exprs[id];
-        isDependent ||= expr.kind === "parameter" || expr.kind === "self" ||
-          expr.kind === "super" ||
-          (expr.kind === "definition" && definition.contains(file.definitions[expr.definition]));
-        const variable = expr.kind === "name" ? file.facts.variables[expr.variable] : undefined;
-        const isLocal = expr.kind === "name" && variable && variable.owner >= definition.id;
-        for (const next of isLocal ? expr.reaching ?? variable.values : childrenOf(expr)) {
-          pending.add(next);
-        }
-      }
-      return isDependent && pending.size <= MAX_GENERIC_SIZE ? "values" : "none";
-    });
-  }
 }

@@ -7,6 +7,7 @@
  */
 
 import { Flag, INDEX_SIGNATURE, NONE } from "../../collect/facts.ts";
+import { componentMember } from "../types/components.ts";
 import { type Base, isDefinition, UNKNOWN_BASE } from "../hierarchy.ts";
 import { Key } from "../keys.ts";
 import { Frame } from "../solver/frame.ts";
@@ -14,6 +15,7 @@ import type { Solver } from "../solver/solver.ts";
 import type { ClassValue, FunctionValue, InstanceValue, Value, Values } from "../solver/values.ts";
 import { type Definition, definitionsOf, type Variable } from "../source_file.ts";
 import { structuralMembers } from "../types/implementers.ts";
+import { keyedBy } from "../types/keyed.ts";
 import { evaluate } from "./evaluate.ts";
 import { storedOn } from "./stores.ts";
 import { variableValues } from "./variables.ts";
@@ -86,6 +88,8 @@ function lookUp(s: Solver, owner: Owner, name: string): Values {
   if (name === "prototype" && owner.kind === "class") {
     return [s.make.instance({ definition, open: false })];
   }
+  const ofComponent = owner.kind === "instance" && componentMember(s, owner, name);
+  if (ofComponent) return ofComponent;
   const found = find(s.program.hierarchy.orderOf(definition), owner.kind, name);
   const own = found.variables.flatMap((variable) => bound(s, owner, variable));
   // Python mangles a private name with its class, so no subclass can replace it.
@@ -151,9 +155,14 @@ function missing(s: Solver, owner: Owner, name: string): Values {
   if (!file.isPython) {
     // The member may be of another part of an intersection or union, so absence is no doubt.
     const indexed = find(order, owner.kind, INDEX_SIGNATURE).variables;
+    if (name.endsWith("()")) return [];
     if (OBJECT_MEMBERS.has(name)) return [s.make.external(name)];
     const isCallable = name === "call" || name === "apply" || name === "bind";
-    return isCallable ? [s.make.method(owner, name)] : indexed.flatMap((v) => bound(s, owner, v));
+    return isCallable
+      ? [s.make.method(owner, name)]
+      : indexed.flatMap((v) =>
+        bound(s, owner.kind === "instance" ? keyedBy(s, owner, v.owner, name) : owner, v)
+      );
   }
   if (/^__\w+__$/.test(name)) return [s.make.external(name)];
   if (owner.kind === "class") {

@@ -16,6 +16,7 @@ import {
   type Values,
 } from "../solver/values.ts";
 import { inheritedContainers } from "../types/generics.ts";
+import { iteratedItems } from "../types/iterables.ts";
 import { classMember } from "./class_members.ts";
 import { computedMember } from "./computed_members.ts";
 import { queryOf } from "./evaluate.ts";
@@ -46,6 +47,7 @@ export function iterate(s: Solver, frame: Frame, value: Value): Values {
     return [s.make.instance({ definition: value.definition, open: false })];
   }
   if (value.kind !== "instance") return contentsOfOther(s, value);
+  if (!frame.file.isPython) return iteratedItems(s, frame, value);
   const iterators = ["__iter__", "__aiter__"].flatMap((name) =>
     specialResult(s, frame, value, name)
   );
@@ -57,7 +59,6 @@ export function iterate(s: Solver, frame: Frame, value: Value): Values {
         : iterate(s, frame, iterator)
     ),
     ...inheritedContainers(s, value).flatMap((base) => iterate(s, frame, base)),
-    ...frame.file.isPython ? [] : [s.make.unknown()],
   ];
 }
 

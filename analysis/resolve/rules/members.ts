@@ -50,6 +50,7 @@ export function rawMember(s: Solver, frame: Frame, value: Value, name: string): 
     case "method":
       return [s.make.result];
     case "unknown":
+      if (value.isTyped) return INVOKERS.has(name) ? [s.make.method(value, name)] : [];
       return [KEPT_REASONS.has(value.reason) ? value : s.make.unknown("unknown_receiver")];
   }
 }

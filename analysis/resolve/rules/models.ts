@@ -55,6 +55,11 @@ export function plain({ s }: BuiltinCall): Values {
   return [s.make.plain];
 }
 
+/** A function or object that the library itself makes. */
+export function outside({ s }: BuiltinCall): Values {
+  return [s.make.external("", "instance")];
+}
+
 export function receiver(use: BuiltinCall): Values {
   return use.receiver ? [use.receiver] : [];
 }

@@ -9,9 +9,9 @@ import { Flag, NONE } from "../../collect/facts.ts";
 import { Fixtures } from "../../python/pytest/fixtures.ts";
 import type { Call, CallArgument, Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
-import type { Values } from "../solver/values.ts";
+import type { Value, Values } from "../solver/values.ts";
 import type { Definition } from "../source_file.ts";
-import { isVague, refine, typeOf, typeQuery } from "../types/annotations.ts";
+import { isCallableType, isVague, typeOf, typeQuery } from "../types/annotations.ts";
 import { contextualParameter } from "../types/expected.ts";
 import { passedByCallers } from "./argument_flow.ts";
 import { returnsOf } from "./calls.ts";
@@ -39,13 +39,16 @@ export function parameterValues(
         : s.make.collection("mapping", s.make.results, items),
     ];
   }
-  if (annotation === NONE) return passed(s);
+  if (annotation === NONE) return typedByDefault(s, home, definition, index) ?? passed(s);
   const declared = typeOf(s, home, annotation);
   if (isRest) return declared;
   // Unlike a variable, a parameter stays as unsure as its type: the values found are not all.
-  return declared.some((value) => isVague(s, value))
-    ? [...refine(s, declared, () => []), ...passed(s)]
-    : declared;
+  const open = declared.filter((value) => isVague(s, value) || isCallableType(value));
+  if (open.length === 0) return declared;
+  const given = passed(s).flatMap((value) =>
+    value.kind === "unknown" ? open.map((type) => unknownOfType(s, type, value)) : value
+  );
+  return [...declared.filter(({ kind }) => kind !== "unknown"), ...given];
 }
 
 export function selfValues(s: Solver, frame: Frame, expr: SelfExpr): Values {
@@ -113,6 +116,31 @@ class FixtureTable {
   }
 }
 
+/** What a caller may pass is still a list, or a function with the declared result. */
+function unknownOfType(s: Solver, type: Value, unknown: Value): Value {
+  if (type.kind === "collection") {
+    return s.make.collection(type.shape, ...type.parts.map(() => s.make.unknowns));
+  }
+  return type.kind === "unknown" ? unknown : s.make.typedCallback();
+}
+
+/** In TypeScript, `clock = new Clock()` types its parameter as surely as an annotation would. */
+function typedByDefault(
+  s: Solver,
+  frame: Frame,
+  { file, fact }: Definition,
+  index: number,
+): Values | undefined {
+  const { initial } = fact.parameters[index];
+  const expr = file.exprs[initial];
+  if (!expr || !file.isTyped) return undefined;
+  if (expr.kind === "string") return [s.make.plain];
+  if (expr.kind !== "call" || expr.form !== "new") return undefined;
+  return evaluate(s, frame, initial).map((value) =>
+    value.kind === "instance" ? s.make.instance({ ...value, open: true }) : value
+  );
+}
+
 function passedTo(s: Solver, frame: Frame, definition: Definition, index: number): Values {
   const { initial, kind } = definition.fact.parameters[index];
   const isRest = kind === "rest" || kind === "keyword_rest";
@@ -123,7 +151,7 @@ function passedTo(s: Solver, frame: Frame, definition: Definition, index: number
     const given = argumentsFor(definition, index, binding.call, binding.bound!);
     const isSure = given.some((arg) => arg.kind === "positional" || arg.kind === "keyword");
     // An implied call leaves out arguments that the real one has.
-    const omitted = !binding.call.written && initial === NONE
+    const omitted = binding.call.isImplied && initial === NONE
       ? [s.make.unknown("parameter")]
       : fallback();
     return [...given.flatMap((arg) => argumentValues(s, arg, isRest)), ...isSure ? [] : omitted];

@@ -4,12 +4,12 @@
  */
 
 import { type ExprId, type NameExpr, NONE } from "../../collect/facts.ts";
-import { isNamed, lastName } from "../children.ts";
+import { isNamed, isNarrowing, lastName } from "../children.ts";
 import type { Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Values } from "../solver/values.ts";
-import type { Variable } from "../source_file.ts";
-import { refine, typeOf } from "../types/annotations.ts";
+import { definitionsOf, type Variable } from "../source_file.ts";
+import { isCallableType, refine, typeOf } from "../types/annotations.ts";
 import { queryOf } from "./evaluate.ts";
 import { exportValues } from "./modules.ts";
 import { isBuiltinName } from "./outside.ts";
@@ -54,14 +54,23 @@ function assigned(s: Solver, frame: Frame, variable: Variable, ids: readonly Exp
   if (fact.annotation === NONE) return labelled(s, variable, valuesOf(ids));
 
   // A narrowing says more than the annotation does, and a type of the same name is no value of it.
-  const isOwn = (id: ExprId) => {
-    const expr = file.exprs[id];
-    return expr.kind === "typed" && expr.how === "narrow";
-  };
+  const isOwn = (id: ExprId) => isNarrowing(file.exprs[id]);
   const rest = ids.filter((id) => !isOwn(id));
   if (rest.length === 0 && ids.length > 0) return valuesOf(ids);
   const declared = refine(s, typeOf(s, frame, fact.annotation), () => valuesOf(rest));
-  return labelled(s, variable, [...declared, ...valuesOf(ids.filter(isOwn))]);
+  const narrowed = valuesOf(ids.filter(isOwn));
+  if (file.isPython) return [...declared, ...narrowed];
+
+  // `const Row: FC<Props> = () => …`: the type says what a call gives, and the value what it runs.
+  const functions = definitionsOf(variable).filter((own) => own.isFunction && own.symbol === own);
+  const isCallable = functions.length > 0 || declared.some(isCallableType);
+  const held = (isCallable ? valuesOf(rest) : []).flatMap((value) =>
+    value.kind === "function" || value.kind === "label" || value.kind === "partial"
+      ? s.make.inRole(value, "assigned")
+      : []
+  );
+  const labels = functions.length === 1 ? [s.make.label({ definition: functions[0] })] : [];
+  return labelled(s, variable, [...labels, ...declared, ...held, ...narrowed]);
 }
 
 /** Makes a TypeScript variable a callee in its own right, unless it is a plain alias. */

@@ -36,6 +36,8 @@ export type Role =
   | "override"
   /** It stands behind the named interface member or callable variable. */
   | "implementation"
+  /** It is assigned to the named variable, whose annotation says what calling it gives. */
+  | "assigned"
   /** A decorator put it around the named function. */
   | "wrapper"
   /** It is the function that a decorator was given. */
@@ -142,6 +144,8 @@ export interface ExternalValue extends Base {
 export interface UnknownValue extends Base {
   readonly kind: "unknown";
   readonly reason: Reason;
+  /** Whether its type stands beside it and says what a call gives; only what runs is unknown. */
+  readonly isTyped?: boolean;
 }
 
 type Fields<T extends Value> = Omit<T, "id" | "depth" | "kind">;
@@ -157,6 +161,8 @@ export class ValueTable {
   readonly tooMany: UnknownValue = this.unknown("work_limit");
   /** The contents of a container that outside code filled. */
   readonly results: Query = new Query(0, () => [this.result]);
+  readonly plains: Query = new Query(0, () => [this.plain]);
+  readonly nothing: Query = new Query(0, () => []);
   /** A part that nothing describes, as in a bare `list`. */
   readonly unknowns: Query = new Query(0, () => [this.unknown()]);
 
@@ -234,6 +240,11 @@ export class ValueTable {
 
   unknown(reason: Reason = "unknown_callee"): UnknownValue {
     return this.#intern(`u${reason}`, 0, { kind: "unknown", reason });
+  }
+
+  /** Whatever function a caller may pass for a parameter whose type is known. */
+  typedCallback(): UnknownValue {
+    return this.#intern("ut", 0, { kind: "unknown", reason: "parameter", isTyped: true });
   }
 
   /** The value in a role. It keeps one that it has, since that says more of where it came from. */

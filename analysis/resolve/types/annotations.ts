@@ -3,22 +3,30 @@
  * @module
  */
 
-import { type ExprId, Flag, type IndexExpr, NONE } from "../../collect/facts.ts";
+import {
+  CALL_SIGNATURE,
+  CONSTRUCT_SIGNATURE,
+  type ExprId,
+  Flag,
+  type IndexExpr,
+  NONE,
+} from "../../collect/facts.ts";
 import type { Declaration } from "../declarations.ts";
 import { evaluate } from "../rules/evaluate.ts";
-import { partsOf } from "../rules/literals.ts";
+
 import { contents } from "../rules/containers.ts";
-import { memberOf } from "../rules/members.ts";
+
 import type { Model } from "../rules/models.ts";
 import { selfValues } from "../rules/parameters.ts";
-import { stringsOf } from "../rules/strings.ts";
+
 import { Frame } from "../solver/frame.ts";
 import type { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
-import { isContainer, type Shape, type Value, type Values } from "../solver/values.ts";
+import { type Shape, type Value, type Values } from "../solver/values.ts";
 import type { Definition, Variable } from "../source_file.ts";
 import { externalType } from "./external_types.ts";
 import { typeVariableOf, typeVariableValues } from "./generics.ts";
+import { lookUpType } from "./keyed.ts";
 
 /** The values of the type that an expression spells. */
 export function typeOf(s: Solver, frame: Frame, id: ExprId): Values {
@@ -55,6 +63,22 @@ export function writtenContainer(shape: Shape, untyped: Model): Model {
   };
 }
 
+/** The model of a call's written type argument, or else of `untyped`. */
+export function writtenType(position: number, untyped: Model): Model {
+  return (use) => {
+    const { s, call: { frame, written } } = use;
+    const id = written?.expr.typeArguments[position];
+    return id === undefined ? untyped(use) : refine(s, typeOf(s, frame, id), () => untyped(use));
+  };
+}
+
+/** Whether it is a value of an interface that exists to be called. */
+export function isCallableType(value: Value): boolean {
+  if (value.kind !== "instance") return false;
+  const { instanceMembers } = value.definition;
+  return instanceMembers.has(CALL_SIGNATURE) || instanceMembers.has(CONSTRUCT_SIGNATURE);
+}
+
 function compute(s: Solver, frame: Frame, id: ExprId): Values {
   const { file } = frame;
   const expr = file.exprs[id];
@@ -84,12 +108,17 @@ function compute(s: Solver, frame: Frame, id: ExprId): Values {
       return expr.type === "none" ? [] : [s.make.plain];
     case "string":
       return [file.isPython ? s.make.unknown() : s.make.plain];
+    case "typed":
+      // A guard's `x is T` is a boolean.
+      return [s.make.plain];
     case "self":
       return selfValues(s, frame, expr);
     case "typeof":
       return evaluate(s, frame, expr.value).map((value) => asDeclared(s, value));
     case "lookup":
-      return typeOf(s, frame, expr.object).flatMap((object) => lookUp(s, frame, object, expr.key));
+      return typeOf(s, frame, expr.object).flatMap((object) =>
+        lookUpType(s, frame, object, expr.key)
+      );
     default:
       return [s.make.unknown()];
   }
@@ -112,18 +141,6 @@ function mixed(frame: Frame, id: ExprId): Query {
         typeOf(s, frame, value).flatMap((entry) => spread ? contents(s, entry) : entry)
       ),
   );
-}
-
-function lookUp(s: Solver, frame: Frame, object: Value, key: ExprId): Values {
-  const names = stringsOf(frame.file, key);
-  if (names) {
-    return names.flatMap(({ text }) => memberOf(s, frame, object, text)).filter((v) =>
-      v.kind !== "label"
-    );
-  }
-  return isContainer(object)
-    ? partsOf(object).slice(-1).flatMap((part) => s.read(part))
-    : [s.make.unknown()];
 }
 
 function named(s: Solver, frame: Frame, id: ExprId, applied: IndexExpr | undefined): Values {
@@ -154,11 +171,12 @@ function defined(
   s: Solver,
   frame: Frame,
   definition: Definition,
-  typeArguments: readonly Query[],
+  written: readonly Query[],
 ): Values {
   const { file, fact } = definition;
   const outer = frame.file === file ? frame.around(definition.parent) : s.root(file);
   if (definition.isFunction) return [s.make.function({ definition, closure: outer })];
+  const typeArguments = withDefaults(outer, definition, written);
   if (definition.isClassLike) {
     return [
       s.make.instance({
@@ -173,11 +191,35 @@ function defined(
   if (fact.kind !== "type" || fact.declared === NONE) return [s.make.unknown()];
   const isInView = typeArguments.length > 0 &&
     typeArguments.every(({ depth }) => depth < MAX_ALIAS_DEPTH);
-  const inner = !isInView ? outer : outer.child(
+  return typeOf(s, isInView ? applied(outer, definition, typeArguments) : outer, fact.declared);
+}
+
+/** The frame of a generic type with these arguments. */
+function applied(outer: Frame, definition: Definition, typeArguments: readonly Query[]): Frame {
+  return outer.child(
     `alias ${definition.id} ${typeArguments.map(({ id }) => id)}`,
-    () => new Frame(file, { definition, outer, typeArguments }),
+    () => new Frame(definition.file, { definition, outer, typeArguments }),
   );
-  return typeOf(s, inner, fact.declared);
+}
+
+/** The written type arguments, and the defaults of those that are left out. */
+function withDefaults(
+  outer: Frame,
+  definition: Definition,
+  written: readonly Query[],
+): readonly Query[] {
+  const { file, fact: { typeParameters } } = definition;
+  const omitted = typeParameters.slice(written.length).map((id) =>
+    file.definitions[id].fact.returns[0]
+  );
+  // `= any` and `= unknown` say no more than the bound does.
+  while (omitted.length > 0 && (file.exprs[omitted.at(-1)!]?.kind ?? "opaque") === "opaque") {
+    omitted.pop();
+  }
+  if (omitted.length === 0 || omitted.includes(undefined!)) return written;
+  const isInView = written.length > 0 && written.every(({ depth }) => depth < MAX_ALIAS_DEPTH);
+  const frame = isInView ? applied(outer, definition, written) : outer;
+  return [...written, ...omitted.map((id) => typeQuery(frame, id))];
 }
 
 /** A recursive alias branches at each level, so it gets less room than other nesting. */

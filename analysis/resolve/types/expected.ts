@@ -5,7 +5,9 @@
  */
 
 import { type CallExpr, type ContainerExpr, type ExprId, NONE } from "../../collect/facts.ts";
-import { frameOf, signaturesFor } from "../rules/calls.ts";
+import { propsType } from "./components.ts";
+import { signaturesFor } from "../rules/calls.ts";
+import { frameOf } from "../rules/contexts.ts";
 import { awaited, contents } from "../rules/containers.ts";
 import { evaluate } from "../rules/evaluate.ts";
 import { rawMember } from "../rules/members.ts";
@@ -24,7 +26,7 @@ import {
 import { type Frame, impliedCall } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import { type FunctionValue, MAX_DEPTH, type Value, type Values } from "../solver/values.ts";
-import type { Definition } from "../source_file.ts";
+import type { Definition, SourceFile } from "../source_file.ts";
 import type { Use } from "../uses.ts";
 import { typeOf } from "./annotations.ts";
 import { constructedArguments } from "./generics.ts";
@@ -41,6 +43,8 @@ export function contextualParameter(
   if (id === undefined || (file.isPython && fact.name)) return [s.make.unknown()];
   const [use, ...others] = placesOf(frame, id);
   const parent = use?.kind === "part" && others.length === 0 ? file.exprs[use.by] : undefined;
+  const props = index === 0 && use ? propsType(s, file, typeAround(file, use)) : NONE;
+  if (props !== NONE) return typeOf(s, frame, props);
   if (parent?.kind !== "call") {
     return expectedAt(s, frame, id).flatMap((type) => parameterOf(s, frame, type, index));
   }
@@ -53,6 +57,12 @@ export function contextualParameter(
     return model?.({ s, call, receiver: value.kind === "method" ? value.receiver : undefined }) ??
       [s.make.result];
   });
+}
+
+/** The annotation of the variable that a function is assigned to, or the call that it is given to. */
+function typeAround(file: SourceFile, { kind, by }: Use): ExprId {
+  if (kind === "variable") return file.facts.variables[by].annotation;
+  return kind === "part" ? by : NONE;
 }
 
 export function expectedAt(s: Solver, frame: Frame, id: ExprId): Values {
@@ -135,7 +145,12 @@ function targetsAt(s: Solver, frame: Frame, id: ExprId, expr: CallExpr): Target[
 }
 
 function expectedByTarget(s: Solver, { value, call }: Target, id: ExprId): Values {
+  const isJsx = call.written?.expr.form === "jsx";
   if (value.kind === "label" || ("role" in value && value.role === "override")) return [];
+  if (isJsx && value.kind === "class") {
+    return rawMember(s, call.frame, s.make.instance(value), "props");
+  }
+  if (isJsx && value.kind === "external" && value.grade === "instance") return [];
   if (value.kind !== "function" && value.kind !== "class") return [s.make.unknown()];
   const functions = value.kind === "function"
     ? [value]
@@ -155,7 +170,12 @@ function expectedByTarget(s: Solver, { value, call }: Target, id: ExprId): Value
       );
       if (index === -1) return [];
       const { annotation, kind } = parameters[index];
-      if (annotation === NONE) return fn.role ? [] : s.make.unknown();
+      if (annotation === NONE && isJsx) {
+        return contextualParameter(s, s.root(signature.file), signature, index);
+      }
+      if (annotation === NONE) {
+        return fn.role ? [] : s.make.unknown();
+      }
       const frame = Math.max(call.depth, fn.depth) < MAX_DEPTH
         ? frameOf(s, fn, call, signature)
         : s.root(signature.file);

@@ -3,7 +3,8 @@
  * @module
  */
 
-import type { ExprId } from "../../collect/facts.ts";
+import { type ExprId, NONE } from "../../collect/facts.ts";
+import { reactName } from "./components.ts";
 import { VIEWS } from "../hierarchy.ts";
 import { awaited } from "../rules/containers.ts";
 import { callbackResult, entryOf } from "../rules/models.ts";
@@ -26,6 +27,7 @@ export function externalType(
   const firstArgument = () => args.length > 0 ? typeOf(s, frame, args[0]) : [s.make.unknown()];
   const shape = shapeOf(file, name);
   if (shape) return [containerType(s, frame, shape, short, args)];
+  if (reactName(name) === "PropsWithChildren") return firstArgument();
   if (builtinsOf(file).plainTypes.has(short)) return [s.make.plain];
   if (OPEN.has(short)) return [s.make.unknown()];
   if ((file.isPython ? PYTHON_WRAPPERS : VIEWS).has(short)) return firstArgument();
@@ -52,6 +54,8 @@ export function externalType(
           : value;
         return callbackResult(s, named, impliedCall(frame));
       });
+    case "Parameters":
+      return firstArgument().map((value) => parametersType(s, value));
     case "Awaited":
       return firstArgument().flatMap((value) => awaited(s, value));
     default:
@@ -106,7 +110,9 @@ function containerType(
 ): Value {
   const parts = args.map((id) => typeQuery(frame, id));
   const part = (index: number) => parts.at(index) ?? s.make.unknowns;
-  if (shape === "mapping" || shape === "record") return s.make.collection(shape, part(0), part(1));
+  if (shape === "mapping" || shape === "record") {
+    return s.make.collection(shape, part(0), part(shape === "record" ? -1 : 1));
+  }
   if (shape === "promise") return s.make.collection(shape, part(name === "Coroutine" ? -1 : 0));
   const last = frame.file.exprs[args.at(-1)!];
   const isVariadic = args.length === 0 ||
@@ -114,6 +120,18 @@ function containerType(
   return shape === "tuple" && !isVariadic
     ? s.make.collection(shape, ...parts)
     : s.make.collection("sequence", part(0));
+}
+
+function parametersType(s: Solver, value: Value): Value {
+  if (value.kind !== "function") return s.make.unknown();
+  const { definition: { file, fact }, closure } = value;
+  // Of several overloads, the compiler takes the last.
+  const { parameters } = file.definitions[fact.overloads.at(-1)!]?.fact ?? fact;
+  if (parameters.some(({ kind }) => kind === "rest")) return s.make.unknown();
+  const parts = parameters.map(({ annotation }) =>
+    annotation === NONE ? s.make.unknowns : typeQuery(closure ?? s.root(file), annotation)
+  );
+  return s.make.collection("tuple", ...parts);
 }
 
 function receiverIn(s: Solver, frame: Frame): Values {

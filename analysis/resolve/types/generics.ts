@@ -8,7 +8,7 @@ import { type ExprId, NONE } from "../../collect/facts.ts";
 import { childrenOf, isNamed } from "../children.ts";
 import type { Declaration } from "../declarations.ts";
 import { memo } from "../maps.ts";
-import { frameOf } from "../rules/calls.ts";
+import { frameOf } from "../rules/contexts.ts";
 import { classFrame } from "../rules/class_members.ts";
 import { constructorsOf } from "../rules/targets.ts";
 import type { Call, Frame } from "../solver/frame.ts";

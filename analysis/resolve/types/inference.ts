@@ -3,18 +3,21 @@
  * @module
  */
 
-import { type ExprId, type IndexExpr, NONE } from "../../collect/facts.ts";
+import { type ExprId, INDEX_SIGNATURE, type IndexExpr, NONE } from "../../collect/facts.ts";
 import { awaited, contents, iterate } from "../rules/containers.ts";
 import { partsOf } from "../rules/literals.ts";
 import { memberOf } from "../rules/members.ts";
 import { callbackResult } from "../rules/models.ts";
 import { argumentsFor, argumentValues } from "../rules/parameters.ts";
-import { type Frame, impliedCall } from "../solver/frame.ts";
+import { literalOf } from "../rules/strings.ts";
+import { type Call, type CallArgument, type Frame, impliedCall } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import { isContainer, type Value, type Values } from "../solver/values.ts";
 import type { Definition } from "../source_file.ts";
+import { expectedAt } from "./expected.ts";
 import { shapeOf, standardName } from "./external_types.ts";
 import { typeVariablesIn, viewsAs } from "./generics.ts";
+import { keyType } from "./keyed.ts";
 
 /** Undefined where no parameter of the frame's function mentions the variable. */
 export function inferTypeVariable(
@@ -26,7 +29,8 @@ export function inferTypeVariable(
   const { file, fact: { parameters } } = definition;
   const mentions = ({ annotation }: { annotation: ExprId }) =>
     annotation !== NONE && typeVariablesIn(s, file, annotation).has(variable);
-  if (!parameters.some(mentions)) return undefined;
+  const isOwn = definition.fact.typeParameters.includes(variable.id) && variable.file === file;
+  if (!parameters.some(mentions) && !isOwn) return undefined;
   return s.read(frame.query(`infer ${variable.uid}`, (s) => {
     const matcher = new Matcher(s, frame.root, variable);
     let isGiven = false;
@@ -36,7 +40,7 @@ export function inferTypeVariable(
       const given = argumentsFor(definition, index, call!, bound);
       const values = index < bound
         ? [receiver!]
-        : given.flatMap((arg) => argumentValues(s, arg, isRest));
+        : given.flatMap((arg) => literalKeys(s, call!, arg) ?? argumentValues(s, arg, isRest));
       const annotation = file.exprs[parameter.annotation];
       // TypeScript annotates a rest with its array, Python with its items.
       const type = isRest && !file.isPython
@@ -45,15 +49,38 @@ export function inferTypeVariable(
       isGiven ||= type !== NONE && (index < bound || given.length > 0) && matcher.canMatch(type);
       return matcher.match(type, values);
     });
-    return isGiven ? found : [s.make.unknown()];
+    return isGiven ? found : fromExpectedResult(s, frame, matcher);
   }));
 }
+
+/** `const box: Box<User> = emptyBox()`: where no argument says, the place of the result may. */
+function fromExpectedResult(s: Solver, frame: Frame, matcher: Matcher): Values {
+  const { definition: { file, fact: { declared } }, call } = frame.binding!;
+  const id = call!.written?.id;
+  const isPlaced = id !== undefined && !file.isPython && matcher.canMatch(declared) &&
+    call!.frame.file.usesOf(id).some(({ kind }) => kind === "variable" || kind === "result");
+  return isPlaced ? matcher.match(declared, expectedAt(s, call!.frame, id)) : [s.make.unknown()];
+}
+
+/** A written string binds a type variable to that very key. */
+function literalKeys(
+  s: Solver,
+  { frame: { file } }: Call,
+  { id }: CallArgument,
+): Values | undefined {
+  const text = file.isPython ? undefined : literalOf(file, id);
+  return text === undefined ? undefined : [keyType(s, text)];
+}
+
+/** An alias of an alias of an interface; deeper types, and recursive ones, are not opened. */
+const MAX_OPENED = 3;
 
 class Matcher {
   constructor(
     private readonly s: Solver,
     private readonly frame: Frame,
     private readonly variable: Definition,
+    private readonly opened = 0,
   ) {}
 
   /** Whether a type says anything of the variable: `(item: T) => void` does not. */
@@ -68,7 +95,7 @@ class Matcher {
   /** What the variable is, given that `values` have the type `type`. */
   match(type: ExprId, values: Values): Values {
     if (!this.canMatch(type)) return [];
-    const { s, frame, frame: { file } } = this;
+    const { s, frame: { file } } = this;
     const expr = file.exprs[type];
     switch (expr.kind) {
       case "name":
@@ -80,20 +107,44 @@ class Matcher {
       case "index":
         return values.flatMap((value) => this.#applied(expr, value));
       case "definition": {
-        const { isFunction, fact, instanceMembers } = file.definitions[expr.definition];
-        if (isFunction) return this.match(fact.declared, this.#results(values));
-        return [...instanceMembers].flatMap(([name, { fact }]) => {
-          const member = fact.annotation === NONE ? fact.values[0] ?? NONE : fact.annotation;
-          const isSignature = name.endsWith("()");
-          return this.match(
-            member,
-            isSignature ? values : values.flatMap((v) => memberOf(s, frame, v, name)),
-          );
-        });
+        const definition = file.definitions[expr.definition];
+        return definition.isFunction
+          ? this.match(definition.fact.declared, this.#results(values))
+          : this.#members(definition, values);
       }
       default:
         return [s.make.unknown()];
     }
+  }
+
+  #members({ instanceMembers }: Definition, values: Values): Values {
+    const { s, frame } = this;
+    return [...instanceMembers].flatMap(([name, { fact }]) => {
+      const member = fact.annotation === NONE ? fact.values[0] ?? NONE : fact.annotation;
+      if (!this.canMatch(member)) return [];
+      if (name.endsWith("()")) return this.match(member, values);
+      return this.match(
+        member,
+        values.flatMap((v) =>
+          name === INDEX_SIGNATURE ? contents(s, v) : memberOf(s, frame, v, name)
+        ),
+      );
+    });
+  }
+
+  /** Lays an alias's type, or an interface's members, over a value that does not name it. */
+  #structural(generic: Definition, keys: readonly ExprId[], value: Value): Values {
+    const { s } = this;
+    const { file, fact } = generic;
+    if (this.opened >= MAX_OPENED) return [s.make.unknown()];
+    return fact.typeParameters.flatMap((parameter, index) => {
+      if (!this.canMatch(keys[index] ?? NONE)) return [];
+      const inner = new Matcher(s, s.root(file), file.definitions[parameter], this.opened + 1);
+      const found = generic.isClassLike
+        ? inner.#members(generic, [value])
+        : inner.match(fact.declared, [value]);
+      return this.match(keys[index], found);
+    });
   }
 
   #results(callables: Values): Values {
@@ -107,7 +158,12 @@ class Matcher {
     if (value.kind === "label") return [];
     const external = s.program.externalNameOf(file, object);
     if (external) return this.#external(external, keys, value);
-    const generics = s.program.definitionsOf(file, object).filter(({ isClassLike }) => isClassLike);
+    const named = s.program.definitionsOf(file, object);
+    const generics = named.filter(({ isClassLike }) => isClassLike);
+    const shape = named.find(({ fact: { kind } }) =>
+      kind === "type" || (kind === "interface" && value.kind !== "instance")
+    );
+    if (shape && value.kind !== "unknown") return this.#structural(shape, keys, value);
     if (value.kind !== "instance" || generics.length === 0) return [s.make.unknown()];
     return generics.flatMap((generic) => viewsAs(s, value, generic)).flatMap(({ typeArguments }) =>
       keys.flatMap((key, index) =>
@@ -137,6 +193,7 @@ class Matcher {
       case "Readonly":
       case "Partial":
       case "NonNullable":
+      case "Required":
         return keys.flatMap((key) => this.match(key, [value]));
       default:
         return [s.make.unknown()];

@@ -11,10 +11,12 @@ import type { Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import { isContainer, type Value, type Values } from "../solver/values.ts";
 import { shapeOf } from "./external_types.ts";
+import { guarded } from "./guards.ts";
 
 export function narrow(s: Solver, frame: Frame, type: ExprId, value: ExprId): Values {
   const { file } = frame;
   const before = () => value === NONE ? [] : evaluate(s, frame, value);
+  if (file.exprs[type].kind === "call" && !file.isPython) return guarded(s, frame, type, before());
   const classes = evaluate(s, frame, type).flatMap((given) =>
     isContainer(given) ? contents(s, given) : given
   );

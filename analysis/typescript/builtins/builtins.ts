@@ -4,10 +4,14 @@
  * @module
  */
 
+import { NONE } from "../../collect/facts.ts";
+import { awaited, unpack } from "../../resolve/rules/containers.ts";
+import { evaluate } from "../../resolve/rules/evaluate.ts";
 import {
   allArguments,
   any,
   argument,
+  type BuiltinCall,
   type Builtins,
   container,
   contentsOf,
@@ -17,6 +21,7 @@ import {
   keysOf,
   lookedUp,
   type Model,
+  outside,
   partialOf,
   plain,
   receiver,
@@ -25,7 +30,10 @@ import {
   sequenceOf,
 } from "../../resolve/rules/models.ts";
 import { isContainer } from "../../resolve/solver/values.ts";
-import { writtenContainer } from "../../resolve/types/annotations.ts";
+import type { Definition } from "../../resolve/source_file.ts";
+import { typeOf, writtenContainer, writtenType } from "../../resolve/types/annotations.ts";
+import { narrowedTo, predicateOf } from "../../resolve/types/guards.ts";
+import { REACT_CONTAINERS, REACT_FUNCTIONS } from "./react.ts";
 
 const first = argument(0);
 const elements = contentsOf(receiver);
@@ -37,6 +45,38 @@ const flattened = (source: Model): Model => (use) =>
   source(use).flatMap((value) =>
     isContainer(value) && value.shape !== "record" ? contentsOf(() => [value])(use) : value
   );
+
+/** The second of each pair in the first argument. */
+const pairedValues: Model = (use) =>
+  itemsOf(first)(use).flatMap((pair) => unpack(use.s, use.call.frame, pair, 1));
+
+/** A written list keeps its positions through `Promise.all`. */
+const allResolved: Model = (use) => {
+  const { s, call: { frame, args } } = use;
+  const list = frame.file.exprs[args[0]?.id ?? NONE];
+  if (list?.kind !== "container" || list.entries.some(({ spread }) => spread)) {
+    return anyResolved(use);
+  }
+  const parts = list.entries.map(({ value }) =>
+    frame.query(`resolved ${value}`, (s) => evaluate(s, frame, value).flatMap((v) => awaited(s, v)))
+  );
+  return [s.make.collection("tuple", ...parts)];
+};
+const anyResolved = sequenceOf(resolved(itemsOf(first)));
+
+/** `guarded` where the callback is a type guard, as in `items.filter(isUser)`; else `otherwise`. */
+const ifGuard = (guarded: Model, otherwise: Model): Model => (use) =>
+  (guardsOf(use).length > 0 ? guarded : otherwise)(use);
+const passing: Model = (use) =>
+  guardsOf(use).flatMap((guard) =>
+    narrowedTo(use.s, typeOf(use.s, use.s.root(guard.file), predicateOf(guard)), elements(use))
+  );
+
+function guardsOf({ s, call: { frame, args } }: BuiltinCall): Definition[] {
+  const id = args[0]?.id;
+  const callbacks = id === undefined ? [] : s.program.definitionsOf(frame.file, id);
+  return callbacks.filter((callback) => predicateOf(callback) !== NONE);
+}
 
 const HOST_GLOBALS = new Set(
   `window document navigator location history localStorage sessionStorage alert require module exports
@@ -51,15 +91,23 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
     ...each("Map WeakMap", writtenContainer("mapping", fresh("mapping"))),
     ...each("Object.freeze Object.seal Object.create Object.setPrototypeOf structuredClone", first),
     ...each("Object.defineProperty Object.defineProperties Proxy", first),
-    ...each("react.memo react.forwardRef react.useCallback React.memo React.forwardRef", first),
+    ...REACT_FUNCTIONS,
     ...each("util.promisify node:util.promisify util.deprecate node:util.deprecate", first),
     ...each("lodash.debounce lodash.throttle lodash.memoize lodash.once", first),
     ...each("String Number Boolean BigInt Symbol parseInt parseFloat JSON.stringify", plain),
-    "react.useMemo": returnedBy(first),
+    ...each("Date RegExp URL URLSearchParams", plain),
     "Promise": writtenContainer("promise", container("promise", ({ s }) => [s.make.unknown()])),
     "Promise.resolve": container("promise", first),
     ...each("Promise.race Promise.any", container("promise", resolved(itemsOf(first)))),
-    "Promise.all": container("promise", sequenceOf(resolved(itemsOf(first)))),
+    "Promise.all": container("promise", allResolved),
+    "Promise.allSettled": container(
+      "promise",
+      sequenceOf(container("record", plain, resolved(itemsOf(first)))),
+    ),
+    "Object.fromEntries": container("record", plain, pairedValues),
+    "Object.groupBy": container("record", plain, sequenceOf(itemsOf(first))),
+    "Map.groupBy": container("mapping", returnedBy(argument(1)), sequenceOf(itemsOf(first))),
+    "WeakRef": container("promise", first),
     "Array.of": sequenceOf(allArguments),
     "Array.from": sequenceOf((use) =>
       (use.call.args.length > 1 ? returnedBy(argument(1)) : itemsOf(first))(use)
@@ -70,9 +118,14 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
     "Object.entries": sequenceOf(container("tuple", plain, contentsOf(first))),
   },
   methods: {
-    ...each("at pop shift find findLast", elements),
+    ...each("at pop shift deref", elements),
+    ...each("find findLast", ifGuard(passing, elements)),
+    "filter": ifGuard(sequenceOf(passing), receiver),
+    ...each("[Symbol.iterator] [Symbol.asyncIterator] toArray", sequenceOf(itemsOf(receiver))),
+    // An iterator's result has only one member that is not plain.
+    "next": container("record", plain, elements),
     ...each(
-      "copy slice splice filter sort toSorted reverse toReversed toSpliced fill with",
+      "copy slice splice sort toSorted reverse toReversed toSpliced fill with",
       receiver,
     ),
     ...each("add set finally union intersection difference", receiver),
@@ -80,7 +133,7 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
       "join includes indexOf lastIndexOf findIndex some every has delete push unshift toString",
       plain,
     ),
-    ...each("reduce reduceRight", any(returnedBy(first), argument(1))),
+    ...each("reduce reduceRight", writtenType(0, any(returnedBy(first), argument(1)))),
     "get": lookedUp,
     "map": sequenceOf(mapped),
     "flatMap": sequenceOf(flattened(mapped)),
@@ -100,11 +153,15 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
     ]),
     ...each("sort toSorted", [elements, elements]),
     ...each("reduce reduceRight", [
-      (use) => (use.call.args.length > 1 ? argument(1) : elements)(use),
+      writtenType(0, (use) => (use.call.args.length > 1 ? argument(1) : elements)(use)),
       elements,
+      plain,
     ]),
     "forEach": [elements, keysOf(receiver)],
     "then": [settled],
+    "Promise": [outside, outside],
+    ...each("replace replaceAll", [plain, plain, plain, plain]),
+    ...each("Object.groupBy Map.groupBy", [itemsOf(first)]),
     "Array.from": [itemsOf(first)],
   },
   selfContained:
@@ -114,14 +171,17 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
   containerTypes: {
     ...each(
       "Array ReadonlyArray ArrayLike Set ReadonlySet WeakSet Iterable Iterator IterableIterator " +
-        "Generator AsyncIterable AsyncIterator AsyncIterableIterator AsyncGenerator",
+        "Generator ArrayIterator MapIterator SetIterator AsyncIterable AsyncIterator AsyncIterableIterator AsyncGenerator",
       "sequence" as const,
     ),
     ...each("Map ReadonlyMap WeakMap", "mapping" as const),
     ...each("Promise PromiseLike", "promise" as const),
     "Record": "record",
+    "WeakRef": "promise",
+    ...REACT_CONTAINERS,
   },
   plainTypes: new Set(
-    "String Number Boolean Symbol BigInt PropertyKey Uppercase Lowercase".split(" "),
+    "String Number Boolean Symbol BigInt PropertyKey Uppercase Lowercase Capitalize Date RegExp URL URLSearchParams"
+      .split(" "),
   ),
 };

@@ -37,6 +37,7 @@ export function collectCall(cx: Context, node: SyntaxNode): ExprId {
     () => given.map((it) => declared?.includes(it) ? positional(cx.opaque()) : argument(cx, it)),
   );
   const call = addCall(cx, "call", callee, values, at, typeArguments);
+  noteGuard(cx, node, name, values[0], call);
   // The module that `require(name)` loads may be any of the repository's.
   return isIdentifier(calleeNode, "require") ? cx.opaque() : call;
 }
@@ -98,6 +99,21 @@ function collectLoad(cx: Context, call: SyntaxNode): ExprId | undefined {
   const value = promised === undefined ? cx.opaque() : cx.import(promised, "", call.start);
   const entries = [{ key: NONE, value, spread: false }];
   return cx.add({ kind: "container", type: "async", entries, ordered: true });
+}
+
+/** Whether a function is a type guard is in another file; its name says whether that is worth asking. */
+function noteGuard(
+  cx: Context,
+  node: SyntaxNode,
+  name: string,
+  first: Argument | undefined,
+  call: ExprId,
+): void {
+  if (first?.kind !== "positional") return;
+  if (/^_*(is|has)([A-Z_$]|$)/.test(name)) cx.instanceChecks.set(node, [first.value, call]);
+  else if (/^_*assert[A-Z]/.test(name) && node.parent?.type === "expression_statement") {
+    cx.narrow(first.value, call);
+  }
 }
 
 function declares(callee: SyntaxNode, name: string): boolean {

@@ -154,7 +154,9 @@ function collectIndexSignature(cx: Context, node: SyntaxNode): void {
   cx.inScope("block", () => {
     const clause = node.find("mapped_type_clause");
     if (clause) {
-      declareTypeParameter(cx, clause.child("name"), clause.child("type"));
+      const key = declareTypeParameter(cx, clause.child("name"), clause.child("type"));
+      // Under `as`, a member's name is no longer the key.
+      if (key !== NONE && !clause.child("alias")) cx.definitions[cx.owner].typeParameters.push(key);
       collectType(cx, clause.child("alias"));
     }
     variable.fact.annotation = collectType(cx, node.child("type"));

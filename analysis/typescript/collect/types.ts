@@ -69,7 +69,9 @@ export function collectTypeParameters(cx: Context, node: SyntaxNode): void {
   for (const parameter of node.child("type_parameters")?.children ?? []) {
     const id = declareTypeParameter(cx, parameter.child("name"), parameter.child("constraint"));
     if (id !== NONE) typeParameters.push(id);
-    if (parameter.child("value")) collectType(cx, parameter.child("value"));
+    if (!parameter.child("value")) continue;
+    const fallback = collectType(cx, parameter.child("value"));
+    if (id !== NONE) cx.definitions[id].returns.push(fallback);
   }
 }
 
@@ -154,9 +156,11 @@ function dispatch(cx: Context, node: SyntaxNode): ExprId {
     case "template_literal_type":
       return mentioning(cx, node.children, cx.constant("string"));
     case "type_predicate":
-      return mentioning(cx, node.childrenIn("type"), cx.constant("boolean"));
+      return collectPredicate(cx, node);
     case "asserts":
-      return mentioning(cx, node.children, cx.constant("none"));
+      return node.find("type_predicate")
+        ? collectType(cx, node.find("type_predicate"))
+        : cx.constant("none");
     case "identifier":
     case "ERROR":
       return cx.opaque();
@@ -180,6 +184,15 @@ function generic(cx: Context, object: ExprId, keys: readonly ExprId[], at: numbe
 function mentioning(cx: Context, nodes: readonly SyntaxNode[], result: ExprId): ExprId {
   for (const node of nodes) collectType(cx, node);
   return result;
+}
+
+/** `x is T`. Only a guard on the first parameter is followed. */
+function collectPredicate(cx: Context, node: SyntaxNode): ExprId {
+  const type = collectType(cx, node.child("type"));
+  const isOnFirst = node.child("name")?.text === cx.definitions[cx.owner].parameters[0]?.name;
+  return isOnFirst
+    ? cx.add({ kind: "typed", how: "narrow", type, value: NONE })
+    : cx.constant("boolean");
 }
 
 function collectTuple(cx: Context, node: SyntaxNode): ExprId {
