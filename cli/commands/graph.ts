@@ -34,14 +34,16 @@ export const commands: readonly Command[] = [{
   async run({ format: named, out, ...input }, cli) {
     const file = out as string | undefined;
     const format = named as string ?? FORMATS.find((each) => file?.endsWith(`.${each}`)) ?? "jsonl";
-    const text = format === "jsonl" ? await listed(input, cli) : await drawn(format, input, cli);
+    const text = format === "jsonl"
+      ? await listed(input, cli, cli.json && !named)
+      : await drawn(format, input, cli);
     cli.write(text, file);
   },
 }];
 
-async function listed(input: Input, cli: Cli): Promise<string> {
+async function listed(input: Input, cli: Cli, asOneValue: boolean): Promise<string> {
   const answer = await cli.call<{ lines: GraphLine[] }>("graph", input);
-  return (cli.json ? [answer] : answer.lines).map((value) => `${safeJson(value)}\n`).join("");
+  return (asOneValue ? [answer] : answer.lines).map((value) => `${safeJson(value)}\n`).join("");
 }
 
 async function drawn(format: string, input: Input, cli: Cli): Promise<string> {

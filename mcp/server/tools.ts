@@ -27,7 +27,7 @@ export function describeTool(operation: ToolOperation): ListedTool {
   const { title, description, effect, meta } = operation.tool;
   // Any field may be absent, since `ambiguous` and `not_found` come as ordinary results.
   const output = operation.output?.(z).partial().loose().extend({
-    error: z.looseObject({ code: z.string(), message: z.string() }).optional(),
+    error: z.looseObject({ code: z.string(), message: z.string() }).or(z.string()).optional(),
   });
   return {
     name: operation.name,
