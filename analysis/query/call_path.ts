@@ -11,6 +11,7 @@ import { findSymbol } from "./find_symbol.ts";
 import { calledName, withConstructors } from "./incoming.ts";
 import { DEFAULT_LIMIT, unlessEmpty } from "./page.ts";
 import { distinctDoubts, type Link, linkOf, siteOf, unresolvedSiteOf } from "./sites.ts";
+import { type Side, sideAfter, Visits } from "./wrappers.ts";
 
 /** Of the shortest chains, the one with the fewest calls that are only `possible`. */
 export function path(graph: Graph, args: PathArguments): PathAnswer {
@@ -47,6 +48,7 @@ interface Route {
   readonly call: Link;
   readonly before: Route | undefined;
   readonly possibleCalls: number;
+  readonly side: Side;
 }
 
 /** Breadth first. Without a chain, `doubts` is every unresolved call that the starts reach. */
@@ -55,28 +57,27 @@ function search(
   starts: readonly CodeSymbol[],
   isGoal: (call: Link) => boolean,
 ): { chain?: Link[]; doubts: CallSite[] } {
-  const seen = new Set(starts);
+  const visits = new Visits(starts);
   const doubts: CallSite[] = [];
-  let frontier = new Map<CodeSymbol, Route | undefined>(starts.map((start) => [start, undefined]));
-  while (frontier.size > 0) {
-    const routes: Route[] = [];
-    for (const [caller, before] of frontier) {
-      for (const site of graph.sitesOf(caller)) {
-        if (site.doubt) doubts.push(site);
-        for (const call of site.edges.map(linkOf)) {
-          const possibleCalls = (before?.possibleCalls ?? 0) + Number(call.certainty !== "exact");
-          routes.push({ call, before, possibleCalls });
-        }
-      }
-    }
-    frontier = new Map();
-    for (const route of routes.sort((a, b) => a.possibleCalls - b.possibleCalls)) {
-      if (isGoal(route.call)) return { chain: callsOf(route), doubts };
-      if (!seen.has(route.call.to)) frontier.set(route.call.to, route);
-      seen.add(route.call.to);
-    }
+  let frontier = starts.map((start): [CodeSymbol, Route?] => [start]);
+  while (frontier.length > 0) {
+    const routes = frontier.flatMap(([caller, before]) => {
+      const sites = graph.sitesOf(caller);
+      for (const site of sites) if (site.doubt) doubts.push(site);
+      return sites.flatMap(({ edges }) => edges.flatMap((edge) => extended(before, linkOf(edge))));
+    }).sort((a, b) => a.possibleCalls - b.possibleCalls);
+    const arrived = routes.find(({ call }) => isGoal(call));
+    if (arrived) return { chain: callsOf(arrived), doubts };
+    frontier = routes.filter(({ call, side }) => visits.add(call.to, side))
+      .map((route) => [route.call.to, route]);
   }
   return { doubts };
+}
+
+function extended(before: Route | undefined, call: Link): Route[] {
+  const side = sideAfter(before?.side ?? "none", call);
+  const possibleCalls = (before?.possibleCalls ?? 0) + Number(call.certainty !== "exact");
+  return side ? [{ call, before, possibleCalls, side }] : [];
 }
 
 function callsOf(last: Route): Link[] {

@@ -132,6 +132,30 @@ Deno.test("path gives the shortest chain, or says whether one could be hidden", 
   });
 });
 
+Deno.test("a shared decorator does not join the functions that it wraps", async () => {
+  const graph = await graphOf({
+    "a.py": `def log(): ...
+def traced(function):
+    def wrapper():
+        log()
+        return function()
+    return wrapper
+@traced
+def pay(): ...
+@traced
+def ship(): ...
+def on_pay(): pay()
+def on_ship(): ship()
+`,
+  });
+  const reaching = (symbol) =>
+    impact(graph, { symbol }).files[0].callers.map(({ symbol }) => symbol);
+  assert.deepEqual(reaching("pay"), ["a.on_pay", "a.traced.wrapper"]);
+  assert.deepEqual(reaching("log"), ["a.traced.wrapper", "a.on_pay", "a.on_ship"]);
+  assert.equal(path(graph, { source: "on_pay", target: "ship" }).found, false);
+  assert.equal(path(graph, { source: "on_pay", target: "log" }).found, true);
+});
+
 Deno.test("an empty answer is complete only if nothing unseen mentions the name", async () => {
   assert.equal(callers(shop, { symbol: "unused" }).complete, true);
   const graph = await graphOf({

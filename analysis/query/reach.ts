@@ -7,6 +7,7 @@ import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { callsTo, isPlumbing, referencesTo } from "./incoming.ts";
 import { byCertainty, distinctBy, lineKey, type Link } from "./sites.ts";
+import { type Side, sideAfter, Visits } from "./wrappers.ts";
 
 export interface Hop extends Link {
   readonly hops: number;
@@ -23,25 +24,34 @@ export interface Reach {
 
 export function reachOf(graph: Graph, symbol: CodeSymbol, depth: number): Reach {
   const starts = symbol.kind === "module" ? graph.symbolsIn(symbol.path) : [symbol];
-  const seen = new Set(starts);
-  const isNew = ({ from }: Link) => !seen.has(from.within);
+  const visits = new Visits(starts);
+  const isNew = ({ from }: Link) => !visits.has(from.within);
   const hops: Hop[] = [];
-  let frontier = starts;
+  let frontier = starts.map((start): Visit => [start, "none"]);
   for (let distance = 1; distance <= depth && frontier.length > 0; distance++) {
-    const links = frontier.flatMap((callee) => linksTo(graph, callee)).filter(isNew);
+    const steps = frontier.flatMap((visit) => stepsFrom(graph, visit));
+    const links = steps.map(({ link }) => link).filter(isNew).sort(byCertainty);
     const keyOf = ({ from }: Link) => distance === 1 ? lineKey(from) : from.within;
-    for (const link of distinctBy(links.sort(byCertainty), keyOf)) {
-      hops.push({ ...link, hops: distance });
-    }
-    frontier = [...new Set(links.map(({ from }) => from.within))];
-    for (const caller of frontier) seen.add(caller);
+    for (const link of distinctBy(links, keyOf)) hops.push({ ...link, hops: distance });
+    frontier = steps.map(({ link, side }): Visit => [link.from.within, side])
+      .filter((visit) => visits.add(...visit));
   }
-  return { starts, hops, hasMore: frontier.some((callee) => linksTo(graph, callee).some(isNew)) };
+  const hasMore = frontier.some((visit) => stepsFrom(graph, visit).some(({ link }) => isNew(link)));
+  return { starts, hops, hasMore };
 }
 
 /** Whether it is a value or a type, which code depends on by naming it rather than by calling it. */
 export function isData({ kind }: CodeSymbol): boolean {
   return kind === "variable" || kind === "type" || kind === "interface" || kind === "enum";
+}
+
+type Visit = readonly [CodeSymbol, Side];
+
+function stepsFrom(graph: Graph, [callee, before]: Visit): { link: Link; side: Side }[] {
+  return linksTo(graph, callee).flatMap((link) => {
+    const side = sideAfter(before, link);
+    return side ? [{ link, side }] : [];
+  });
 }
 
 function linksTo(graph: Graph, to: CodeSymbol): Link[] {
