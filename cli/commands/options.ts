@@ -17,3 +17,10 @@ export const OUT_OPTION: Option = {
   flags: "--out <file>",
   description: "write to this file, not to standard output",
 };
+
+/** It chooses a program, so it is trusted: no tool argument can set it. */
+export const LANGUAGE_SERVER_OPTION: Option = {
+  flags: "--language-server <command>",
+  description: "also ask this language server for references; no shell reads it",
+  trusted: true,
+};

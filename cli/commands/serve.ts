@@ -4,6 +4,7 @@
  */
 
 import type { Command } from "../command.ts";
+import { LANGUAGE_SERVER_OPTION } from "./options.ts";
 import { RUNNER_OPTIONS } from "./runner_options.ts";
 
 export const commands: readonly Command[] = [{
@@ -12,6 +13,7 @@ export const commands: readonly Command[] = [{
   options: [
     { flags: "--tools <groups>", description: "any of graph,edits,gate (default: all)" },
     ...RUNNER_OPTIONS,
+    LANGUAGE_SERVER_OPTION,
   ],
   examples: ['claude mcp add ripple -- ripple serve --repo "$PWD"', "ripple serve --tools graph"],
   async run({ tools }, { repo, trusted, signal }) {

@@ -93,11 +93,11 @@ export interface Context {
 export interface Folders {
   /** Safe to lose, and shared by all repositories. Every profile may write here. */
   readonly cache: string;
-  /** Private and lasting, shared by all repositories; closed to `graph` and `lsp`. */
+  /** Private and lasting, shared by all repositories; closed to `graph`. */
   readonly state: string;
   /** An empty folder, removed when the call ends. Only the `check` profile has one. */
   readonly temp?: string;
-  /** This work tree's git directory, where there is one; closed to `graph` and `lsp`. */
+  /** This work tree's git directory, where there is one; closed to `graph`. */
   readonly git?: string;
   /** The git directory that all work trees of the repository share. */
   readonly gitCommon?: string;

@@ -6,6 +6,7 @@
 
 import { RippleError } from "@ripple/analysis/error";
 import { operations as check } from "./check.ts";
+import { operations as edits } from "./edits.ts";
 import { operations as files } from "./files.ts";
 import { operations as graph } from "./graph.ts";
 import { operations as review } from "./review.ts";
@@ -18,7 +19,7 @@ export type Group = "graph" | "edits" | "gate";
 /** Every operation, by group, in the order that clients list them. */
 export const GROUPS: Readonly<Record<Group, readonly Operation[]>> = {
   graph: [...graph, ...check, ...tests],
-  edits: [],
+  edits,
   gate: [],
 };
 

@@ -17,7 +17,7 @@ export const PROGRAMS: Readonly<Record<Profile, readonly Program[]>> = {
   graph: [],
   git: ["git"],
   check: ["git", "tests"],
-  lsp: ["language server"],
+  lsp: ["git", "language server"],
   apply: ["git"],
 };
 

@@ -1,0 +1,154 @@
+/**
+ * Answers one hook event. The clock is kept here, outside the Worker, which cannot be interrupted
+ * while it computes; whatever goes wrong, the host's work goes on.
+ * @module
+ */
+
+import { dirname, join, resolve } from "node:path";
+import { EventLog, nameFor, Store, TIMEOUTS_MS } from "@ripple/gate/events";
+import type { EditReport, FileEditing } from "@ripple/gate/hooks";
+import { isInside, relativePath } from "@ripple/gate/paths";
+import { realPath, userFolders } from "@ripple/mcp/internal";
+import type { Cli } from "../command.ts";
+import { type HookEvent, type HookHost, parseEvent, type Reply } from "./hosts.ts";
+import { afterEditMessage, beforeEditMessage, stopMessage, UNCHECKED } from "./messages.ts";
+
+export async function runHook(host: HookHost, outer: Cli): Promise<void> {
+  const event = parseEvent(await outer.stdin());
+  const hook = event && await Hook.of(event, outer);
+  const reply = await hook?.reply();
+  const output = reply && host.render(event!, reply);
+  if (output) outer.write(`${JSON.stringify(output)}\n`);
+}
+
+/** Both are within the time that `setup` asks the host to allow. */
+const START_MS = 5000;
+const STOP_MS = 20_000;
+/** How long one build of the index is left to itself before another may be started. */
+const BUILD_MS = 120_000;
+
+class Hook {
+  private constructor(
+    private readonly event: HookEvent,
+    private readonly cli: Cli,
+    private readonly edit: FileEditing | undefined,
+    private readonly store: Store,
+  ) {}
+
+  /** Undefined for an edit outside any repository, such as the host's own notes. */
+  static async of(event: HookEvent, outer: Cli): Promise<Hook | undefined> {
+    let cli = outer.within(event.folder ?? ".");
+    let { edit } = event;
+    if (edit) {
+      const [folder, file] = realPlace(resolve(event.folder ?? cli.root, edit.file));
+      // Agents often edit in a linked worktree while their own folder is the main one.
+      const around = outer.within(folder);
+      if (realPath(join(around.root, ".git"))) cli = around;
+      if (!isInside(cli.root, file)) return undefined;
+      edit = { ...edit, file: relativePath(cli.root, file) };
+    }
+    return new Hook(
+      event,
+      cli,
+      edit,
+      await Store.of(userFolders(Deno.env.toObject()).state, cli.root),
+    );
+  }
+
+  async reply(): Promise<Reply | undefined> {
+    const note = (text: string | undefined) => text ? { text } : undefined;
+    switch (this.event.moment) {
+      case "start":
+        return void await this.#within(START_MS, "hook_begin");
+      case "before_edit": {
+        const report = await this.#analyze("pre_edit", "hook_before_edit");
+        return note(report && beforeEditMessage(report));
+      }
+      case "after_edit": {
+        const report = await this.#analyze("post_edit", "hook_after_edit");
+        return note(report ? afterEditMessage(report) : await this.#once(UNCHECKED));
+      }
+      case "stop": {
+        const open = await this.#within<Pick<EditReport, "breaks">>(STOP_MS, "hook_finish");
+        return note(open && stopMessage(open.breaks));
+      }
+    }
+  }
+
+  async #analyze(
+    trigger: "pre_edit" | "post_edit",
+    operation: string,
+  ): Promise<EditReport | undefined> {
+    const timeout_ms = allowed(TIMEOUTS_MS[trigger]);
+    const firing = {
+      session_id: this.event.session,
+      source_file: this.edit?.file ?? "",
+      trigger,
+      timeout_ms,
+    };
+    const report = await new EventLog(this.store.within("events")).observe(
+      firing,
+      timeout_ms,
+      async ({ signal }) => {
+        const answer = await this.#call<EditReport>(operation, signal);
+        return {
+          action: answer.symbols > 0 ? "analyzed" : "skipped_no_symbols",
+          affected_count: new Set(answer.breaks.map(({ file }) => file)).size,
+          symbol_count: answer.symbols,
+          answer,
+        };
+      },
+    );
+    if (!report) await this.#buildIndex();
+    return report;
+  }
+
+  /** An operation's answer; undefined where it came too late. */
+  async #within<Answer>(milliseconds: number, operation: string): Promise<Answer | undefined> {
+    const signal = AbortSignal.timeout(allowed(milliseconds));
+    try {
+      return await this.#call<Answer>(operation, signal);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      return void await this.#buildIndex();
+    }
+  }
+
+  #call<Answer>(operation: string, signal: AbortSignal): Promise<Answer> {
+    const input = { session: this.event.session, edit: this.edit };
+    return this.cli.call<Answer>(operation, input, { signal, onProgress: undefined });
+  }
+
+  async #once(text: string): Promise<string | undefined> {
+    const told = this.store.within("sessions", await nameFor(this.event.session), "told");
+    return await told.claim(text) ? text : undefined;
+  }
+
+  /** Starts `ripple index`, which outlives this hook and holds none of the host's pipes. */
+  async #buildIndex(): Promise<void> {
+    if (this.store.age("indexing") < BUILD_MS) return;
+    this.store.write("indexing", true);
+    const [program, ...args] = (await import("../setup/launch_command.ts")).launchCommand();
+    new Deno.Command(program, {
+      args: [...args, "index", "--repo", this.cli.root],
+      detached: true,
+      stdin: "null",
+      stdout: "null",
+      stderr: "null",
+    }).spawn().unref();
+  }
+}
+
+/** `RIPPLE_HOOK_TIMEOUT_MS` replaces each of a hook's limits, for a slow machine. */
+function allowed(milliseconds: number): number {
+  const asked = Number(Deno.env.get("RIPPLE_HOOK_TIMEOUT_MS"));
+  return Number.isSafeInteger(asked) && asked > 0 ? Math.min(asked, 600_000) : milliseconds;
+}
+
+/** The nearest folder that exists around a file, and the file's real path, though it may not exist. */
+function realPlace(file: string): [folder: string, file: string] {
+  let folder = dirname(file);
+  while (!realPath(folder) && dirname(folder) !== folder) folder = dirname(folder);
+  const real = realPath(folder) ?? folder;
+  return [real, realPath(file) ?? join(real, file.slice(folder.length))];
+}

@@ -1,0 +1,144 @@
+import assert from "node:assert/strict";
+import { setTimeout as delay } from "node:timers/promises";
+import { type TestRepository, testRepository } from "../testing.ts";
+import { afterEditMessage, MAX_MESSAGE_LENGTH } from "./messages.ts";
+
+const TAX = "def rate(region):\n    return TABLE[region]\n";
+const FILES = {
+  "tax.py": TAX,
+  "cart.py": "from tax import rate\n\ndef total():\n    return rate(1)\n",
+};
+const RENAME = { old_string: "def rate", new_string: "def tax_rate" };
+const RENAMED = { "tax.py": TAX.replace("rate", "tax_rate") };
+
+async function fire(repo: TestRepository, event: object | string, host = "claude-code") {
+  repo.env.RIPPLE_HOOK_TIMEOUT_MS ??= "60000";
+  const stdin = typeof event === "string"
+    ? event
+    : JSON.stringify({ session_id: "s", cwd: repo.root, ...event });
+  const { code, stdout } = await repo.run(["hook", host], { stdin });
+  assert.equal(code, 0);
+  return stdout ? JSON.parse(stdout) : undefined;
+}
+
+function editing(repo: TestRepository, hook_event_name: string, input: object = RENAME) {
+  return {
+    hook_event_name,
+    tool_name: "Edit",
+    tool_input: { file_path: `${repo.root}/tax.py`, ...input },
+  };
+}
+
+Deno.test("Claude Code hears a count before an edit, the places after it, and each once", async () => {
+  await using repo = await testRepository(FILES, { git: true });
+  assert.deepEqual((await fire(repo, editing(repo, "PreToolUse"))).hookSpecificOutput, {
+    hookEventName: "PreToolUse",
+    additionalContext: "ripple: this edit is likely to need 2 follow-ups, in 1 file.",
+  });
+  repo.write(RENAMED);
+  const replies = await Promise.all([1, 2].map(() => fire(repo, editing(repo, "PostToolUse"))));
+  assert.deepEqual(
+    replies.filter(Boolean).map((reply) => reply.hookSpecificOutput.additionalContext),
+    [
+      "ripple: this edit broke 2 places.\nrate was renamed to tax_rate:\n" +
+      "  cart.py:1  from tax import rate\n  cart.py:4  return rate(1)\n`ripple edits apply` mends them.",
+    ],
+  );
+  const stop = await fire(repo, { hook_event_name: "Stop" });
+  assert.equal(stop.decision, "block");
+  assert.match(stop.reason, /2 places .* still broken/);
+  assert.equal(await fire(repo, { hook_event_name: "Stop" }), undefined);
+});
+
+Deno.test("Cursor hears of an edit that a shell command made", async () => {
+  await using repo = await testRepository(FILES, { git: true });
+  repo.write({ "tax.py": null });
+  const event = {
+    hook_event_name: "postToolUse",
+    tool_name: "Shell",
+    cwd: undefined,
+    workspace_roots: [repo.root],
+  };
+  assert.match(
+    (await fire(repo, event, "cursor")).additional_context,
+    /tax.py was removed:\n {2}cart.py:1/,
+  );
+  assert.equal(await fire(repo, { hook_event_name: "stop", loop_count: 1 }, "cursor"), undefined);
+});
+
+Deno.test("a session is told of its own edits only", async (test) => {
+  await using repo = await testRepository(FILES, { git: true });
+  const step = async (name: string, edit?: object) =>
+    (await repo.call(`hook_${name}`, { session: "s", edit })).breaks?.map((
+      { file }: { file: string },
+    ) => file);
+
+  await test.step("not of what was broken when it began", async () => {
+    repo.write(RENAMED);
+    await step("begin");
+    repo.write({ "new.py": "def f(a):\n    return a\n", "use.py": "import new\nnew.f(1)\n" });
+    assert.deepEqual(await step("after_edit"), []);
+  });
+  await test.step("but of what it made itself and then broke, until that is mended", async () => {
+    repo.write({ "new.py": "def f(a, b):\n    return a\n" });
+    assert.deepEqual(await step("after_edit"), ["use.py"]);
+    repo.write({ "use.py": "import new\nnew.f(1, 2)\n" });
+    assert.deepEqual([await step("after_edit"), await step("finish")], [[], []]);
+  });
+  await test.step("not of what the user did between two turns", async () => {
+    repo.write({ "new.py": "" });
+    const edit = { file: "tax.py", replacements: [{ old: "TABLE", new: "RATES", all: false }] };
+    assert.deepEqual(await step("before_edit", edit), []);
+    repo.write({ "tax.py": RENAMED["tax.py"].replace("TABLE", "RATES") });
+    assert.deepEqual([await step("after_edit", edit), await step("finish")], [[], []]);
+  });
+});
+
+Deno.test("without git or an earlier hook, the edit itself tells what the file was", async () => {
+  await using repo = await testRepository({ ...FILES, ...RENAMED });
+  const edit = {
+    file: "tax.py",
+    replacements: [{ old: "def rate", new: "def tax_rate", all: false }],
+  };
+  assert.equal((await repo.call("hook_after_edit", { session: "s", edit })).breaks.length, 2);
+});
+
+Deno.test("a hook that runs out of time says so once, and has the index built", async () => {
+  await using repo = await testRepository(FILES, { git: true });
+  repo.env.RIPPLE_HOOK_TIMEOUT_MS = "1";
+  assert.match(
+    JSON.stringify(await fire(repo, editing(repo, "PostToolUse"))),
+    /not checked in time/,
+  );
+  assert.equal(await fire(repo, editing(repo, "PostToolUse")), undefined);
+  const isBuilding = () =>
+    new Deno.Command("pgrep", { args: ["-f", `index --repo ${repo.root}`] }).outputSync().success;
+  while (isBuilding()) await delay(100);
+  assert.equal((await repo.call("index")).parsed, 0);
+});
+
+Deno.test("an event that is not understood, or not about the repository, gets no answer", async () => {
+  await using repo = await testRepository(FILES);
+  const outside = editing(repo, "PostToolUse", {
+    file_path: `${repo.scratch}/notes.py`,
+    content: "",
+  });
+  for (const event of ["{", "null", outside]) assert.equal(await fire(repo, event), undefined);
+});
+
+Deno.test("a message stays short, and says how much it left out", () => {
+  const place = {
+    symbol: "a.f",
+    kind: "removed",
+    message: "f was removed",
+    code: "f()",
+    within: "b",
+  } as const;
+  const breaks = Array.from(
+    { length: 500 },
+    (_, line) => ({ ...place, file: "some/folder/b.py", line }),
+  );
+  const message = afterEditMessage({ breaks, doubtful: 3, symbols: 1, mendable: 2 })!;
+  assert.ok(message.length < MAX_MESSAGE_LENGTH);
+  assert.equal(Number(/(\d+) more:/.exec(message)![1]) + message.match(/b\.py:/g)!.length, 500);
+});

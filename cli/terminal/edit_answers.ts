@@ -1,0 +1,104 @@
+/**
+ * The edit analyses' answers, for a person.
+ * @module
+ */
+
+import type { AnalyzeAnswer, ImpactAnswer } from "@ripple/gate/edits";
+import { count, type Style } from "./style.ts";
+
+type Lines = Iterable<string>;
+
+export function* impact(answer: ImpactAnswer, style: Style): Lines {
+  if (answer.reason) return yield `${answer.file}: ${answer.reason}`;
+  const symbols = count(
+    answer.symbol_count,
+    answer.scope === "changed" ? "changed symbol" : "symbol",
+  );
+  yield `${style.bold(answer.file)}: ${symbols}, used by ${
+    count(answer.affected_files.length, "file")
+  }`;
+  for (const { file, symbols, references, owners, other_team, doubtful } of answer.affected_files) {
+    const more = symbols.length > NAMED_SYMBOLS
+      ? ` and ${symbols.length - NAMED_SYMBOLS} more`
+      : "";
+    yield [
+      `  ${style.path(file)}`,
+      symbols.length > 0 ? symbols.slice(0, NAMED_SYMBOLS).join(", ") + more : "imports it",
+      style.dim(`(${count(references, "line")})`),
+      owners.join(" "),
+      other_team ? style.doubt("other team") : "",
+      doubtful ? style.doubt("by name only") : "",
+    ].filter(Boolean).join("  ");
+  }
+  yield* advisories(answer, style);
+}
+
+export function* analysis(answer: AnalyzeAnswer, style: Style): Lines {
+  for (const [from, to] of Object.entries(answer.rename_map)) yield `Renamed: ${from} → ${to}`;
+  const fixes = answer.suggestions.filter(({ action }) => action === "fix");
+  if (answer.breaks.length > 0) yield style.bad(count(answer.breaks.length, "break"));
+  else if (answer.changes.length > 0) {
+    yield style.good(`No breaks found in ${count(answer.changes.length, "change")}`);
+  } else if (!answer.unavailable) yield "No code has changed";
+  if (fixes.length > 0) {
+    yield* section("`ripple edits apply` mends these (--diff shows how):", fixes, style);
+  }
+  yield* leftOver({ ...answer, remaining: answer.suggestions }, style);
+  yield* (answer.not_in_diff ?? []).map(notInDiff);
+  yield* advisories(answer, style);
+  if (!answer.requirement_met) yield style.bad("The required follow-ups are not done");
+}
+
+interface Applied extends Pick<AnalyzeAnswer, "refused" | "unavailable"> {
+  readonly remaining: AnalyzeAnswer["suggestions"];
+}
+
+export function* applied(answer: Applied & { applied: readonly string[] }, style: Style): Lines {
+  yield answer.applied.length > 0
+    ? style.good(`Edited ${count(answer.applied.length, "file")}`)
+    : "Nothing to apply";
+  for (const file of answer.applied) yield `  ${style.path(file)}`;
+  yield* leftOver(answer, style);
+}
+
+export function notInDiff(file: string): string {
+  return `${file} is not UTF-8, so the diff leaves it out; \`ripple edits apply\` mends it`;
+}
+
+const NAMED_SYMBOLS = 6;
+
+function* leftOver({ remaining, refused = [], unavailable = [] }: Applied, style: Style): Lines {
+  for (
+    const [action, title] of [["decide", "These need a decision:"], [
+      "check",
+      "These may be broken:",
+    ]]
+  ) {
+    const places = remaining.filter((place) => place.action === action);
+    if (places.length > 0) yield* section(title, places, style);
+  }
+  for (const { symbol, reason } of refused) {
+    yield style.bad(`Not carried through for ${symbol}: ${reason}`);
+  }
+  for (const { file, reason } of unavailable) yield style.doubt(`Not analyzed: ${file}: ${reason}`);
+}
+
+function* section(title: string, places: AnalyzeAnswer["suggestions"], style: Style): Lines {
+  yield title;
+  for (const [message, group] of Map.groupBy(places, ({ message }) => message)) {
+    yield `  ${message}`;
+    for (const { file, line, code } of group) {
+      yield `    ${style.path(`${file}:${line}`)}  ${style.dim(code)}`;
+    }
+  }
+}
+
+function* advisories({ advisories = [] }: Pick<ImpactAnswer, "advisories">, style: Style): Lines {
+  for (const advisory of advisories) {
+    yield style.doubt(
+      advisory.action === "capped"
+        ? `Cut from ${advisory.input_size} to ${advisory.cap_size} by the cap ${advisory.cap}`
+        : `Incomplete (${advisory.phase}): ${advisory.error}`,
+    );
+  }
+}

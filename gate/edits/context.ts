@@ -1,0 +1,71 @@
+/**
+ * What the edit analyses are given, and the two states that they compare.
+ * @module
+ */
+
+import { isAbsolute, posix } from "node:path";
+import { overlay, RippleError, type Snapshot } from "@ripple/analysis";
+import { Comparison } from "@ripple/analysis/edits";
+import { compareFiles, type FilePair } from "@ripple/analysis/internal";
+import type { Repository } from "@ripple/analysis/repository";
+import { Checkout, Git } from "../git/checkout.ts";
+import type { Launcher } from "../launcher.ts";
+import type { ServerChoice } from "../lsp/servers.ts";
+import { isInside, relativePath } from "../paths.ts";
+
+/** The part of an operation's context that the edit analyses use. */
+export interface EditContext extends ServerChoice {
+  readonly root: string;
+  readonly repository: Repository;
+  readonly launcher: Pick<Launcher, "git">;
+  readonly folders: { readonly state: string };
+}
+
+/** Names this process's analyses in the log, where no host has named a session. */
+export const SESSION_ID: string = crypto.randomUUID();
+
+/** A fresh look at the git repository, if there is one. */
+export async function checkoutOf({ launcher, root }: EditContext): Promise<Checkout | undefined> {
+  const git = await Git.find(launcher, root);
+  return git && new Checkout(git);
+}
+
+/** The graphs with the one and the other side of these pairs laid over the work tree. */
+export async function compareOver(
+  { repository }: EditContext,
+  pairs: readonly FilePair[],
+  afterIs: "saved" | "unsaved",
+): Promise<Comparison> {
+  const saved = await repository.graph();
+  const state = (side: "before" | "after"): Snapshot =>
+    overlay(
+      saved.index.snapshot,
+      new Map(
+        pairs.filter((pair) => pair[side]?.mode !== "symlink").map((
+          pair,
+        ) => [pair.path, pair[side]?.bytes]),
+      ),
+    );
+  const before = pairs.length === 0 ? saved : await repository.graph(state("before"));
+  const after = afterIs === "saved" ? saved : await repository.graph(state("after"));
+  return new Comparison(before, after, await compareFiles(pairs));
+}
+
+/** A path from the root, for one that was given from the root or in full. */
+export function pathIn(root: string, given: string): string {
+  const path = isAbsolute(given)
+    ? relativePath(root, realOrSame(given))
+    : posix.normalize(given.replaceAll("\\", "/"));
+  if (path !== "" && path !== "." && isInside(root, `${root}/${path}`)) {
+    return path.replace(/\/$/, "");
+  }
+  throw new RippleError("usage", `Cannot analyze "${given}": expected a file inside ${root}`);
+}
+
+function realOrSame(path: string): string {
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    return path;
+  }
+}

@@ -1,0 +1,178 @@
+/**
+ * The log of edit analyses. Each is one `ripple.fired`, any number of advisories, and exactly one
+ * terminal `ripple.action`, whether it answers, fails or runs out of time. Small enough for the
+ * launcher to load, which alone can stop waiting for a busy Worker.
+ * @module
+ */
+
+import { type Cap, CAPS, type Trigger } from "./limits.ts";
+import { Store, timedName } from "./store.ts";
+
+export { TIMEOUTS_MS } from "./limits.ts";
+export { nameFor, Store } from "./store.ts";
+
+/** The fields of `ripple.fired`, less its id. */
+export interface Firing {
+  readonly session_id: string;
+  readonly source_file: string;
+  readonly trigger: Trigger;
+  readonly mode?: string;
+  readonly rename_map_size?: number;
+  readonly timeout_ms?: number;
+}
+
+/** How an analysis ended. */
+export interface Ending {
+  readonly action:
+    | "analyzed"
+    | "skipped_no_lsp"
+    | "skipped_no_symbols"
+    | "timed_out"
+    | "errored"
+    | "succeeded"
+    | "no_suggestions"
+    | "unavailable_advisory"
+    | "unavailable_required";
+  readonly affected_count?: number;
+  readonly symbol_count?: number;
+  readonly suggestions_count?: number;
+}
+
+/** Something that happened on the way, after which the analysis went on. */
+export type Advisory =
+  | {
+    readonly action: "capped";
+    readonly cap: Cap;
+    readonly input_size: number;
+    readonly cap_size: number;
+  }
+  | {
+    readonly action: "phase_error";
+    readonly phase: string;
+    readonly symbol?: string;
+    readonly error: string;
+  };
+
+/** One line of the log. */
+export type Event = Readonly<Record<string, string | number | undefined>>;
+
+/** One analysis, as the ring keeps it. */
+export interface Entry {
+  readonly fired: Event;
+  readonly advisories: readonly Event[];
+  readonly action: Event;
+}
+
+/** What an analysis may say while it runs. */
+export class Run {
+  /** All that it has advised. */
+  readonly advisories: Advisory[] = [];
+
+  constructor(readonly signal: AbortSignal, private readonly emit: (advisory: Advisory) => void) {}
+
+  advise(advisory: Advisory): void {
+    if (this.signal.aborted) return;
+    this.advisories.push(advisory);
+    this.emit(advisory);
+  }
+
+  /** The first items, as many as a cap allows. */
+  capped<Item>(cap: Cap, items: readonly Item[]): Item[] {
+    const size = CAPS[cap];
+    if (items.length > size) {
+      this.advise({ action: "capped", cap, input_size: items.length, cap_size: size });
+    }
+    return items.slice(0, size);
+  }
+
+  failed(phase: string, error: unknown, symbol?: string): void {
+    this.advise({ action: "phase_error", phase, symbol, error: (error as Error).message });
+  }
+}
+
+/** The events of one work tree. */
+export class EventLog {
+  constructor(private readonly ring: Store, private readonly write = writeLine) {}
+
+  static async of(stateFolder: string, root: string): Promise<EventLog> {
+    return new EventLog((await Store.of(stateFolder, root)).within("events"));
+  }
+
+  /** The last analyses, oldest first. */
+  recent(): Entry[] {
+    return this.ring.names().slice(-RING_SIZE).flatMap((name) => this.ring.read<Entry>(name) ?? []);
+  }
+
+  /** Runs an analysis, and gives its answer; undefined where its time ran out. */
+  async observe<Answer>(
+    firing: Firing,
+    timeoutMs: number,
+    work: (run: Run) => Promise<Ending & { answer: Answer }>,
+  ): Promise<Answer | undefined> {
+    const { session_id, source_file, trigger, mode } = firing;
+    const shared = { invocation_id: newId(), session_id, source_file, trigger, mode };
+    const started = performance.now();
+    const fired = this.#emit("ripple.fired", { ...shared, ...firing });
+    const advisories: Event[] = [];
+    const stop = new AbortController();
+    const run = new Run(stop.signal, (advisory) => {
+      advisories.push(this.#emit("ripple.action", { ...shared, ...advisory }));
+    });
+    const late = Promise.withResolvers<Ending & { answer?: Answer }>();
+    const timer = setTimeout(() => late.resolve({ action: "timed_out" }), timeoutMs);
+    let ending: Ending = { action: "errored" };
+    try {
+      const { answer, ...rest } = await Promise.race([work(run), late.promise]);
+      ending = rest;
+      return answer;
+    } finally {
+      clearTimeout(timer);
+      stop.abort();
+      const elapsed_ms = Math.round(performance.now() - started);
+      const counts = mode ? { suggestions_count: 0 } : { affected_count: 0, symbol_count: 0 };
+      const action = this.#emit("ripple.action", { ...shared, ...counts, ...ending, elapsed_ms });
+      this.#keep({ fired, advisories, action });
+    }
+  }
+
+  #emit(event: string, fields: Event): Event {
+    const level = WARNINGS.has(String(fields.action)) ? "warn" : "info";
+    const line = { time: new Date().toISOString(), level, event, ...fields };
+    this.write(JSON.stringify(line));
+    return line;
+  }
+
+  #keep(entry: Entry): void {
+    try {
+      this.ring.write(timedName(), entry);
+      this.ring.keepLast(RING_SIZE);
+    } catch {
+      // A state folder that cannot be written costs the history, and not the answer.
+    }
+  }
+}
+
+/** The last analysis in a word or two. */
+export function indicatorOf(entries: readonly Entry[]): string {
+  const last = entries.at(-1);
+  if (!last) return "ready";
+  if (/^(skipped_no_lsp|unavailable_advisory)$/.test(String(last.action.action))) {
+    return "LSP unavailable";
+  }
+  const capped = last.advisories.filter(({ action }) => action === "capped").length;
+  if (last.action.level === "warn" || capped < last.advisories.length) return "warn";
+  return capped > 0 ? `capped ${capped}` : "ready";
+}
+
+const RING_SIZE = 16;
+const WARNINGS = new Set(["timed_out", "errored", "unavailable_required", "phase_error", "capped"]);
+
+/** 53 random bits, which is as many as JSON readers keep. */
+function newId(): number {
+  return Number(crypto.getRandomValues(new BigUint64Array(1))[0] >> 11n);
+}
+
+/** A person at a terminal reads the answer, and `ripple status`. */
+function writeLine(line: string): void {
+  if (!Deno.stderr.isTerminal()) console.error("%s", line);
+}

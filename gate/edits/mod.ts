@@ -1,0 +1,8 @@
+/**
+ * The edit analyses, as operations call them. Unstable: it is exported for ripple's other packages.
+ * @module
+ */
+
+export { type AnalyzeAnswer, analyzeEdits, type AnalyzeInput } from "./analyze.ts";
+export { fileImpact, type ImpactAnswer } from "./impact.ts";
+export { editStatus, type Status, statusLines } from "./status.ts";
