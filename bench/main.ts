@@ -13,7 +13,9 @@ interface Benchmark {
 const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   fixtures: () => import("./fixtures/main.ts"),
   accuracy: () => import("./accuracy/main.ts"),
+  speed: () => import("./speed/main.ts"),
   selection: () => import("./selection/main.ts"),
+  edits: () => import("./edits/main.ts"),
 };
 
 async function main(args: string[]): Promise<number> {

@@ -1,0 +1,77 @@
+/**
+ * What a command costs, measured from outside it.
+ * @module
+ */
+
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { run, type RunOptions } from "../process.ts";
+
+/** Times are in seconds. */
+export interface Cost {
+  readonly wall: number;
+  readonly cpu: number;
+  readonly peakBytes: number;
+}
+
+/** What both tools are measured on. */
+export interface Costs {
+  /** From no index to the first `callers` answer. */
+  readonly cold: Cost;
+  /** From no index to every call resolved. */
+  readonly wholeGraph: Cost;
+  /** From an edit to a `callers` answer that shows it. */
+  readonly edit: Cost;
+  /** A `callers` question that was not asked before, with nothing changed. */
+  readonly warm: Cost;
+  /** The same question again. */
+  readonly repeated: Cost;
+  readonly indexBytes: number;
+  /** How many callers its first answer had. */
+  readonly callers: number;
+}
+
+export async function measure(
+  command: readonly string[],
+  options: RunOptions,
+): Promise<Cost & { stdout: string }> {
+  const helper = join(import.meta.dirname!, "measure.py");
+  const { stdout, stderr } = await run(["python3", helper, ...command], options);
+  return { ...JSON.parse(stderr.trimEnd().split("\n").at(-1)!), stdout };
+}
+
+/** The cost of one command after another. */
+export function inSequence(first: Cost, second: Cost): Cost {
+  return {
+    wall: first.wall + second.wall,
+    cpu: first.cpu + second.cpu,
+    peakBytes: Math.max(first.peakBytes, second.peakBytes),
+  };
+}
+
+/** Of `count` runs, the one with the middle wall time. */
+export async function medianRun<Run extends { wall: number }>(
+  count: number,
+  once: (attempt: number) => Promise<Run>,
+): Promise<Run> {
+  const runs: Run[] = [];
+  for (let attempt = 0; attempt < count; attempt++) runs.push(await once(attempt));
+  return runs.sort((a, b) => a.wall - b.wall)[count >> 1];
+}
+
+/** The wall time of something in this process. */
+export async function timed(work: () => Promise<unknown>): Promise<{ wall: number }> {
+  const started = performance.now();
+  await work();
+  return { wall: (performance.now() - started) / 1000 };
+}
+
+export function filesUnder(folder: string): string[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name));
+}
+
+export function folderBytes(folder: string): number {
+  return filesUnder(folder).reduce((sum, file) => sum + statSync(file).size, 0);
+}

@@ -1,0 +1,56 @@
+/**
+ * Times what ripple is compared with: codegraph, and the parser alone.
+ * @module
+ */
+
+import { join } from "node:path";
+import { Language, Parser } from "web-tree-sitter";
+import "tree-sitter-wasms/package.json" with { type: "json" };
+import { CODEGRAPH_ENV, codegraphProgram } from "../codegraph.ts";
+import { type Costs, folderBytes, inSequence, measure, medianRun } from "./cost.ts";
+import type { WorkingCopy } from "./subjects.ts";
+
+export async function codegraphCosts(copy: WorkingCopy, runs: number): Promise<Costs> {
+  const program = await codegraphProgram();
+  const { target, file } = copy.subject;
+  const codegraph = (...args: string[]) =>
+    measure([program, ...args], { cwd: copy.root, env: CODEGRAPH_ENV });
+  const ask = () => codegraph("callers", target, "--file", file, "--limit", "5000", "--json");
+  const wholeGraph = await codegraph("init", "--yes", ".");
+  const first = await ask();
+  const indexBytes = folderBytes(join(copy.root, ".codegraph"));
+  const warm = await medianRun(runs, ask);
+  const edit = await medianRun(runs, async () => {
+    copy.edit();
+    return inSequence(await codegraph("sync", "."), await ask());
+  });
+  return {
+    cold: inSequence(wholeGraph, first),
+    wholeGraph,
+    edit,
+    warm,
+    repeated: warm,
+    indexBytes,
+    callers: JSON.parse(first.stdout).callers.length,
+  };
+}
+
+/** The seconds that one thread takes to parse the sources and do nothing with their trees. */
+export async function parsingAlone(copy: WorkingCopy): Promise<number> {
+  await Parser.init();
+  let seconds = 0;
+  for (const [grammar, files] of Map.groupBy(copy.sources, grammarOf)) {
+    const wasm = import.meta.resolve(`tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`);
+    const parser = new Parser().setLanguage(await Language.load(Deno.readFileSync(new URL(wasm))));
+    const texts = files.map((file) => Deno.readTextFileSync(file));
+    const started = performance.now();
+    for (const text of texts) parser.parse(text)!.delete();
+    seconds += (performance.now() - started) / 1000;
+    parser.delete();
+  }
+  return seconds;
+}
+
+function grammarOf(file: string): string {
+  return file.endsWith(".py") ? "python" : file.endsWith("ts") ? "typescript" : "tsx";
+}
