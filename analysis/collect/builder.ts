@@ -244,7 +244,14 @@ export class FactsBuilder {
   }
 
   constant(type: Facts.ConstantExpr["type"]): ExprId {
-    return this.#shared.get(type) ?? this.#share(type, { kind: "constant", type });
+    return this.#shared.get(type) ?? this.#share(type, { kind: "constant", type, position: NONE });
+  }
+
+  /** A number as it is written. */
+  number(text: string): ExprId {
+    if (!/^\d$/.test(text)) return this.constant("number");
+    return this.#shared.get(text) ??
+      this.#share(text, { kind: "constant", type: "number", position: Number(text) });
   }
 
   opaque(): ExprId {

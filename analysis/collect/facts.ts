@@ -260,6 +260,8 @@ export interface StringExpr extends Place {
 export interface ConstantExpr {
   readonly kind: "constant";
   readonly type: "none" | "string" | "number" | "boolean" | "other" | "data";
+  /** The value of a number that is small enough to be a position in a tuple; otherwise NONE. */
+  readonly position: number;
 }
 
 /** A literal or a comprehension; in a type, a tuple. An `async` one is a promise of its entry. */

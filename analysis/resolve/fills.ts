@@ -11,8 +11,10 @@ export interface Fill {
   readonly value: ExprId;
   /** Whether `value` is itself a container, whose contents go in. */
   readonly spread: boolean;
-  /** Whether it goes into a container within the holder. */
-  readonly nested: boolean;
+  /** How many containers lie between the holder and it. */
+  readonly nesting: number;
+  /** Whether it goes in under some key, rather than at a position. */
+  readonly isKeyed: boolean;
   /** The literal key under which it goes, if there is one. */
   readonly key: string | undefined;
 }
@@ -21,10 +23,15 @@ export function fillsOf({ exprs, stores }: FileFacts): Fill[] {
   const fills: Fill[] = [];
   const add = (object: ExprId, value: ExprId, spread: boolean, under?: Expr) => {
     if (exprs[value].kind === "constant" || exprs[value].kind === "string") return;
-    const outer = containerAround(exprs, object);
-    const nested = outer !== undefined;
-    const key = !nested && under?.kind === "string" && !under.partial ? under.text : undefined;
-    fills.push({ holder: outer ?? object, value, spread, nested, key });
+    let holder = object;
+    let nesting = 0;
+    for (let outer; (outer = containerAround(exprs, holder)) !== undefined; nesting++) {
+      holder = outer;
+    }
+    const key = nesting === 0 && under?.kind === "string" && !under.partial
+      ? under.text
+      : undefined;
+    fills.push({ holder, value, spread, nesting, isKeyed: !!under, key });
   };
   for (const { target, value } of stores) {
     const expr = exprs[target];

@@ -122,6 +122,9 @@ export class Hierarchy {
         const mixins = file.isPython
           ? []
           : this.program.definitionsOf(file, expr.callee).flatMap(classesMadeBy);
+        // A declared result may promise other members than the class behind it has.
+        const isHidden = mixins.some(({ parent }) => parent!.fact.declared !== NONE);
+        if (isHidden) return [UNKNOWN_BASE, ...mixins, ...given];
         return [...mixins, ...given, maker && given.length === 0 ? `${maker}()` : UNKNOWN_BASE];
       }
       default: {

@@ -52,6 +52,9 @@ export function keysOf(facts: FileFacts): Set<string> {
     for (const value of values) {
       const expr = exprs[value];
       if (isNamed(expr) && expr.name !== name) keys.add(Key.alias(expr.name));
+      if (expr.kind === "call" && lastName(exprs, expr.callee)?.endsWith("property")) {
+        keys.add(Key.accessor(name));
+      }
     }
   }
   for (const { target } of facts.stores) {

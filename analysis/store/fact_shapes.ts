@@ -195,7 +195,11 @@ const EXPRESSIONS: ExpressionShapes = {
     left: io.expr(expr.left),
     right: io.expr(expr.right),
   }),
-  constant: (io, expr) => ({ kind: "constant", type: io.text(expr.type) }),
+  constant: (io, expr) => ({
+    kind: "constant",
+    type: io.text(expr.type),
+    position: io.integer(expr.position),
+  }),
   container: (io, expr) => ({
     kind: "container",
     type: io.text(expr.type),

@@ -12,10 +12,10 @@ import {
   contentsOf,
   each,
   fresh,
+  inRole,
   itemsOf,
   keysOf,
   lookedUp,
-  type Model,
   partialOf,
   plain,
   receiver,
@@ -28,7 +28,6 @@ import { attribute, classOf, importedModule, zipped } from "./reflection.ts";
 const first = argument(0);
 const firstItems = itemsOf(first);
 const secondItems = itemsOf(argument(1));
-const itself: Model = (use) => first(use);
 
 const GLOBALS = new Set(
   `abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile
@@ -61,13 +60,13 @@ export const PYTHON_BUILTINS: Builtins = {
       "min max",
       (use) => use.call.args[1]?.kind === "positional" ? allArguments(use) : firstItems(use),
     ),
-    ...each("copy.copy copy.deepcopy dataclasses.replace attr.evolve attrs.evolve", itself),
+    ...each("copy.copy copy.deepcopy dataclasses.replace attr.evolve attrs.evolve", first),
     ...each(
       "staticmethod classmethod functools.update_wrapper functools.cache weakref.proxy",
-      itself,
+      first,
     ),
-    ...each("functools.singledispatch types.MappingProxyType inspect.unwrap", itself),
-    ...each("asyncio.create_task asyncio.ensure_future asyncio.wait_for asyncio.shield", itself),
+    ...each("functools.singledispatch types.MappingProxyType inspect.unwrap", first),
+    ...each("asyncio.create_task asyncio.ensure_future asyncio.wait_for asyncio.shield", first),
     ...each("contextlib.closing contextlib.aclosing contextlib.nullcontext", sequenceOf(first)),
     ...each("functools.partial functools.partialmethod", partialOf(first)),
     ...each("typing.cast typing_extensions.cast", argument(1)),
@@ -86,12 +85,14 @@ export const PYTHON_BUILTINS: Builtins = {
     "asyncio.run": resolved(first),
     "asyncio.gather": container("promise", sequenceOf(resolved(allArguments))),
     "asyncio.to_thread": container("promise", returnedBy(first)),
-    "getattr": any(attribute, argument(2)),
+    "getattr": any(attribute, inRole("getattr", argument(2))),
+    "property": any(inRole("getter", argument(0, "fget")), inRole("setter", argument(1, "fset"))),
+    "functools.cached_property": inRole("getter", first),
     "type": classOf,
   },
   methods: {
-    ...each("get setdefault", any(lookedUp, argument(1, "default"))),
-    ...each("pop", any(lookedUp, argument(1))),
+    ...each("get setdefault", any(lookedUp, inRole("table", argument(1, "default")))),
+    ...each("pop", any(lookedUp, inRole("table", argument(1)))),
     ...each("popleft get_nowait __next__ send __getitem__", contentsOf(receiver)),
     ...each("copy union intersection difference __iter__", receiver),
     ...each("index count", plain),

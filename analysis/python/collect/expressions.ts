@@ -88,7 +88,7 @@ function lower(context: Context, node: SyntaxNode): ExprId {
       return collectCall(context, node);
     case "integer":
     case "float":
-      return builder.constant("number");
+      return builder.number(node.text);
     case "string":
     case "concatenated_string":
       return collectString(context, node);

@@ -10,6 +10,7 @@ import { givesClass, Key } from "../keys.ts";
 import { evaluate } from "../rules/evaluate.ts";
 import { containersFilledWith } from "../rules/literals.ts";
 import { argumentsFor, fixturesOf } from "../rules/parameters.ts";
+import { fieldsOf } from "../rules/record_fields.ts";
 import { literalOf } from "../rules/strings.ts";
 import {
   boundCount,
@@ -25,6 +26,9 @@ import type { Definition, SourceFile } from "../source_file.ts";
 import type { Use } from "../uses.ts";
 import { Quarry } from "./quarry.ts";
 import { isCalledBySyntax, isConstructor, type Place } from "./tracer.ts";
+
+/** A cheap search stops where its quarry is one of more values than this, as in a shared decorator. */
+const MAX_CROWD = 64;
 
 export class Trace {
   readonly #searches = new Map<Definition, Search>();
@@ -104,8 +108,9 @@ class Search {
     this.#names.add(name);
     const { program } = this.#s;
     const peer = this.definition.file;
-    const isAccessor = name === this.definition.fact.name &&
-      (this.definition.is(Flag.getter | Flag.setter) || this.definition.fact.decorators.length > 0);
+    // A decorator may make a method a property without the collector's knowing.
+    const isAccessor = program.pathsWith(Key.accessor(name)).size > 0 ||
+      (name === this.definition.fact.name && this.definition.fact.decorators.length > 0);
     for (const file of program.filesWith(name, peer)) {
       for (const id of file.mentionsOf(name)) {
         if (isAccessor && file.exprs[id].kind === "member") this.#record(file, id);
@@ -127,8 +132,10 @@ class Search {
     this.trace.later(() => {
       const isType = expr.kind === "typeof" || expr.kind === "both" ||
         ("usage" in expr && expr.usage === "type");
-      if (isType) this.#typed(file, id);
-      else if (this.#quarry.isIn(evaluate(this.#s, this.#s.root(file), id))) this.#follow(file, id);
+      if (isType) return this.#typed(file, id);
+      const values = evaluate(this.#s, this.#s.root(file), id);
+      const isCrowd = this.trace.effort === "cheap" && values.length > MAX_CROWD;
+      if (!isCrowd && this.#quarry.isIn(values)) this.#follow(file, id);
     });
   }
 
@@ -213,6 +220,9 @@ class Search {
     for (const callee of calleesOf(s, s.root(file), expr)) {
       for (const { value, call } of targetsOf(s, callee, written)) {
         if (value.kind !== "function" && value.kind !== "class") continue;
+        if (value.kind === "class") {
+          for (const field of fieldsOf(s, value.definition)) this.#mentions(field);
+        }
         const bound = value.kind === "function" ? boundCount(value) : Number(file.isPython);
         const functions = value.kind === "function" ? [value.definition] : [
           ...Object.values(constructorsOf(s, value)).flat(),

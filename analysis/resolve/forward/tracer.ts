@@ -32,6 +32,8 @@ export interface Invocation {
   readonly call: Call;
   /** How many leading parameters it does not fill. */
   readonly bound: number;
+  /** Whether the call names the function, so that no other can be meant. */
+  readonly isNamed: boolean;
 }
 
 /** For the sake of one parameter, a name that more files than this mention is not looked up. */
@@ -56,10 +58,7 @@ export class Tracer {
       if (isTooCommon || isCalledBySyntax(definition)) return [];
       return new Trace(s, "cheap").run(definition).flatMap(({ file, id }) => {
         const expr = file.exprs[id];
-        // A wrapper's `f(*args, **kwargs)` says nothing about any one parameter.
-        const isTelling = expr.kind === "call" &&
-          expr.arguments.some(({ kind }) => !kind.endsWith("spread"));
-        return isTelling ? this.#invocationsAt(file, id, expr, definition) : [];
+        return expr.kind === "call" ? this.#invocationsAt(file, id, expr, definition) : [];
       });
     });
   }
@@ -76,14 +75,20 @@ export class Tracer {
     return calleesOf(s, root, expr).flatMap((callee) => targetsOf(s, callee, written)).flatMap(
       ({ value, call }) => {
         if (value.kind === "function") {
-          return value.definition === definition ? { call, bound: boundCount(value) } : [];
+          return value.definition === definition
+            ? { call, bound: boundCount(value), isNamed: !value.role }
+            : [];
         }
-        if (value.kind !== "class" || !isConstructor(definition)) return [];
+        if (value.kind !== "class") return [];
+        if (definition.isClassLike) {
+          const isHeir = s.program.hierarchy.orderOf(value.definition).includes(definition);
+          return isHeir ? { call, bound: 0, isNamed: !value.role } : [];
+        }
         const { own, others } = constructorsOf(s, value);
         const runs = [...own, ...others, ...methodNamed(s, value.definition, "__new__")].includes(
           definition,
         );
-        return runs ? { call, bound: definition.file.isPython ? 1 : 0 } : [];
+        return runs ? { call, bound: definition.file.isPython ? 1 : 0, isNamed: !value.role } : [];
       },
     );
   }

@@ -7,8 +7,8 @@
  */
 
 import { NONE } from "../../collect/facts.ts";
-import { Tracer } from "../forward/tracer.ts";
-import type { Call, CallArgument } from "../solver/frame.ts";
+import { type Invocation, Tracer } from "../forward/tracer.ts";
+import type { CallArgument } from "../solver/frame.ts";
 import type { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
 import { isContainer, type Shape, type Value, type Values } from "../solver/values.ts";
@@ -21,7 +21,7 @@ export function passedByCallers(s: Solver, definition: Definition, index: number
   const passed = root.query(`passed ${definition.id} ${index}`, (s) => {
     const below = s.below();
     if (!below) return [];
-    const found = gather(below, definition, index);
+    const found = gather(below, { definition, index });
     const objects = found.filter(({ kind }) => kind === "instance" || kind === "literal");
     const values = found.length <= MAX_DETAILED
       ? found
@@ -44,21 +44,31 @@ const MAX_OBJECTS = 40;
 /** How many functions' parameters one value is followed through, when each just hands it on. */
 const MAX_HANDOVERS = 24;
 
-function gather(s: Solver, definition: Definition, index: number): Value[] {
+/** A parameter; of a `*args` or `**kwargs` that is handed on, the one argument at `offset` or `keyword`. */
+interface Slot {
+  readonly definition: Definition;
+  readonly index: number;
+  readonly offset?: number;
+  readonly keyword?: string;
+}
+
+function gather(s: Solver, start: Slot): Value[] {
   const found = new Set<Value>();
   const seen = new Set<string>();
-  let round = [{ definition, index }];
+  let round = [start];
   // Whole rounds are taken or left, so that the limit does not depend on the order of callers.
   while (round.length > 0 && seen.size < MAX_HANDOVERS) {
-    const next: typeof round = [];
-    for (const { definition, index } of round) {
-      const { kind } = definition.fact.parameters[index];
-      for (const { call, bound } of s.service(Tracer).invocationsOf(definition)) {
-        for (const argument of argumentsFor(definition, index, call, bound)) {
-          for (const value of argumentValues(s, argument, kind.endsWith("rest"))) found.add(value);
-          for (const source of parametersBehind(call, argument)) {
-            const key = `${source.definition.uid} ${source.index}`;
-            if (!seen.has(key) && seen.add(key)) next.push(source);
+    const next: Slot[] = [];
+    for (const slot of round) {
+      const isRest = slot === start &&
+        slot.definition.fact.parameters[slot.index].kind.endsWith("rest");
+      for (const invocation of s.service(Tracer).invocationsOf(slot.definition)) {
+        for (const argument of argumentsIn(slot, invocation)) {
+          for (const value of argumentValues(s, argument, isRest)) found.add(value);
+          for (const source of slotsBehind(slot, invocation, argument)) {
+            const key =
+              `${source.definition.uid} ${source.index} ${source.offset} ${source.keyword}`;
+            if (seen.size < seen.add(key).size) next.push(source);
           }
         }
       }
@@ -68,16 +78,47 @@ function gather(s: Solver, definition: Definition, index: number): Value[] {
   return [...found].filter(({ kind }) => kind !== "unknown" && kind !== "label");
 }
 
+function argumentsIn(
+  { definition, index, offset, keyword }: Slot,
+  { call, bound }: Invocation,
+): CallArgument[] {
+  const given = argumentsFor(definition, index, call, bound);
+  if (offset !== undefined) return given.slice(offset, offset + 1);
+  if (keyword !== undefined) {
+    return given.filter(({ kind, name }) => name === keyword || kind === "keyword_spread");
+  }
+  // Behind `*args`, the parameter may as well be filled by the `**kwargs` that follows it.
+  return given[0]?.kind === "spread"
+    ? [...given, ...call.args.filter(({ kind }) => kind === "keyword_spread")]
+    : given;
+}
+
 /** The caller's own parameters that an argument just hands on. */
-function parametersBehind({ frame: { file } }: Call, { id, kind }: CallArgument) {
-  if (id === undefined || kind.endsWith("spread")) return [];
-  return file.assignmentsOf(id).flatMap((value) => {
+function slotsBehind(
+  slot: Slot,
+  { call, bound, isNamed }: Invocation,
+  argument: CallArgument,
+): Slot[] {
+  const { file } = call.frame;
+  return file.assignmentsOf(argument.id ?? NONE).flatMap((value): Slot[] => {
     const source = file.exprs[value];
     if (source.kind !== "parameter") return [];
-    const definition = file.definitions[source.definition];
-    const { annotation, kind } = definition.fact.parameters[source.index];
-    const isTyped = annotation !== NONE && file.exprs[annotation].kind === "name";
-    return isTyped || kind.endsWith("rest") ? [] : { definition, index: source.index };
+    const own = { definition: file.definitions[source.definition], index: source.index };
+    const { annotation, kind } = own.definition.fact.parameters[source.index];
+    if (!argument.kind.endsWith("spread")) {
+      const isTyped = annotation !== NONE && file.exprs[annotation].kind === "name";
+      return isTyped || kind.endsWith("rest") ? [] : [own];
+    }
+    // A decorator's wrapper hands on the arguments of every function that it wraps.
+    if (!isNamed) return [];
+    if (kind === "keyword_rest") {
+      return [{
+        ...own,
+        keyword: slot.keyword ?? slot.definition.fact.parameters[slot.index].name,
+      }];
+    }
+    const offset = slot.index + (slot.offset ?? 0) - bound - call.args.indexOf(argument);
+    return kind === "rest" && offset >= 0 ? [{ ...own, offset }] : [];
   });
 }
 

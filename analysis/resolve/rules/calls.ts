@@ -48,6 +48,8 @@ export function resultOf(s: Solver, callee: Value, call: Call): Values {
         return outsideResult(s, value, call);
       case "label":
         return [];
+      case "collection":
+        return value.shape === "callable" ? s.read(value.parts[0]) : [];
       default:
         if (value.kind === "unknown" && value.isTyped) return [];
 
@@ -61,9 +63,10 @@ export function resultOf(s: Solver, callee: Value, call: Call): Values {
 /** The signatures of a function that a call with this many arguments can mean. */
 export function signaturesFor({ definition }: FunctionValue, call: Call): Definition[] {
   const { file, fact } = definition;
-  if (fact.overloads.length === 0 || file.isPython) return [definition];
+  if (fact.overloads.length === 0 || (file.isPython && fact.declared !== NONE)) return [definition];
   const overloads = fact.overloads.map((id) => file.definitions[id]);
   const all = definition.is(Flag.signature) ? [definition, ...overloads] : overloads;
+  if (file.isPython) return all;
   const fitting = all.filter(({ fact: { parameters } }) => {
     const required = parameters.filter(({ optional, kind }) => !optional && kind !== "rest");
     return call.args.length >= required.length &&

@@ -16,7 +16,7 @@ import type { ClassValue, FunctionValue, InstanceValue, Value, Values } from "..
 import { type Definition, definitionsOf, type Variable } from "../source_file.ts";
 import { structuralMembers } from "../types/implementers.ts";
 import { keyedBy } from "../types/keyed.ts";
-import { evaluate } from "./evaluate.ts";
+import { generatedField } from "./record_fields.ts";
 import { storedOn } from "./stores.ts";
 import { variableValues } from "./variables.ts";
 
@@ -230,20 +230,6 @@ function receiverFor(s: Solver, owner: Owner, method: Definition): Value | undef
   if (method.is(Flag.static) || method.fact.name === "__new__") return undefined;
   if (method.is(Flag.classMethod)) return s.make.class({ definition, open });
   return owner.kind === "instance" ? self : undefined;
-}
-
-/** What `field(default_factory=Cart)` and `attr.ib(factory=Cart)` put in an unannotated field. */
-function generatedField(s: Solver, { file, fact }: Variable): Values {
-  if (!file.isPython || fact.annotation !== NONE) return [];
-  return fact.values.flatMap((id) => {
-    const expr = file.exprs[id];
-    const factory = expr.kind === "call" &&
-      expr.arguments.find(({ name }) => /^(default_)?factory$/.test(name));
-    if (!factory) return [];
-    return evaluate(s, s.root(file), factory.value).flatMap((made) =>
-      made.kind === "class" ? s.make.instance({ definition: made.definition, open: true }) : []
-    );
-  });
 }
 
 function isEnumMember(s: Solver, variable: Variable): boolean {

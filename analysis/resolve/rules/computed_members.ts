@@ -19,7 +19,8 @@ export function computedMember(
   if (value.kind === "label") return [];
   const strings = key === undefined ? undefined : stringsOf(frame.file, key);
   if (!strings) {
-    return [value.kind === "external" ? s.make.result : s.make.unknown("dynamic_attribute")];
+    const isOutside = value.kind === "external" && value.grade !== "result";
+    return [isOutside ? s.make.result : s.make.unknown("dynamic_attribute")];
   }
   return strings.flatMap(({ text, partial }) => {
     if (!partial) return memberOf(s, frame, value, text);

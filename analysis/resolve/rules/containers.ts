@@ -4,7 +4,7 @@
  * @module
  */
 
-import { type ContainerExpr, type ExprId, INDEX_SIGNATURE } from "../../collect/facts.ts";
+import { type ContainerExpr, type ExprId, INDEX_SIGNATURE, NONE } from "../../collect/facts.ts";
 import type { Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import {
@@ -64,6 +64,16 @@ export function iterate(s: Solver, frame: Frame, value: Value): Values {
 
 /** What `a, b = value` puts at a position. */
 export function unpack(s: Solver, frame: Frame, value: Value, position: number): Values {
+  if (
+    value.kind === "instance" &&
+    s.program.hierarchy.extendsExternal(value.definition, /NamedTuple$/)
+  ) {
+    const fields = [...value.definition.members.values()].filter(({ fact }) =>
+      fact.annotation !== NONE
+    );
+    const field = fields.at(position);
+    if (field) return classMember(s, value, field.fact.name);
+  }
   return (isContainer(value) && itemAt(s, value, position)) || iterate(s, frame, value);
 }
 
@@ -86,6 +96,8 @@ export function subscript(s: Solver, frame: Frame, value: Value, keys: readonly 
     const isEnum = s.program.hierarchy.extendsExternal(value.definition, /^enum\./);
     return isEnum ? iterate(s, frame, value) : [value];
   }
+  // An item of an outside container may be a function that the repository put there.
+  if (value.kind === "external" && value.grade !== "plain") return [s.make.unknown()];
   if (value.kind !== "instance") return contentsOfOther(s, value);
   const field = literalOf(frame.file, keys[0]);
   if (field && s.program.hierarchy.extendsExternal(value.definition, /TypedDict$/)) {
@@ -105,6 +117,11 @@ export function subscript(s: Solver, frame: Frame, value: Value, keys: readonly 
 
 /** What a container gives for a key: by `[key]`, `.get(key)` and the like. */
 export function lookUp(s: Solver, frame: Frame, value: Container, key: ExprId | undefined): Values {
+  const written = frame.file.exprs[key ?? NONE];
+  const isPositional = value.shape === "tuple" && written?.kind === "constant" &&
+    written.position !== NONE;
+  const item = isPositional && itemAt(s, value, written.position);
+  if (item) return item;
   const name = literalOf(frame.file, key);
   if (name !== undefined && value.kind === "literal" && value.shape !== "sequence") {
     return value.shape === "record"

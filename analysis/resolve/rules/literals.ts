@@ -120,7 +120,7 @@ function added(s: Solver, literal: LiteralValue, key?: string): Values {
     fills.flatMap(({ at, fill, isSure }) => {
       if (!wanted(fill) || !(isSure || holds(s, at, fill.holder, literal))) return [];
       const query = queryOf(at, fill.value);
-      if (fill.nested) return s.make.collection("sequence", query);
+      if (fill.nesting > 0) return nested(s, query, fill.nesting, fill.isKeyed);
       return fill.spread
         ? s.read(query).flatMap((source) => poured(s, literal, source))
         : s.read(query);
@@ -134,6 +134,16 @@ function added(s: Solver, literal: LiteralValue, key?: string): Values {
     ...s.read(unkeyed),
     ...valuesOf(s, (fill) => fill.key !== undefined && fill.key === (key ?? fill.key)),
   ];
+}
+
+/** The containers around a value that was put in as `holder[a][b] = value`. */
+function nested(s: Solver, value: Query, nesting: number, isKeyed: boolean): Value {
+  const inner = isKeyed
+    ? s.make.collection("mapping", s.make.results, value)
+    : s.make.collection("sequence", value);
+  return nesting === 1
+    ? inner
+    : nested(s, value.query(`within ${isKeyed}`, () => [inner]), nesting - 1, true);
 }
 
 function holds(s: Solver, at: Frame, holder: ExprId, { origin, frame }: LiteralValue): boolean {

@@ -3,7 +3,9 @@
  * @module
  */
 
-import { type Expr, Flag, WHOLE_EXPORT } from "../../collect/facts.ts";
+import { type Expr, type ExprId, Flag, WHOLE_EXPORT } from "../../collect/facts.ts";
+import { lastName } from "../children.ts";
+import { Key } from "../keys.ts";
 import { type Frame, impliedCall } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { FunctionValue, Value, Values } from "../solver/values.ts";
@@ -69,6 +71,14 @@ export function descriptorMethods(s: Solver, value: Value, name: string): Functi
     : [];
 }
 
+/** Whether reading, or writing, the member that holds this function runs it. */
+export function isAccessor(
+  { definition, role }: FunctionValue,
+  kind: "getter" | "setter",
+): boolean {
+  return role === kind || definition.is(Flag[kind]);
+}
+
 /** JavaScript's ways to call a function through one of its members. */
 export const INVOKERS: ReadonlySet<string> = new Set(["call", "apply", "bind"]);
 
@@ -83,8 +93,8 @@ function throughAccessors(s: Solver, frame: Frame, members: Values): Values {
     if (
       member.kind === "function" && member.receiver?.kind !== "class" || isStaticAccessor(member)
     ) {
-      if (member.definition.is(Flag.setter)) return [];
-      if (member.definition.is(Flag.getter)) return resultOf(s, member, impliedCall(frame.root));
+      if (isAccessor(member, "setter")) return [];
+      if (isAccessor(member, "getter")) return resultOf(s, member, impliedCall(frame.root));
     }
     const getters = descriptorMethods(s, member, "__get__");
     if (getters.length === 0) return [member];
@@ -96,6 +106,15 @@ function isStaticAccessor(member: Value): member is FunctionValue {
   return member.kind === "function" && member.definition.is(Flag.static | Flag.classMethod);
 }
 
+/** Whether its outermost decorator is none of the repository's, so that its members are not either. */
+function isWrappedOutside(s: Solver, { file, fact }: Definition): boolean {
+  let id: ExprId | undefined = fact.decorators[0];
+  if (id === undefined || !file.isPython) return false;
+  for (let expr = file.exprs[id]; expr.kind === "call"; expr = file.exprs[id]) id = expr.callee;
+  const name = lastName(file.exprs, id) ?? "";
+  return !!s.program.externalNameOf(file, id) || s.program.pathsWith(Key.symbol(name)).size === 0;
+}
+
 function isWholeExport(definition: Definition): boolean {
   const whole = definition.file.module.members.get(WHOLE_EXPORT);
   return !!whole && definitionsOf(whole).includes(definition);
@@ -105,8 +124,11 @@ function functionMember(s: Solver, value: FunctionValue, name: string): Values {
   const { definition, definition: { file } } = value;
   if (!file.isPython && INVOKERS.has(name)) return [s.make.method(value, name)];
   if (!file.isPython && name === "prototype") return [s.make.instance({ definition, open: false })];
-  const isDecorated = definition.fact.decorators.length > 0;
-  if (isDecorated && RUNNERS.has(name)) return [s.make.inRole(value, "callback")];
+  if (isWrappedOutside(s, definition)) {
+    return RUNNERS.has(name)
+      ? [s.make.inRole(value, "callback")]
+      : [s.make.result, ...storedOn(s, value, name)];
+  }
   if (file.isPython && /^__\w+__$/.test(name)) return [s.make.result];
   // `exports.helper = …` after `module.exports = f` is a member of both.
   const own = definition.members.get(name) ??

@@ -7,7 +7,7 @@ import { memo } from "../maps.ts";
 import { type Call, impliedCall } from "../solver/frame.ts";
 import type { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
-import { isContainer, type Shape, type Value, type Values } from "../solver/values.ts";
+import { isContainer, type Role, type Shape, type Value, type Values } from "../solver/values.ts";
 import { resultOf, returnsOf } from "./calls.ts";
 import { awaited, contents, iterate, lookUp } from "./containers.ts";
 import { partsOf } from "./literals.ts";
@@ -77,6 +77,10 @@ export function allArguments({ s, call }: BuiltinCall): Values {
     if (kind === "spread") return s.read(value).flatMap((source) => iterate(s, call.frame, source));
     return kind === "positional" ? s.read(value) : [];
   });
+}
+
+export function inRole(role: Role, source: Model): Model {
+  return (use) => source(use).map((value) => use.s.make.inRole(value, role));
 }
 
 export function any(...models: Model[]): Model {

@@ -68,6 +68,25 @@ export function outsideResult(s: Solver, callee: ExternalValue | MethodValue, ca
   return [isOwnObject ? s.make.external("", "instance") : s.make.result];
 }
 
+/**
+ * The repository's objects among `actual`, where the annotation names an outside class. Python code
+ * hands its own streams and mappings to whatever asks for `IO` or `Mapping`.
+ */
+export function standIns(
+  file: SourceFile,
+  declared: Values,
+  actual: () => Values,
+  containersToo = false,
+): Values {
+  const isOutside = file.isPython &&
+    declared.some((type) =>
+      type.kind === "external"
+        ? type.grade === "instance"
+        : containersToo && type.kind === "collection"
+    );
+  return isOutside ? actual().filter(({ kind }) => kind === "instance") : [];
+}
+
 /** Outside objects on which applications keep their own. */
 const AMBIENT = /^(globalThis|window|global|self|flask\.(g|current_app)|sys\.modules)$/;
 

@@ -18,6 +18,7 @@ import { returnsOf } from "./calls.ts";
 import { awaited, contents } from "./containers.ts";
 import { evaluate } from "./evaluate.ts";
 import type { SelfExpr } from "./members.ts";
+import { standIns } from "./outside.ts";
 
 export function parameterValues(
   s: Solver,
@@ -44,7 +45,12 @@ export function parameterValues(
   if (isRest) return declared;
   // Unlike a variable, a parameter stays as unsure as its type: the values found are not all.
   const open = declared.filter((value) => isVague(s, value) || isCallableType(value));
-  if (open.length === 0) return declared;
+  if (open.length === 0) {
+    return [
+      ...declared,
+      ...standIns(definition.file, declared, () => passed(s)),
+    ];
+  }
   const given = passed(s).flatMap((value) =>
     value.kind === "unknown" ? open.map((type) => unknownOfType(s, type, value)) : value
   );
@@ -121,7 +127,7 @@ function unknownOfType(s: Solver, type: Value, unknown: Value): Value {
   if (type.kind === "collection") {
     return s.make.collection(type.shape, ...type.parts.map(() => s.make.unknowns));
   }
-  return type.kind === "unknown" ? unknown : s.make.typedCallback();
+  return type.kind === "unknown" && !type.isTyped ? unknown : s.make.typedCallback();
 }
 
 /** In TypeScript, `clock = new Clock()` types its parameter as surely as an annotation would. */

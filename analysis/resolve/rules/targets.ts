@@ -46,7 +46,10 @@ export function calleesOf(s: Solver, frame: Frame, expr: CallExpr): Values {
   const callee = frame.file.exprs[expr.callee];
   if (callee.kind !== "super") return evaluate(s, frame, expr.callee);
   const bases = frame.file.definitions[callee.definition].fact.bases;
-  return bases.flatMap((base) => evaluate(s, frame.root, base));
+  return bases.flatMap((id) => {
+    const base = frame.file.exprs[id];
+    return evaluate(s, frame.root, base.kind === "index" ? base.object : id);
+  });
 }
 
 export function targetsOf(s: Solver, value: Value, call: Call, hops = 0): Target[] {

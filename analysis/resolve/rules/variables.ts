@@ -12,7 +12,7 @@ import { definitionsOf, type Variable } from "../source_file.ts";
 import { isCallableType, refine, typeOf } from "../types/annotations.ts";
 import { queryOf } from "./evaluate.ts";
 import { exportValues } from "./modules.ts";
-import { isBuiltinName } from "./outside.ts";
+import { isBuiltinName, standIns } from "./outside.ts";
 
 export function nameValues(s: Solver, frame: Frame, expr: NameExpr): Values {
   const { file } = frame;
@@ -59,7 +59,19 @@ function assigned(s: Solver, frame: Frame, variable: Variable, ids: readonly Exp
   if (rest.length === 0 && ids.length > 0) return valuesOf(ids);
   const declared = refine(s, typeOf(s, frame, fact.annotation), () => valuesOf(rest));
   const narrowed = valuesOf(ids.filter(isOwn));
-  if (file.isPython) return [...declared, ...narrowed];
+  if (file.isPython) {
+    return [
+      ...declared,
+      ...narrowed,
+      ...standIns(file, declared, () => valuesOf(rest), true),
+    ];
+  }
+
+  // A property of an inline type is no symbol, so nothing stands for all that it may be given.
+  if (!variable.definition && variable.owner.fact.kind === "interface") {
+    const isCalled = declared.some((value) => value.kind === "function" || isCallableType(value));
+    return isCalled ? [...declared, s.make.typedCallback()] : declared;
+  }
 
   // `const Row: FC<Props> = () => …`: the type says what a call gives, and the value what it runs.
   const functions = definitionsOf(variable).filter((own) => own.isFunction && own.symbol === own);

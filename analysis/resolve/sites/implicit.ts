@@ -4,12 +4,12 @@
  * @module
  */
 
-import { type Expr, type ExprId, Flag, type MemberExpr, NONE } from "../../collect/facts.ts";
+import { type Expr, type ExprId, type MemberExpr, NONE } from "../../collect/facts.ts";
 import { PROTOCOLS } from "../../python/builtins/protocols.ts";
 import { Key } from "../keys.ts";
 import { methodsOf } from "../rules/class_members.ts";
 import { evaluate } from "../rules/evaluate.ts";
-import { descriptorMethods, rawMember, rawSuperMember } from "../rules/members.ts";
+import { descriptorMethods, isAccessor, rawMember, rawSuperMember } from "../rules/members.ts";
 import { entryOf } from "../rules/models.ts";
 import { methodNames, reflection, specialResult } from "../rules/operators.ts";
 import type { Solver } from "../solver/solver.ts";
@@ -105,13 +105,13 @@ function add(tally: Tally, { definition, role }: FunctionValue, via: string): vo
 
 function accessors(top: Solver, file: SourceFile, expr: MemberExpr): Tally {
   const tally = new Tally();
-  const isAccessor = top.program.pathsWith(Key.accessor(expr.name)).size > 0;
+  const isProperty = top.program.pathsWith(Key.accessor(expr.name)).size > 0;
   const isWrite = expr.usage === "write";
   const hook = isWrite ? "__set__" : "__get__";
   const hasHooks = file.isPython && (defines(top, hook) || defines(top, "__getattr__"));
-  if (!isAccessor && !hasHooks) return tally;
+  if (!isProperty && !hasHooks) return tally;
   // Any attribute could be a descriptor; following values into parameters for each costs too much.
-  const s = isAccessor ? top : top.ground;
+  const s = isProperty ? top : top.ground;
   const root = s.root(file);
   const object = file.exprs[expr.object];
   const owners = object.kind === "super" ? [] : evaluate(s, root, expr.object);
@@ -141,9 +141,10 @@ function addAccessors(s: Solver, tally: Tally, members: Values, isWrite: boolean
     const { definition, receiver } = member;
     const isOnClass = definition.file.isPython && receiver?.kind !== "instance";
     // A method under a descriptor of the repository's own, such as a `cached_property`, is its getter.
-    const runs = definition.is(isWrite ? Flag.setter : Flag.getter) ||
+    const runs = isAccessor(member, isWrite ? "setter" : "getter") ||
       (hooks.length > 0 && !isWrite);
-    if (runs && !isOnClass) add(tally, member, "property");
+    const role = member.role === "getter" || member.role === "setter" ? undefined : member.role;
+    if (runs && !isOnClass) add(tally, { ...member, role }, "property");
   }
 }
 

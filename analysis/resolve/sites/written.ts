@@ -52,8 +52,7 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
   const callees = tally.callees(isLabelled || undefined);
   let doubt = isLabelled ? undefined : tally.doubt;
   let external = tally.isExternal;
-  const isOpenReceiver = doubt === "unknown_receiver" || doubt === "work_limit" ||
-    doubt === "unknown_base";
+  const isOpenReceiver = doubt === "unknown_receiver" || doubt === "work_limit";
   if (member !== undefined && isOpenReceiver && !hasOtherMember(s, file, member, tally)) {
     doubt = undefined;
     external = true;
@@ -128,6 +127,16 @@ function addConstruction(s: Solver, tally: Tally, cls: ClassValue, passesArgumen
   };
   add(own.length > 0 ? own : [definition], !role, role ?? "constructor");
   add(others, false, "override");
+  const subclasses = cls.open && own.length === 0
+    ? s.program.hierarchy.subclassesOf(definition)
+    : [];
+  add(
+    subclasses.filter((subclass) =>
+      constructorsOf(s, { ...cls, definition: subclass, open: false }).own.length === 0
+    ),
+    false,
+    "override",
+  );
   if (!definition.file.isPython) return;
   add(methodNamed(s, definition, "__new__"), false, "constructor");
   if (own.length === 0) {

@@ -65,6 +65,8 @@ export class Call extends Subject {
     readonly args: readonly CallArgument[],
     /** The call as written; for `f.call(…)` or a partial, the one that this derives from. */
     readonly written?: { readonly id: ExprId; readonly expr: CallExpr },
+    /** Whether the real call may have arguments that this lacks. */
+    readonly isImplied: boolean = !written,
   ) {
     super(args.reduce((depth, { value }) => Math.max(depth, value.depth), frame.depth));
   }

@@ -42,6 +42,9 @@ export type Role =
   | "wrapper"
   /** It is the function that a decorator was given. */
   | "decorated"
+  /** It was given to `property(…)`. */
+  | "getter"
+  | "setter"
   | "table"
   | "callback"
   | "getattr";
@@ -102,9 +105,10 @@ export interface PartialValue extends Base {
 
 /**
  * The parts of a `sequence` or `promise` are [element]; of a `mapping` or `record`, [key, value];
- * of a `tuple`, one for each position. A `record` is a JavaScript object, read by property.
+ * of a `tuple`, one for each position. A `record` is a JavaScript object, read by property. A
+ * `callable` is Python's `Callable[…, T]`, which holds what calling it gives.
  */
-export type Shape = "sequence" | "mapping" | "record" | "tuple" | "promise";
+export type Shape = "sequence" | "mapping" | "record" | "tuple" | "promise" | "callable";
 
 /** The container that one expression makes: a literal, or a call such as `dict()`. */
 export interface LiteralValue extends Base {

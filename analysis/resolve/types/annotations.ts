@@ -22,7 +22,7 @@ import { selfValues } from "../rules/parameters.ts";
 import { Frame } from "../solver/frame.ts";
 import type { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
-import { type Shape, type Value, type Values } from "../solver/values.ts";
+import type { Shape, Value, Values } from "../solver/values.ts";
 import type { Definition, Variable } from "../source_file.ts";
 import { externalType } from "./external_types.ts";
 import { typeVariableOf, typeVariableValues } from "./generics.ts";
@@ -41,6 +41,11 @@ export function typeQuery(frame: Frame, id: ExprId): Query {
 /** Whether a type leaves open which code a value runs: `Any`, `Callable`, `() => void`, `list`. */
 export function isVague(s: Solver, value: Value, depth = 0): boolean {
   if (value.kind === "function") return value.definition.is(Flag.signature);
+  if (value.kind === "instance") {
+    const { definition } = value;
+    return definition.members.has("__call__") &&
+      s.program.hierarchy.extendsExternal(definition, /\.Protocol$/);
+  }
   if (value.kind !== "collection") return value.kind === "unknown";
   return depth < 2 &&
     s.read(value.parts.at(-1) ?? s.make.results).some((part) => isVague(s, part, depth + 1));

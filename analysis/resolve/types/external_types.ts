@@ -29,6 +29,9 @@ export function externalType(
   if (shape) return [containerType(s, frame, shape, short, args)];
   if (reactName(name) === "PropsWithChildren") return firstArgument();
   if (builtinsOf(file).plainTypes.has(short)) return [s.make.plain];
+  if (short === "Callable" && args.length > 1) {
+    return [s.make.collection("callable", typeQuery(frame, args.at(-1)!)), s.make.typedCallback()];
+  }
   if (OPEN.has(short)) return [s.make.unknown()];
   if ((file.isPython ? PYTHON_WRAPPERS : VIEWS).has(short)) return firstArgument();
   switch (short) {

@@ -43,7 +43,7 @@ function dispatch(cx: Context, node: SyntaxNode, naming: Naming | undefined): Ex
     case "string":
       return cx.string(stringValue(node)!, node.start + 1);
     case "number":
-      return cx.constant("number");
+      return cx.number(node.text);
     case "arrow_function":
     case "function_expression":
     case "generator_function":

@@ -1,0 +1,102 @@
+/**
+ * Whether what a function returns can differ from call to call, and by which parameters. It is
+ * judged by shape; where it errs, callers share a vaguer answer, never a wrong one.
+ * @module
+ */
+
+import { type CallExpr, type ExprId, NONE } from "../../collect/facts.ts";
+import { childrenOf } from "../children.ts";
+import { memo } from "../maps.ts";
+import type { Solver } from "../solver/solver.ts";
+import { MAX_DEPTH } from "../solver/values.ts";
+import type { Definition, SourceFile } from "../source_file.ts";
+import { mentionsTypeVariable } from "../types/generics.ts";
+import { argumentsFor } from "./parameters.ts";
+import { writtenCall } from "./targets.ts";
+
+export interface Need {
+  /** How deep a frame of the function may lie; 0 where it needs none. */
+  readonly maxDepth: number;
+  /** The parameters that its result is made from. */
+  readonly parameters: ReadonlySet<number>;
+}
+
+/** A factory that calls a factory that calls a helper; past that, all callers share one answer. */
+const MAX_INFERRED_DEPTH = 3;
+
+/** A function whose result is made of more expressions than this is read once for all its callers. */
+const MAX_GENERIC_SIZE = 80;
+
+export class Needs {
+  readonly #needs = new Map<string, Need>();
+
+  constructor(private readonly s: Solver) {}
+
+  /** `calls` is how many calls deep to look. */
+  of(definition: Definition, calls = MAX_INFERRED_DEPTH): Need {
+    return memo(this.#needs, `${definition.uid} ${calls}`, () => {
+      const { file, fact } = definition;
+      const all = new Set(fact.parameters.keys());
+      if (fact.declared !== NONE && mentionsTypeVariable(this.s, file, fact.declared)) {
+        return { maxDepth: MAX_DEPTH, parameters: all };
+      }
+      const isSettled = fact.declared !== NONE &&
+        this.s.program.definitionsOf(file, fact.declared).some(({ isClassLike }) => isClassLike);
+      const sources = isSettled ? new Set<ExprId>() : this.#sources(definition, calls);
+      const parameters = new Set<number>();
+      let isDependent = false;
+      let isOpen = false;
+      for (const id of sources) {
+        const expr = file.exprs[id];
+        const isClosure = expr.kind === "definition" &&
+          definition.contains(file.definitions[expr.definition]);
+        if (expr.kind === "parameter" && expr.definition === definition.id) {
+          parameters.add(expr.index);
+        }
+        isDependent ||= isClosure || expr.kind === "parameter" || expr.kind === "self" ||
+          expr.kind === "super";
+        // A closure, or a container that is filled later, may read any parameter.
+        isOpen ||= isClosure || (expr.kind === "container" && expr.entries.length === 0);
+      }
+      const isGeneric = isDependent && sources.size <= MAX_GENERIC_SIZE;
+      if (!isGeneric) return { maxDepth: 0, parameters: new Set() };
+      return { maxDepth: MAX_INFERRED_DEPTH, parameters: isOpen ? all : parameters };
+    });
+  }
+
+  /** The expressions that the function's result is made from. */
+  #sources({ file, fact, id: own }: Definition, calls: number): Set<ExprId> {
+    const sources = new Set([...fact.returns, ...fact.yields]);
+    for (const id of sources) {
+      if (sources.size > MAX_GENERIC_SIZE) break;
+      const expr = file.exprs[id];
+      const isLocal = expr.kind === "name" && file.facts.variables[expr.variable]?.owner >= own;
+      const parts = isLocal
+        ? file.assignmentsOf(id)
+        : expr.kind === "index"
+        ? [expr.object]
+        : expr.kind === "call"
+        ? [expr.callee, ...this.#telling(file, id, expr, calls)]
+        : childrenOf(expr);
+      for (const part of parts) sources.add(part);
+    }
+    return sources;
+  }
+
+  /** The arguments of a call that can bear on its result. */
+  #telling(file: SourceFile, id: ExprId, expr: CallExpr, calls: number): ExprId[] {
+    const all = expr.arguments.map(({ value }) => value);
+    const [only, ...others] = this.s.program.declarationsOf(file, expr.callee);
+    if (only?.kind !== "definition" || others.length > 0) return all;
+    const { definition: callee, definition: { fact } } = only;
+    if (fact.kind === "class") {
+      const isGeneric = fact.typeParameters.length > 0 ||
+        fact.bases.some((base) => callee.file.exprs[base].kind === "index");
+      return isGeneric ? all : [];
+    }
+    if (fact.kind !== "function" || fact.overloads.length > 0 || calls === 0) return all;
+    const call = writtenCall(this.s.root(file), id, expr);
+    return [...this.of(callee, calls - 1).parameters]
+      .flatMap((index) => argumentsFor(callee, index, call, 0).flatMap(({ id }) => id ?? []));
+  }
+}
