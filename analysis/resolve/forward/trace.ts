@@ -216,6 +216,9 @@ class Search {
   #passed(file: SourceFile, id: ExprId, callId: ExprId, expr: CallExpr): void {
     const s = this.#s;
     const written = writtenCall(s.root(file), callId, expr);
+    const isSpread = expr.arguments.some(({ kind, value }) =>
+      value === id && kind.endsWith("spread")
+    );
     this.#filled(file, id);
     for (const callee of calleesOf(s, s.root(file), expr)) {
       for (const { value, call } of targetsOf(s, callee, written)) {
@@ -230,9 +233,8 @@ class Search {
         ];
         for (const fn of functions) {
           fn.fact.parameters.forEach(({ expr }, index) => {
-            const isOurs = argumentsFor(fn, index, call, bound).some((arg) =>
-              (arg.id ?? id) === id
-            );
+            const given = isSpread ? call.args : argumentsFor(fn, index, call, bound);
+            const isOurs = given.some((arg) => (arg.id ?? id) === id);
             if (isOurs && expr !== NONE) this.#visit(fn.file, expr);
           });
         }
@@ -271,6 +273,11 @@ class Search {
     const { program } = this.#s;
     for (const path of program.importersOf(file.path)) {
       const importer = program.file(path);
+      // React's `lazy` takes a default export without naming it.
+      for (const id of importer.mentionsOf("lazy")) {
+        const call = importer.callOf(id);
+        if (call !== undefined) this.#visit(importer, call);
+      }
       importer.exprs.forEach((expr, id) => {
         if (isNamed(expr) && expr.kind !== "name" && isNameless(expr.name)) {
           this.#visit(importer, id);

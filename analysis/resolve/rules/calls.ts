@@ -12,6 +12,7 @@ import type { Definition } from "../source_file.ts";
 import { refine, typeOf } from "../types/annotations.ts";
 import { constructedArguments } from "../types/generics.ts";
 import { resultFrame } from "./contexts.ts";
+import { requestedInstances } from "../types/injection.ts";
 import { evaluate } from "./evaluate.ts";
 import { merged } from "./merging.ts";
 import { outsideResult } from "./outside.ts";
@@ -44,6 +45,7 @@ export function resultOf(s: Solver, callee: Value, call: Call): Values {
       case "class":
         return constructed(s, value, call);
       case "external":
+        return [...outsideResult(s, value, call), ...requestedInstances(s, call)];
       case "method":
         return outsideResult(s, value, call);
       case "label":
@@ -55,6 +57,7 @@ export function resultOf(s: Solver, callee: Value, call: Call): Values {
 
         return [
           value.kind === "unknown" && value.reason === "work_limit" ? value : s.make.unknown(),
+          ...requestedInstances(s, call),
         ];
     }
   });

@@ -74,6 +74,10 @@ export function containersFilledWith(s: Solver, file: SourceFile, value: ExprId)
 
 function spreadEntry(s: Solver, frame: Frame, source: Value, name: string): Values {
   if (source.kind === "literal") return entryNamed(s, source, name);
+  // In `{ ...first, ...second }`, a module may well lack the name.
+  const isAbsent = source.kind === "module" && !s.program.exports.lookup(source.module, name) &&
+    !s.program.exports.whole(source.module);
+  if (isAbsent) return [];
   return frame.file.isPython ? contents(s, source) : rawMember(s, frame, source, name);
 }
 

@@ -13,6 +13,7 @@ import type { Call, Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { ExternalValue, MethodValue, Values } from "../solver/values.ts";
 import type { SourceFile } from "../source_file.ts";
+import { augmentedMember } from "../types/augmentations.ts";
 import { classMember } from "./class_members.ts";
 import { dataValue } from "./containers.ts";
 import { type Builtins, entryOf } from "./models.ts";
@@ -33,6 +34,8 @@ export function externalMember(
   value: ExternalValue,
   name: string,
 ): Values {
+  const augmented = augmentedMember(s, frame.file, value.name, name);
+  if (augmented) return augmented;
   switch (value.grade) {
     case "named":
       if (AMBIENT.test(value.name) || value.name.length > MAX_NAME) return [s.make.result];

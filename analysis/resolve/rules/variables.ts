@@ -91,6 +91,10 @@ function labelled(s: Solver, { file, fact, definition }: Variable, values: Value
   const isComputed = fact.annotation !== NONE || fact.values.some((id) => {
     const expr = file.exprs[id];
     if (expr.kind === "call") return expr.form !== "new";
+    // `readonly onClose = this.emitter.event` is a member in its own right, and no alias.
+    if (expr.kind === "member" && fact.space === "instance" && file.isTyped) {
+      return s.program.definitionsOf(file, id).length === 0;
+    }
     return !isNamed(expr) && !NEVER_CALLED.has(expr.kind);
   });
   if (!isComputed) return values;

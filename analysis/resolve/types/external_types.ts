@@ -27,7 +27,7 @@ export function externalType(
   const firstArgument = () => args.length > 0 ? typeOf(s, frame, args[0]) : [s.make.unknown()];
   const shape = shapeOf(file, name);
   if (shape) return [containerType(s, frame, shape, short, args)];
-  if (reactName(name) === "PropsWithChildren") return firstArgument();
+  if (reactName(name) === "PropsWithChildren" || MOCKED.test(name)) return firstArgument();
   if (builtinsOf(file).plainTypes.has(short)) return [s.make.plain];
   if (short === "Callable" && args.length > 1) {
     return [s.make.collection("callable", typeQuery(frame, args.at(-1)!)), s.make.typedCallback()];
@@ -78,6 +78,8 @@ export function standardName(file: SourceFile, name: string): string {
 
 const STANDARD_MODULES =
   /^(typing(_extensions)?|collections(\.abc)?|builtins|types|weakref|queue|asyncio|contextlib|dataclasses|concurrent\.futures|sqlalchemy\.orm)\./;
+
+const MOCKED = /^(jest|vitest|@jest\/globals\.jest)\.Mocked(Object)?$/;
 
 const OPEN = new Set([
   "Any",

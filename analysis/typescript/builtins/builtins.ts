@@ -78,6 +78,13 @@ function guardsOf({ s, call: { frame, args } }: BuiltinCall): Definition[] {
   return callbacks.filter((callback) => predicateOf(callback) !== NONE);
 }
 
+/** Angular's injector gives the class that it is asked for; `requestedInstances` adds that one. */
+const injected: Model = ({ s, call: { frame, written } }) => {
+  const token = written?.expr.arguments[0]?.value ?? NONE;
+  const isClass = s.program.definitionsOf(frame.file, token).some(({ isClassLike }) => isClassLike);
+  return isClass ? [] : [s.make.result];
+};
+
 const HOST_GLOBALS = new Set(
   `window document navigator location history localStorage sessionStorage alert require module exports
   process Buffer global describe it test expect suite before after beforeEach afterEach beforeAll
@@ -92,6 +99,16 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
     ...each("Object.freeze Object.seal Object.create Object.setPrototypeOf structuredClone", first),
     ...each("Object.defineProperty Object.defineProperties Proxy", first),
     ...REACT_FUNCTIONS,
+    ...each("@angular/core.inject @angular/core/testing.TestBed.inject", injected),
+    ...each(
+      "rxjs.Subject rxjs.ReplaySubject rxjs.BehaviorSubject rxjs.Observable @angular/core.EventEmitter",
+      container("promise", writtenType(0, ({ s }) => [s.make.unknown()])),
+    ),
+    ...each("rxjs.firstValueFrom rxjs.lastValueFrom vi.mocked vitest.vi.mocked jest.mocked", first),
+    ...each("vue.reactive vue.readonly vue.markRaw", writtenType(0, first)),
+    ...each("vue.ref vue.shallowRef", container("record", plain, writtenType(0, first))),
+    "vue.computed": container("record", plain, writtenType(0, returnedBy(first))),
+    "chai.expect": plain,
     ...each("util.promisify node:util.promisify util.deprecate node:util.deprecate", first),
     ...each("lodash.debounce lodash.throttle lodash.memoize lodash.once", first),
     ...each("String Number Boolean BigInt Symbol parseInt parseFloat JSON.stringify", plain),
@@ -144,6 +161,8 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
     "entries": sequenceOf(container("tuple", keysOf(receiver), elements)),
     "then": container("promise", returnedBy(first, settled)),
     "catch": container("promise", any(settled, returnedBy(first))),
+    "asObservable": receiver,
+    "getValue": settled,
     "bind": partialOf(receiver),
   },
   callbackArguments: {
@@ -158,7 +177,7 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
       plain,
     ]),
     "forEach": [elements, keysOf(receiver)],
-    "then": [settled],
+    ...each("then subscribe", [settled]),
     "Promise": [outside, outside],
     ...each("replace replaceAll", [plain, plain, plain, plain]),
     ...each("Object.groupBy Map.groupBy", [itemsOf(first)]),
@@ -167,7 +186,7 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
   selfContained:
     /^((node:)?(path|os|url|crypto|fs)\.[\w.]+|(Math|Date|Intl|Buffer|String|Number)\.\w+)$/,
   inert:
-    /(^|\.)(expect|assert\w*|to[A-Z]\w*|(deepE|strictE|deepStrictE|e)qual|log|warn|error|debug|info|push|unshift|add|set|has|delete|indexOf|includes|bind|assign|freeze|defineProperty|setPrototypeOf|spyOn|mocked|memo|forwardRef|useCallback|remove(Event)?Listener|off|isArray|inherits|String|Boolean)$/,
+    /(^|\.)(expect\w*|assert\w*|to[A-Z]\w*|(deepE|strictE|deepStrictE|e)qual|log|warn|error|debug|info|push|unshift|add|set|has|delete|indexOf|includes|bind|assign|freeze|defineProperty|setPrototypeOf|spyOn|mocked|memo|forwardRef|useCallback|remove(Event)?Listener|off|isArray|inherits|String|Boolean)$/,
   containerTypes: {
     ...each(
       "Array ReadonlyArray ArrayLike Set ReadonlySet WeakSet Iterable Iterator IterableIterator " +
@@ -177,7 +196,12 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
     ...each("Map ReadonlyMap WeakMap", "mapping" as const),
     ...each("Promise PromiseLike", "promise" as const),
     "Record": "record",
-    "WeakRef": "promise",
+    // Like a promise, each of these holds a value that only its own methods give out.
+    ...each(
+      "WeakRef rxjs.Observable rxjs.Subject rxjs.ReplaySubject rxjs.BehaviorSubject",
+      "promise" as const,
+    ),
+    ...each("vue.Ref vue.ShallowRef vue.ComputedRef", "record" as const),
     ...REACT_CONTAINERS,
   },
   plainTypes: new Set(

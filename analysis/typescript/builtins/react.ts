@@ -14,6 +14,7 @@ import {
   returnedBy,
 } from "../../resolve/rules/models.ts";
 
+import { memberOf } from "../../resolve/rules/members.ts";
 import type { Shape } from "../../resolve/solver/values.ts";
 import { writtenType } from "../../resolve/types/annotations.ts";
 
@@ -30,8 +31,15 @@ const changing = (initial: Model): Model =>
 const firstState: Model = (use) =>
   first(use).flatMap((value) => value.kind === "function" ? returnedBy(() => [value])(use) : value);
 
+/** `lazy(() => import("./page"))` stands for the module's default export. */
+const lazyComponent: Model = (use) =>
+  resolved(returnedBy(first))(use).flatMap((module) =>
+    memberOf(use.s, use.call.frame, module, "default")
+  );
+
 const FUNCTIONS: Record<string, Model> = {
   ...each("memo forwardRef useCallback", first),
+  "lazy": lazyComponent,
   "useMemo": writtenType(0, returnedBy(first)),
   "useState": container("tuple", changing(firstState), outside),
   "useReducer": container("tuple", returnedBy(first), outside),

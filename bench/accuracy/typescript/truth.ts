@@ -77,7 +77,7 @@ class Oracle {
   }
 
   #noteUse(node: ts.Node): void {
-    if (ts.isPropertyAccessExpression(node)) this.#noteAccess(node);
+    if (ts.isPropertyAccessExpression(node) || ts.isBindingElement(node)) this.#noteAccess(node);
     const callee = calleeOf(node);
     if (!callee) return;
     const name = nameIn(callee);
@@ -112,12 +112,16 @@ class Oracle {
       : this.#finder.named(callee);
   }
 
-  /** Reading or writing a property calls its accessor. */
-  #noteAccess(node: ts.PropertyAccessExpression): void {
-    const name = node.name.text;
+  /** Reading, destructuring or writing a property calls its accessor. */
+  #noteAccess(node: ts.PropertyAccessExpression | ts.BindingElement): void {
+    const key = ts.isBindingElement(node) && node.propertyName || node.name;
+    const name = key.getText();
     if (!this.#accessorNames.has(name)) return;
-    const site = { ...this.#line(node, node.name.getStart()), name };
-    const declarations = this.checker.getSymbolAtLocation(node.name)?.declarations;
+    const site = { ...this.#line(node, key.getStart()), name };
+    const property = ts.isBindingElement(node)
+      ? this.checker.getTypeAtLocation(node.parent).getProperty(name)
+      : this.checker.getSymbolAtLocation(key);
+    const declarations = property?.declarations;
     this.#sites.push({ ...site, written: false, judged: declarations !== undefined });
     for (const accessor of declarations?.filter(ts.isAccessor).filter(this.#isOwn) ?? []) {
       if (!runs(accessor, node)) continue;
