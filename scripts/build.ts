@@ -11,6 +11,7 @@ import { createHash } from "node:crypto";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import "@vscode/tree-sitter-wasm/package.json" with { type: "json" };
 import "tree-sitter-wasms/package.json" with { type: "json" };
 import { PERMISSION_FLAGS } from "@ripple/mcp/internal";
 import { deno, ROOT, shippedFiles } from "./project.ts";

@@ -3,7 +3,8 @@
  * @module
  */
 
-// Puts the grammars' package in the module graph, without which it cannot be resolved.
+// Puts the grammars' packages in the module graph, without which they cannot be resolved.
+import "@vscode/tree-sitter-wasm/package.json" with { type: "json" };
 import "tree-sitter-wasms/package.json" with { type: "json" };
 
 export type Grammar = "python" | "typescript" | "tsx";
@@ -17,6 +18,9 @@ export function readWasm(name: Grammar | "runtime"): Promise<Uint8Array> {
 const LOCATIONS = {
   runtime: () => import.meta.resolve("web-tree-sitter/tree-sitter.wasm"),
   python: () => import.meta.resolve("tree-sitter-wasms/out/tree-sitter-python.wasm"),
-  typescript: () => import.meta.resolve("tree-sitter-wasms/out/tree-sitter-typescript.wasm"),
-  tsx: () => import.meta.resolve("tree-sitter-wasms/out/tree-sitter-tsx.wasm"),
+  // The lexers that `tree-sitter-wasms` has for these are one function of 160 KB, which the engine
+  // spends half a second and 120 MB on optimizing.
+  typescript: () =>
+    import.meta.resolve("@vscode/tree-sitter-wasm/wasm/tree-sitter-typescript.wasm"),
+  tsx: () => import.meta.resolve("@vscode/tree-sitter-wasm/wasm/tree-sitter-tsx.wasm"),
 };

@@ -5,6 +5,7 @@
 
 import { join } from "node:path";
 import { Language, Parser } from "web-tree-sitter";
+import "@vscode/tree-sitter-wasm/package.json" with { type: "json" };
 import "tree-sitter-wasms/package.json" with { type: "json" };
 import { CODEGRAPH_ENV, codegraphProgram } from "../codegraph.ts";
 import { type Costs, folderBytes, inSequence, measure, medianRun } from "./cost.ts";
@@ -40,7 +41,7 @@ export async function parsingAlone(copy: WorkingCopy): Promise<number> {
   await Parser.init();
   let seconds = 0;
   for (const [grammar, files] of Map.groupBy(copy.sources, grammarOf)) {
-    const wasm = import.meta.resolve(`tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`);
+    const wasm = import.meta.resolve(grammar);
     const parser = new Parser().setLanguage(await Language.load(Deno.readFileSync(new URL(wasm))));
     const texts = files.map((file) => Deno.readTextFileSync(file));
     const started = performance.now();
@@ -51,6 +52,9 @@ export async function parsingAlone(copy: WorkingCopy): Promise<number> {
   return seconds;
 }
 
+/** The same grammars that ripple uses. */
 function grammarOf(file: string): string {
-  return file.endsWith(".py") ? "python" : file.endsWith("ts") ? "typescript" : "tsx";
+  if (file.endsWith(".py")) return "tree-sitter-wasms/out/tree-sitter-python.wasm";
+  const name = file.endsWith("ts") ? "typescript" : "tsx";
+  return `@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`;
 }
