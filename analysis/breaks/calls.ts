@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { CallExpr } from "../collect/facts.ts";
+import { type CallExpr, Flag } from "../collect/facts.ts";
 import type { CodeSymbol, Edge } from "../graph/model.ts";
 import { isConstructor } from "../query/incoming.ts";
 import { type Comparison, type Spot, spotAt, type SymbolChange } from "./comparison.ts";
@@ -11,6 +11,7 @@ import { type Finding, labelOf } from "./finding.ts";
 import {
   decoratorNames,
   isPositional,
+  type Misfit,
   misfitOf,
   renamedParameters,
   type Signature,
@@ -22,14 +23,17 @@ export function* misfitCalls(comparison: Comparison): Iterable<Finding> {
   const edges = new Set<Edge>();
   for (const entry of comparison.symbols) {
     for (const callee of alteredCallees(comparison, entry)) {
-      for (const edge of graph.edgesTo(callee)) edges.add(edge);
+      for (const edge of [...graph.edgesTo(callee), ...supposedEdges(comparison, callee)]) {
+        edges.add(edge);
+      }
     }
     if (!entry.after || !entry.before || !entry.aspects.includes("body")) continue;
     for (const site of graph.sitesOf(entry.after)) for (const edge of site.edges) edges.add(edge);
   }
   for (const edge of edges) {
     const { expr } = edge.site;
-    const isPlain = expr.kind === "call" && (expr.form === "call" || expr.form === "new");
+    const isPlain = expr.kind === "call" && expr.form !== "jsx" && expr.form !== "tagged" &&
+      (expr.form !== "decorator" || edge.site.path.endsWith(".py"));
     if (edge.passesArguments && isPlain) yield* checkCall(comparison, edge, expr);
   }
 }
@@ -75,6 +79,22 @@ export function* lostParameters(comparison: Comparison): Iterable<Finding> {
   }
 }
 
+/** The edges that there would be if the calls that could not be ruled out were the callee's. */
+function supposedEdges({ after }: Comparison, callee: CodeSymbol): Edge[] {
+  const isBound = after.file(callee.path)!.isPython && callee.kind === "method" &&
+    !(callee.fact.flags & Flag.static);
+  return after.graph.doubtsAbout(callee).map((site) => (
+    {
+      site,
+      callee,
+      certainty: "possible",
+      via: "name",
+      passesArguments: true,
+      bound: Number(isBound),
+    }
+  ));
+}
+
 function variableOwner({ file, expr }: Spot): number | undefined {
   return expr.kind === "name" ? file.facts.variables[expr.variable]?.owner : undefined;
 }
@@ -108,8 +128,9 @@ function* checkCall(comparison: Comparison, edge: Edge, call: CallExpr): Iterabl
   const oldSignatures = signaturesOf(before, oldCallee, bound);
   if (signatures.length === 0) return;
   const misfit = misfitOf(signatures, call.arguments);
-  const shift = !misfit && oldSignatures.length === 1 &&
-    shiftOf(oldSignatures[0], signatures[0], call);
+  const shift = !misfit && oldSignatures.length === 1
+    ? shiftOf(oldSignatures[0], signatures[0], call)
+    : undefined;
   if (!misfit && !shift) return;
   const spot = spotAt(after.file(site.path)!, site.exprId)!;
   const old = comparison.counterpart(spot);
@@ -132,9 +153,10 @@ function* checkCall(comparison: Comparison, edge: Edge, call: CallExpr): Iterabl
     at: site.at,
     cause: oldCallee,
     kind: "arguments",
-    message: `${name} ${misfit ? misfit.message : shift}`,
+    message: `${name} ${(misfit ?? shift)!.message}`,
     // JavaScript lets a call pass too few or too many.
-    certain: Boolean(misfit?.certain) && isSure && isTransparent && !/\.[cm]?jsx?$/.test(site.path),
+    certain: (misfit ?? shift)!.certain && isSure && isTransparent &&
+      !/\.[cm]?jsx?$/.test(site.path),
   } as const;
   const renames = renamedParameters(oldSignatures[0] ?? [], signatures[0]);
   const stale = misfit
@@ -161,30 +183,36 @@ const TRANSPARENT =
   /^(staticmethod|classmethod|abstractmethod|override|final|cache|lru_cache|(async)?contextmanager|dataclass)$/;
 
 /** A call that still fits, but whose arguments now go to other parameters. */
-function shiftOf(before: Signature, after: Signature, call: CallExpr): string | undefined {
-  const [had, has] = [before, after].map((signature) =>
-    signature.filter(({ kind }) => isPositional(kind))
-  );
+function shiftOf(before: Signature, after: Signature, call: CallExpr): Misfit | undefined {
+  const [had, has] = [before, after].map((signature) => new Set(signature.map(({ name }) => name)));
   const renames = renamedParameters(before, after);
   const count = call.arguments.filter(({ kind }) => kind === "positional").length;
-  const position = had.slice(0, count).findIndex(({ name }, i) =>
-    name && has[i]?.name && name !== has[i].name && !renames.has(name)
-  );
-  if (position >= 0) {
-    return `now takes argument ${position + 1} as "${has[position].name}", not "${
-      had[position].name
-    }"`;
+  for (let position = 0; position < count; position++) {
+    const [was, is] = [before, after].map((signature) => receiverOf(signature, position));
+    if (!was || !is || was === is || renames.has(was)) continue;
+    // A swap may be one of names alone; a new parameter in front displaces the others for sure.
+    const message = `now takes argument ${position + 1} as "${is}", not "${was}"`;
+    return { message, certain: has.has(was) && !had.has(is) };
   }
-  const names = (signature: Signature) => new Set(signature.map(({ name }) => name));
-  const dropped = names(before).difference(names(after));
+  const dropped = had.difference(has);
   const keyword = call.arguments.find(({ kind, name }) => kind === "keyword" && dropped.has(name));
-  if (keyword) return `no longer has a parameter "${keyword.name}" of its own`;
-  const isSpread = call.arguments.some(({ kind }) => kind.endsWith("spread"));
-  const isNarrower = dropped.size > 0 &&
-    (has.length < had.length || call.arguments.some(({ kind }) => kind === "keyword_spread"));
-  return isSpread && isNarrower
-    ? `no longer takes "${[...dropped][0]}", which a spread may pass`
-    : undefined;
+  if (keyword) {
+    return { message: `no longer has a parameter "${keyword.name}" of its own`, certain: false };
+  }
+  const mayPass = ({ name, kind }: Signature[number]) =>
+    dropped.has(name) && !kind.endsWith("rest") &&
+    call.arguments.some((given) =>
+      given.kind === "keyword_spread" || (given.kind === "spread" && !renames.has(name))
+    );
+  const lost = before.find(mayPass);
+  return lost &&
+    { message: `no longer takes "${lost.name}", which a spread may pass`, certain: false };
+}
+
+/** The name of the parameter that takes the argument at a position. */
+function receiverOf(signature: Signature, position: number): string | undefined {
+  const slot = signature.filter(({ kind }) => isPositional(kind))[position];
+  return (slot ?? signature.find(({ kind }) => kind === "rest"))?.name;
 }
 
 /** A test may call wrongly on purpose. */

@@ -28,7 +28,7 @@ export function findingsOf(comparison: Comparison): Finding[] {
   const findings = new Map<string, Finding>();
   for (const finding of RULES.flatMap((rule) => [...rule(comparison)])) {
     const key = `${finding.within.path} ${finding.at} ${
-      finding.kind === "override" && finding.message
+      finding.within.kind === "class" && finding.message
     }`;
     if (findings.has(key) && worth(findings.get(key)!) >= worth(finding)) continue;
     // Symbols only seem to vanish from a file that stopped parsing.

@@ -112,6 +112,28 @@ class Job(Base):
 Job().run()`,
 });
 
+check("a method is missed beside a callback, a __getattr__ and a base's namesake", {
+  "a.py": `
+class Base:
+    def stop(self): ...
+class Job(Base):
+    def __getattr__(self, name): return getattr(self.inner, name)
+    def «run|start»(self, step): return step(self.inner)
+    def «stop|halt»(self): return self.inner.kill(9)  # ?override
+    def go(self):
+        self.run(self.go)  # ?renamed
+        self.stop()  # ?renamed`,
+});
+
+check("a call that may be of a changed method is doubted only if it would not fit", {
+  "a.py": `
+class Box:
+    def put(self«|, item»): ...
+def f(thing):
+    thing.put()  # ?arguments
+    thing.put(1)`,
+});
+
 check("Python arguments are bound as Python binds them", {
   "a.py": `
 def more(a«|, b»): ...
@@ -120,6 +142,7 @@ def named(a, «b|c»=1): ...
 def only(a«|, /»): ...
 def starred(a, «|*, »b): ...
 def swapped(«a, b|b, a»): ...
+def pushed(«|first, »*rest): ...
 class Box:
     def __init__(self«|, size»): ...
     def put(self, a«|, b=0»): ...
@@ -134,6 +157,9 @@ only(a=1)  # !arguments
 starred(1, 2)  # !arguments
 starred(1, b=2)
 swapped(1, 2)  # ?arguments
+pushed(1)  # !arguments
+@pushed  # !arguments
+def anything(): ...
 box = Box()  # !arguments
 box.put(1)`,
 });

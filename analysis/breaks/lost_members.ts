@@ -9,7 +9,7 @@ import type { CallSite, CodeSymbol, Mention } from "../graph/model.ts";
 import { isConstructor } from "../query/incoming.ts";
 import { Key } from "../resolve/keys.ts";
 import { type Comparison, type Side, type Spot, spotAt } from "./comparison.ts";
-import { fateOf, type Finding } from "./finding.ts";
+import { fateOf, type Finding, labelOf } from "./finding.ts";
 import { canDeclare, expectedTypes } from "./receivers.ts";
 import { standingOf } from "./standing.ts";
 
@@ -20,11 +20,12 @@ export function* lostMembers(comparison: Comparison): Iterable<Finding> {
     const lost = new LostSymbol(comparison, before, after);
     yield* lost.mentions();
     yield* lost.fixtureRequests();
+    yield* lost.implementations();
   }
 }
 
-/** How surely a place meant the symbol: it alone, it among others, or perhaps. */
-type Tie = "sole" | "shared" | "unknown";
+/** How surely a place meant the symbol: it alone, it among others, perhaps, or as what implements it. */
+type Tie = "sole" | "shared" | "unknown" | "behind";
 
 class LostSymbol {
   #ties?: Map<string, Tie>;
@@ -49,8 +50,16 @@ class LostSymbol {
         const at = expr.kind === "string" ? expr.at + expr.text.lastIndexOf(name) : expr.at;
         const isKey = containerOf(spot) !== undefined;
         const tie = isKey ? this.#tieOfKey(spot) : this.#tieOf(spot);
-        if (!tie || (tie !== "unknown" && !isKey && this.#stillFinds(spot, at))) continue;
-        yield this.#finding(after.owner(spot), expr.line, at, tie, spot);
+        if (!tie) continue;
+        const finding = this.#finding(after.owner(spot), expr.line, at, tie, spot);
+        const instead = tie === "unknown" || isKey ? undefined : this.#foundInstead(spot, at, tie);
+        if (!instead && !this.#ownerStillHasIt()) yield finding;
+        else if (
+          instead && this.successor && tie === "sole" && this.comparison.predecessor(instead)
+        ) {
+          const message = `${finding.message}, so this now finds ${labelOf(instead)}`;
+          yield { ...finding, message, certain: false, repair: undefined };
+        }
       }
     }
   }
@@ -71,6 +80,21 @@ class LostSymbol {
       if (!isServed) {
         yield this.#finding(test, after.lineAt(test.path, parameter.at), parameter.at, "sole");
       }
+    }
+  }
+
+  /** What fits an interface without saying so must follow its renamed member too. */
+  *implementations(): Iterable<Finding> {
+    const { symbol, successor, comparison } = this;
+    if (!successor || symbol.parent?.kind !== "interface") return;
+    const edges = comparison.before.graph.edgesTo(symbol).flatMap(({ site }) => site.edges);
+    for (
+      const callee of new Set(
+        edges.filter(({ via }) => FOLLOWS.test(via)).map((edge) => edge.callee),
+      )
+    ) {
+      const now = comparison.successor(callee);
+      if (now?.name === symbol.name) yield this.#finding(now, now.line, now.fact.at, "behind");
     }
   }
 
@@ -149,32 +173,36 @@ class LostSymbol {
       const others = graph.referencesIn(reference.path).filter(({ at }) => at === reference.at);
       tie(reference, others.every(({ target }) => isKin(target)) ? "sole" : "shared");
     }
-    for (const { site, certainty } of graph.edgesTo(this.symbol)) {
-      const isAlone = site.edges.every(({ callee }) => isKin(callee));
-      const isKnown = certainty === "exact" || (!site.doubt && !site.external);
+    // TypeScript binds a call to the declared type, whatever stands behind that.
+    const isTyped = this.symbol.parent?.kind === "interface";
+    for (const { site, certainty, via } of graph.edgesTo(this.symbol)) {
+      const isAlone = site.edges.every((edge) =>
+        isKin(edge.callee) || (isTyped && FOLLOWS.test(edge.via))
+      );
+      const isKnown = certainty === "exact" || (isTyped && !FOLLOWS.test(via)) ||
+        (!site.doubt && !site.external);
       tie(site, isAlone && isKnown ? "sole" : "shared");
     }
     return ties;
   }
 
-  /** Whether the place finds another member of that name now: a base's, a library's, a new one. */
-  #stillFinds(spot: Spot, at: number): boolean {
+  /** What else of that name the place finds now: a base's member, or a new one. */
+  #foundInstead(spot: Spot, at: number, tie: Tie): CodeSymbol | undefined {
     const { before, after } = this.comparison;
     const orphans = new Set(
       before.graph.overridesOf(this.symbol).map((s) => this.comparison.successor(s)),
     );
-    const isOther = (symbol: CodeSymbol) => !orphans.has(symbol);
     const site = siteAt(after, spot, at);
-    if (site?.edges.some(({ callee, certainty }) => certainty === "exact" || isOther(callee))) {
-      // Where several classes arrive, one of them having the member mends nothing for the others.
-      return this.#tieOf(spot) === "sole" ||
-        site.edges.some(({ certainty }) => certainty === "exact");
-    }
-    if (this.#ownerStillHasIt()) return true;
-    return after.graph.referencesIn(spot.file.path).some((reference) =>
-      (reference.at === at || reference.at === spot.expr.at) &&
-      reference.target.name === this.symbol.name && isOther(reference.target)
-    );
+    const edges = (site?.edges ?? []).filter(({ callee }) => callee.name === this.symbol.name);
+    const exact = edges.find(({ certainty }) => certainty === "exact");
+    // Where several classes arrive, one of them having the member mends nothing for the others.
+    if (exact || tie !== "sole") return exact?.callee;
+    const found = site
+      ? edges.filter(({ via }) => !FOLLOWS.test(via)).map(({ callee }) => callee)
+      : after.graph.referencesIn(spot.file.path)
+        .filter((reference) => reference.at === at && reference.target.name === this.symbol.name)
+        .map(({ target }) => target);
+    return found.find((symbol) => !orphans.has(symbol));
   }
 
   #classesNow() {
@@ -208,7 +236,11 @@ const DOUBTS: Readonly<Record<Tie, string>> = {
   sole: "",
   shared: ", and this also reaches something else of that name",
   unknown: ", and this may mean it",
+  behind: ", and this is called in its place",
 };
+
+/** The rules of edges that only follow from another edge of their site. */
+const FOLLOWS = /^(override|implementation)$/;
 
 const EMPTY_BASES = /(^|\.)(object|ABC|Generic|Protocol|Exception|Error|Enum)$/;
 
