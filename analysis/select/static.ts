@@ -31,12 +31,12 @@ export function affectedBy(web: Builder, goals: readonly Goal[]): Affected {
 }
 
 /** The tests that reach one of these nodes. */
-export function reaching({ roots }: Builder, nodes: readonly Node[]): Affected {
+export function reaching({ roots, nodes: { web } }: Builder, nodes: readonly Node[]): Affected {
   if (nodes.length === 0) return { tests: new Map(), reached: new Set() };
-  const slice = new Slice(nodes);
+  const slice = new Slice(web, nodes);
   const found = slice.reach(roots.all.map(({ node }) => node));
   const tests = roots.all.filter(({ node }) => found.roots.has(node))
-    .map((root) => [root, slice.distances.get(root.node)!] as const);
+    .map((root) => [root, slice.distanceOf(root.node)] as const);
   return { tests: new Map(tests), reached: found.goals };
 }
 
@@ -46,7 +46,8 @@ export function filesRunning({ nodes, graph }: Builder, goals: readonly Goal[]) 
     definition?.isFunction
   );
   const { files } = graph.index;
-  const found = new Slice(functions, true).reach(files.map((path) => nodes.loading(path)));
+  const tops = files.map((path) => nodes.loading(path));
+  const found = new Slice(nodes.web, functions, true).reach(tops);
   return {
     paths: files.filter((path) => found.roots.has(nodes.loading(path))),
     goals: found.goals,

@@ -24,14 +24,16 @@ export interface Step {
 /** The steps from the test to a goal; undefined where the web has none. */
 export function chainTo(web: Builder, root: Root, goals: readonly Goal[]): Step[] | undefined {
   const nodes = goals.map(({ node }) => node);
-  const direct = new Slice(nodes).chain(root.node);
+  const direct = new Slice(web.nodes.web, nodes).chain(root.node);
   if (direct) return stepsOf(web, direct);
   const { paths } = filesRunning(web, goals);
-  const toImport = new Slice(paths.map((path) => web.nodes.imported(path))).chain(root.node);
+  const toImport = new Slice(web.nodes.web, paths.map((path) => web.nodes.imported(path))).chain(
+    root.node,
+  );
   const path = paths.find((one) => web.nodes.imported(one) === toImport?.at(-1)?.to);
   if (!toImport || !path) return undefined;
   const loading = web.nodes.loading(path);
-  const onward = new Slice(nodes, true).chain(loading)!;
+  const onward = new Slice(web.nodes.web, nodes, true).chain(loading)!;
   return stepsOf(web, [...toImport, { from: loading, to: loading }, ...onward]);
 }
 

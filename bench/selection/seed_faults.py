@@ -27,7 +27,9 @@ class Source:
             if isinstance(node, ast.ClassDef):
                 yield from self.in_block(node.body, f"{owner}{node.name}.")
             elif isinstance(node, Function):
-                yield from self.in_function(node, owner + node.name)
+                yield from self.in_function(
+                    node, owner + node.name, is_alone=len(body) == 1
+                )
             elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
                 target = (
                     node.targets[0] if isinstance(node, ast.Assign) else node.target
@@ -35,7 +37,7 @@ class Source:
                 kind = "attribute" if owner else "constant"
                 yield from self.in_value(node.value, kind, owner + ast.unparse(target))
 
-    def in_function(self, node: Function, name: str) -> Iterator[Fault]:
+    def in_function(self, node: Function, name: str, is_alone: bool) -> Iterator[Fault]:
         statements = node.body[1:] if ast.get_docstring(node) else node.body
         if not statements or ast.unparse(statements[0]) in ("...", "pass"):
             return
@@ -58,7 +60,11 @@ class Source:
             [node.lineno] + [decorator.lineno for decorator in node.decorator_list]
         )
         yield self.fault(
-            "deletion", name, self.offset(top, node.col_offset), self.end(node), "pass"
+            "deletion",
+            name,
+            self.offset(top, node.col_offset),
+            self.end(node),
+            "pass" if is_alone else "",
         )
 
     def in_value(self, value: ast.expr, kind: str, name: str) -> Iterator[Fault]:

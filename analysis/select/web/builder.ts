@@ -3,10 +3,11 @@
  * @module
  */
 
-import { type DefinitionFact, Flag } from "../../collect/facts.ts";
+import type { DefinitionFact } from "../../collect/facts.ts";
 import type { Graph } from "../../graph/graph.ts";
+import { isConftest } from "../../python/pytest/test_files.ts";
 import { testFinderFor } from "../../query/tests.ts";
-import { isNamed, lastName } from "../../resolve/children.ts";
+import { isNamed } from "../../resolve/children.ts";
 import { memo } from "../../resolve/maps.ts";
 import { isSymbol } from "../../resolve/naming.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
@@ -17,7 +18,7 @@ import { Dynamic, namesOfFile } from "./dynamic.ts";
 import { Mentions } from "./mentions.ts";
 import { linkImports, linkModuleValues } from "./modules.ts";
 import { Nodes } from "./nodes.ts";
-import { isTopLevel } from "./outline.ts";
+import { isTopLevel, isWrapper } from "./outline.ts";
 import { Registries } from "./registries.ts";
 import { Roots } from "./roots.ts";
 import type { Node } from "./web.ts";
@@ -42,6 +43,7 @@ export class Builder {
   readonly #mentions = new Map<SourceFile, Mentions>();
   readonly #definedNames = new Set<string>();
   readonly #mentionedMembers = new Set<string>();
+  readonly #assignedMembers = new Set<string>();
   readonly #tests = new Set<DefinitionFact>();
   readonly #argumentCallers = new Map<SourceFile, Set<Definition>>();
 
@@ -71,6 +73,7 @@ export class Builder {
     this.dynamic.link(files);
     linkImports(this, files);
     linkModuleValues(this, files);
+    this.registries.linkContents();
     return this;
   }
 
@@ -84,6 +87,10 @@ export class Builder {
 
   isTestFile(path: string): boolean {
     return testFinderFor(this.graph, path).isTestFile(path);
+  }
+
+  isLoadedByRunner(path: string): boolean {
+    return isConftest(path) || this.isTestFile(path);
   }
 
   /** Whether the file holds tests, or helps them. */
@@ -105,6 +112,11 @@ export class Builder {
     return this.#mentionedMembers.has(name);
   }
 
+  /** Whether a member of this name may hold any value, and is not only a method. */
+  isAssigned(name: string): boolean {
+    return this.#assignedMembers.has(name);
+  }
+
   /** Whether a function, or a class's constructor, may call what it is given before it returns. */
   callsArguments(callee: Definition): boolean {
     const { file } = callee;
@@ -117,13 +129,15 @@ export class Builder {
     const { outline } = this.mentionsIn(file);
     for (const name of namesOfFile(file.path)) this.#definedNames.add(name);
     for (const expr of file.exprs) {
-      if (expr.kind === "member") this.#mentionedMembers.add(expr.name);
+      if (expr.kind !== "member") continue;
+      (expr.usage === "write" ? this.#assignedMembers : this.#mentionedMembers).add(expr.name);
     }
     const classes: Definition[] = [];
     for (const definition of file.definitions) {
       const { fact } = definition;
       if (!isSymbol(fact)) continue;
       if (fact.kind !== "test" && fact.kind !== "suite") this.#definedNames.add(fact.name);
+      if (fact.kind === "variable") this.#assignedMembers.add(fact.name);
       if (fact.kind !== "class") continue;
       this.classes.add(definition, outline.childrenOf(definition));
       classes.push(definition);
@@ -169,17 +183,6 @@ export class Builder {
     };
     visit(file.module);
   }
-}
-
-/** A closure that stands in for a decorated function. It runs when that is called, not before. */
-function isWrapper({ fact, file, parent }: Definition): boolean {
-  if (!parent?.isFunction || fact.kind === "class") return false;
-  return fact.parameters.some(({ kind }) => kind === "rest") || Boolean(fact.flags & Flag.async) ||
-    fact.decorators.some((id) => {
-      const applied = file.exprs[id];
-      const made = applied.kind === "call" ? file.exprs[applied.callee] : undefined;
-      return made?.kind === "call" && lastName(file.exprs, made.callee) === "wraps";
-    });
 }
 
 function argumentCallersIn({ exprs, facts, definitions }: SourceFile): Set<Definition> {

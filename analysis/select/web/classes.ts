@@ -4,8 +4,9 @@
  * @module
  */
 
+import { Flag } from "../../collect/facts.ts";
 import { isDefinition } from "../../resolve/hierarchy.ts";
-import { memo } from "../../resolve/maps.ts";
+import { append, memo } from "../../resolve/maps.ts";
 import type { Definition } from "../../resolve/source_file.ts";
 import type { Builder } from "./builder.ts";
 import {
@@ -19,6 +20,11 @@ import {
 import { isInstanceField, isTopLevel } from "./outline.ts";
 import type { Node } from "./web.ts";
 
+/** The name under which an assignment to a member is known: it runs a setter, and no method. */
+export function assigned(name: string): string {
+  return `${name}=`;
+}
+
 export class Classes {
   readonly #ownMembers = new Map<Definition, Map<string, Node>>();
   readonly #anyMembers = new Map<Definition, Node>();
@@ -29,7 +35,11 @@ export class Classes {
 
   /** Notes a class of the repository. All are added before any is linked. */
   add(cls: Definition, members: readonly Definition[]): void {
-    this.#members.set(cls, Map.groupBy(members, ({ fact }) => fact.name));
+    const byName = Map.groupBy(members, ({ fact }) => fact.name);
+    for (const member of members.filter(isSettable)) {
+      append(byName, assigned(member.fact.name), member);
+    }
+    this.#members.set(cls, byName);
     for (const base of this.#classesOf(cls)) memo(this.#subclasses, base, () => []).push(cls);
   }
 
@@ -47,9 +57,7 @@ export class Classes {
 
   /** Whether a decorator, a metaclass or a base may read all its attributes, as for a dataclass. */
   isDeclarative(cls: Definition): boolean {
-    return this.#isDriven(cls) ||
-      this.#classesOf(cls).some((one) => one.fact.decorators.length > 0) ||
-      this.hooksOf(cls).length > 0;
+    return this.#isReadOutside(cls) || this.hooksOf(cls).length > 0;
   }
 
   /** What runs when the class statement does: metaclasses, and the hooks of its bases. */
@@ -75,9 +83,13 @@ export class Classes {
       const family = this.#subclasses.get(cls)!;
       const traits = {
         isDriven: family.some((one) => this.#isDriven(one)),
-        isDeclarative: family.some((one) => this.isDeclarative(one)),
+        isRead: family.some((one) => this.#isReadOutside(one)),
+        hasHooks: family.some((one) => this.hooksOf(one).length > 0),
       };
-      for (const member of [...members.values()].flat()) this.#linkMember(cls, member, traits);
+      for (const [name, named] of members) this.#linkFrom(nodes.member(name), cls, named);
+      for (const member of new Set([...members.values()].flat())) {
+        if (!this.builder.isTest(member)) this.#linkImplicit(cls, member, traits);
+      }
     }
     for (const [cls, names] of this.#ownMembers) {
       const family = this.#familyOf(cls);
@@ -88,17 +100,20 @@ export class Classes {
     for (const [cls, node] of this.#anyMembers) {
       for (const one of this.#familyOf(cls)) {
         const members = [...this.#members.get(one)?.values() ?? []].flat();
-        this.#linkFrom(node, one, members.filter((member) => !this.builder.isTest(member)));
+        // A private name is not built from outside input, so some string spells it.
+        const isOpen = (member: Definition) =>
+          !/^[_#]/.test(member.fact.name) && !this.builder.isTest(member);
+        this.#linkFrom(node, one, members.filter(isOpen));
       }
     }
   }
 
-  #linkMember(cls: Definition, member: Definition, traits: Traits): void {
+  /** The ways to a member that no code spells out. */
+  #linkImplicit(cls: Definition, member: Definition, traits: Traits): void {
     const { nodes } = this.builder;
     const { name } = member.fact;
     const [object, node] = [nodes.value(cls), nodes.value(member)];
-    if (this.builder.isTest(member)) return this.#linkFrom(nodes.member(name), cls, [member]);
-    this.#linkFrom(nodes.member(name), cls, [member]);
+
     nodes.web.link(nodes.word(name), node, { when: object, deferred: true });
 
     if (PICKLE_METHODS.has(name)) return nodes.web.link(nodes.pickles, node, { when: object });
@@ -106,10 +121,12 @@ export class Classes {
     const isAtOnce = CONSTRUCTORS.has(name) || !isTopLevel(cls) ||
       (isSpecial && !LATE_SPECIAL_METHODS.has(name));
     if (isAtOnce) return nodes.web.link(object, node);
+    if (name === "__call__") nodes.web.link(nodes.callsValues, node, { when: object });
     const isImplicit = member.isFunction
       ? traits.isDriven || PROTOCOL_METHODS.has(name) ||
         this.builder.registries.hasActiveDecorator(member)
-      : traits.isDeclarative || member.fact.kind === "class" || isInstanceField(member);
+      : traits.isRead || (traits.hasHooks && isComputed(member)) || member.fact.kind === "class" ||
+        isInstanceField(member);
     if (isSpecial || isImplicit || !this.builder.isMentioned(name)) {
       nodes.web.link(object, node, { deferred: !isInstanceField(member) || undefined });
     }
@@ -120,6 +137,17 @@ export class Classes {
     for (const member of members) {
       nodes.web.link(from, nodes.value(member), { when: nodes.value(cls) });
     }
+  }
+
+  #isReadOutside(cls: Definition): boolean {
+    const { program } = this.builder.nodes;
+    return this.#isDriven(cls) ||
+      this.#classesOf(cls).some(({ file, fact }) =>
+        fact.decorators.length > 0 ||
+        fact.conforms.some((id) =>
+          file.isPython && !/^(abc\.|$)/.test(program.externalNameOf(file, id) ?? "")
+        )
+      );
   }
 
   /** Whether code outside the repository may call any of its methods. */
@@ -142,7 +170,22 @@ export class Classes {
   }
 }
 
+/** What holds for a class or any of its subclasses. */
 interface Traits {
   readonly isDriven: boolean;
-  readonly isDeclarative: boolean;
+  /** A decorator or outside code may read any attribute. */
+  readonly isRead: boolean;
+  /** A metaclass of the repository may gather fields: attributes that are made by a call. */
+  readonly hasHooks: boolean;
+}
+
+function isSettable(member: Definition): boolean {
+  return member.is(Flag.setter) || (member.fact.kind === "variable" && isComputed(member));
+}
+
+/** Whether a class attribute is more than a literal, as a field or a descriptor is. */
+function isComputed({ file, parent, fact }: Definition): boolean {
+  const values = parent?.members.get(fact.name)?.fact.values ?? [];
+  return values.length === 0 ||
+    values.some((id) => !/^(constant|string|container)$/.test(file.exprs[id].kind));
 }

@@ -18,7 +18,7 @@ export const CLASS_HOOKS = words("__init_subclass__");
 /** Special methods that top-level code is taken not to set off, unless it names them. */
 export const LATE_SPECIAL_METHODS = words(`
   __repr__ __str__ __del__ __enter__ __exit__ __aenter__ __aexit__ __aiter__ __anext__ __await__
-  __dir__ __html__
+  __dir__ __html__ __call__
 `);
 
 /** Special methods that only copying and pickling call, and the names that show either. */
@@ -68,18 +68,23 @@ export const CLASS_TESTS = words(
   "isinstance issubclass raises warns assertRaises assertIsInstance",
 );
 
-/** Functions that read an attribute whose name is their second argument. */
-export const ATTRIBUTE_READERS = words("getattr hasattr");
+/** Outside functions that read an attribute which a string names. */
+export const ATTRIBUTE_READERS = words("getattr hasattr operator.attrgetter operator.methodcaller");
 
 /** Outside names that load or run code which a string names. */
 export const LOADERS = new RegExp(
-  "^(__import__|eval|exec|Function|importlib|pkgutil|runpy|imp|doctest|pkg_resources|" +
-    String.raw`django\.utils\.module_loading|werkzeug\.utils\.import_string|(node:)?vm)(\.|$)`,
+  String.raw`^(__import__|eval|exec|Function|imp|doctest|(node:)?vm)(\.|$)|` +
+    String
+      .raw`\.(import_module|import_string|spec_from_file_location|SourceFileLoader|resolve_name|locate)$`,
 );
+
+/** Outside names that load a package's entry points. */
+export const PLUGIN_LOADERS = /^(pluggy|stevedore)\b|\.(\w*entry_points?|EntryPoint)$/;
 
 /** Outside names that start a process. */
 export const SPAWNERS = new RegExp(
-  String.raw`^(subprocess|pexpect|sh|plumbum|os\.(system|popen|exec\w+|spawn\w+)|sys\.executable|` +
+  String
+    .raw`^(subprocess|runpy|pexpect|sh|plumbum|os\.(system|popen|exec\w+|spawn\w+)|sys\.executable|` +
     String
       .raw`asyncio\.create_subprocess_\w+|(node:)?(child_process|worker_threads)|execa|tinyexec|` +
     String.raw`cross-spawn|shelljs|zx|Worker|Deno\.(Command|run)|Bun\.spawn\w*)(\.|$)`,

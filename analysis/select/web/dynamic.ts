@@ -41,7 +41,11 @@ export class Dynamic {
     const entrances = this.#usesDjango()
       ? source.match(WORD)?.filter((word) => this.isEntrance(word))
       : [];
-    this.linkWords(from, [...source.match(QUOTED) ?? [], ...entrances ?? []].join(" "));
+    const quoted = source.match(QUOTED) ?? [];
+    this.linkWords(from, [...quoted, ...entrances ?? []].join(" "));
+    // A test that holds source code means to run it.
+    const { web, loadsByName } = this.builder.nodes;
+    if (quoted.some((text) => SOURCE_CODE.test(text))) web.link(from, loadsByName, DEFERRED);
   }
 
   /** Whether a framework finds code of the repository behind this word. */
@@ -62,19 +66,21 @@ export class Dynamic {
     const { nodes } = this.builder;
     const { web } = nodes;
     web.link(nodes.spawns, nodes.loadsByName);
+    web.link(nodes.spawns, nodes.loadsPlugins);
     const django = this.#djangoEntrance(files);
     for (const file of files) {
       const { path } = file;
       const { outline } = this.builder.mentionsIn(file);
       for (const symbol of outline.childrenOf(file.module)) this.#linkSymbol(symbol);
-      if (this.builder.isTestFile(path)) continue;
+      if (this.builder.isLoadedByRunner(path)) continue;
 
       const isProgram = outline.hasMainBlock || /(^|\/)(__main__\.py$|bin\/)/.test(path);
       const isUnimported = nodes.program.importersOf(path).length === 0;
       web.link(nodes.script(path), nodes.imported(path));
       for (const word of namesOfFile(path).map((name) => nodes.word(name))) {
-        web.link(word, nodes.script(path), { when: isProgram ? nodes.loadsByName : nodes.spawns });
-        if (isUnimported) {
+        web.link(word, nodes.script(path), { when: nodes.spawns });
+        web.link(word, nodes.imported(path), { when: nodes.loadsByName, deferred: true });
+        if (isUnimported && !isProgram) {
           web.link(word, nodes.module(path), { when: nodes.loadsByName, deferred: true });
         }
       }
@@ -95,7 +101,8 @@ export class Dynamic {
     return memo(this.#strings, text, () => {
       const node = nodes.web.node();
       nodes.web.link(node, nodes.word(text));
-      nodes.web.link(node, nodes.member(text));
+      nodes.web.link(node, nodes.member(text), DEFERRED);
+      nodes.web.link(node, nodes.member(text), { when: nodes.readsByName });
       return node;
     });
   }
@@ -106,10 +113,12 @@ export class Dynamic {
     if (kind === "test" || kind === "suite" || this.builder.isTest(symbol)) return;
     const named = nodes.web.find(`the name ${name}`);
     if (named) nodes.web.link(named, nodes.value(symbol));
+
+    // pytest itself finds what is decorated there: a fixture is asked for by its name.
+    if (this.builder.isLoadedByRunner(path) && symbol.fact.decorators.length > 0) return;
     const loaded = nodes.web.node();
     nodes.web.link(nodes.word(name), loaded, { when: nodes.loadsByName, deferred: true });
-    const when = this.builder.isTestFile(path) ? nodes.imported(path) : undefined;
-    nodes.web.link(loaded, nodes.value(symbol), { when });
+    nodes.web.link(loaded, nodes.value(symbol), { when: nodes.imported(path) });
   }
 
   #linkDottedPath(file: SourceFile, names: readonly string[], from: Node): void {
@@ -161,7 +170,7 @@ export class Dynamic {
       const inside = files.find(({ path, isPython }) => isPython && path.startsWith(folder));
       const entries = inside ? (index.text(manifest) ?? "").matchAll(ENTRY_POINT) : [];
       for (const [, path] of entries) {
-        this.#linkDottedPath(inside!, namesIn(path), nodes.loadsByName);
+        this.#linkDottedPath(inside!, namesIn(path), nodes.loadsPlugins);
       }
     }
   }
@@ -199,6 +208,7 @@ export function namesOfFile(path: string): string[] {
 const DEFERRED = { deferred: true };
 const WORD = /[\p{ID_Start}_$][\p{ID_Continue}$]*/gu;
 const QUOTED = /("""|'''|`)[^]*?\1|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+const SOURCE_CODE = /(?:^|["'`;]|\\n)\s*(?:import [\w{*]|from [\w.]+ import )/m;
 const MANIFEST = /(^|\/)(pyproject\.toml|setup\.cfg|setup\.py)$/;
 const ENTRY_POINT = /=\s*["']?([\w.]+:[\w.]+)/g;
 

@@ -17,6 +17,7 @@ import type { Declaration } from "../../resolve/declarations.ts";
 import { memo } from "../../resolve/maps.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { Builder } from "./builder.ts";
+import { assigned } from "./classes.ts";
 import {
   ATTRIBUTE_READERS,
   CLASS_TESTS,
@@ -24,11 +25,13 @@ import {
   LOADERS,
   MUTATORS,
   PICKLERS,
+  PLUGIN_LOADERS,
   SPAWNERS,
 } from "./conventions.ts";
-import { isInstanceField, isTopLevel, Outline } from "./outline.ts";
+import { isInstanceField, isTopLevel, isWrapper, Outline } from "./outline.ts";
+import type { StateUse } from "./registries.ts";
 import { isExportedObject, Targets } from "./targets.ts";
-import type { Node } from "./web.ts";
+import type { LinkOptions, Node } from "./web.ts";
 
 /** Who makes a mention. */
 interface Origin {
@@ -71,7 +74,10 @@ export class Mentions {
         if (this.outline.parentOf(id)) this.#named(id, expr);
         return;
       case "member":
-        if (expr.usage === "write") this.#write(expr.object, expr);
+        // In a metaclass, `cls.name = …` sets up the new class, and shares nothing.
+        if (expr.usage === "write" && !this.targets.classOf(expr.object)) {
+          this.#write(expr.object, expr);
+        } else if (expr.usage === "write") this.#write(expr.object, expr, "cache");
         return this.#member(id, expr);
       case "index":
         if (expr.usage === "write" || expr.usage === "delete") this.#write(expr.object, expr);
@@ -123,19 +129,16 @@ export class Mentions {
   }
 
   #member(id: ExprId, expr: MemberExpr): void {
-    const { classes, nodes } = this.builder;
+    const { classes } = this.builder;
     const found = this.targets.of(id);
     this.#named(id, expr);
     if (expr.usage === "type") return;
-    const object = this.file.exprs[expr.object];
-    const isSettled = found.length > 0 && this.targets.of(expr.object).every(isNamespace);
-    if (object.kind === "self" || object.kind === "super") {
-      const cls = this.file.definitions[object.definition];
-      this.#reach(id, expr, classes.ownMember(cls, expr.name), true);
-    } else if (!isSettled) {
-      this.#reach(id, expr, nodes.member(expr.name), true);
+    const isSettled = this.targets.isLiteral(expr.object) ||
+      (found.length > 0 && this.targets.of(expr.object).every(isNamespace));
+    if (!isSettled) {
+      const name = expr.usage === "write" ? assigned(expr.name) : expr.name;
+      this.#reach(id, expr, classes.ownMember(this.targets.classOf(expr.object), name), true);
     }
-    if (expr.name === "__dict__") this.#computed(id, expr.object, NONE);
   }
 
   #call(id: ExprId, call: CallExpr): void {
@@ -143,7 +146,9 @@ export class Mentions {
     const callee = exprs[call.callee];
     const outside = this.targets.externalNameOf(call.callee) ?? "";
     const [first, second] = call.arguments.map(({ value }) => value);
-    if (ATTRIBUTE_READERS.has(outside) && second !== undefined) this.#computed(id, first, second);
+    if (ATTRIBUTE_READERS.has(outside)) this.#reach(id, call, this.builder.nodes.readsByName, true);
+    if (outside === "getattr" && second !== undefined) this.#computed(id, first, second);
+    if (this.#isEntry(call.callee)) this.#reach(id, call, this.builder.nodes.callsEntries, true);
     if (outside === "globals" || outside === "require") {
       const { nodes } = this.builder;
       this.#reach(
@@ -154,8 +159,9 @@ export class Mentions {
       );
     }
     if (callee.kind === "member" && first !== undefined && MUTATORS.test(callee.name)) {
-      this.#write(callee.object, call, callee.name === "setdefault");
+      this.#write(callee.object, call, callee.name === "setdefault" ? "both" : "registry");
     }
+    if (this.#callsValue(call)) this.#reach(id, call, this.builder.nodes.callsValues, true);
     const origin = this.#originOf(id, call);
     if (origin.isLoading) this.builder.registries.addCall(this, id, origin.nodes, origin.symbol);
     else {
@@ -164,21 +170,42 @@ export class Mentions {
     }
   }
 
-  /** `getattr(object, key)` or `object[key]`. Strings elsewhere stand in for most keys. */
-  #computed(id: ExprId, object: ExprId, key: ExprId | undefined): void {
-    const { exprs, definitions } = this.file;
-    const [holder, name] = [exprs[object], exprs[key ?? NONE]];
-    const isSpelled = name?.kind === "string" || name?.kind === "constant";
-    if (holder?.kind !== "self" || isSpelled || key === NONE) return;
-    const any = this.builder.classes.anyMember(definitions[holder.definition]);
-    this.#reach(id, exprs[id] as Place, any, false);
+  /** Whether what it calls may be an object with a `__call__`. */
+  #callsValue({ callee }: CallExpr): boolean {
+    const found = this.targets.of(callee);
+    if (found.length > 0) return found.some(({ kind }) => kind === "variable");
+    const expr = this.file.exprs[callee];
+    return expr.kind !== "member" || this.builder.isAssigned(expr.name);
   }
 
-  #write(target: ExprId, place: Place, isStore = true): void {
+  /** Whether it is `table[key]`, `table.get(key)` or a loop's item, or a local that holds one. */
+  #isEntry(id: ExprId, throughLocals = true): boolean {
+    const { exprs, facts } = this.file;
+    const expr = exprs[id];
+    if (expr.kind === "call") {
+      return /^(get|pop|shift|next)$/.test(lastName(exprs, expr.callee) ?? "");
+    }
+    if (expr.kind === "member") return !this.file.isPython && this.builder.isAssigned(expr.name);
+    if (expr.kind !== "name") return expr.kind === "index" || expr.kind === "element";
+    const values = throughLocals ? facts.variables[expr.variable]?.values ?? [] : [];
+    return values.some((value) => this.#isEntry(value, false));
+  }
+
+  /** `getattr(object, key)` or `object[key]`. Strings elsewhere stand in for most keys. */
+  #computed(id: ExprId, object: ExprId, key: ExprId | undefined): void {
+    const { exprs } = this.file;
+    const name = exprs[key ?? NONE];
+    if (name?.kind === "string" || name?.kind === "constant") return;
+    const any = this.builder.classes.anyMember(this.targets.classOf(object));
+    this.#reach(id, exprs[id] as Place, any, false);
+    this.#reach(id, exprs[id] as Place, this.builder.nodes.readsByName, true);
+  }
+
+  #write(target: ExprId, place: Place, use: StateUse = "both"): void {
     const holders = this.targets.holdersOf(target);
     const owner = this.unitOf(this.file.definitions[place.owner]);
     if (holders.length > 0 && !isTopLevel(owner)) {
-      this.builder.registries.addWrite(this.builder.nodes.code(owner), holders, isStore);
+      this.builder.registries.addWrite(this.builder.nodes.code(owner), holders, use);
     }
   }
 
@@ -197,6 +224,7 @@ export class Mentions {
   #external(id: ExprId, place: Place, name: string): void {
     const { nodes } = this.builder;
     if (LOADERS.test(name)) this.#reach(id, place, nodes.loadsByName, false);
+    if (PLUGIN_LOADERS.test(name)) this.#reach(id, place, nodes.loadsPlugins, false);
     if (PICKLERS.test(name)) this.#reach(id, place, nodes.pickles, true);
     if (SPAWNERS.test(name) && this.builder.isTestSide(this.file.path)) {
       this.#reach(id, place, nodes.spawns, false);
@@ -206,32 +234,50 @@ export class Mentions {
   #mention(id: ExprId, place: Place & { usage?: string }, found: Declaration): void {
     const { nodes } = this.builder;
     if (found.kind === "module") {
-      const isSpelled = this.file.exprs[this.outline.callGiven(id)?.arguments[1]?.value ?? NONE];
       if (found.module.kind !== "file" || place.usage === "type") return;
-      // As in `setattr(module, "name", …)`.
-      const node = isSpelled?.kind === "string" && !isSpelled.partial
-        ? nodes.global(isSpelled.text)
-        : nodes.module(found.module.path);
-      return this.#reach(id, place, node, false);
+      return this.#reach(id, place, this.#nodeForModule(id, found.module.path), false);
     }
     const isMere = place.usage === "type" ? !this.#areTypesRead(id, place) : this.#isClassTest(id);
     if (found.kind === "variable") {
       if (isMere && place.usage === "type") return;
-      this.#reach(id, place, nodes.variable(found.variable), this.#isUsedAtOnce(id));
+      const parent = this.outline.parentOf(id);
+      const shallow = parent?.kind === "operator" && parent.method === "__contains__" &&
+        parent.left === id;
+      this.#reach(id, place, nodes.variable(found.variable), this.#isUsedAtOnce(id), { shallow });
     } else if (found.kind === "definition") {
       const { definition } = found;
-      if (isMere && definition.isFunction) return;
+      // A wrapper comes with the function around it, by a link that loading does not follow.
+      if (
+        definition.isFunction && (isMere || (isWrapper(definition) && !this.outline.callOf(id)))
+      ) return;
       const node = isMere ? nodes.code(definition) : nodes.value(definition);
-      this.#reach(id, place, node, !isMere && this.#isRunAtOnce(id, definition));
+      const runs = !isMere && this.#isRunAtOnce(id, definition);
+      if (runs || !definition.isFunction || !this.#isKept(id)) this.#reach(id, place, node, runs);
+      else this.#reach(id, place, nodes.kept(definition), false);
     }
   }
 
+  #nodeForModule(id: ExprId, path: string): Node {
+    const { nodes } = this.builder;
+    const call = this.outline.callGiven(id);
+    const second = this.file.exprs[call?.arguments[1]?.value ?? NONE];
+    // As in `setattr(module, "name", …)`.
+    if (second?.kind === "string" && !second.partial) return nodes.global(second.text);
+    return call || !this.file.isPython ? nodes.module(path) : nodes.moduleAtHand(path);
+  }
+
   /** Links the mention's origin to a node; with `runs`, the file's loading reaches it too. */
-  #reach(id: ExprId, place: Place, to: Node | undefined, runs: boolean): void {
+  #reach(
+    id: ExprId,
+    place: Place,
+    to: Node | undefined,
+    runs: boolean,
+    options?: LinkOptions,
+  ): void {
     if (!to) return;
     const { nodes } = this.builder;
     const origin = this.#originOf(id, place);
-    for (const from of origin.nodes) nodes.web.link(from, to);
+    for (const from of origin.nodes) nodes.web.link(from, to, options);
     for (const variable of this.outline.variablesHolding(id)) {
       nodes.web.link(nodes.variable(variable), to, { deferred: !origin.isLoading || undefined });
     }
@@ -301,6 +347,12 @@ export class Mentions {
     return !definition.isFunction || callees.some((one) => this.builder.callsArguments(one));
   }
 
+  /** Whether a value is put away for later: passed on, or placed in a table. */
+  #isKept(id: ExprId): boolean {
+    const kind = this.outline.parentOf(id)?.kind;
+    return kind === "call" || kind === "container";
+  }
+
   #isUsedAtOnce(id: ExprId): boolean {
     const kind = this.outline.parentOf(id)?.kind;
     return kind !== undefined && (kind !== "container" || this.outline.callGiven(id) !== undefined);
@@ -320,7 +372,9 @@ export class Mentions {
     const { classes, registries } = this.builder;
     if (!this.file.isPython) return (symbol.parent?.fact.decorators.length ?? 0) > 0;
     if (symbol.isFunction) return registries.hasActiveDecorator(symbol);
-    return symbol.parent?.fact.kind === "class" ? classes.isDeclarative(symbol.parent) : true;
+    return symbol.parent?.fact.kind === "class"
+      ? classes.isDeclarative(symbol.parent)
+      : symbol.fact.kind === "type";
   }
 }
 

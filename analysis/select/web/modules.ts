@@ -9,6 +9,7 @@ import type { Program } from "../../resolve/program.ts";
 import type { SourceFile } from "../../resolve/source_file.ts";
 import type { Builder } from "./builder.ts";
 import { undecorated } from "./targets.ts";
+import type { Node } from "./web.ts";
 
 /** Links each file's import to the imports that it makes, and to its own top level. */
 export function linkImports({ nodes }: Builder, files: readonly SourceFile[]): void {
@@ -22,32 +23,43 @@ export function linkImports({ nodes }: Builder, files: readonly SourceFile[]): v
   }
 }
 
-/** Links each module that some code holds as a value to all its names. */
+/** Links each module that some code holds as a value to its names. */
 export function linkModuleValues(builder: Builder, files: readonly SourceFile[]): void {
   const { nodes } = builder;
+  linkNames(builder, files, (path) => nodes.moduleAtHand(path), (name) => nodes.member(name));
+  linkNames(builder, files, (path) => nodes.module(path), () => undefined);
+}
+
+function linkNames(
+  { nodes }: Builder,
+  files: readonly SourceFile[],
+  nodeOf: (path: string) => Node,
+  conditionFor: (name: string) => Node | undefined,
+): void {
   const { program, web } = nodes;
-  const held = new Set(files.filter(({ path }) => nodes.module(path).incoming.length > 0));
+  const held = new Set(files.filter(({ path }) => nodeOf(path).incoming.length > 0));
   for (const file of held) {
-    const module = nodes.module(file.path);
-    const hold = (path: string) => {
+    const module = nodeOf(file.path);
+    const hold = (path: string, when?: Node) => {
       held.add(program.file(path));
-      web.link(module, nodes.module(path));
+      web.link(module, nodeOf(path), { when });
     };
-    web.link(module, nodes.imported(file.path), { deferred: true });
+    web.link(module, nodes.imported(file.path), DEFERRED);
     for (const id of file.facts.stars) {
       const target = program.resolveModule(file, (file.exprs[id] as ImportExpr).module);
       if (target.kind === "file") hold(target.path);
     }
-    for (const variable of file.module.members.values()) {
-      web.link(module, nodes.variable(variable), { deferred: true });
+    for (const [name, variable] of file.module.members) {
+      const when = conditionFor(name);
+      const options = { when, deferred: true };
+      web.link(module, nodes.variable(variable), options);
       const declared = variable.fact.values.flatMap((id) => program.declarations.namedBy(file, id));
       for (const found of declared.flatMap(undecorated)) {
-        if (found.kind === "variable") web.link(module, nodes.variable(found.variable), DEFERRED);
-        if (found.kind === "definition") web.link(module, nodes.value(found.definition), DEFERRED);
+        if (found.kind === "variable") web.link(module, nodes.variable(found.variable), options);
+        if (found.kind === "definition") web.link(module, nodes.value(found.definition), options);
         // A Python module's names include all that it imports for its own use.
-        if (found.kind === "module" && found.module.kind === "file" && !file.isPython) {
-          hold(found.module.path);
-        }
+        const isInner = found.kind === "module" && (when || !file.isPython);
+        if (isInner && found.module.kind === "file") hold(found.module.path, when);
       }
     }
   }

@@ -12,11 +12,20 @@ export class Nodes {
   readonly web: Web = new Web();
   /** The test can load code that a string names. */
   readonly loadsByName: Node = this.web.named("code that is loaded by name");
+  /** The test can load what installed packages declare as entry points. */
+  readonly loadsPlugins: Node = this.web.named("an entry point");
+  /** The test calls something that no definition is named for. */
+  readonly callsValues: Node = this.web.named("a call of some value");
+  /** The test calls what it took out of a list or a table. */
+  readonly callsEntries: Node = this.web.named("a call of a table's entry");
+  /** The test reads an attribute by a string. */
+  readonly readsByName: Node = this.web.named("getattr");
   /** The test can start a process. */
   readonly spawns: Node = this.web.named("a child process");
   /** The test can copy or pickle an object. */
   readonly pickles: Node = this.web.named("copying or pickling");
   readonly #code = new Map<Definition | Variable, Node>();
+  readonly #kept = new Map<Definition, Node>();
   readonly #objects = new Map<Definition, Node>();
 
   constructor(readonly program: Program) {}
@@ -38,6 +47,16 @@ export class Nodes {
     return memo(this.#objects, definition, () => {
       const node = this.web.node(undefined, definition);
       this.web.link(node, this.code(definition));
+      return node;
+    });
+  }
+
+  /** The function is put away for later. While a module loads, only a call of an entry runs it. */
+  kept(definition: Definition): Node {
+    return memo(this.#kept, definition, () => {
+      const node = this.web.node();
+      this.web.link(node, this.code(definition), { deferred: true });
+      this.web.link(node, this.code(definition), { when: this.callsEntries });
       return node;
     });
   }
@@ -65,6 +84,11 @@ export class Nodes {
   /** The test holds the module itself, and can read any of its names. */
   module(path: string): Node {
     return this.web.named(`the module ${path}`);
+  }
+
+  /** The test holds the module, but hands it to nothing that could list its names. */
+  moduleAtHand(path: string): Node {
+    return this.web.named(`a reference to ${path}`);
   }
 
   /** The file is run as a program. */

@@ -5,7 +5,7 @@
  */
 
 import { type CallExpr, type Expr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
-import { childrenOf } from "../../resolve/children.ts";
+import { childrenOf, lastName } from "../../resolve/children.ts";
 import { append } from "../../resolve/maps.ts";
 import { isSymbol } from "../../resolve/naming.ts";
 import type { Definition, SourceFile, Variable } from "../../resolve/source_file.ts";
@@ -119,6 +119,17 @@ export function isTopLevel({ fact, parent }: Definition): boolean {
 export function isInstanceField({ fact, parent, file }: Definition): boolean {
   return fact.kind === "variable" && !file.isPython && parent?.fact.kind === "class" &&
     !(fact.flags & Flag.static);
+}
+
+/** A closure that stands in for a decorated function. It runs when that is called, not before. */
+export function isWrapper({ fact, file, parent }: Definition): boolean {
+  if (!parent?.isFunction || fact.kind === "class") return false;
+  return fact.parameters.some(({ kind }) => kind === "rest") || Boolean(fact.flags & Flag.async) ||
+    fact.decorators.some((id) => {
+      const applied = file.exprs[id];
+      const made = applied.kind === "call" ? file.exprs[applied.callee] : undefined;
+      return made?.kind === "call" && lastName(file.exprs, made.callee) === "wraps";
+    });
 }
 
 const NO_VARIABLES: readonly Variable[] = [];

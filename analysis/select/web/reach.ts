@@ -5,49 +5,50 @@
  */
 
 import { append } from "../../resolve/maps.ts";
-import type { Link, Node } from "./web.ts";
+import type { Link, Node, Web } from "./web.ts";
 
 /** The part of the web that bears on some goals. */
 export class Slice {
-  /** How many links lie between a node and the nearest goal, whatever their conditions. */
-  readonly distances = new Map<Node, number>();
-  readonly #places = new Map<Node, number>();
-  /** The links that a node starts or conditions. */
-  readonly #dependents = new Map<Node, Link[]>();
+  readonly #distances: Int32Array;
 
   /** With `whileLoading`, deferred links are left out. */
-  constructor(private readonly goals: readonly Node[], whileLoading = false) {
-    const follows = (link: Link) => !(whileLoading && link.deferred);
-    for (const goal of goals) this.distances.set(goal, 0);
-    for (const [node, distance] of this.distances) {
-      for (const { from } of node.incoming.filter(follows)) {
-        if (!this.distances.has(from)) this.distances.set(from, distance + 1);
-      }
-    }
-    const include = (node: Node) =>
-      this.#places.has(node) || this.#places.set(node, this.#places.size);
-    goals.forEach(include);
-    for (const node of this.#places.keys()) {
-      for (const link of node.incoming.filter(follows)) {
-        for (const source of link.when ? [link.from, link.when] : [link.from]) {
-          include(source);
-          append(this.#dependents, source, link);
-        }
+  constructor(
+    private readonly web: Web,
+    private readonly goals: readonly Node[],
+    private readonly whileLoading = false,
+  ) {
+    const distances = this.#distances = new Int32Array(web.size).fill(ABSENT);
+    const queue = [...goals];
+    for (const { id } of goals) distances[id] = 0;
+    for (const node of queue) {
+      for (const { from } of this.#linksInto(node)) {
+        if (distances[from.id] !== ABSENT) continue;
+        distances[from.id] = distances[node.id] + 1;
+        queue.push(from);
       }
     }
   }
 
+  /** How many links lie between a node and the nearest goal, whatever their conditions. */
+  distanceOf(node: Node): number {
+    return this.#distances[node.id] ?? ABSENT;
+  }
+
   /** The roots that reach a goal, and the goals that a root reaches. */
   reach(candidates: Iterable<Node>): { roots: Set<Node>; goals: Set<Node> } {
-    const all = [...candidates].filter((root) => this.distances.has(root));
+    const all = [...candidates].filter((root) => this.distanceOf(root) !== ABSENT);
     const found = { roots: new Set<Node>(), goals: new Set<Node>() };
+    if (all.length === 0) return found;
+    const { places, size, rules } = this.#rules();
     for (let start = 0; start < all.length; start += ROOTS_AT_ONCE) {
       const roots = all.slice(start, start + ROOTS_AT_ONCE);
       const words = Math.ceil(roots.length / 32);
-      const bits = this.#spread(roots, words);
+      const bits = new Int32Array(size * words);
+      roots.forEach((root, bit) => bits[places[root.id] * words + (bit >> 5)] |= 1 << bit);
+      spread(rules, bits, words, roots.map((root) => places[root.id]));
       const union = new Int32Array(words);
       for (const goal of this.goals) {
-        const at = this.#places.get(goal)! * words;
+        const at = places[goal.id] * words;
         for (let word = 0; word < words; word++) {
           if (bits[at + word] !== 0) found.goals.add(goal);
           union[word] |= bits[at + word];
@@ -60,46 +61,100 @@ export class Slice {
 
   /** A shortest chain of links from one root to a goal; undefined where there is none. */
   chain(root: Node): Link[] | undefined {
+    const dependents = new Map<Node, Link[]>();
+    for (const link of this.#sourcesFirst().flatMap((node) => this.#linksInto(node))) {
+      for (const source of sourcesOf(link)) append(dependents, source, link);
+    }
     const arrivals = new Map<Node, Link | undefined>([[root, undefined]]);
-    const goals = new Set(this.goals);
     for (const node of arrivals.keys()) {
-      if (goals.has(node)) {
+      if (this.distanceOf(node) === 0) {
         const chain: Link[] = [];
         for (let link = arrivals.get(node); link; link = arrivals.get(link.from)) chain.push(link);
         return chain.reverse();
       }
-      for (const link of this.#dependents.get(node) ?? []) {
-        const isOpen = arrivals.has(link.from) && (!link.when || arrivals.has(link.when));
+      for (const link of dependents.get(node) ?? []) {
+        const isOpen = sourcesOf(link).every((source) => arrivals.has(source));
         if (isOpen && !arrivals.has(link.to)) arrivals.set(link.to, link);
       }
     }
     return undefined;
   }
 
-  /** For each node, the set of roots that reach it: `words` numbers at its place. */
-  #spread(roots: readonly Node[], words: number): Int32Array {
-    const places = this.#places;
-    const bits = new Int32Array(places.size * words);
-    roots.forEach((root, bit) => bits[places.get(root)! * words + (bit >> 5)] |= 1 << bit);
-    const pending = new Set(roots);
-    for (const node of pending) {
-      pending.delete(node);
-      for (const link of this.#dependents.get(node) ?? []) {
-        const from = places.get(link.from)! * words;
-        const when = link.when ? places.get(link.when)! * words : from;
-        const to = places.get(link.to)! * words;
-        let gained = 0;
-        for (let word = 0; word < words; word++) {
-          const arriving = bits[from + word] & bits[when + word];
-          gained |= arriving & ~bits[to + word];
-          bits[to + word] |= arriving;
-        }
-        if (gained !== 0) pending.add(link.to);
+  /** Numbers the nodes, and gives each link as three such numbers: from, when and to. */
+  #rules(): { places: Int32Array; size: number; rules: Int32Array } {
+    const order = this.#sourcesFirst();
+    const places = new Int32Array(this.web.size);
+    order.forEach(({ id }, place) => places[id] = place);
+    const rules: number[] = [];
+    order.forEach((node, place) => {
+      for (const { from, when } of this.#linksInto(node)) {
+        rules.push(places[from.id], places[(when ?? from).id], place);
+      }
+    });
+    return { places, size: order.length, rules: Int32Array.from(rules) };
+  }
+
+  /** Every node that a goal depends on. But for cycles, each comes after its own sources. */
+  #sourcesFirst(): Node[] {
+    const order: Node[] = [];
+    const visits = new Uint8Array(this.web.size);
+    const stack = [...this.goals];
+    while (stack.length > 0) {
+      const node = stack.at(-1)!;
+      if (visits[node.id] > 0) {
+        stack.pop();
+        if (visits[node.id] === 1) order.push(node);
+        visits[node.id] = 2;
+        continue;
+      }
+      visits[node.id] = 1;
+      for (const { from, when } of this.#linksInto(node)) {
+        if (visits[from.id] === 0) stack.push(from);
+        if (when && visits[when.id] === 0) stack.push(when);
       }
     }
-    return bits;
+    return order;
+  }
+
+  #linksInto({ incoming }: Node): readonly Link[] {
+    return this.whileLoading ? incoming.filter(({ deferred }) => !deferred) : incoming;
   }
 }
+
+/** Applies the rules until no set grows. A rule is passed over while its sources stand still. */
+function spread(
+  rules: Int32Array,
+  bits: Int32Array,
+  words: number,
+  roots: readonly number[],
+): void {
+  const grewIn = new Int32Array(bits.length / words).fill(-2);
+  for (const root of roots) grewIn[root] = 0;
+  for (let round = 0, isGrowing = true; isGrowing; round++) {
+    isGrowing = false;
+    for (let rule = 0; rule < rules.length; rule += 3) {
+      if (grewIn[rules[rule]] < round - 1 && grewIn[rules[rule + 1]] < round - 1) continue;
+      const from = rules[rule] * words;
+      const when = rules[rule + 1] * words;
+      const to = rules[rule + 2] * words;
+      let gained = 0;
+      for (let word = 0; word < words; word++) {
+        const arriving = bits[from + word] & bits[when + word];
+        gained |= arriving & ~bits[to + word];
+        bits[to + word] |= arriving;
+      }
+      if (gained === 0) continue;
+      grewIn[rules[rule + 2]] = round;
+      isGrowing = true;
+    }
+  }
+}
+
+function sourcesOf({ from, when }: Link): Node[] {
+  return when ? [from, when] : [from];
+}
+
+const ABSENT = -1;
 
 /** Holds the sets to 512 bytes a node, however many tests there are. */
 const ROOTS_AT_ONCE = 4096;

@@ -11,25 +11,32 @@ import type { Declaration } from "../../resolve/declarations.ts";
 import { append, memo } from "../../resolve/maps.ts";
 import type { Definition } from "../../resolve/source_file.ts";
 import type { Builder } from "./builder.ts";
-import { CONSTRUCTORS, MUTATORS, PASSIVE_DECORATORS } from "./conventions.ts";
+import { CONSTRUCTORS, MUTATORS, PASSIVE_DECORATORS, PICKLE_METHODS } from "./conventions.ts";
 import type { Mentions } from "./mentions.ts";
 import type { Node } from "./web.ts";
+
+/** What a write to lasting state may be for. */
+export type StateUse = "registry" | "cache" | "both";
 
 export class Registries {
   readonly #writes = new Map<Node, Declaration[]>();
   readonly #caches = new Map<Node, Declaration[]>();
   readonly #callees = new Map<Node, Definition[]>();
   readonly #written = new Map<Definition, readonly Declaration[]>();
+  /** For each holder, what it holds. A `__getattr__` takes out only what is asked for by name. */
+  readonly #contents = new Map<Node, { readonly any: Node; readonly byName: Node }>();
+  /** The functions that fill a holder on loading. */
+  readonly #registrars = new Set<Node>();
   /** Run once every file has told what its functions write. */
   readonly #pending: (() => void)[] = [];
 
   constructor(private readonly builder: Builder) {}
 
-  /** A function puts something into these variables or classes; by assignment, if `isStore`. */
-  addWrite(writer: Node, holders: readonly Declaration[], isStore: boolean): void {
+  /** A function puts something into these variables or classes. */
+  addWrite(writer: Node, holders: readonly Declaration[], use: StateUse): void {
     for (const holder of holders) {
-      append(this.#writes, writer, holder);
-      if (isStore) append(this.#caches, writer, holder);
+      if (use !== "cache") append(this.#writes, writer, holder);
+      if (use !== "registry") append(this.#caches, writer, holder);
     }
   }
 
@@ -109,6 +116,19 @@ export class Registries {
     }
   }
 
+  /** Whoever reaches a holder reaches what it holds, except the code that only puts things in. */
+  linkContents(): void {
+    const { web } = this.builder.nodes;
+    for (const [holder, contents] of this.#contents) {
+      for (const { from, when, shallow } of holder.incoming) {
+        if (shallow || onlyRestores(from)) continue;
+        const written = this.#registrars.has(from) ? this.#writes.get(from) ?? [] : [];
+        const to = from.definition?.fact.name === "__getattr__" ? contents.byName : contents.any;
+        if (!this.#nodesOf(written).includes(holder)) web.link(from, to, { when });
+      }
+    }
+  }
+
   #holdersOfStatement(mentions: Mentions, root: ExprId): Declaration[] {
     const { file: { exprs }, targets } = mentions;
     let expr = exprs[root];
@@ -161,6 +181,7 @@ export class Registries {
       for (const [definition, depth] of depths) {
         const node = nodes.code(definition);
         written.push(...this.#writes.get(node) ?? []);
+        this.#registrars.add(node);
         const callees = depth < MAX_DEPTH ? this.#callees.get(node) ?? [] : [];
         for (const next of [...this.#partsOf(definition, start), ...callees]) {
           if (!depths.has(next)) depths.set(next, depth + 1);
@@ -185,7 +206,16 @@ export class Registries {
   #hold(holders: readonly Declaration[], held: Node, path: string): void {
     const { nodes } = this.builder;
     const options = { when: nodes.imported(path), deferred: true };
-    for (const node of this.#nodesOf(holders)) nodes.web.link(node, held, options);
+    for (const holder of this.#nodesOf(holders)) {
+      const { any, byName } = memo(
+        this.#contents,
+        holder,
+        () => ({ any: nodes.web.node(), byName: nodes.web.node() }),
+      );
+      const name = held.definition?.fact.name;
+      nodes.web.link(any, held, options);
+      nodes.web.link(byName, held, name ? { when: nodes.member(name), deferred: true } : options);
+    }
   }
 
   #nodesOf(holders: readonly Declaration[]): Node[] {
@@ -201,6 +231,12 @@ export class Registries {
 /** A registry is seldom more than a few calls from the function that fills it. */
 const MAX_DEPTH = 4;
 
+/** Code that only unpickling calls takes out of a registry what its caller already held. */
+function onlyRestores({ incoming }: Node): boolean {
+  const callers = incoming.flatMap(({ from, deferred }) => deferred ? [] : from.definition ?? []);
+  return callers.length > 0 && callers.every(({ fact }) => PICKLE_METHODS.has(fact.name));
+}
+
 /** `a.b` of `a.b(c)(d)`. */
 function headOf({ file: { exprs } }: Mentions, id: ExprId): ExprId {
   for (let expr = exprs[id]; expr.kind === "call"; expr = exprs[id]) id = expr.callee;
@@ -208,5 +244,7 @@ function headOf({ file: { exprs } }: Mentions, id: ExprId): ExprId {
 }
 
 function isActive(outsideName: string | undefined): boolean {
-  return outsideName !== undefined && !PASSIVE_DECORATORS.test(outsideName);
+  // A class that is used as a decorator wraps, as does any sort of property.
+  return outsideName !== undefined && !PASSIVE_DECORATORS.test(outsideName) &&
+    !/\.([A-Z]\w*|\w*property)$/.test(outsideName);
 }

@@ -34,6 +34,32 @@ export class Targets {
     return this.of(id).find((found) => found.kind === "external")?.name;
   }
 
+  /** The class whose `self`, `cls`, `this` or `super` the expression is. */
+  classOf(id: ExprId): Definition | undefined {
+    const { exprs, facts, definitions } = this.file;
+    const expr = exprs[id];
+    const values = expr?.kind === "name"
+      ? expr.reaching ?? facts.variables[expr.variable]?.values
+      : [id];
+    const only = values?.length === 1 ? exprs[values[0]] : undefined;
+    return only?.kind === "self" || only?.kind === "super"
+      ? definitions[only.definition]
+      : undefined;
+  }
+
+  /** Whether it can only be a built-in string, list or dict, which has no member of the repository. */
+  isLiteral(id: ExprId): boolean {
+    const { exprs, facts } = this.file;
+    const expr = exprs[id];
+    const values = expr.kind === "name" ? facts.variables[expr.variable]?.values ?? [] : [id];
+    return values.length > 0 && values.every((value) => {
+      const held = exprs[value];
+      if (held.kind === "constant") return held.type === "string";
+      return held.kind === "string" ||
+        (held.kind === "container" && /^(list|dict|set|tuple)$/.test(held.type));
+    });
+  }
+
   /** The leftmost part of `a.b[c].d(e)` that names a variable, function or class of the repository. */
   holdersOf(id: ExprId): readonly Declaration[] {
     const expr = this.file.exprs[id];
@@ -44,9 +70,11 @@ export class Targets {
       : NONE;
     const outer = inner === NONE ? NOTHING : this.holdersOf(inner);
     if (outer.length > 0 || !expr) return outer;
-    if (expr.kind === "self" && expr.static) {
-      return [{ kind: "definition", definition: this.file.definitions[expr.definition] }];
-    }
+    const isClass = expr.kind === "self"
+      ? expr.static
+      : expr.kind === "name" && expr.name === "cls";
+    const cls = isClass ? this.classOf(id) : undefined;
+    if (cls) return [{ kind: "definition", definition: cls }];
     return this.of(id).filter(({ kind }) => kind === "variable" || kind === "definition");
   }
 

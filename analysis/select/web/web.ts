@@ -35,11 +35,18 @@ export interface LinkOptions {
   readonly when?: Node;
   /** It is not followed while a module loads: a handler is registered then, and runs later. */
   readonly deferred?: boolean;
+  /** It only asks what a table has, as `key in table` does, and takes nothing out. */
+  readonly shallow?: boolean;
 }
 
 export class Web {
   #size = 0;
   readonly #named = new Map<string, Node>();
+
+  /** Every node's id is below this. */
+  get size(): number {
+    return this.#size;
+  }
 
   /** A new node. */
   node(label?: string, definition?: Definition): Node {
@@ -56,9 +63,16 @@ export class Web {
     return this.#named.get(label);
   }
 
-  link(from: Node, to: Node, { when, deferred }: LinkOptions = {}): void {
+  link(
+    from: Node,
+    to: Node,
+    { when, deferred = false, shallow = false }: LinkOptions = PLAIN,
+  ): void {
     const last = to.incoming.at(-1);
-    const isRepeat = last?.from === from && last.when === when && last.deferred === deferred;
-    if (from !== to && !isRepeat) to.incoming.push({ from, to, when, deferred });
+    const isRepeat = last?.from === from && last.when === when && last.deferred === deferred &&
+      last.shallow === shallow;
+    if (from !== to && !isRepeat) to.incoming.push({ from, to, when, deferred, shallow });
   }
 }
+
+const PLAIN: LinkOptions = {};
