@@ -6,7 +6,7 @@ import { Graph } from "./graph/graph.ts";
 import { callers, graphLines, indexReport } from "./query/mod.ts";
 import { clearCache, Repository } from "./repository.ts";
 import { memorySnapshot, overlay } from "./snapshot/memory.ts";
-import { aMinuteLater, TestFolder } from "./snapshot/test_folder.ts";
+import { aMinuteLater, TestFolder } from "./snapshot/testing.ts";
 import { workTree } from "./snapshot/work_tree.ts";
 import { memoryIndex } from "./store/memory_index.ts";
 

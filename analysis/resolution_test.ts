@@ -4,43 +4,21 @@
  */
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
 import { Graph } from "./graph/graph.ts";
 import { REASONS } from "./resolve/reasons.ts";
 import { memorySnapshot } from "./snapshot/memory.ts";
 import { memoryIndex } from "./store/memory_index.ts";
+import { resolutionCases, textsOf } from "./resolution_testing.ts";
 
-const FOLDER = new URL("../fixtures/resolution/", import.meta.url);
 const MARKER = /(?:#|\/\/|\/\*)\s*((?:calls|unresolved|refers):.*?)\s*(?:\*\/\s*\}?)?$/;
 
-for (const name of readdirSync(FOLDER).filter((it) => it.endsWith(".md")).sort()) {
-  if (name === "README.md") continue;
-  for (const { title, files } of casesIn(readFileSync(new URL(name, FOLDER), "utf8"))) {
-    Deno.test(`${name}: ${title}`, () => runCase(name, files));
-  }
-}
-
-/** Each heading that has fenced files; a file knows the Markdown line of its fence. */
-function casesIn(markdown) {
-  const cases = [{ title: "", files: [] }];
-  let open;
-  markdown.split(/\r?\n/).forEach((line, index) => {
-    if (open && line === open.fence) open = undefined;
-    else if (open) open.lines.push(line);
-    else if (/^#+ /.test(line)) cases.push({ title: line.replace(/^#+ /, ""), files: [] });
-    else if (line.startsWith("```")) {
-      const path = / path=(.+)$/.exec(line)?.[1];
-      open = { fence: /^`+/.exec(line)[0], path, start: index + 1, lines: [] };
-      cases.at(-1).files.push(open);
-    }
-  });
-  return cases.filter(({ files }) => files.length > 0);
+for (const { name, title, files } of resolutionCases()) {
+  Deno.test(`${name}: ${title}`, () => runCase(name, files));
 }
 
 async function runCase(name, files) {
   for (const { path, start } of files) assert.ok(path, `${name}:${start}: the fence has no path=`);
-  const texts = files.map(({ path, lines }) => [path, `${lines.join("\n")}\n`]);
-  const index = await memoryIndex(memorySnapshot(Object.fromEntries(texts)));
+  const index = await memoryIndex(memorySnapshot(textsOf(files)));
   const crashes = index.report.skipped.filter(({ reason }) => reason.includes("parser failed"));
   assert.deepEqual(crashes, []);
   const graph = new Graph(index);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { RippleError } from "../error.ts";
 import { findSymbol } from "./find_symbol.ts";
-import { graphOf } from "./test_graph.ts";
+import { graphOf } from "./testing.ts";
 
 const graph = await graphOf({
   "src/shop/__init__.py": "from .orders import Order\n",

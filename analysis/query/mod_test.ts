@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { callees, callers, explain, graphLines, impact, indexReport, path } from "./mod.ts";
-import { graphOf } from "./test_graph.ts";
+import { graphOf } from "./testing.ts";
 
 const SHOP = {
   "shop/__init__.py": "",

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { aMinuteLater, TestFolder } from "./test_folder.ts";
+import { aMinuteLater, TestFolder } from "./testing.ts";
 import { currentWalk, refuseHome, workTree } from "./work_tree.ts";
 
 function run(folder, program, ...args) {

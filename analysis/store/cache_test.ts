@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { TestFolder } from "../snapshot/test_folder.ts";
+import { TestFolder } from "../snapshot/testing.ts";
 import { Cache, clearCache } from "./cache.ts";
 
 const entries = (count, size) =>

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { callers } from "../query/callers.ts";
 import { Repository } from "../repository.ts";
-import { TestFolder } from "../snapshot/test_folder.ts";
+import { TestFolder } from "../snapshot/testing.ts";
 
 Deno.test("a file that was not touched reaches an export that has just been added", async () => {
   using folder = new TestFolder({
