@@ -208,7 +208,8 @@ export class CallSites {
     const found = expr.kind === "parameter"
       ? fixtures.forParameter(requester, expr.index)
       : fixtures.implicitFor(requester);
-    const isExact = expr.kind === "parameter" && found.length === 1;
+    // A plugin or a command line can put another fixture in its place, so none is exact.
+    const isExact = false;
     return found.map((definition) => ({
       definition,
       isExact,

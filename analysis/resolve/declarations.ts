@@ -213,7 +213,8 @@ class Walk {
   }
 
   #guarded(variable: Variable, follow: () => Declaration[]): Declaration[] {
-    if (this.#path.has(variable) || this.#path.size > MAX_LINKS) return [UNKNOWN];
+    if (this.#path.has(variable)) return [];
+    if (this.#path.size > MAX_LINKS) return [UNKNOWN];
     this.#path.add(variable);
     const found = follow();
     this.#path.delete(variable);

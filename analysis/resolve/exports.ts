@@ -36,7 +36,7 @@ export class Exports {
     if (module.kind === "folder") return this.#submodule(module, name);
     return memo(this.#found, `${module.path}\0${name}`, () => {
       const file = this.program.file(module.path);
-      const search = new Search(name);
+      const search = new Search(name, file);
       return this.#own(file, name) ?? this.#throughStars(file, search) ??
         this.#submodule(module, name) ?? search.fallback ?? null;
     }) ?? undefined;
@@ -46,7 +46,7 @@ export class Exports {
   starred(file: SourceFile, name: string): Export | undefined {
     if (!file.isPython || file.facts.stars.length === 0) return undefined;
     return memo(this.#found, `${file.path}\0*${name}`, () => {
-      const search = new Search(name);
+      const search = new Search(name, file);
       return this.#throughStars(file, search) ?? search.fallback ?? null;
     }) ?? undefined;
   }
@@ -57,17 +57,19 @@ export class Exports {
     return this.program.file(module.path).module.members.get(WHOLE_EXPORT);
   }
 
-  #own(file: SourceFile, name: string): Export | undefined {
+  /** A variable that only imports the name back from `origin`, as `from . import x` does, is no source. */
+  #own(file: SourceFile, name: string, origin = file): Export | undefined {
     const variable = file.module.members.get(name);
     if (!variable) return undefined;
-    // A package's `from . import x` binds `x` to the submodule, not to itself.
-    const isSelfImport = file.isPython && variable.fact.values.some((id) => {
-      const expr = file.exprs[id];
+    const imports = variable.fact.values.map((id) => file.exprs[id]).filter(({ kind }) =>
+      kind !== "constant"
+    );
+    const isEcho = imports.length > 0 && imports.every((expr) => {
       if (expr.kind !== "import" || expr.name !== name) return false;
       const from = this.program.resolveModule(file, expr.module);
-      return from.kind === "file" && from.path === file.path;
+      return from.kind === "file" && from.path === origin.path;
     });
-    return isSelfImport ? undefined : { kind: "variable", variable };
+    return isEcho ? undefined : { kind: "variable", variable };
   }
 
   #submodule(module: Module, name: string): Export | undefined {
@@ -93,7 +95,7 @@ export class Exports {
       if (!couldHave && !submodule) continue;
       const source = this.program.file(target.path);
       if (source.isPython && !this.#isPublic(source, name)) continue;
-      const found = this.#own(source, name) ?? this.#throughStars(source, search);
+      const found = this.#own(source, name, search.origin) ?? this.#throughStars(source, search);
       if (found) return found;
       if (submodule) search.offer(submodule);
     }
@@ -124,7 +126,7 @@ class Search {
   fallback?: Export;
   readonly #seen = new Set<string>();
 
-  constructor(readonly name: string) {}
+  constructor(readonly name: string, readonly origin: SourceFile) {}
 
   enter(path: string): boolean {
     return !this.#seen.has(path) && !!this.#seen.add(path);

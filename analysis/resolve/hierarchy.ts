@@ -129,6 +129,7 @@ export class Hierarchy {
       }
       default: {
         const declared = this.program.declarationsOf(file, id);
+        if (declared.length === 0) return [UNKNOWN_BASE];
         const bases = declared.flatMap((found) => this.#fromDeclaration(found, depth));
         // An interface and a constant of one name are one class to whoever extends them.
         return bases.some(isDefinition) && !file.isPython ? bases.filter(isDefinition) : bases;

@@ -13,15 +13,15 @@ import type { Values } from "../../resolve/solver/values.ts";
 /** `getattr(object, name)`. */
 export function attribute(use: BuiltinCall): Values {
   const { s, call: { frame, args } } = use;
-  const members = argument(0)(use).flatMap((object) =>
-    computedMember(s, frame, object, args[1]?.id)
-  );
-  // Whoever gives a default expects the member to be absent at times.
-  const isAbsent = (reason: string) => args.length > 2 && reason === "unknown_member";
-  return members.flatMap((member) => {
-    if (member.kind !== "unknown") return member;
-    if (isAbsent(member.reason)) return [];
-    return literalOf(frame.file, args[1]?.id) ? member : s.make.unknown("dynamic_attribute");
+  const isNamed = literalOf(frame.file, args[1]?.id) !== undefined;
+  return argument(0)(use).flatMap((object) => {
+    // Whoever gives a default expects the member to be absent at times.
+    const mayLack = args.length > 2 && "open" in object && !object.open;
+    return computedMember(s, frame, object, args[1]?.id).flatMap((member) => {
+      if (member.kind !== "unknown") return member;
+      if (mayLack && member.reason === "unknown_member") return [];
+      return isNamed ? member : s.make.unknown("dynamic_attribute");
+    });
   });
 }
 

@@ -7,7 +7,7 @@ import { partsOf } from "../rules/literals.ts";
 import type { Solver } from "../solver/solver.ts";
 import { isContainer, type Value, type Values } from "../solver/values.ts";
 import type { Definition } from "../source_file.ts";
-import { isConstructor } from "./tracer.ts";
+import { isCalledBySyntax, isConstructor } from "./tracer.ts";
 
 /** A dict of lists of tuples; what lies deeper is not followed. */
 const MAX_NESTING = 3;
@@ -42,6 +42,11 @@ export class Quarry {
     if (value.kind === "class") {
       return this.#classes.has(value.definition) ||
         (value.open && this.#ancestors.has(value.definition));
+    }
+    if (value.kind === "instance") {
+      const { definition, s } = this;
+      return isCalledBySyntax(definition) &&
+        s.program.hierarchy.orderOf(value.definition).includes(definition.parent!);
     }
     if (value.kind === "partial") {
       const { call: { args }, target } = value;

@@ -33,6 +33,7 @@ const MAX_CROWD = 64;
 export class Trace {
   readonly #searches = new Map<Definition, Search>();
   readonly #work: (() => void)[] = [];
+  #decorations = 0;
 
   /** A `cheap` search leaves out the steps that could load much of the repository. */
   constructor(readonly s: Solver, readonly effort: "complete" | "cheap") {}
@@ -40,8 +41,18 @@ export class Trace {
   run(definition: Definition): readonly Place[] {
     const search = this.searchFor(definition);
     // The list grows while it is walked.
-    for (const step of this.#work) step();
-    return search.found;
+    for (const step of this.#work) if (!this.#isSpent) step();
+    return this.#isSpent ? [] : search.found;
+  }
+
+  /** A cheap search gives up on a wrapper that stands before a crowd of functions. */
+  mayDecorate(): boolean {
+    this.#decorations++;
+    return !this.#isSpent;
+  }
+
+  get #isSpent(): boolean {
+    return this.effort === "cheap" && this.#decorations > MAX_CROWD;
   }
 
   /** A function that returns the quarry has its own callers searched for. */
@@ -78,6 +89,23 @@ class Search {
     if (fact.name) this.#mentions(fact.name);
     if (fact.kind === "class") this.#classes(definition);
     if (isConstructor(definition)) this.#classes(definition.parent!);
+    if (isCalledBySyntax(definition) && definition.parent?.isClassLike) {
+      this.#instances(definition.parent);
+    }
+  }
+
+  /** A special method goes wherever its class's instances do. */
+  #instances(cls: Definition): void {
+    this.#listenTo(cls);
+    for (const file of this.#s.program.filesWith(cls.fact.name, cls.file)) {
+      for (const id of file.mentionsOf(cls.fact.name)) {
+        const expr = file.exprs[id];
+        if ("usage" in expr && expr.usage === "type") this.#typed(file, id, true);
+      }
+    }
+    cls.file.exprs.forEach((expr, id) => {
+      if (expr.kind === "self" && expr.definition === cls.id) this.#visit(cls.file, id);
+    });
   }
 
   /** Its class and the subclasses, by name or not. */
@@ -90,7 +118,7 @@ class Search {
     const files = new Set(
       family.flatMap((member) => hierarchy.classesOf(member)).map(({ file }) => file),
     );
-    if (this.trace.effort === "complete") {
+    if (this.trace.effort === "complete" && this.#listeners.size === 0) {
       for (const file of program.filesWith(Key.classOf, cls.file)) files.add(file);
     }
     for (const file of files) {
@@ -117,6 +145,13 @@ class Search {
         this.#visit(file, id);
       }
     }
+    // A member `[kRun]` is read by subscripting with that name.
+    const key = /^\[([\w$]+)\]$/.exec(name)?.[1];
+    for (const file of key ? program.filesWith(key, peer) : []) {
+      for (const { kind, by } of file.mentionsOf(key!).flatMap((id) => file.usesOf(id))) {
+        if (kind === "part") this.#visit(file, by);
+      }
+    }
     for (let end = 1; end <= name.length; end++) {
       const prefix = name.slice(0, end);
       for (const file of program.filesWith(Key.prefix(prefix), peer)) {
@@ -128,7 +163,7 @@ class Search {
   #visit(file: SourceFile, id: ExprId): void {
     const expr = file.exprs[id];
     if (expr.kind === "string") return this.#spelled(file, id);
-    if (!this.#isNew(file, id, 0)) return;
+    if (!this.#isNew(file, id, 0) || !leadsOn(file, id)) return;
     this.trace.later(() => {
       const isType = expr.kind === "typeof" || expr.kind === "both" ||
         ("usage" in expr && expr.usage === "type");
@@ -176,7 +211,7 @@ class Search {
       case "variable":
       case "annotation": {
         const { name, space } = file.facts.variables[by];
-        if (isNameless(name)) return this.#importers(file);
+        if (isNameless(name)) return this.#importers(file, isNameless);
         if (space !== "local") return this.#mentions(name);
         if (kind === "annotation") {
           for (const read of file.mentionsOf(name)) this.#visit(file, read);
@@ -202,6 +237,8 @@ class Search {
       if (parent.callee !== id) this.#passed(file, id, by, parent);
       // Calling the quarry uses it up; calling `handlers.pop` or `f.bind` does not.
       else if (!evaluate(this.#s, this.#s.root(file), id).some(isHolder)) return;
+    } else if (parent.kind !== "member" && "line" in parent && isCalledBySyntax(this.definition)) {
+      this.#record(file, by);
     } else if (parent.kind === "container" && parent.type === "object") {
       const key = literalOf(file, parent.entries.find(({ value }) => value === id)?.key);
       if (key !== undefined) this.#mentions(key);
@@ -263,13 +300,17 @@ class Search {
     while (expr.kind === "call" && expr.form === "decorator") {
       expr = file.exprs[expr.arguments[0].value];
     }
-    if (expr.kind !== "definition") return;
+    if (
+      expr.kind !== "definition" || !this.#quarry.isIn(evaluate(this.#s, this.#s.root(file), id))
+    ) return;
+    const isOther = file.definitions[expr.definition] !== this.definition;
+    if (!isOther || !this.#isNew(file, id, 1) || !this.trace.mayDecorate()) return;
     for (const given of file.expressionsOf(file.definitions[expr.definition])) {
       this.#visit(file, given);
     }
   }
 
-  #importers(file: SourceFile): void {
+  #importers(file: SourceFile, isWanted: (name: string) => boolean): void {
     const { program } = this.#s;
     for (const path of program.importersOf(file.path)) {
       const importer = program.file(path);
@@ -279,7 +320,7 @@ class Search {
         if (call !== undefined) this.#visit(importer, call);
       }
       importer.exprs.forEach((expr, id) => {
-        if (isNamed(expr) && expr.kind !== "name" && isNameless(expr.name)) {
+        if (isNamed(expr) && expr.kind !== "name" && isWanted(expr.name)) {
           this.#visit(importer, id);
         }
       });
@@ -289,29 +330,23 @@ class Search {
   #returned(definition: Definition): void {
     const { file, fact } = definition;
     if (definition.is(Flag.getter) || fact.kind === "type") return this.#mentions(fact.name);
-    if (isCalledBySyntax(definition)) return this.#returnedBySyntax();
+    if (fact.name === "__getattr__" && definition.parent === file.module) {
+      return this.#importers(file, () => true);
+    }
     if (file.isPython) {
       for (const requester of fixturesOf(this.#s).requestersOf(definition)) {
         for (const { expr } of requester.fact.parameters) this.#visit(requester.file, expr);
       }
     }
-    const search = this.trace.searchFor(
-      definition.is(Flag.overload) ? this.#implementation(definition) : definition,
-    );
-    search.#listeners.add(this);
-    for (const place of search.found) this.#resultAt(place);
+    this.#listenTo(definition.is(Flag.overload) ? this.#implementation(definition) : definition);
   }
 
-  /** What `__getitem__` or `__call__` returns can come out of any subscript or call. */
-  #returnedBySyntax(): void {
-    if (this.trace.effort === "cheap" || this.#names.has("")) return;
-    this.#names.add("");
-    const { program } = this.#s;
-    for (const path of program.index.files) {
-      const file = program.file(path);
-      if (!file.isPython) continue;
-      for (const expr of file.exprs) if (expr.kind === "call") this.#visit(file, expr.callee);
-    }
+  /** Goes on from the result of each call of a function or class. */
+  #listenTo(callee: Definition): void {
+    const search = this.trace.searchFor(callee);
+    if (search.#listeners.has(this)) return;
+    search.#listeners.add(this);
+    for (const place of search.found) this.#resultAt(place);
   }
 
   #implementation(overload: Definition): Definition {
@@ -338,6 +373,15 @@ class Search {
     if (!seen) this.#seen.set(file, seen = new Set());
     return seen.size < seen.add(id * 4 + purpose).size;
   }
+}
+
+/** A value that is dropped, compared or only asked for its `__name__` is not worth computing. */
+function leadsOn(file: SourceFile, id: ExprId): boolean {
+  return file.usesOf(id).some(({ kind, by }) => {
+    const parent = kind === "part" ? file.exprs[by] : undefined;
+    if (parent?.kind === "member") return !/^__(name|qualname|module|doc)__$/.test(parent.name);
+    return parent?.kind !== "operator" || !/^__(eq|ne|contains)__$/.test(parent.method);
+  });
 }
 
 function isHolder({ kind }: Value): boolean {

@@ -7,6 +7,7 @@ import type { ExprId } from "../../collect/facts.ts";
 import type { Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Value, Values } from "../solver/values.ts";
+import { definersOf } from "./class_members.ts";
 import { memberOf } from "./members.ts";
 import { stringsOf } from "./strings.ts";
 
@@ -19,7 +20,8 @@ export function computedMember(
   if (value.kind === "label") return [];
   const strings = key === undefined ? undefined : stringsOf(frame.file, key);
   if (!strings) {
-    const isOutside = value.kind === "external" && value.grade !== "result";
+    const isOutside = value.kind === "external" &&
+      (value.grade === "named" || value.grade === "plain");
     return [isOutside ? s.make.result : s.make.unknown("dynamic_attribute")];
   }
   return strings.flatMap(({ text, partial }) => {
@@ -30,6 +32,22 @@ export function computedMember(
       .filter((member) => member.kind !== "unknown" && member.kind !== "external")
       .map((member) => s.make.inRole(member, "getattr"));
   });
+}
+
+/** `job[kRun]`, where the object's class defines `[kRun]`; else undefined. */
+export function symbolMember(
+  s: Solver,
+  frame: Frame,
+  value: Value,
+  key: ExprId,
+): Values | undefined {
+  const expr = frame.file.exprs[key];
+  // A function's own variable of that name is some other key.
+  const isShared = expr?.kind === "name" && frame.file.facts.variables[expr.variable]?.owner === 0;
+  if (value.kind !== "instance" || !isShared) return undefined;
+  const name = `[${expr.name}]`;
+  const isDefined = definersOf(s, value.definition, name).length > 0;
+  return isDefined ? memberOf(s, frame, value, name) : undefined;
 }
 
 /** Undefined where the value's members cannot be listed. */

@@ -18,7 +18,7 @@ import {
 import { inheritedContainers } from "../types/generics.ts";
 import { iteratedItems } from "../types/iterables.ts";
 import { classMember } from "./class_members.ts";
-import { computedMember } from "./computed_members.ts";
+import { computedMember, symbolMember } from "./computed_members.ts";
 import { queryOf } from "./evaluate.ts";
 import { entryAt, entryNamed, partsOf } from "./literals.ts";
 import { specialResult } from "./operators.ts";
@@ -82,6 +82,8 @@ export function subscript(s: Solver, frame: Frame, value: Value, keys: readonly 
   if (isContainer(value)) return keys.length === 0 ? [value] : lookUp(s, frame, value, keys[0]);
   if (!frame.file.isPython) {
     if (value.kind === "external" || value.kind === "unknown") return contentsOfOther(s, value);
+    const keyed = symbolMember(s, frame, value, keys[0]);
+    if (keyed) return keyed;
     if (value.kind !== "instance" || stringsOf(frame.file, keys[0])) {
       return computedMember(s, frame, value, keys[0]);
     }

@@ -81,6 +81,9 @@ function spreadEntry(s: Solver, frame: Frame, source: Value, name: string): Valu
   return frame.file.isPython ? contents(s, source) : rawMember(s, frame, source, name);
 }
 
+/** A registry is filled in a place or two. What many places fill is data, and flow there is costly. */
+const MAX_FILLS_WITH_FLOW = 12;
+
 function entriesOf({ frame, origin }: LiteralValue): readonly Entry[] {
   const expr = frame.file.exprs[origin];
   return expr.kind === "container" ? expr.entries : [];
@@ -120,8 +123,9 @@ function poured(s: Solver, { frame, shape }: LiteralValue, source: Value): Value
 function added(s: Solver, literal: LiteralValue, key?: string): Values {
   const { frame, origin } = literal;
   const fills = s.ground.service(Fills).into(literal);
-  const valuesOf = (s: Solver, wanted: (fill: Fill) => boolean): Values =>
+  const valuesOf = (top: Solver, wanted: (fill: Fill) => boolean): Values =>
     fills.flatMap(({ at, fill, isSure }) => {
+      const s = fills.length > MAX_FILLS_WITH_FLOW ? top.ground : top;
       if (!wanted(fill) || !(isSure || holds(s, at, fill.holder, literal))) return [];
       const query = queryOf(at, fill.value);
       if (fill.nesting > 0) return nested(s, query, fill.nesting, fill.isKeyed);

@@ -125,9 +125,10 @@ function functionMember(s: Solver, value: FunctionValue, name: string): Values {
   if (!file.isPython && INVOKERS.has(name)) return [s.make.method(value, name)];
   if (!file.isPython && name === "prototype") return [s.make.instance({ definition, open: false })];
   if (isWrappedOutside(s, definition)) {
-    return RUNNERS.has(name)
-      ? [s.make.inRole(value, "callback")]
-      : [s.make.result, ...storedOn(s, value, name)];
+    return RUNNERS.has(name) ? [s.make.inRole(value, "callback")] : [
+      name === "register" ? s.make.result : s.make.unknown("unknown_receiver"),
+      ...storedOn(s, value, name),
+    ];
   }
   if (file.isPython && /^__\w+__$/.test(name)) return [s.make.result];
   // `exports.helper = …` after `module.exports = f` is a member of both.

@@ -41,7 +41,11 @@ export function externalMember(
       if (AMBIENT.test(value.name) || value.name.length > MAX_NAME) return [s.make.result];
       return [s.make.external(`${value.name}.${name}`)];
     case "plain":
-      if (GIVES_LIST.has(name)) return [s.make.method(dataValue(s), "copy")];
+      if (GIVES_LIST.has(name)) {
+        const strings = s.root(frame.file).query("strings", (s) => [s.make.plain]);
+        const list = frame.file.isTyped ? s.make.collection("sequence", strings) : dataValue(s);
+        return [s.make.method(list, "copy")];
+      }
       return [
         entryOf(builtinsOf(frame.file).callbackArguments, name)
           ? s.make.method(value, name)

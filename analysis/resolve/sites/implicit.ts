@@ -6,6 +6,7 @@
 
 import { type Expr, type ExprId, type MemberExpr, NONE } from "../../collect/facts.ts";
 import { PROTOCOLS } from "../../python/builtins/protocols.ts";
+import { childrenOf, lastName } from "../children.ts";
 import { Key } from "../keys.ts";
 import { methodsOf } from "../rules/class_members.ts";
 import { evaluate } from "../rules/evaluate.ts";
@@ -14,7 +15,7 @@ import { entryOf } from "../rules/models.ts";
 import { methodNames, reflection, specialResult } from "../rules/operators.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { FunctionValue, Value, Values } from "../solver/values.ts";
-import type { SourceFile } from "../source_file.ts";
+import type { Definition, SourceFile } from "../source_file.ts";
 import { type Callee, Tally } from "./outcome.ts";
 
 export function implicitCallees(top: Solver, file: SourceFile, id: ExprId): Callee[] {
@@ -144,8 +145,17 @@ function addAccessors(s: Solver, tally: Tally, members: Values, isWrite: boolean
     const runs = isAccessor(member, isWrite ? "setter" : "getter") ||
       (hooks.length > 0 && !isWrite);
     const role = member.role === "getter" || member.role === "setter" ? undefined : member.role;
-    if (runs && !isOnClass) add(tally, { ...member, role }, "property");
+    if (!runs || isOnClass) continue;
+    add(tally, { ...member, role }, "property");
+    // Most reads of a cached property run nothing.
+    if (hooks.length > 0 || isCached(definition)) tally.isExternal = true;
   }
+}
+
+function isCached({ file: { exprs }, fact }: Definition): boolean {
+  return fact.decorators.some((id) =>
+    lastName(exprs, childrenOf(exprs[id])[0]) === "cached_property"
+  );
 }
 
 function fallbacks(s: Solver, file: SourceFile, owner: Value): FunctionValue[] {

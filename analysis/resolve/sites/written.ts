@@ -4,8 +4,10 @@
  */
 
 import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
+import { isBuiltinMethod } from "../../typescript/builtins/prototypes.ts";
 import { isNamed, lastName } from "../children.ts";
-import { Key } from "../keys.ts";
+import { UNKNOWN_BASE } from "../hierarchy.ts";
+import { givesClass, Key } from "../keys.ts";
 import { evaluate } from "../rules/evaluate.ts";
 import { INVOKERS } from "../rules/members.ts";
 import { builtinsOf } from "../rules/outside.ts";
@@ -20,7 +22,7 @@ import {
 } from "../rules/targets.ts";
 import { impliedCall } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
-import type { ClassValue } from "../solver/values.ts";
+import { type ClassValue, isContainer } from "../solver/values.ts";
 import { type Definition, definitionsOf, type SourceFile } from "../source_file.ts";
 import { dispatchedTo } from "./dispatch.ts";
 import { implicitCallees } from "./implicit.ts";
@@ -28,7 +30,8 @@ import { type Callee, type Outcome, Tally } from "./outcome.ts";
 
 export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: CallExpr): Outcome {
   const callee = file.exprs[expr.callee];
-  const member = callee.kind === "member" && (file.isPython || !INVOKERS.has(callee.name))
+  const member = callee.kind === "member" && !givesClass(file.exprs, callee) &&
+      (file.isPython || !INVOKERS.has(callee.name))
     ? callee.name
     : undefined;
   // Where nothing in the repository has a member of this name, no flow could find one.
@@ -39,7 +42,7 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
   const targets = calleesOf(s, root, expr).flatMap((value) => targetsOf(s, value, call));
   const tally = new Tally();
   const via = viaOf(s, file, expr);
-  for (const target of targets) addTarget(s, tally, target, via);
+  for (const target of withoutImpossible(file, member, targets)) addTarget(s, tally, target, via);
   // A function that is called where it is written is part of its caller, so there is nothing to miss.
   if (callee.kind === "definition" && tally.isEmpty) {
     return { callees: [], external: true, doubt: undefined };
@@ -64,6 +67,21 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
     callees.push(...callbacks(s.ground, file, expr), ...implicitCallees(top, file, id));
   }
   return { callees, external: external && (tally.isEmpty || tally.isExternal), doubt };
+}
+
+/** On a `string | Order`, `save()` can only be the order's, since no built-in value has one. */
+function withoutImpossible(
+  file: SourceFile,
+  member: string | undefined,
+  targets: Target[],
+): Target[] {
+  if (file.isPython || member === undefined || isBuiltinMethod(member)) return targets;
+  const possible = targets.filter(({ value }) =>
+    value.kind === "method"
+      ? isContainer(value.receiver) && value.receiver.shape === "promise"
+      : value.kind !== "external" || value.grade !== "plain"
+  );
+  return possible.length > 0 ? possible : targets;
 }
 
 function addTarget(s: Solver, tally: Tally, { value, isIndirect }: Target, via: string): void {
@@ -127,6 +145,9 @@ function addConstruction(s: Solver, tally: Tally, cls: ClassValue, passesArgumen
   };
   add(own.length > 0 ? own : [definition], !role, role ?? "constructor");
   add(others, false, "override");
+  if (own.length === 0 && s.program.hierarchy.orderOf(definition).includes(UNKNOWN_BASE)) {
+    tally.addDoubt("unknown_base");
+  }
   const subclasses = cls.open && own.length === 0
     ? s.program.hierarchy.subclassesOf(definition)
     : [];
