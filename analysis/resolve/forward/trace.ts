@@ -4,6 +4,7 @@
  */
 
 import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
+import { isSpecialName } from "../../python/builtins/protocols.ts";
 import { isNamed } from "../children.ts";
 import { isNameless } from "../declarations.ts";
 import { givesClass, Key } from "../keys.ts";
@@ -31,6 +32,8 @@ import { isCalledBySyntax, isConstructor, type Place } from "./tracer.ts";
 const MAX_CROWD = 64;
 
 export class Trace {
+  /** Whether the quarry became a special method, which any syntax may run. */
+  hasEscaped = false;
   readonly #searches = new Map<Definition, Search>();
   readonly #work: (() => void)[] = [];
   #decorations = 0;
@@ -133,6 +136,10 @@ class Search {
 
   #mentions(name: string): void {
     if (this.#names.has(name)) return;
+    const isRoot = this.#listeners.size === 0;
+    if (isRoot && name !== this.definition.fact.name && isSpecialName(name)) {
+      this.trace.hasEscaped = true;
+    }
     this.#names.add(name);
     const { program } = this.#s;
     const peer = this.definition.file;
@@ -234,9 +241,9 @@ class Search {
     const parent = file.exprs[by];
     if (parent.kind === "call") {
       this.#record(file, by);
-      if (parent.callee !== id) this.#passed(file, id, by, parent);
-      // Calling the quarry uses it up; calling `handlers.pop` or `f.bind` does not.
-      else if (!evaluate(this.#s, this.#s.root(file), id).some(isHolder)) return;
+      // Calling the quarry uses it up; calling `handlers.pop`, or a partial that holds it, does not.
+      if (parent.callee === id && !evaluate(this.#s, this.#s.root(file), id).some(isHolder)) return;
+      this.#passed(file, id, by, parent);
     } else if (parent.kind !== "member" && "line" in parent && isCalledBySyntax(this.definition)) {
       this.#record(file, by);
     } else if (parent.kind === "container" && parent.type === "object") {
