@@ -11,6 +11,8 @@ import { Solver } from "../resolve/solver/solver.ts";
 import { type Definition, definitionsOf } from "../resolve/source_file.ts";
 import type { Index } from "../store/index.ts";
 import { CallSites } from "./call_sites.ts";
+import { Callers } from "./callers.ts";
+import { Doubts } from "./doubts.ts";
 import { explainSite } from "./explain.ts";
 import type { CallSite, CodeSymbol, Edge, Reference } from "./model.ts";
 import { bySymbolPlace } from "./order.ts";
@@ -22,6 +24,8 @@ export class Graph {
   readonly #solver: Solver;
   readonly #symbols: Symbols;
   readonly #sites: CallSites;
+  readonly #callers: Callers;
+  readonly #doubts: Doubts;
   readonly #references: References;
 
   constructor(readonly index: Index) {
@@ -29,6 +33,8 @@ export class Graph {
     this.#solver = Solver.of(this.program);
     this.#symbols = new Symbols(this.program);
     this.#sites = new CallSites(this.#solver, this.#symbols);
+    this.#callers = new Callers(this.#solver, this.#symbols, this.#sites);
+    this.#doubts = new Doubts(this.#solver, this.#symbols, this.#sites);
     this.#references = new References(this.#solver, this.#symbols);
   }
 
@@ -77,12 +83,14 @@ export class Graph {
 
   /** For a class, also the edges that calling it has to its constructor. */
   edgesTo(symbol: CodeSymbol): readonly Edge[] {
-    return symbol.kind === "module" ? [] : this.#sites.edgesTo(this.definitionOf(symbol));
+    return symbol.kind === "module" ? [] : this.#callers.edgesTo(this.definitionOf(symbol));
   }
 
   /** The sites that use its name and may call it, though no edge shows that. */
   doubtsAbout(symbol: CodeSymbol): readonly CallSite[] {
-    return symbol.kind === "module" ? [] : this.#sites.doubtsAbout(this.definitionOf(symbol));
+    return symbol.kind === "module"
+      ? []
+      : this.#doubts.about(this.definitionOf(symbol), this.edgesTo(symbol));
   }
 
   referencesTo(symbol: CodeSymbol): readonly Reference[] {

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { type Expr, type FileFacts, Flag } from "../collect/facts.ts";
+import { type Expr, type ExprId, type FileFacts, Flag } from "../collect/facts.ts";
 import { isNamed, lastName } from "./children.ts";
 import { fillsOf } from "./fills.ts";
 import { isSymbol } from "./naming.ts";
@@ -29,6 +29,8 @@ export const Key = {
   prefix: (text: string): string => `prefix ${text}`,
   /** Gets at a class without naming it: `type(x)`, `x.__class__`, `type[Base]`. */
   classOf: "class *",
+  /** Calls a member whose name it computes. */
+  computed: "computed *",
   /** Has a star import or export. */
   star: "star *",
 } as const;
@@ -39,6 +41,7 @@ export function keysOf(facts: FileFacts): Set<string> {
   for (const expr of exprs) {
     addExpressionKeys(keys, exprs, expr);
     if (givesClass(exprs, expr)) keys.add(Key.classOf);
+    if (expr.kind === "call" && callsComputed(facts, expr.callee)) keys.add(Key.computed);
   }
   for (const definition of facts.definitions) {
     if (isSymbol(definition) && definition.name) keys.add(Key.symbol(definition.name));
@@ -95,6 +98,30 @@ export function givesClass(exprs: readonly Expr[], expr: Expr): boolean {
   if (expr.kind === "index") return /^[tT]ype$/.test(lastName(exprs, expr.object) ?? "");
   return expr.kind === "typeof" ||
     (expr.kind === "call" && lastName(exprs, expr.callee) === "type");
+}
+
+/** The parts of Python's `getattr(object, key)` or JavaScript's `object[key]`. */
+export function computedAccessAt(
+  { exprs, language }: FileFacts,
+  id: ExprId,
+): { object: ExprId; key: ExprId } | undefined {
+  const expr = exprs[id];
+  if (language !== "python") {
+    return expr.kind === "index" && expr.usage === "read"
+      ? { object: expr.object, key: expr.keys[0] }
+      : undefined;
+  }
+  const isGetattr = expr.kind === "call" && expr.arguments.length > 1 &&
+    lastName(exprs, expr.callee) === "getattr";
+  return isGetattr ? { object: expr.arguments[0].value, key: expr.arguments[1].value } : undefined;
+}
+
+function callsComputed(facts: FileFacts, callee: ExprId): boolean {
+  const expr = facts.exprs[callee];
+  const sources = expr.kind === "name"
+    ? expr.reaching ?? facts.variables[expr.variable]?.values ?? []
+    : [callee];
+  return sources.some((id) => computedAccessAt(facts, id));
 }
 
 const DOTTED_NAME = /^[\p{ID_Continue}$.:]+$/u;

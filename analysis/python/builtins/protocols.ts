@@ -39,3 +39,11 @@ export const PROTOCOLS: Readonly<Record<string, readonly string[]>> = {
   "copy.deepcopy": ["__deepcopy__"],
   "os.fspath": ["__fspath__"],
 };
+
+/** Whether syntax or a builtin runs a method of this name. */
+export function isSpecialName(name: string): boolean {
+  return SPECIAL.test(name) || Object.values(PROTOCOLS).some((names) => names.includes(name));
+}
+
+const SPECIAL =
+  /^__(call|[gs]et|getattr|(get|set|del)item|contains|a?(enter|exit|iter)|eq|ne|[lg][te]|neg|pos|invert|[ri]?(add|sub|mul|matmul|truediv|floordiv|mod|pow|[lr]shift|and|x?or))__$/;

@@ -44,9 +44,11 @@ export class Tracer {
 
   constructor(private readonly s: Solver) {}
 
-  /** Every expression that may call the function or class. Not for methods that syntax calls. */
-  placesCalling(definition: Definition): readonly Place[] {
-    return new Trace(this.s, "complete").run(definition);
+  /** Every expression that may call the function or class. Undefined where any may. */
+  placesCalling(definition: Definition): readonly Place[] | undefined {
+    const trace = new Trace(this.s, "complete");
+    const places = trace.run(definition);
+    return trace.hasEscaped ? undefined : places;
   }
 
   /** The written calls that pass it arguments, as far as they are cheap to find. */

@@ -36,7 +36,7 @@ export function passedByCallers(s: Solver, definition: Definition, index: number
 const MAX_DETAILED = 12;
 
 /** A parameter that takes objects of more classes than this says nothing about its methods. */
-const MAX_CLASSES = 48;
+const MAX_CLASSES = 20;
 
 /** Object literals cannot be merged, so a parameter keeps them only where they are few. */
 const MAX_OBJECTS = 40;

@@ -5,7 +5,7 @@
  */
 
 import { type CallExpr, type ExprId, NONE } from "../../collect/facts.ts";
-import { childrenOf } from "../children.ts";
+import { childrenOf, lastName } from "../children.ts";
 import { memo } from "../maps.ts";
 import type { Solver } from "../solver/solver.ts";
 import { MAX_DEPTH } from "../solver/values.ts";
@@ -26,6 +26,10 @@ const MAX_INFERRED_DEPTH = 3;
 
 /** A function whose result is made of more expressions than this is read once for all its callers. */
 const MAX_GENERIC_SIZE = 80;
+const MAX_GENERIC_CALLS = 6;
+
+/** An operator may run a method of either side, or a reflected one. */
+const OPERATOR_WEIGHT = 4;
 
 export class Needs {
   readonly #needs = new Map<string, Need>();
@@ -58,8 +62,9 @@ export class Needs {
         // A closure, or a container that is filled later, may read any parameter.
         isOpen ||= isClosure || (expr.kind === "container" && expr.entries.length === 0);
       }
-      const isGeneric = isDependent && sources.size <= MAX_GENERIC_SIZE;
-      if (!isGeneric) return { maxDepth: 0, parameters: new Set() };
+      if (!isDependent || !isSmall(definition, sources)) {
+        return { maxDepth: 0, parameters: new Set() };
+      }
       return { maxDepth: MAX_INFERRED_DEPTH, parameters: isOpen ? all : parameters };
     });
   }
@@ -99,4 +104,21 @@ export class Needs {
     return [...this.of(callee, calls - 1).parameters]
       .flatMap((index) => argumentsFor(callee, index, call, 0).flatMap(({ id }) => id ?? []));
   }
+}
+
+/** Formulas, recursion and long chains of calls would multiply frames, and are not what they are for. */
+function isSmall({ file: { exprs }, fact }: Definition, sources: ReadonlySet<ExprId>): boolean {
+  let calls = 0;
+  for (const id of sources) {
+    const expr = exprs[id];
+    if (expr.kind === "operator") calls += OPERATOR_WEIGHT;
+    if (expr.kind !== "call") continue;
+    calls++;
+    const callee = exprs[expr.callee];
+    const isInherited = callee.kind === "member" && exprs[callee.object].kind === "super";
+    if (lastName(exprs, expr.callee) === fact.name && expr.arguments.length > 0 && !isInherited) {
+      return false;
+    }
+  }
+  return calls <= MAX_GENERIC_CALLS && sources.size <= MAX_GENERIC_SIZE;
 }

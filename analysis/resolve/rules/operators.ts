@@ -11,21 +11,18 @@ import { isContainer, type Value, type Values } from "../solver/values.ts";
 import { resultOf } from "./calls.ts";
 import { methodsOf } from "./class_members.ts";
 import { awaited, contents } from "./containers.ts";
-import { evaluate, queryOf } from "./evaluate.ts";
+import { evaluate } from "./evaluate.ts";
 
 export function operatorResult(
   s: Solver,
   frame: Frame,
   { method, left, right }: OperatorExpr,
 ): Values {
-  const operand = right === NONE ? [] : [queryOf(frame, right)];
   const isEntering = method === "__enter__" || method === "__aenter__";
   if (PREDICATES.has(method)) return [s.make.plain];
   return evaluate(s, frame, left).flatMap((value): Values => {
     if (value.kind === "instance") {
-      const results = methodNames(method).flatMap((name) =>
-        specialResult(s, frame, value, name, operand)
-      );
+      const results = methodNames(method).flatMap((name) => specialResult(s, frame, value, name));
       if (!isEntering) return results;
       // Outside context managers give themselves, as a rule.
       const isInherited = s.program.hierarchy.classesOf(value.definition).every((c) =>
@@ -35,12 +32,13 @@ export function operatorResult(
     }
     // A generator under `@contextmanager` gives what it yields.
     if (isEntering) return isContainer(value) ? contents(s, value) : [value];
-    const others = operand.flatMap((query) => s.read(query));
+    const others = right === NONE ? [] : evaluate(s, frame, right);
     if (isContainer(value)) return [value, ...others.filter(isContainer)];
-    const reflected = others.flatMap((other) =>
-      specialResult(s, frame, other, reflection(method), [queryOf(frame, left)])
-    );
-    return [value.kind === "external" ? value : s.make.unknown(), ...reflected];
+    if (value.kind !== "external" || value.grade !== "plain") {
+      return [value.kind === "external" ? s.make.result : s.make.unknown()];
+    }
+    const reflected = others.flatMap((other) => specialResult(s, frame, other, reflection(method)));
+    return [value, ...reflected, ...others.filter(({ kind }) => kind === "unknown")];
   });
 }
 

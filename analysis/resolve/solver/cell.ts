@@ -10,7 +10,7 @@ import type { Value, Values } from "./values.ts";
  * Past its limit a whole sort of value gives way to one that says so, whichever came first. So many
  * lists or objects tell nothing apart, but a real dispatcher may have thousands of targets.
  */
-const LIMITS = { containers: 16, objects: 200, callables: 20_000 };
+const LIMITS = { containers: 16, instances: 20, objects: 200, callables: 20_000 };
 
 type Sort = keyof typeof LIMITS;
 
@@ -47,7 +47,7 @@ export class Cell {
   }
 
   #trim(tooMany: Value): void {
-    const counts = { containers: 0, objects: 0, callables: 0 };
+    const counts = { containers: 0, instances: 0, objects: 0, callables: 0 };
     for (const value of this.values) counts[sortOf(value)]++;
     for (const sort of Object.keys(LIMITS) as Sort[]) {
       if (counts[sort] <= LIMITS[sort]) continue;
@@ -66,5 +66,7 @@ function sortOf(value: Value): Sort {
   if (value.kind === "literal" || value.kind === "collection") {
     return value.shape === "record" ? "objects" : "containers";
   }
+  // TypeScript declares unions of many types; in Python so many classes are a sign of guesswork.
+  if (value.kind === "instance" && value.definition.file.isPython) return "instances";
   return value.kind === "instance" || value.kind === "partial" ? "objects" : "callables";
 }

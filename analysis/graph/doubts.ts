@@ -1,0 +1,124 @@
+/**
+ * The sites that may call a symbol though no edge shows it. Here, and only here, a shared name
+ * counts: it is never evidence of a call, but it is a reason to look.
+ * @module
+ */
+
+import { type ExprId, Flag } from "../collect/facts.ts";
+import { isNamed } from "../resolve/children.ts";
+import { isConstructor } from "../resolve/forward/tracer.ts";
+import { UNKNOWN_BASE } from "../resolve/hierarchy.ts";
+import { computedAccessAt, Key } from "../resolve/keys.ts";
+import { evaluate } from "../resolve/rules/evaluate.ts";
+import { stringsOf } from "../resolve/rules/strings.ts";
+import { mayBeAccessor } from "../resolve/sites/implicit.ts";
+import type { Solver } from "../resolve/solver/solver.ts";
+import type { Value } from "../resolve/solver/values.ts";
+import type { Definition, SourceFile } from "../resolve/source_file.ts";
+import type { CallSites } from "./call_sites.ts";
+import type { CallSite, Edge } from "./model.ts";
+import { byPlace } from "./order.ts";
+import type { Symbols } from "./symbols.ts";
+
+export class Doubts {
+  constructor(
+    private readonly s: Solver,
+    private readonly symbols: Symbols,
+    private readonly sites: CallSites,
+  ) {}
+
+  /** `edges` are those that it has: their sites are no doubt. */
+  about(definition: Definition, edges: readonly Edge[]): CallSite[] {
+    const { program } = this.s;
+    const named = isConstructor(definition) ? definition.parent! : definition;
+    const { name } = named.fact;
+    const namesakes = program.filesWith(name, named.file).flatMap((file) =>
+      file.mentionsOf(name).flatMap((id) => this.#namesake(file, id, named) ?? [])
+    );
+    const key = ({ path, exprId }: CallSite) => `${exprId} ${path}`;
+    const found = new Map(
+      [...namesakes, ...this.#computed(named)].map((site) => [key(site), site]),
+    );
+    for (const { site } of edges) found.delete(key(site));
+    return [...found.values()].sort(byPlace);
+  }
+
+  #namesake(file: SourceFile, id: ExprId, definition: Definition): CallSite | undefined {
+    const expr = file.exprs[id];
+    if (expr.kind === "string") return this.#spelled(file, id);
+    if (definition.is(Flag.getter | Flag.setter)) {
+      if (expr.kind !== "member" || !mayBeAccessor(this.s, file, expr)) return undefined;
+      return this.sites.build(file, id, {
+        callees: [],
+        external: false,
+        doubt: "unknown_receiver",
+      });
+    }
+    const call = isNamed(expr) ? file.callOf(id) : undefined;
+    const site = call === undefined ? undefined : this.sites.at(file, call);
+    if (!site || site.doubt) return site;
+    const mayStandIn = definition.fact.kind === "method" &&
+      site.edges.some(({ callee }) =>
+        this.#mayStandFor(definition.parent!, this.symbols.definitionOf(callee).parent)
+      );
+    return mayStandIn ? { ...site, doubt: "unknown_receiver" } : undefined;
+  }
+
+  /** `getattr(thing, "save")()`, where `thing` is not known. */
+  #spelled(file: SourceFile, id: ExprId): CallSite | undefined {
+    const access = file.usesOf(id).find(({ kind, by }) =>
+      kind === "part" && computedAccessAt(file.facts, by)?.key === id
+    );
+    return access && this.#callsOf(file, access.by).find(({ doubt }) => doubt);
+  }
+
+  /** Whether instances of `cls` may be where those of `type` are, with nothing to say so. */
+  #mayStandFor(cls: Definition, type: Definition | undefined): boolean {
+    if (!type?.isClassLike || cls.fact.kind !== "class") return false;
+    const { hierarchy } = this.s.program;
+    if (hierarchy.orderOf(cls).includes(UNKNOWN_BASE)) return true;
+    // TypeScript accepts any class that has an interface's members.
+    const methods = [...type.instanceMembers].filter(([, { fact }]) => fact.values.length > 0);
+    return type.fact.kind === "interface" &&
+      methods.every(([name]) =>
+        hierarchy.classesOf(cls).some((own) => own.instanceMembers.has(name))
+      );
+  }
+
+  /** `getattr(owner, name)()` and `owner[name]()` on its own class or module, with any name. */
+  #computed(definition: Definition): CallSite[] {
+    const { s } = this;
+    return s.program.filesWith(Key.computed, definition.file).flatMap((file) =>
+      file.exprs.flatMap((_, id) => {
+        const access = computedAccessAt(file.facts, id);
+        const calls = access && !stringsOf(file, access.key) ? this.#callIds(file, id) : [];
+        const isOurs = calls.length > 0 &&
+          evaluate(s.ground, s.root(file), access!.object).some((owner) =>
+            this.#owns(owner, definition)
+          );
+        return isOurs ? this.#callsOf(file, id).filter(({ doubt }) => doubt) : [];
+      })
+    );
+  }
+
+  #owns(owner: Value, member: Definition): boolean {
+    const { exports, hierarchy } = this.s.program;
+    const { parent, fact: { name } } = member;
+    if (owner.kind === "module") {
+      return parent === member.file.module && !!exports.lookup(owner.module, name);
+    }
+    if ((owner.kind !== "instance" && owner.kind !== "class") || !parent?.isClassLike) return false;
+    return hierarchy.orderOf(owner.definition).includes(parent) ||
+      (owner.open && hierarchy.orderOf(parent).includes(owner.definition));
+  }
+
+  #callsOf(file: SourceFile, id: ExprId): CallSite[] {
+    return this.#callIds(file, id).flatMap((call) => this.sites.at(file, call) ?? []);
+  }
+
+  /** The calls of an expression, at once or through a variable. */
+  #callIds(file: SourceFile, id: ExprId): ExprId[] {
+    const reads = file.usesOf(id).filter(({ kind }) => kind === "read").map(({ by }) => by);
+    return [id, ...reads].flatMap((callee) => file.callOf(callee) ?? []);
+  }
+}
