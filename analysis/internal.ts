@@ -7,7 +7,6 @@ export { decode, type Decoded } from "./snapshot/decode.ts";
 export { encode, restoreLineEnds } from "./snapshot/encode.ts";
 export type { Index, IndexReport } from "./store/index.ts";
 export { memoryIndex } from "./store/memory_index.ts";
-export { exclusionsOf } from "./snapshot/exclusions.ts";
 export { compare, compareFiles, versionOf } from "./change/compare.ts";
 export type * from "./change/model.ts";
 export { append, memo } from "./resolve/maps.ts";

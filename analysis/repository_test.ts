@@ -124,6 +124,28 @@ Deno.test("odd files are skipped with their reasons, and the rest is answered", 
   ]);
 });
 
+Deno.test("the repository's own ignore file leaves code out, or brings a folder back", async () => {
+  using folder = new TestFolder({
+    ...FILES,
+    "build/tool.py": "",
+    "gen/a.py": "rate()\n",
+    "b_pb2.py": "",
+  });
+  const repository = open(folder);
+  assert.deepEqual((await repository.graph()).index.files, [
+    "b_pb2.py",
+    "cart.py",
+    "gen/a.py",
+    "tax.py",
+  ]);
+  folder.write({ ".ripple/ignore": "gen/\r\n*_pb2.py\r\n!/build/\r\n" });
+  const graph = await repository.graph();
+  assert.deepEqual(graph.index.files, ["build/tool.py", "cart.py", "tax.py"]);
+  assert.deepEqual(callers(graph, { symbol: "rate" }).warnings, [
+    "gen/a.py is not indexed (named in .ripple/ignore), and mentions rate",
+  ]);
+});
+
 Deno.test("a file that vanishes between two looks is reported, not fatal", async () => {
   using folder = new TestFolder();
   const files = memorySnapshot(FILES);

@@ -7,6 +7,7 @@
  * @module
  */
 
+import process from "node:process";
 import type { Parser, Tree } from "web-tree-sitter";
 import { readWasm } from "./wasm.ts";
 
@@ -40,17 +41,21 @@ export function parseGuarded(
   throw new ParseTimeout();
 }
 
-/** In milliseconds: twenty times what code takes. Some garbage takes time by its length squared. */
+/** In milliseconds, far above what code takes. Some garbage takes time by its length squared. */
 const PATIENCE = { base: 5000, perCharacter: 0.005 };
 
-/** Tells whether the time is up. A long gap, as when a laptop sleeps, counts as a short one. */
+/**
+ * Tells whether the time is up. It counts this thread's CPU time, so a busy or sleeping machine skips
+ * no file. That clock is costly to read, and most parses end before its first reading.
+ */
 function countdown(milliseconds: number): () => boolean {
-  let last = performance.now();
+  let nextLook = performance.now() + Math.min(milliseconds, 100);
+  let started: NodeJS.CpuUsage | undefined;
   return () => {
-    const now = performance.now();
-    milliseconds -= Math.min(now - last, 1000);
-    last = now;
-    return milliseconds < 0;
+    if (performance.now() < nextLook) return false;
+    nextLook = performance.now() + 100;
+    const { user, system } = process.threadCpuUsage(started ??= process.threadCpuUsage());
+    return (user + system) / 1000 > milliseconds;
   };
 }
 

@@ -47,8 +47,10 @@ export function caveatsOf(graph: Graph, basis: Basis): Caveats {
 export function unseenMentions(index: Index, names: Iterable<string>, peer?: string): string[] {
   const wanted = new Set(names);
   const warnings: string[] = [];
+  let searched = 0;
   for (const { path, problem, isUnreadable } of wanted.size > 0 ? unseenFiles(index) : []) {
     if (peer && (languageOf(path) ?? languageOf(peer)) !== languageOf(peer)) continue;
+    if (++searched > MAX_SEARCHED_FILES) return [...warnings, UNSEARCHED];
     const mentioned = isUnreadable ? null : firstMention(index, path, wanted);
     if (mentioned === undefined) continue;
     if (warnings.length === MAX_WARNINGS) return [...warnings, MORE];
@@ -59,6 +61,11 @@ export function unseenMentions(index: Index, names: Iterable<string>, peer?: str
 
 const MAX_WARNINGS = 5;
 const MORE = "So do other files: `ripple index` lists all that are skipped or did not parse";
+
+/** They are read anew for each question, which must stay quick. */
+const MAX_SEARCHED_FILES = 2000;
+const UNSEARCHED =
+  `Over ${MAX_SEARCHED_FILES} source files are skipped, and the rest were not searched`;
 
 /** Enough of a file to tell a video from a generated table. */
 const HEAD_BYTES = 8192;

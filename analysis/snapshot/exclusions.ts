@@ -1,31 +1,49 @@
 /**
- * The folders that hold other people's code or a tool's output. The rule looks only at paths, so it
- * is the same for the work tree and for a commit.
+ * What is kept out of the index: the folders that hold other people's code or a tool's output, and
+ * whatever the repository itself names. It is the same for the work tree and for a commit.
  * @module
  */
 
+import { IgnoreRules } from "./ignore_rules.ts";
 import { Skip } from "./limits.ts";
 import type { Skipped } from "./snapshot.ts";
 
-/** Tells for any of a snapshot's `paths` the folder that keeps it out of the index, if one does. */
-export function exclusionsOf(paths: Iterable<string>): (path: string) => Skipped | undefined {
+/** In the syntax of `.gitignore`. A `!` line brings back a folder that is skipped for its name. */
+export const IGNORE_FILE = ".ripple/ignore";
+
+/** Tells what keeps each of a snapshot's `paths` out, if anything. `own` is its `IGNORE_FILE`. */
+export function exclusionsOf(
+  paths: Iterable<string>,
+  own: string,
+): (path: string) => Skipped | undefined {
   const listed = new Set(paths);
+  const rules = ownRules(own);
   const folders = new Map<string, Skipped | undefined>([["", undefined]]);
   function ofFolder(path: string): Skipped | undefined {
     if (!folders.has(path)) {
-      const reason = folderExclusion(path, (name) => listed.has(`${path}/${name}`));
+      const reason = rules.ignores(`${path}/`)
+        ? Skip.excluded
+        : folderExclusion(path, (name) => listed.has(`${path}/${name}`), rules);
       folders.set(path, ofFolder(parentOf(path)) ?? (reason ? { path, reason } : undefined));
     }
     return folders.get(path);
   }
-  return (path) => ofFolder(parentOf(path));
+  return (path) =>
+    ofFolder(parentOf(path)) ?? (rules.ignores(path) ? { path, reason: Skip.excluded } : undefined);
 }
 
-/** Why a folder is not indexed, given which names it holds. */
+/** The rules in the text of an `IGNORE_FILE`. */
+export function ownRules(text: string): IgnoreRules {
+  return text ? new IgnoreRules().with("", text) : new IgnoreRules();
+}
+
+/** Why a folder is skipped by default, given which names it holds. */
 export function folderExclusion(
   path: string,
   holds: (name: string) => boolean,
+  own: IgnoreRules,
 ): string | undefined {
+  if (own.verdictOn(`${path}/`) === false) return undefined;
   const name = path.slice(path.lastIndexOf("/") + 1);
   if (DEPENDENCIES.has(name)) return Skip.dependencies;
   if (TOOL_OUTPUT.has(name) || isLitter(name)) return Skip.buildOutput;

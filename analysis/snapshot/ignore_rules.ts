@@ -23,11 +23,15 @@ export class IgnoreRules {
 
   /** Whether git ignores a file, or a folder, whose own folder it does not ignore. */
   ignores(path: string): boolean {
+    return this.verdictOn(path) ?? false;
+  }
+
+  /** The same, but false only where a `!` line says so, and undefined where no line matches. */
+  verdictOn(path: string): boolean | undefined {
     for (const { folder, matcher } of this.levels) {
       const { ignored, unignored } = matcher.test(path.slice(folder.length));
       if (ignored || unignored) return ignored;
     }
-    return false;
   }
 
   /**

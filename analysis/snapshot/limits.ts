@@ -22,6 +22,7 @@ export const Skip = {
   environment: "virtual environment",
   buildOutput: "build output",
   ignored: "ignored by git",
+  excluded: "named in .ripple/ignore",
   nestedCheckout: "another checkout",
   outsideLink: "link out of the repository",
   folderLink: "link to a folder",

@@ -9,7 +9,7 @@ import { languageOf } from "../collect/collect.ts";
 import { RippleError } from "../error.ts";
 import { decode } from "./decode.ts";
 import { attempt, inspect, isUnder, readFile, realPath, stampOf } from "./disk.ts";
-import { folderExclusion, isLitter } from "./exclusions.ts";
+import { folderExclusion, IGNORE_FILE, isLitter, ownRules } from "./exclusions.ts";
 import { trackedPaths } from "./git_index.ts";
 import { IgnoreRules } from "./ignore_rules.ts";
 import { MAX_WALKED_ENTRIES, Skip } from "./limits.ts";
@@ -31,8 +31,11 @@ class Walker {
   /** Tracked files, and with a closing `/` the folders that hold them. */
   readonly #tracked = new Set<string>();
   #entryCount = 0;
+  readonly #own: IgnoreRules;
 
-  constructor(readonly root: string) {}
+  constructor(readonly root: string) {
+    this.#own = ownRules(this.#textOf(`${root}/${IGNORE_FILE}`));
+  }
 
   run(): Walk {
     const entries = this.#entriesOf("");
@@ -81,13 +84,13 @@ class Walker {
     if (!isTracked && (!rules || isLitter(name))) return;
     const isIgnored = rules?.ignores(prefix) ?? true;
     if (!isTracked && isIgnored) {
-      return this.#skip(path, folderExclusion(path, () => false) ?? Skip.ignored);
+      return this.#skip(path, folderExclusion(path, () => false, this.#own) ?? Skip.ignored);
     }
     const entries = this.#entriesOf(path);
     if (!entries) return this.#skip(path, Skip.unreadable);
     const holds = (wanted: string) => entries.some(({ name }) => name === wanted);
     if (!isTracked && holds(".git")) return this.#skip(path, Skip.nestedCheckout);
-    const reason = folderExclusion(path, holds);
+    const reason = folderExclusion(path, holds, this.#own);
     if (rules && reason) this.#skip(path, reason);
     if (!reason && !isIgnored) this.#visit(prefix, entries, rules?.inside(prefix));
     else if (isTracked) this.#visit(prefix, entries, undefined);

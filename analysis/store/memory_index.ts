@@ -10,11 +10,11 @@ import type { Index } from "./index.ts";
 import { parseFile } from "./parse_file.ts";
 import { FileRecord } from "./record.ts";
 import { RecordIndex } from "./record_index.ts";
-import { sourcesAmong } from "./sources.ts";
+import { sourcesOf } from "./sources.ts";
 
 /** Parses every source file of the snapshot. */
 export async function memoryIndex(snapshot: Snapshot): Promise<Index> {
-  const sources = sourcesAmong(snapshot.list().paths);
+  const sources = sourcesOf(snapshot);
   const collect = await loadCollector(sources.paths);
   const records = new Map(sources.paths.map((path) => {
     const bytes = snapshot.read(path);

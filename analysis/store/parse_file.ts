@@ -20,7 +20,7 @@ export function parseFile(collect: Collector, path: string, bytes: Uint8Array): 
     const summary = {
       skip: "",
       symbols: symbolCount(facts),
-      errorLines: facts.errors.map(({ line }) => line),
+      errorLines: [...new Set(facts.errors.map(({ line }) => line))],
       imports: importsOf(facts),
     };
     return FileRecord.of(summary, keysOf(facts), facts);

@@ -6,6 +6,7 @@
 
 import type { DefinitionFact, FileFacts } from "../collect/facts.ts";
 import { decode } from "../snapshot/decode.ts";
+import { IGNORE_FILE } from "../snapshot/exclusions.ts";
 import { Skip } from "../snapshot/limits.ts";
 import type { Skipped, Snapshot } from "../snapshot/snapshot.ts";
 import type { Index, IndexReport } from "./index.ts";
@@ -112,9 +113,11 @@ export class RecordIndex implements Index {
         summaryOf(file).errorLines.map((line) => ({ file, line }))
       ),
       warnings: [
-        ...doubtfulExclusions(sources).map(([{ path, reason }, paths]) =>
-          `${path}/ is skipped as ${reason}, but holds tracked source such as ${paths[0]}`
-        ),
+        ...doubtfulExclusions(sources).filter(([{ reason }]) => reason !== Skip.excluded)
+          .map(([{ path, reason }, paths]) =>
+            `${path}/ is skipped as ${reason}, but holds tracked source such as ${paths[0]}; ` +
+            `to index it, add "!/${path}/" to ${IGNORE_FILE}`
+          ),
         ...warnings,
       ],
     };

@@ -8,7 +8,7 @@ import type { Snapshot } from "../snapshot/snapshot.ts";
 import { currentWalk, type Walk, walkedTree } from "../snapshot/work_tree.ts";
 import type { Cache } from "./cache.ts";
 import { digestOf } from "./digest.ts";
-import { type Sources, sourcesAmong } from "./sources.ts";
+import { type Sources, sourcesOf } from "./sources.ts";
 
 /** A source file's content: the key of its record, or why it cannot have one. */
 export type Content = { readonly key: string } | { readonly skip: string };
@@ -32,7 +32,7 @@ interface Manifest {
 export class Scanner {
   #walk: Walk | undefined;
   #keys: Map<string, string>;
-  #chosen: { readonly listed: readonly string[]; readonly sources: Sources } | undefined;
+  #sources: Sources | undefined;
   #hasNews = false;
 
   /** `root` is a real path, and `entry` names its manifest in the cache. */
@@ -52,20 +52,17 @@ export class Scanner {
 
   async scan(snapshot: Snapshot): Promise<Scan> {
     const listing = snapshot.list();
-    const sources = this.#sourcesAmong(listing.paths);
+    const sources = this.#sources = sourcesOf(snapshot, this.#sources);
     const stamped = sources.paths.map((path) => {
       const stamp = listing.stamp(path);
       return stamp === undefined ? undefined : `${path}\0${stamp}`;
     });
     const contents = await this.#contentsOf(snapshot, sources.paths, stamped);
     this.#save(stamped);
-    const digest = await digestOf(JSON.stringify([listing.paths, listing.skipped, contents]));
+    const digest = await digestOf(
+      JSON.stringify([listing.paths, listing.skipped, sources.rules, contents]),
+    );
     return { snapshot, sources, contents, digest };
-  }
-
-  #sourcesAmong(listed: readonly string[]): Sources {
-    if (this.#chosen?.listed !== listed) this.#chosen = { listed, sources: sourcesAmong(listed) };
-    return this.#chosen.sources;
   }
 
   async #contentsOf(

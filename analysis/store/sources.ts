@@ -1,23 +1,32 @@
 /**
- * Chooses which of a snapshot's files are parsed. Reads none of them.
+ * Chooses which of a snapshot's files are parsed. Reads none of those.
  * @module
  */
 
 import { languageOf } from "../collect/collect.ts";
 import { RippleError } from "../error.ts";
-import { exclusionsOf } from "../snapshot/exclusions.ts";
+import { decode } from "../snapshot/decode.ts";
+import { exclusionsOf, IGNORE_FILE } from "../snapshot/exclusions.ts";
 import { MAX_SOURCE_FILES, Skip } from "../snapshot/limits.ts";
-import type { Skipped } from "../snapshot/snapshot.ts";
+import type { Skipped, Snapshot } from "../snapshot/snapshot.ts";
 
 export interface Sources {
+  /** The paths that they were chosen from, and the text of the repository's own rules. */
+  readonly listed: readonly string[];
+  readonly rules: string;
   /** The source files to index, sorted. */
   readonly paths: readonly string[];
-  /** The listed folders that are excluded, each with the source files in it. */
+  /** The listed folders and files that are excluded, each with the source files that it stands for. */
   readonly excluded: ReadonlyMap<Skipped, readonly string[]>;
 }
 
-export function sourcesAmong(listed: readonly string[]): Sources {
-  const exclusionOf = exclusionsOf(listed);
+/** Gives `earlier` again where it was chosen from the very same listing and rules. */
+export function sourcesOf(snapshot: Snapshot, earlier?: Sources): Sources {
+  const listed = snapshot.list().paths;
+  const bytes = listed.includes(IGNORE_FILE) ? snapshot.read(IGNORE_FILE) : undefined;
+  const rules = (bytes && decode(IGNORE_FILE, bytes)?.text) ?? "";
+  if (earlier?.listed === listed && earlier.rules === rules) return earlier;
+  const exclusionOf = exclusionsOf(listed, rules);
   const groups = Map.groupBy(listed.filter(languageOf), exclusionOf);
   const paths = groups.get(undefined) ?? [];
   groups.delete(undefined);
@@ -25,15 +34,15 @@ export function sourcesAmong(listed: readonly string[]): Sources {
     throw new RippleError(
       "too_large",
       `Cannot index ${paths.length} source files: the limit is ${MAX_SOURCE_FILES}; name one ` +
-        `project with --repo, or add generated code to .gitignore`,
+        `project with --repo, or add generated code to ${IGNORE_FILE}`,
     );
   }
-  return { paths, excluded: groups as Map<Skipped, string[]> };
+  return { listed, rules, paths, excluded: groups as Map<Skipped, string[]> };
 }
 
 /**
- * The source that was listed, as a tracked file is, in a folder that is excluded only for its name.
- * It may well be the repository's own.
+ * The source that is listed, as every tracked file is, but excluded, and is no dependency. It may
+ * well call the code that is indexed.
  */
 export function doubtfulExclusions({ excluded }: Sources): [Skipped, readonly string[]][] {
   return [...excluded].filter(([{ reason }]) => reason !== Skip.dependencies);
