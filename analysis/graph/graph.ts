@@ -15,6 +15,7 @@ import { Callers } from "./callers.ts";
 import { Doubts } from "./doubts.ts";
 import { explainSite } from "./explain.ts";
 import type { CallSite, CodeSymbol, Edge, Reference } from "./model.ts";
+import { NamedUses } from "./named_uses.ts";
 import { bySymbolPlace } from "./order.ts";
 import { References } from "./references.ts";
 import { Symbols } from "./symbols.ts";
@@ -99,6 +100,11 @@ export class Graph {
 
   referencesIn(path: string): readonly Reference[] {
     return this.#references.in(this.program.file(path));
+  }
+
+  /** A quicker view, of the places that spell a name. */
+  namedUses(followsArguments: boolean): NamedUses {
+    return new NamedUses(this.#solver, this.#symbols, this.#sites, followsArguments);
   }
 
   /** What each part of a site's called expression was found to be, in words. */

@@ -26,7 +26,7 @@ export function resultOfCall(s: Solver, frame: Frame, id: ExprId, expr: CallExpr
       s,
       call,
       "result",
-      (s) => calleesOf(s, frame, expr).flatMap((callee) => resultOf(s, callee, call)),
+      (s) => resultOfAll(s, calleesOf(s, frame, expr), call),
     );
   }
   // Whatever an outside decorator returns, it stands for the function that it was given.
@@ -76,6 +76,22 @@ export function signaturesFor({ definition }: FunctionValue, call: Call): Defini
       (call.args.length <= parameters.length || parameters.at(-1)?.kind === "rest");
   });
   return fitting.length > 0 ? fitting : all;
+}
+
+/** Of a larger crowd of overrides or table entries, the bodies are not read for what they return. */
+const MAX_READ_CALLEES = 16;
+
+export function resultOfAll(s: Solver, callees: Values, call: Call): Values {
+  if (callees.length === 1) return resultOf(s, callees[0], call);
+  const isCrowd = callees.length > MAX_READ_CALLEES;
+  const results = new Set<Value>();
+  for (const callee of callees) {
+    const isUnread = isCrowd && callee.kind === "function" && callee.role &&
+      callee.role !== "wrapper" &&
+      callee.definition.file.isPython && callee.definition.fact.declared === NONE;
+    for (const value of isUnread ? [s.make.tooMany] : resultOf(s, callee, call)) results.add(value);
+  }
+  return [...results];
 }
 
 function functionResult(s: Solver, fn: FunctionValue, call: Call): Values {

@@ -8,7 +8,7 @@ import { type Frame, impliedCall } from "../solver/frame.ts";
 import type { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
 import { isContainer, type Value, type Values } from "../solver/values.ts";
-import { resultOf } from "./calls.ts";
+import { resultOfAll } from "./calls.ts";
 import { methodsOf } from "./class_members.ts";
 import { awaited, contents } from "./containers.ts";
 import { evaluate } from "./evaluate.ts";
@@ -51,8 +51,9 @@ export function specialResult(
   args: readonly Query[] = [],
 ): Values {
   if (value.kind !== "instance" || !frame.file.isPython) return [];
-  return methodsOf(s, value, name).flatMap((method) =>
-    resultOf(s, method, impliedCall(frame, args))
+  const call = impliedCall(args.length > 0 ? frame : s.root(value.definition.file), args);
+  return s.read(
+    call.query(`${name} ${value.id}`, (s) => resultOfAll(s, methodsOf(s, value, name), call)),
   );
 }
 
