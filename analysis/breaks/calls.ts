@@ -3,10 +3,10 @@
  * @module
  */
 
-import { type CallExpr, Flag } from "../collect/facts.ts";
-import type { CodeSymbol, Edge } from "../graph/model.ts";
+import { type CallExpr, type Expr, Flag } from "../collect/facts.ts";
+import type { CallSite, CodeSymbol, Edge } from "../graph/model.ts";
 import { isConstructor } from "../query/incoming.ts";
-import { type Comparison, type Spot, spotAt, type SymbolChange } from "./comparison.ts";
+import { type Comparison, type Side, type Spot, spotAt, type SymbolChange } from "./comparison.ts";
 import { type Finding, labelOf } from "./finding.ts";
 import {
   decoratorNames,
@@ -19,16 +19,18 @@ import {
 } from "./signatures.ts";
 
 export function* misfitCalls(comparison: Comparison): Iterable<Finding> {
-  const { graph } = comparison.after;
+  const { after } = comparison;
   const edges = new Set<Edge>();
   for (const entry of comparison.symbols) {
     for (const callee of alteredCallees(comparison, entry)) {
-      for (const edge of [...graph.edgesTo(callee), ...supposedEdges(comparison, callee)]) {
+      for (const edge of [...after.edgesTo(callee), ...supposedEdges(after, callee)]) {
         edges.add(edge);
       }
     }
-    if (!entry.after || !entry.before || !entry.aspects.includes("body")) continue;
-    for (const site of graph.sitesOf(entry.after)) for (const edge of site.edges) edges.add(edge);
+    for (const site of editedCalls(comparison, entry)) {
+      for (const edge of site.edges) edges.add(edge);
+    }
+    yield* handedOn(comparison, entry);
   }
   for (const edge of edges) {
     const { expr } = edge.site;
@@ -80,19 +82,71 @@ export function* lostParameters(comparison: Comparison): Iterable<Finding> {
 }
 
 /** The edges that there would be if the calls that could not be ruled out were the callee's. */
-function supposedEdges({ after }: Comparison, callee: CodeSymbol): Edge[] {
-  const isBound = after.file(callee.path)!.isPython && callee.kind === "method" &&
-    !(callee.fact.flags & Flag.static);
-  return after.graph.doubtsAbout(callee).map((site) => (
-    {
+function supposedEdges(side: Side, callee: CodeSymbol): Edge[] {
+  if (callee.kind !== "method" || isConstructor(callee)) return [];
+  const bound = Number(side.file(callee.path)!.isPython && !(callee.fact.flags & Flag.static));
+  return side.uses.sitesNaming(callee)
+    .filter((site) => site.doubt && site.name === callee.name && site.edges.length === 0)
+    .map((site) => ({
       site,
       callee,
       certainty: "possible",
       via: "name",
       passesArguments: true,
-      bound: Number(isBound),
-    }
-  ));
+      bound,
+    }));
+}
+
+/** The calls in a symbol's own code whose arguments are not what they were. */
+function editedCalls(comparison: Comparison, { before, after, aspects }: SymbolChange): CallSite[] {
+  if (!before || !after || !aspects.includes("body")) return [];
+  const definition = comparison.after.definitionOf(after);
+  const { file } = definition;
+  const shapeOf = (call: Expr | undefined) =>
+    call?.kind === "call" && call.arguments.map(({ kind, name }) => kind + name).join();
+  return file.exprs.flatMap((expr, id) => {
+    if (expr.kind !== "call" || file.definitions[expr.owner].symbol !== definition) return [];
+    const isSame = shapeOf(comparison.counterpart({ file, id, expr })?.expr) === shapeOf(expr);
+    return isSame ? [] : comparison.after.uses.site(file, id) ?? [];
+  });
+}
+
+/** Whoever was given a function as a value may call it as it was. */
+function* handedOn(
+  comparison: Comparison,
+  { before, after, aspects }: SymbolChange,
+): Iterable<Finding> {
+  if (!before || !after || !aspects.includes("signature") || isConstructor(after)) return;
+  const required = ({ fact }: CodeSymbol) =>
+    fact.parameters.filter(({ optional, kind }) => !optional && !kind.endsWith("rest"));
+  const added = required(after).find(({ name }) =>
+    !required(before).some((old) => old.name === name)
+  );
+  if (!added || required(after).length <= required(before).length) return;
+  const { uses } = comparison.after;
+  for (const [file, id] of uses.mentionsOf(after)) {
+    const spot = spotAt(file, id)!;
+    const isHanded = file.callOf(id) === undefined && spot.expr.kind !== "string" &&
+      file.usesOf(id).some(({ kind, by }) =>
+        kind === "part" && /^(call|container)$/.test(file.exprs[by].kind)
+      );
+    const old = isHanded && uses.referents(file, id).includes(after) &&
+      comparison.counterpart(spot);
+    if (!old || !comparison.isSameLine(old, spot)) continue;
+    const { line, at } = spot.expr;
+    const message = `${
+      labelOf(after)
+    } needs "${added.name}", which whatever gets it here may not pass`;
+    yield {
+      within: comparison.after.owner(spot),
+      line,
+      at,
+      cause: before,
+      kind: "arguments",
+      message,
+      certain: false,
+    };
+  }
 }
 
 function variableOwner({ file, expr }: Spot): number | undefined {
@@ -115,7 +169,7 @@ function alteredCallees(
   if (member.kind === "variable" && !(isRecord && comparison.after.file(cls.path)!.isPython)) {
     return [];
   }
-  return [cls, ...comparison.after.graph.subclassesOf(cls)];
+  return [cls, ...member.kind === "variable" ? comparison.after.graph.subclassesOf(cls) : []];
 }
 
 function* checkCall(comparison: Comparison, edge: Edge, call: CallExpr): Iterable<Finding> {

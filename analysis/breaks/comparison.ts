@@ -8,7 +8,9 @@ import type { Change, FileChange, Unit, UnitChange } from "../change/model.ts";
 import { type Expr, type ExprId, NONE, type Place } from "../collect/facts.ts";
 import { Source } from "../collect/syntax.ts";
 import type { Graph } from "../graph/graph.ts";
-import type { CodeSymbol } from "../graph/model.ts";
+import type { CodeSymbol, Edge } from "../graph/model.ts";
+import type { NamedUses } from "../graph/named_uses.ts";
+import { isConstructor } from "../query/incoming.ts";
 import { append, memo } from "../resolve/maps.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
 
@@ -25,8 +27,12 @@ export interface SymbolChange extends Pick<UnitChange, "status" | "aspects"> {
   readonly after: CodeSymbol | undefined;
 }
 
+/** In so few files, following arguments from call to call takes no time worth saving. */
+const SMALL_REPOSITORY = 100;
+
 /** One graph, with what both sides are asked. */
 export class Side {
+  readonly uses: NamedUses;
   readonly #indexed: ReadonlySet<string>;
   readonly #lines = new Map<string, string[]>();
   readonly #sources = new Map<string, Source>();
@@ -34,7 +40,8 @@ export class Side {
   readonly #names = new Map<string, Map<string, CodeSymbol>>();
   readonly #spots = new Map<SourceFile, Map<string, Spot[]>>();
 
-  constructor(readonly graph: Graph) {
+  constructor(readonly graph: Graph, isThorough: boolean) {
+    this.uses = graph.namedUses(isThorough || graph.index.files.length <= SMALL_REPOSITORY);
     this.#indexed = new Set(graph.index.files);
   }
 
@@ -73,6 +80,14 @@ export class Side {
     return this.graph.definitionOf(symbol);
   }
 
+  /** The edges of the calls that name a symbol. For a class, also those to its constructor. */
+  edgesTo(symbol: CodeSymbol): Edge[] {
+    const named = isConstructor(symbol) ? symbol.parent! : symbol;
+    return this.uses.sitesNaming(named).flatMap(({ edges }) => edges).filter(({ callee }) =>
+      callee === symbol || (symbol.kind === "class" && isConstructor(callee))
+    );
+  }
+
   /** The symbol whose code holds a spot. */
   owner({ file, expr }: Spot): CodeSymbol {
     return this.graph.symbolAt(file.path, expr.owner);
@@ -100,9 +115,10 @@ export class Comparison {
   readonly #byBefore = new Map<CodeSymbol, SymbolChange>();
   readonly #byAfter = new Map<CodeSymbol, SymbolChange>();
 
-  constructor(before: Graph, after: Graph, readonly change: Change) {
-    this.before = new Side(before);
-    this.after = new Side(after);
+  /** `isThorough` may take seconds in a large repository, to turn some doubts into answers. */
+  constructor(before: Graph, after: Graph, readonly change: Change, readonly isThorough = false) {
+    this.before = new Side(before, isThorough);
+    this.after = new Side(after, isThorough);
     for (const file of change.files) this.#files.set(file.path, file);
     const symbolOf = (side: Side, unit: Unit | undefined) =>
       unit && unit.definition !== NONE ? side.symbol(unit.path, unit.name) : undefined;

@@ -5,12 +5,14 @@
  */
 
 import { type ExprId, Flag } from "../collect/facts.ts";
-import type { CallSite, CodeSymbol, Mention } from "../graph/model.ts";
+import type { CallSite, CodeSymbol } from "../graph/model.ts";
+import { Fixtures } from "../python/pytest/fixtures.ts";
 import { isConstructor } from "../query/incoming.ts";
 import { Key } from "../resolve/keys.ts";
-import { type Comparison, type Side, type Spot, spotAt } from "./comparison.ts";
+import { type Comparison, type Spot, spotAt } from "./comparison.ts";
 import { fateOf, type Finding, labelOf } from "./finding.ts";
 import { canDeclare, expectedTypes } from "./receivers.ts";
+import { decoratorNames } from "./signatures.ts";
 import { standingOf } from "./standing.ts";
 
 export function* lostMembers(comparison: Comparison): Iterable<Finding> {
@@ -28,8 +30,6 @@ export function* lostMembers(comparison: Comparison): Iterable<Finding> {
 type Tie = "sole" | "shared" | "unknown" | "behind";
 
 class LostSymbol {
-  #ties?: Map<string, Tie>;
-
   constructor(
     readonly comparison: Comparison,
     readonly symbol: CodeSymbol,
@@ -52,7 +52,7 @@ class LostSymbol {
         const tie = isKey ? this.#tieOfKey(spot) : this.#tieOf(spot);
         if (!tie) continue;
         const finding = this.#finding(after.owner(spot), expr.line, at, tie, spot);
-        const instead = tie === "unknown" || isKey ? undefined : this.#foundInstead(spot, at, tie);
+        const instead = tie === "unknown" || isKey ? undefined : this.#foundInstead(spot, tie);
         if (!instead && !this.#ownerStillHasIt()) yield finding;
         else if (
           instead && this.successor && tie === "sole" && this.comparison.predecessor(instead)
@@ -66,20 +66,15 @@ class LostSymbol {
 
   /** A test asks for a fixture by the name of a parameter. */
   *fixtureRequests(): Iterable<Finding> {
-    const { before, after } = this.comparison;
-    if (this.symbol.fact.decorators.length === 0 || !before.file(this.symbol.path)!.isPython) {
-      return;
-    }
-    for (const { site, via } of before.graph.edgesTo(this.symbol)) {
-      const test = via === "fixture" ? this.comparison.successor(site.within) : undefined;
-      const parameter = test?.fact.parameters.find(({ name }) => name === this.symbol.name);
-      if (!test || !parameter) continue;
-      const isServed = after.graph.sitesOf(test).some(({ at, edges }) =>
-        at === parameter.at && edges.length > 0
-      );
-      if (!isServed) {
-        yield this.#finding(test, after.lineAt(test.path, parameter.at), parameter.at, "sole");
-      }
+    const { symbol, comparison } = this;
+    const { before, after } = comparison;
+    const definition = before.definitionOf(symbol);
+    if (!definition.file.isPython || !decoratorNames(definition).includes("fixture")) return;
+    for (const requester of new Fixtures(before.graph.program).requestersOf(definition)) {
+      const test = comparison.successor(before.symbolOf(requester));
+      const parameter = test?.fact.parameters.find(({ name }) => name === symbol.name);
+      if (!test || !parameter || after.uses.site(after.file(test.path)!, parameter.expr)) continue;
+      yield this.#finding(test, after.lineAt(test.path, parameter.at), parameter.at, "sole");
     }
   }
 
@@ -87,12 +82,8 @@ class LostSymbol {
   *implementations(): Iterable<Finding> {
     const { symbol, successor, comparison } = this;
     if (!successor || symbol.parent?.kind !== "interface") return;
-    const edges = comparison.before.graph.edgesTo(symbol).flatMap(({ site }) => site.edges);
-    for (
-      const callee of new Set(
-        edges.filter(({ via }) => FOLLOWS.test(via)).map((edge) => edge.callee),
-      )
-    ) {
+    const edges = comparison.before.edgesTo(symbol).flatMap(({ site }) => site.edges);
+    for (const { callee } of edges.filter(({ via }) => FOLLOWS.test(via))) {
       const now = comparison.successor(callee);
       if (now?.name === symbol.name) yield this.#finding(now, now.line, now.fact.at, "behind");
     }
@@ -117,28 +108,34 @@ class LostSymbol {
   }
 
   #tieOf(spot: Spot): Tie | undefined {
+    const { symbol } = this;
     const { before, after } = this.comparison;
     const old = this.comparison.counterpart(spot);
     if (!old) return undefined;
-    const ties = this.#ties ??= this.#findTies();
-    const { expr } = old;
-    const inner = expr.kind === "string" ? expr.text.lastIndexOf(this.symbol.name) : 0;
-    const tie = ties.get(`${old.file.path} ${expr.at + inner}`) ??
-      ties.get(`${old.file.path} ${expr.at}`);
+    const { file, id, expr } = old;
+    const site = before.uses.siteNaming(file, id);
+    const referents = before.uses.referents(file, id);
+    const tie = (site && this.#tieOfCall(site)) ??
+      (referents.includes(symbol)
+        ? referents.every((other) => this.#isKin(other)) ? "sole" : "shared"
+        : undefined);
     if (tie) {
-      const member = before.definitionOf(this.symbol);
-      const isNamed = tie === "unknown" || expr.kind !== "member" ||
-        canDeclare(before.graph, old.file, expr, member);
+      const isNamed = expr.kind !== "member" ||
+        canDeclare(before, file, expr, before.definitionOf(symbol));
       return isNamed ? tie : undefined;
     }
-    // The graph keeps no doubts about reads. One is worth a look where nothing has the name now.
-    if (after.graph.index.filesWith(Key.member(this.symbol.name)).length > 0) return undefined;
-    if (expr.kind === "string") return isReflected(old) ? "unknown" : undefined;
-    const isMember = this.symbol.parent?.kind !== "module";
-    return isMember && !siteAt(before, old, expr.at) &&
-        !before.graph.program.externalNameOf(old.file, old.id)
-      ? "unknown"
-      : undefined;
+    if (site) {
+      return site.doubt && !site.edges.some(({ certainty }) => certainty === "exact")
+        ? "unknown"
+        : undefined;
+    }
+    // A read of something unknown is worth a look only where nothing has the name now.
+    if (referents.length > 0 || after.graph.index.filesWith(Key.member(symbol.name)).length > 0) {
+      return undefined;
+    }
+    if (expr.kind !== "member") return isReflected(old) ? "unknown" : undefined;
+    const isOpen = before.uses.values(file, expr.object).some(({ kind }) => kind === "unknown");
+    return isOpen && symbol.parent?.kind !== "module" ? "unknown" : undefined;
   }
 
   /** A key of an object literal, or a JSX attribute, is a member of the type that it is given as. */
@@ -148,7 +145,7 @@ class LostSymbol {
     const old = owner.fact.kind === "interface" ? this.comparison.counterpart(spot) : undefined;
     const container = old && containerOf(old);
     if (container === undefined || this.#ownerStillHasIt()) return undefined;
-    const declaring = expectedTypes(before.graph, old!.file, container)
+    const declaring = expectedTypes(before, old!.file, container)
       .filter((type) => type.instanceMembers.has(this.symbol.name));
     if (declaring.length > 0) {
       return !declaring.includes(owner) ? undefined : declaring.length === 1 ? "sole" : "shared";
@@ -158,50 +155,41 @@ class LostSymbol {
     return isNear ? "unknown" : undefined;
   }
 
-  #findTies(): Map<string, Tie> {
-    const { graph } = this.comparison.before;
-    const ties = new Map<string, Tie>();
-    const tie = ({ path, at }: Mention, how: Tie) => ties.set(`${path} ${at}`, how);
-    const family = new Set([this.symbol, ...graph.overriddenBy(this.symbol)]);
-    for (const member of [...family]) {
-      for (const other of graph.overridesOf(member)) family.add(other);
-    }
-    const isKin = (other: CodeSymbol) =>
-      family.has(other) || other.name !== this.symbol.name || other.parent === this.symbol.parent;
-    for (const site of graph.doubtsAbout(this.symbol)) tie(site, "unknown");
-    for (const reference of graph.referencesTo(this.symbol)) {
-      const others = graph.referencesIn(reference.path).filter(({ at }) => at === reference.at);
-      tie(reference, others.every(({ target }) => isKin(target)) ? "sole" : "shared");
-    }
+  #tieOfCall({ edges, doubt, external }: CallSite): Tie | undefined {
+    const own = edges.find(({ callee }) => callee === this.symbol);
+    if (!own) return undefined;
     // TypeScript binds a call to the declared type, whatever stands behind that.
-    const isTyped = this.symbol.parent?.kind === "interface";
-    for (const { site, certainty, via } of graph.edgesTo(this.symbol)) {
-      const isAlone = site.edges.every((edge) =>
-        isKin(edge.callee) || (isTyped && FOLLOWS.test(edge.via))
-      );
-      const isKnown = certainty === "exact" || (isTyped && !FOLLOWS.test(via)) ||
-        (!site.doubt && !site.external);
-      tie(site, isAlone && isKnown ? "sole" : "shared");
-    }
-    return ties;
+    const isTyped = this.symbol.parent?.kind === "interface" && !FOLLOWS.test(own.via);
+    const isAlone = edges.every(({ callee, via }) =>
+      this.#isKin(callee) || (isTyped && FOLLOWS.test(via))
+    );
+    return isAlone && (own.certainty === "exact" || isTyped || (!doubt && !external))
+      ? "sole"
+      : "shared";
+  }
+
+  /** Whether a place can reach this other symbol as well, and still mean nothing unrelated. */
+  #isKin(other: CodeSymbol): boolean {
+    const { graph } = this.comparison.before;
+    if (other.name !== this.symbol.name || other.parent === this.symbol.parent) return true;
+    const lineage = new Set([this.symbol, ...graph.overriddenBy(this.symbol)]);
+    return [other, ...graph.overriddenBy(other)].some((member) => lineage.has(member));
   }
 
   /** What else of that name the place finds now: a base's member, or a new one. */
-  #foundInstead(spot: Spot, at: number, tie: Tie): CodeSymbol | undefined {
+  #foundInstead({ file, id }: Spot, tie: Tie): CodeSymbol | undefined {
     const { before, after } = this.comparison;
-    const orphans = new Set(
-      before.graph.overridesOf(this.symbol).map((s) => this.comparison.successor(s)),
-    );
-    const site = siteAt(after, spot, at);
+    const site = after.uses.siteNaming(file, id);
     const edges = (site?.edges ?? []).filter(({ callee }) => callee.name === this.symbol.name);
     const exact = edges.find(({ certainty }) => certainty === "exact");
     // Where several classes arrive, one of them having the member mends nothing for the others.
     if (exact || tie !== "sole") return exact?.callee;
+    const orphans = new Set(
+      before.graph.overridesOf(this.symbol).map((old) => this.comparison.successor(old)),
+    );
     const found = site
       ? edges.filter(({ via }) => !FOLLOWS.test(via)).map(({ callee }) => callee)
-      : after.graph.referencesIn(spot.file.path)
-        .filter((reference) => reference.at === at && reference.target.name === this.symbol.name)
-        .map(({ target }) => target);
+      : after.uses.referents(file, id).filter(({ name }) => name === this.symbol.name);
     return found.find((symbol) => !orphans.has(symbol));
   }
 
@@ -251,10 +239,6 @@ function containerOf({ file, id }: Spot): ExprId | undefined {
     return kind === "part" && user.kind === "container" &&
       user.entries.some(({ key }) => key === id);
   })?.by;
-}
-
-function siteAt(side: Side, spot: Spot, at: number): CallSite | undefined {
-  return side.graph.sitesOf(side.owner(spot)).find((site) => site.at === at);
 }
 
 /** Whether a string is handed to something that looks a member up by it. */

@@ -164,7 +164,7 @@ function* unimplemented(comparison: Comparison, cls: CodeSymbol): Iterable<Findi
     if (origin && origin.name !== method.name) continue;
     const message = `${labelOf(cls)} does not implement ${labelOf(method)}`;
     const certain = !isPython ||
-      after.graph.edgesTo(cls).some((edge) => edge.certainty === "exact");
+      isConstructed(after, cls);
     yield { ...placeOf(cls), cause: origin ?? method, kind: "override", message, certain };
   }
 }
@@ -200,6 +200,12 @@ function isAbstract(side: Side, method: Definition): boolean {
   return isRequired &&
     (method.parent!.fact.kind === "interface" ||
       /\babstract\s/.test(text.slice(fact.start, fact.at)));
+}
+
+function isConstructed(side: Side, cls: CodeSymbol): boolean {
+  return side.uses.mentionsOf(cls).some(([file, id]) =>
+    file.callOf(id) !== undefined && side.uses.referents(file, id).includes(cls)
+  );
 }
 
 function saysOverride(side: Side, method: CodeSymbol): boolean {

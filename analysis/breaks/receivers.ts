@@ -5,14 +5,12 @@
  */
 
 import type { ExprId, MemberExpr } from "../collect/facts.ts";
-import type { Graph } from "../graph/graph.ts";
-import { evaluate } from "../resolve/rules/evaluate.ts";
-import { Solver } from "../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
+import type { Side } from "./comparison.ts";
 
 /** Whether the object before the dot can be one that declares the member. */
 export function canDeclare(
-  { program }: Graph,
+  { graph: { program }, uses }: Side,
   file: SourceFile,
   use: MemberExpr,
   member: Definition,
@@ -20,8 +18,7 @@ export function canDeclare(
   const owner = member.parent!;
   if (file.exprs[use.object].kind === "super") return true;
   if (!owner.isClassLike && owner.fact.kind !== "module") return owner.fact.kind !== "method";
-  const solver = Solver.of(program);
-  return evaluate(solver, solver.root(file), use.object).some((value) => {
+  return uses.values(file, use.object).some((value) => {
     if (!owner.isClassLike) return value.kind === "module";
     if (value.kind !== "class" && value.kind !== "instance") return false;
     const { hierarchy } = program;
@@ -31,9 +28,9 @@ export function canDeclare(
 }
 
 /** The interfaces and classes that a TypeScript object literal is declared, or passed, as. */
-export function expectedTypes(graph: Graph, file: SourceFile, id: ExprId, depth = 0): Definition[] {
+export function expectedTypes(side: Side, file: SourceFile, id: ExprId, depth = 0): Definition[] {
   if (depth > MAX_DEPTH) return [];
-  const named = (where: SourceFile, type: ExprId) => typesNamed(graph, where, type, 0);
+  const named = (where: SourceFile, type: ExprId) => typesNamed(side, where, type, 0);
   return file.usesOf(id).flatMap(({ kind, by }) => {
     if (kind === "variable") return named(file, file.facts.variables[by].annotation);
     if (kind === "result") return named(file, file.definitions[by].fact.declared);
@@ -44,16 +41,14 @@ export function expectedTypes(graph: Graph, file: SourceFile, id: ExprId, depth 
     if (kind !== "part") return [];
     if (user.kind === "typed") return named(file, user.type);
     if (user.kind === "either" || (user.kind === "container" && user.type === "list")) {
-      return expectedTypes(graph, file, by, depth + 1);
+      return expectedTypes(side, file, by, depth + 1);
     }
     if (user.kind !== "call") return [];
     const position = user.arguments.findIndex(({ value }) => value === id);
-    const site = graph.sitesOf(graph.symbolAt(file.path, user.owner)).find(({ exprId }) =>
-      exprId === by
-    );
+    const site = side.uses.site(file, by);
     return (site?.edges ?? []).flatMap(({ callee, passesArguments }) => {
       const parameter = passesArguments ? callee.fact.parameters[position] : undefined;
-      return parameter ? named(graph.program.file(callee.path), parameter.annotation) : [];
+      return parameter ? named(side.graph.program.file(callee.path), parameter.annotation) : [];
     });
   });
 }
@@ -62,20 +57,20 @@ const MAX_DEPTH = 4;
 /** Generic types whose values have the members of their first argument, or are lists of those. */
 const WRAPPERS = /^(Array|ReadonlyArray|Promise|Partial|Readonly|Required|Omit|Pick)$/;
 
-function typesNamed(graph: Graph, file: SourceFile, id: ExprId, depth: number): Definition[] {
+function typesNamed(side: Side, file: SourceFile, id: ExprId, depth: number): Definition[] {
   const type = file.exprs[id];
   if (!type || depth > MAX_DEPTH) return [];
-  const within = (inner: ExprId, where = file) => typesNamed(graph, where, inner, depth + 1);
+  const within = (inner: ExprId, where = file) => typesNamed(side, where, inner, depth + 1);
   if (type.kind === "either" || type.kind === "both") {
     return type.options.flatMap((option) => within(option));
   }
   if (type.kind === "index") {
-    const isWrapper = WRAPPERS.test(graph.program.externalNameOf(file, type.object) ?? "");
+    const isWrapper = WRAPPERS.test(side.graph.program.externalNameOf(file, type.object) ?? "");
     return within(isWrapper ? type.keys[0] : type.object);
   }
-  return graph.program.definitionsOf(file, id).flatMap((found) =>
+  return side.graph.program.definitionsOf(file, id).flatMap((found) =>
     found.fact.kind === "type"
       ? within(found.fact.declared, found.file)
-      : [found, ...graph.program.hierarchy.ancestorsOf(found)]
+      : [found, ...side.graph.program.hierarchy.ancestorsOf(found)]
   );
 }

@@ -32,7 +32,7 @@ function* asyncUses(
   const oldText = comparison.before.text(before.path).slice(before.fact.start, before.fact.end);
   // JavaScript may await anything, and a function that returned a promise was async all along.
   if (!isPython && (!isAsync || /\bPromise\b|\.then\(/.test(oldText))) return;
-  for (const edge of comparison.after.graph.edgesTo(after)) {
+  for (const edge of comparison.after.edgesTo(after)) {
     const { site } = edge;
     if (site.expr.kind !== "call" || site.expr.form === "decorator" || !edge.passesArguments) {
       continue;
@@ -106,21 +106,24 @@ function* propertyUses(
   after: CodeSymbol,
 ): Iterable<Finding> {
   const isProperty = (after.fact.flags & Flag.getter) !== 0;
-  const { graph } = comparison.after;
-  const uses = [...graph.edgesTo(after).map(({ site }) => site), ...graph.referencesTo(after)];
-  for (const { path, at, line, within, exprId } of uses) {
-    const file = comparison.after.file(path)!;
-    const spot = spotAt(file, exprId);
-    const old = spot && comparison.counterpart(spot);
-    if (!old || spot.expr.kind !== "member" || !comparison.isSameLine(old, spot)) continue;
-    const isCalled = file.usesOf(exprId).some(({ kind, by }) => {
-      const user = file.exprs[by];
-      return kind === "part" && user.kind === "call" && user.callee === exprId;
-    });
-    if (isCalled !== isProperty) continue;
-    const message = `${labelOf(after)} is now a ${
-      isProperty ? "property, and this calls it" : "method, and this does not call it"
-    }`;
-    yield { within, line, at, cause: before, kind: "arguments", message, certain: true };
+  const { uses } = comparison.after;
+  for (const [file, id] of uses.mentionsOf(after)) {
+    const spot = spotAt(file, id)!;
+    const isCalled = file.callOf(id) !== undefined;
+    if (spot.expr.kind !== "member" || isCalled !== isProperty) continue;
+    const old = uses.referents(file, id).includes(after) && comparison.counterpart(spot);
+    if (!old || !comparison.isSameLine(old, spot)) continue;
+    const { line, at } = spot.expr;
+    const now = isProperty ? "property, and this calls it" : "method, and this does not call it";
+    const message = `${labelOf(after)} is now a ${now}`;
+    yield {
+      within: comparison.after.owner(spot),
+      line,
+      at,
+      cause: before,
+      kind: "arguments",
+      message,
+      certain: true,
+    };
   }
 }

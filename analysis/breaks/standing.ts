@@ -51,7 +51,12 @@ export function memberStanding(
   const whole = program.exports.whole(module);
   if (whole) return isNameless(name) ? "bound" : propertyStanding(whole, name);
   const file = module.kind === "file" ? program.file(module.path) : undefined;
-  return file?.isPython && file.module.members.has("__getattr__") ? "unsure" : "missing";
+  // A module's `__getattr__` answers to a name that the module defined only if it was told of it.
+  const isServed = file?.isPython && file.module.members.has("__getattr__") &&
+    file.mentionsOf(name).some((id) =>
+      file.exprs[id].kind === "string" && !file.facts.publicNames?.includes(id)
+    );
+  return isServed ? "unsure" : "missing";
 }
 
 /** Longer chains of re-exports are cycles. */

@@ -3,9 +3,11 @@
  * @module
  */
 
-import type { Graph } from "../graph/graph.ts";
+import type { Side } from "../breaks/comparison.ts";
+import type { Place } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { byText } from "../graph/order.ts";
+import { isConstructor } from "../query/incoming.ts";
 import type { Owners } from "./codeowners.ts";
 
 /** One use of a symbol. */
@@ -32,8 +34,9 @@ export interface AffectedFile {
   readonly doubtful?: true;
 }
 
-/** The calls, references and overrides of a symbol, and the calls that may be of it. */
-export function usesOf(graph: Graph, symbol: CodeSymbol): SymbolUse[] {
+/** The places that name a symbol or override it, and the calls that may be of it. */
+export function usesOf(side: Side, symbol: CodeSymbol): SymbolUse[] {
+  const { graph, uses } = side;
   const use = ({ path, line }: { path: string; line: number }) => ({
     symbol: symbol.qualifiedName,
     file: path,
@@ -42,12 +45,17 @@ export function usesOf(graph: Graph, symbol: CodeSymbol): SymbolUse[] {
   if (symbol.kind === "module") {
     return graph.importersOf(symbol.path).map((path) => use({ path, line: 0 }));
   }
-  return [
-    ...graph.edgesTo(symbol).map(({ site }) => use(site)),
-    ...graph.referencesTo(symbol).map(use),
-    ...symbol.kind === "method" ? graph.overridesOf(symbol).map(use) : [],
-    ...graph.doubtsAbout(symbol).map((site) => ({ ...use(site), doubtful: true })),
-  ];
+  if (isConstructor(symbol)) return side.edgesTo(symbol).map(({ site }) => use(site));
+  const named = uses.mentionsOf(symbol).filter(([file]) => file.path !== symbol.path).flatMap(
+    ([file, id]) => {
+      const place = use({ path: file.path, line: (file.exprs[id] as Place).line });
+      if (uses.referents(file, id).includes(symbol)) return [place];
+      const site = file.callOf(id) === undefined ? undefined : uses.siteNaming(file, id);
+      if (site?.edges.some(({ callee }) => callee === symbol)) return [place];
+      return site?.doubt && site.edges.length === 0 ? [{ ...place, doubtful: true }] : [];
+    },
+  );
+  return [...named, ...symbol.kind === "method" ? graph.overridesOf(symbol).map(use) : []];
 }
 
 /** The files of the source's own owners first; then by how many symbols each uses, and how often. */

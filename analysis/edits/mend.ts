@@ -152,7 +152,7 @@ function editsIn(
 
 /** The same change, with these files edited as well. */
 async function withFiles(
-  { before, after, change }: Comparison,
+  { before, after, change, isThorough }: Comparison,
   files: ReadonlyMap<string, Uint8Array>,
   { graphOf }: MendOptions,
 ): Promise<Comparison> {
@@ -170,7 +170,12 @@ async function withFiles(
       after: { ...versionOf(bytes), mode: was?.mode ?? "file" },
     });
   }
-  return new Comparison(before.graph, await graphOf(now), await compareFiles([...pairs.values()]));
+  return new Comparison(
+    before.graph,
+    await graphOf(now),
+    await compareFiles([...pairs.values()]),
+    isThorough,
+  );
 }
 
 function suggestion(

@@ -4,7 +4,7 @@
  * @module
  */
 
-export { Comparison } from "../breaks/comparison.ts";
+export { Comparison, Side } from "../breaks/comparison.ts";
 export { asBreaks, findBreaks, findingsOf } from "../breaks/find_breaks.ts";
 export type { Finding } from "../breaks/finding.ts";
 export type { Break, BreakKind, Breaks } from "../breaks/model.ts";

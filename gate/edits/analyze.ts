@@ -73,6 +73,7 @@ export async function analyzeEdits(input: AnalyzeInput, context: EditContext): P
     context,
     pairs ?? [],
     input.after === undefined ? "saved" : "unsaved",
+    true,
   );
   const isAsked = (path: string) =>
     files.length === 0 ||

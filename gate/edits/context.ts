@@ -35,6 +35,7 @@ export async function compareOver(
   { repository }: EditContext,
   pairs: readonly FilePair[],
   afterIs: "saved" | "unsaved",
+  isThorough = false,
 ): Promise<Comparison> {
   const saved = await repository.graph();
   const state = (side: "before" | "after"): Snapshot =>
@@ -48,7 +49,7 @@ export async function compareOver(
     );
   const before = pairs.length === 0 ? saved : await repository.graph(state("before"));
   const after = afterIs === "saved" ? saved : await repository.graph(state("after"));
-  return new Comparison(before, after, await compareFiles(pairs));
+  return new Comparison(before, after, await compareFiles(pairs), isThorough);
 }
 
 /** A path from the root, for one that was given from the root or in full. */

@@ -13,6 +13,7 @@ import {
   findFile,
   type Graph,
   type Owners,
+  Side,
   type SymbolUse,
   usesOf,
 } from "@ripple/analysis/edits";
@@ -119,8 +120,8 @@ class ImpactWalk {
     const symbols = changes.flatMap((change) => {
       const gone = change.status !== "changed" && change.before;
       const sides = [
-        gone && { graph: before.graph, symbol: gone },
-        change.after && { graph: after.graph, symbol: change.after },
+        gone && { side: before, symbol: gone },
+        change.after && { side: after, symbol: change.after },
       ];
       return [sides.filter((side) => !!side)];
     });
@@ -128,12 +129,12 @@ class ImpactWalk {
   }
 
   #everything(file: string): Subjects {
-    const { graph } = this;
+    const side = new Side(this.graph, false);
     const isLocal = ({ parent }: CodeSymbol): boolean =>
       parent !== undefined &&
       (/^(function|method|test|suite)$/.test(parent.kind) || isLocal(parent));
-    const symbols = graph.symbolsIn(file).filter((symbol) => !isLocal(symbol));
-    return { scope: "all", symbols: symbols.map((symbol) => [{ graph, symbol }]) };
+    const symbols = this.graph.symbolsIn(file).filter((symbol) => !isLocal(symbol));
+    return { scope: "all", symbols: symbols.map((symbol) => [{ side, symbol }]) };
   }
 
   #walkGraph({ scope, symbols }: Subjects): Walked {
@@ -141,7 +142,7 @@ class ImpactWalk {
     const outermostFirst = symbols.toSorted(([a], [b]) => depth(a.symbol) - depth(b.symbol));
     const modules = outermostFirst.filter(([{ symbol }]) => symbol.kind === "module");
     const kept = this.run.capped("symbols_per_file", outermostFirst.slice(modules.length));
-    const uses = [...modules, ...kept].flat().flatMap(({ graph, symbol }) => usesOf(graph, symbol));
+    const uses = [...modules, ...kept].flat().flatMap(({ side, symbol }) => usesOf(side, symbol));
     return {
       scope,
       count: kept.length,
@@ -186,5 +187,5 @@ class ImpactWalk {
 /** The symbols to walk. A renamed one is there under both of its names. */
 interface Subjects {
   readonly scope: Walked["scope"];
-  readonly symbols: readonly (readonly { graph: Graph; symbol: CodeSymbol }[])[];
+  readonly symbols: readonly (readonly { side: Side; symbol: CodeSymbol }[])[];
 }

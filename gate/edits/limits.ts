@@ -13,8 +13,8 @@ export type Cap = keyof typeof CAPS;
 export const TIMEOUTS_MS = {
   pre_edit: 1000,
   post_edit: 2000,
-  tool: 30_000,
-  analyze_ripple_impact: 30_000,
+  tool: 55_000,
+  analyze_ripple_impact: 55_000,
 } as const;
 
 /** What set an analysis off. */

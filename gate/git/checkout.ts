@@ -66,6 +66,14 @@ export class Checkout {
     return memo(this.#differences, key, () => this.#findDifferences(from, to));
   }
 
+  /** One path of a commit or of the index, if it is there. */
+  async version(state: Exclude<State, "worktree">, path: string): Promise<Version | undefined> {
+    const entry = (await this.#entries(state)).get(path);
+    if (!entry) return undefined;
+    const blobs = await this.git.blobs([entry.id]);
+    return { id: entry.id, mode: entry.mode, bytes: blobs.get(entry.id) };
+  }
+
   /**
    * A state as a snapshot: the work tree's, with the files that differ laid over it. The rest keep
    * their stamps, so indexing it reads only those files.
