@@ -16,3 +16,4 @@ export { runnerFor } from "./typescript/tests/runner.ts";
 export { type RunnerName, RUNNERS } from "./typescript/tests/conventions.ts";
 export type { Graph } from "./graph/graph.ts";
 export type { CodeSymbol } from "./graph/model.ts";
+export { type Weakening, weakeningsIn } from "./change/test_strength.ts";

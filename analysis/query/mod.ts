@@ -19,3 +19,5 @@ export {
   type PictureEdge,
   type PictureNode,
 } from "./picture.ts";
+export { findFile } from "./find_file.ts";
+export { isTestFile, testIdsIn } from "./tests.ts";

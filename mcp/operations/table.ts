@@ -8,6 +8,8 @@ import { RippleError } from "@ripple/analysis/error";
 import { operations as check } from "./check.ts";
 import { operations as edits } from "./edits.ts";
 import { operations as files } from "./files.ts";
+import { operations as gate } from "./gate.ts";
+import { operations as gateCommands } from "./gate_commands.ts";
 import { operations as graph } from "./graph.ts";
 import { operations as review } from "./review.ts";
 import { operations as tests } from "./tests.ts";
@@ -20,11 +22,11 @@ export type Group = "graph" | "edits" | "gate";
 export const GROUPS: Readonly<Record<Group, readonly Operation[]>> = {
   graph: [...graph, ...check, ...tests],
   edits,
-  gate: [],
+  gate,
 };
 
 /** What only commands call. */
-const UNLISTED: readonly Operation[] = [...files, ...review];
+const UNLISTED: readonly Operation[] = [...files, ...gateCommands, ...review];
 
 /** The operation of that name. */
 export function operationNamed(name: string): Operation {

@@ -1,0 +1,146 @@
+/**
+ * `check_staged` and `check_changed`: what a change touches, and, where an intent is named, how it
+ * stands to that. They run no test.
+ * @module
+ */
+
+import {
+  type Change,
+  type CodeSymbol,
+  type Graph,
+  languageOf,
+  type UnitChange,
+} from "@ripple/analysis/internal";
+import { loadTrace, testsForSymbols } from "@ripple/analysis/select";
+import type { GateContext } from "../context.ts";
+import { outermost, unitId, unitOf } from "../decision/boundary.ts";
+import { finds, type Verdict } from "../decision/decide.ts";
+import { judge } from "../decision/judge.ts";
+import { examine, type Examined } from "../decision/observe.ts";
+import { Checkout, Git } from "../git/checkout.ts";
+import { IntentStore } from "../intent/store.ts";
+import { FILE_RISKS, fileRisk, isIndexed } from "../plan/risk.ts";
+import { highest } from "../policy/policy.ts";
+import { differences } from "../state/baseline.ts";
+import { type GateRequest, handoffFrom } from "./gate.ts";
+import { outsideOf } from "./handoff.ts";
+import { Lists } from "./lists.ts";
+import { reviewPacket, statusesOf } from "./verdicts.ts";
+
+export async function checkChange(request: GateRequest, context: GateContext) {
+  const verdict = request.intentPath === undefined
+    ? undefined
+    : await judge(context, new IntentStore(context).active(request.intentPath).binding, request);
+  const { change, breaks } = verdict?.facts.observation ?? await unplanned(request, context);
+  const graph = await context.repository.graph();
+  const lists = new Lists(request.detail);
+  const paths = change.files.map(({ path }) => path);
+  const sources = paths.filter((path) => isIndexed(graph, path));
+  const symbols = changedSymbols(graph, change, new Set(breaks.map(({ cause }) => cause)));
+  const trace = loadTrace(context.folders.cache, context.root);
+  const files = [];
+  for (const file of lists.cut("files", sources, 8)) {
+    const changed = symbols.flatMap(({ found }) => found?.path === file ? [found] : []);
+    const subjects = changed.length > 0 ? changed : graph.symbolsIn(file).slice(0, 1);
+    const { runnable } = await testsForSymbols(graph, subjects, { trace });
+    const own = new Lists(request.detail);
+    const verificationTargets = own.cut(
+      "verificationTargets",
+      runnable,
+      sources.length > 2 ? 2 : 5,
+    );
+    files.push({
+      file,
+      modificationRisk: fileRisk(graph, file),
+      verificationTargets,
+      ...own.omitted(),
+    });
+  }
+  const risks = sources.map((file) => fileRisk(graph, file));
+  const highestRisk = risks.length > 0 ? highest(FILE_RISKS, risks) : "none";
+  const missingFiles = paths.filter((path) => languageOf(path) && !sources.includes(path));
+  const broken = breaks.map(({ file, line, message }) => ({ file, line, message }));
+  return {
+    mode: request.mode,
+    requiresAttention: verdict
+      ? verdict.findings.some(({ kind }) => kind !== "missing_evidence")
+      : highestRisk === "dangerous" || breaks.length + missingFiles.length > 0 ||
+        symbols.some(({ contractRisk }) => contractRisk !== "none"),
+    highestRisk,
+    files,
+    changedSymbols: lists.cut("changedSymbols", symbols, 12).map(({ found: _, ...symbol }) =>
+      symbol
+    ),
+    skippedFiles: lists.cut("skippedFiles", paths.filter((path) => !languageOf(path)), 10),
+    missingFiles: lists.cut("missingFiles", missingFiles, 10),
+    ...broken.length > 0 && { breaks: lists.cut("breaks", broken, 5) },
+    ...verdict && { intentValidation: validationOf(verdict, lists) },
+    ...lists.bulk({
+      workspace: context.root,
+      baseRef: request.baseRef,
+      stagedFiles: paths.length,
+      checkedFiles: sources.length,
+      reviewPacket: verdict && reviewPacket(verdict),
+    }),
+    ...lists.omitted(),
+  };
+}
+
+async function unplanned({ mode, baseRef }: GateRequest, context: GateContext): Promise<Examined> {
+  const checkout = new Checkout(await Git.open(context.launcher, context.root));
+  const base = await checkout.base(baseRef === "HEAD" ? undefined : baseRef);
+  const [from, to] = [
+    mode === "worktree" ? "index" : base,
+    mode === "staged" ? "index" : "worktree",
+  ] as const;
+  return await examine(context, checkout, await differences(checkout, from, to), to);
+}
+
+function changedSymbols(graph: Graph, change: Change, broken: ReadonlySet<string>) {
+  return [...new Set(change.files.flatMap(({ units }) => outermost(units)))]
+    .filter((unit) => unitOf(unit).name !== "" && unitOf(unit).kind !== "import")
+    .map((unit) => {
+      const symbol = unitId(unitOf(unit));
+      const found = symbolOf(graph, unit);
+      const isContract = unit.status === "changed"
+        ? unit.aspects.includes("signature")
+        : unit.status !== "added";
+      const isCalled = isContract && found !== undefined && graph.edgesTo(found).length > 0;
+      return {
+        symbol,
+        symbolStatus: !unit.before ? "created" : unit.after ? "modified" : "deleted",
+        changeKind: isContract ? "signature-or-contract" : "implementation",
+        contractRisk: broken.has(symbol) ? "high" : isCalled ? "review" : "none",
+        found,
+      };
+    });
+}
+
+/** By name, since the index may hold another text than the work tree. */
+function symbolOf(graph: Graph, { after }: UnitChange): CodeSymbol | undefined {
+  if (!after || !isIndexed(graph, after.path)) return undefined;
+  return graph.symbolsIn(after.path).find(({ qualifiedName }) => qualifiedName === after.name);
+}
+
+function validationOf(verdict: Verdict, lists: Lists) {
+  const { intent, observation } = verdict.facts;
+  const outside = outsideOf(verdict);
+  const files = lists.cut("unplannedFiles", outside.files, 10);
+  const symbols = lists.cut("unplannedSymbols", outside.symbols, 10);
+  const breaks = finds(verdict, "broken_outside") ? observation.breaks : [];
+  const causes = [...new Set(breaks.map(({ cause }) => cause))];
+  const statuses = statusesOf(verdict);
+  return {
+    ...statuses,
+    boundaryVerdict: {
+      ...statuses.boundaryVerdict,
+      changedOutsideBoundaryFiles: files,
+      changedOutsideBoundarySymbols: symbols,
+    },
+    unplannedFiles: files,
+    unplannedSymbols: symbols,
+    protectedContractChanges: causes.filter((id) => intent.protectedContracts.includes(id)),
+    unplannedContractChanges: causes.filter((id) => !intent.protectedContracts.includes(id)),
+    handoff: handoffFrom("check", verdict, lists),
+  };
+}

@@ -1,0 +1,219 @@
+/**
+ * The gate, the audit and the repair plan: three views of one verdict.
+ * @module
+ */
+
+import type { GateContext } from "../context.ts";
+import { finds, type Verdict } from "../decision/decide.ts";
+import type { Finding, FindingKind } from "../decision/findings.ts";
+import { type ChangeRequest, judge } from "../decision/judge.ts";
+import { some } from "../decision/wording.ts";
+import { Git } from "../git/git.ts";
+import { isInherited } from "../intent/close.ts";
+import type { Intent } from "../intent/intent.ts";
+import { IntentStore } from "../intent/store.ts";
+import { explainPolicy } from "../policy/explain.ts";
+import { Vault } from "../state/vault.ts";
+import { blockedAnswer, handoffOf, outsideOf, wideningCommand } from "./handoff.ts";
+import { Lists } from "./lists.ts";
+import { auditStatusOf, bulkOf, statusesOf } from "./verdicts.ts";
+
+export interface GateRequest extends ChangeRequest {
+  readonly intentPath?: string;
+  readonly detail?: string;
+}
+
+export async function gate(request: GateRequest, context: GateContext) {
+  const slot = new IntentStore(context).load(request.intentPath);
+  if (slot.state !== "active") {
+    return { ...blockedAnswer(slot, new Lists(request.detail)), workspace: context.root };
+  }
+  return gateAnswer(await loggedVerdict(context, slot.binding!, request), request, context);
+}
+
+/** What the pre-commit hook asks. Without an intent of this user's, nothing is blocked. */
+export async function beforeCommit(_: object, context: GateContext) {
+  const store = new IntentStore(context);
+  const latest = store.load();
+  const slots = store.bound();
+  if (latest.state === "invalid" && slots.length === 0) {
+    const git = await Git.open(context.launcher, context.root);
+    if (!await isInherited(latest, git)) return { closed: blockedAnswer(latest) };
+  }
+  for (const slot of slots) {
+    if (slot.state !== "active") return { closed: blockedAnswer(slot) };
+    const verdict = await loggedVerdict(context, slot.binding, { mode: "staged" });
+    if (verdict.decision !== "continue") return { closed: gateAnswer(verdict, {}, context) };
+  }
+  return { closed: undefined };
+}
+
+export async function audit(request: GateRequest, context: GateContext) {
+  const { binding: intent } = new IntentStore(context).active(request.intentPath);
+  const verdict = await loggedVerdict(context, intent, request);
+  const lists = new Lists(request.detail);
+  const handoff = handoffFrom("audit", verdict, lists);
+  return {
+    protocol: "ripple-audit",
+    version: 1,
+    ...auditStatusOf(verdict),
+    canProceed: handoff.canContinue,
+    nextRequiredAction: handoff.nextRequiredAction,
+    blockingReasons: lists.cut("blockingReasons", verdict.findings.map(({ why }) => why), 8),
+    verificationTargets: targetsOf(verdict, lists),
+    handoff,
+    approvalStatus: { status: verdict.facts.approval.status },
+    ...lists.bulk({
+      ...bulkOf(verdict),
+      workspace: context.root,
+      mode: verdict.facts.observation.scope,
+      repairPlan: repairAnswer(verdict, new Lists()),
+      savedPolicyExplanation: intent.policyExplanation,
+      currentPolicyExplanation: explainPolicy(
+        verdict.facts.policy,
+        intent.targetFile,
+        intent.controlMode,
+      ),
+    }),
+    ...context.caller === "cli" && { gate: gateAnswer(verdict, {}, context) },
+    ...lists.omitted(),
+  };
+}
+
+export async function repair(request: GateRequest, context: GateContext) {
+  const { binding } = new IntentStore(context).active(request.intentPath);
+  return repairAnswer(await judge(context, binding, request), new Lists(request.detail));
+}
+
+/** A check or a repair that finds nothing sends its reader on to the gate. */
+export function handoffFrom(source: "check" | "repair" | "audit", verdict: Verdict, lists: Lists) {
+  const handoff = handoffOf(verdict, lists);
+  return {
+    protocol: "ripple-agent-handoff",
+    version: 1,
+    source,
+    ...handoff,
+    ...source !== "audit" && handoff.canContinue &&
+      { decision: "audit", nextRequiredAction: "Ask the gate." },
+    ...lists.bulk({ nextRequiredPhase: verdict.phase, commands: commandsOf(verdict) }),
+  };
+}
+
+async function loggedVerdict(context: GateContext, intent: Intent, request: ChangeRequest) {
+  const verdict = await judge(context, intent, request);
+  const reasons = some(verdict.findings.map(({ why }) => why));
+  const detail = `${verdict.decision} (${verdict.facts.observation.scope}) ${reasons}`.trim();
+  new Vault(context).log({ event: "decided", intentId: intent.id, detail });
+  return verdict;
+}
+
+function gateAnswer(verdict: Verdict, { detail, baseRef }: GateRequest, { root }: GateContext) {
+  const { intent, observation, approval } = verdict.facts;
+  const lists = new Lists(detail);
+  const outside = outsideOf(verdict);
+  const { status: auditStatus, decision: auditDecision } = auditStatusOf(verdict);
+  return {
+    protocol: "ripple-gate",
+    version: 1,
+    status: verdict.decision === "continue" ? "open" : "closed",
+    ...handoffOf(verdict, lists),
+    allowedFiles: lists.cut("allowedFiles", intent.editableFiles, 10),
+    allowedSymbols: lists.cut("allowedSymbols", intent.allowedSymbols, 10),
+    changedOutsideBoundaryFiles: lists.cut("changedOutsideBoundaryFiles", outside.files, 20),
+    changedOutsideBoundarySymbols: lists.cut("changedOutsideBoundarySymbols", outside.symbols, 20),
+    verificationTargets: targetsOf(verdict, lists),
+    approvalStatus: approval.status,
+    ...observation.preexisting.length > 0 &&
+      { preexisting: lists.cut("preexisting", observation.preexisting, 5) },
+    workspace: root,
+    ...lists.bulk({
+      ...bulkOf(verdict),
+      mode: observation.scope,
+      baseRef,
+      auditStatus,
+      auditDecision,
+      commands: commandsOf(verdict),
+    }),
+    ...lists.omitted(),
+  } as const;
+}
+
+function repairAnswer(verdict: Verdict, lists: Lists) {
+  const statuses = statusesOf(verdict);
+  const isHumans = !["continue", "repair"].includes(verdict.decision);
+  const status = verdict.findings.length === 0
+    ? "no-repair-needed"
+    : verdict.findings[0].kind === "broken_outside"
+    ? "contract-review-required"
+    : isHumans
+    ? "human-review-required"
+    : "repair-required";
+  const actions = verdict.findings.map((finding) => actionFor(finding, lists));
+  const proceed = { type: "proceed", priority: "recommended", instruction: "Ask the gate." };
+  return {
+    protocol: "ripple-intent-drift-repair",
+    version: 1,
+    status,
+    verdict: statuses.verdict,
+    fixActions: actions.length > 0 ? lists.cut("fixActions", actions, 20) : [proceed],
+    // Unstaging hides an edit from a commit and repairs nothing, so it is never advised.
+    unstageFiles: [] as string[],
+    reviewContracts: [...new Set(verdict.facts.observation.breaks.map(({ cause }) => cause))],
+    verificationTargets: targetsOf(verdict, lists),
+    handoff: handoffFrom("repair", verdict, lists),
+    ...lists.bulk({
+      ...statuses,
+      intentId: verdict.facts.intent.id,
+      commands: commandsOf(verdict),
+    }),
+    ...lists.omitted(),
+  };
+}
+
+const ACTIONS: Readonly<Record<FindingKind, string>> = {
+  readiness: "review-readiness",
+  policy: "review-policy",
+  approval: "review-policy",
+  weakened_test: "review-symbol",
+  outside: "review-symbol",
+  unparsed: "review-symbol",
+  broken_outside: "review-contract",
+  broken_inside: "review-contract",
+  follow_up: "review-contract",
+  doubtful_evidence: "verify",
+  failed_evidence: "verify",
+  missing_evidence: "verify",
+};
+
+function actionFor({ kind, file, symbol, command, fix, why }: Finding, lists: Lists) {
+  return {
+    type: kind === "outside" && !symbol ? "replan" : ACTIONS[kind],
+    priority: kind === "missing_evidence" ? "required" : "blocker",
+    target: symbol ?? file,
+    command,
+    instruction: fix,
+    ...lists.bulk({ reason: why }),
+  };
+}
+
+function targetsOf({ decision, facts }: Verdict, lists: Lists): readonly string[] {
+  return lists.cut(
+    "verificationTargets",
+    facts.intent.verificationTargets,
+    decision === "continue" ? 3 : 10,
+  );
+}
+
+function commandsOf(verdict: Verdict) {
+  const widen = wideningCommand(verdict);
+  return {
+    doctor: finds(verdict, "readiness") ? ["ripple doctor"] : [],
+    plan: widen ? [widen] : [],
+    check: ["ripple check --changed --intent latest"],
+    audit: ["ripple audit"],
+    repair: verdict.decision === "continue" ? [] : ["ripple repair"],
+    approve: finds(verdict, "approval") ? ["ripple approve --reason <why>"] : [],
+    unstage: [],
+    verify: verdict.findings.flatMap(({ command }) => command ?? []),
+  };
+}

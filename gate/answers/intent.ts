@@ -1,0 +1,44 @@
+/**
+ * What stands at an intent's place, and the audit trail.
+ * @module
+ */
+
+import type { GateContext } from "../context.ts";
+import { intentOf, intentSummary } from "../intent/intent.ts";
+import { IntentStore, remedyFor } from "../intent/store.ts";
+import { Vault } from "../state/vault.ts";
+import { Lists } from "./lists.ts";
+
+export function intentStatus(
+  input: { intentPath?: string; detail?: string },
+  context: GateContext,
+) {
+  const slot = new IntentStore(context).load(input.intentPath);
+  const { state, record, binding, error } = slot;
+  const intent = binding ?? (record && intentOf(record));
+  const lists = new Lists(input.detail);
+  const closed = state === "closed" && record?.protocol === "ripple-closed-intent"
+    ? { ...record, intent: intentSummary(record.intent) }
+    : undefined;
+  return {
+    protocol: "ripple-intent-status",
+    version: 1,
+    state,
+    exists: state !== "missing",
+    active: state === "active",
+    canSaveNewIntent: !binding && state !== "invalid",
+    mustAskHuman: state === "invalid",
+    intent: intent && { ...intentSummary(intent), createdAt: intent.createdAt },
+    error,
+    nextRequiredAction: state === "active"
+      ? "Edit inside the boundary, test the change, and ask the gate."
+      : remedyFor(slot),
+    ...lists.bulk({ workspace: context.root, intentPath: slot.path, closed }),
+  };
+}
+
+/** Plans, approvals and decisions, newest first. */
+export function auditTrail({ limit = 10 }: { limit?: number }, context: GateContext) {
+  const events = new Vault(context).trail();
+  return { events: events.toReversed().slice(0, limit), totalEvents: events.length };
+}

@@ -1,0 +1,47 @@
+/**
+ * *Evidence* is what is known of a change's tests and other checks. `executed` evidence is a run
+ * that ripple watched; `reported` evidence is an agent's word. Both hold only for the content that
+ * they were recorded on.
+ * @module
+ */
+
+import { z } from "zod";
+
+export const EVIDENCE_STATUSES = ["passed", "failed", "skipped", "unknown"] as const;
+
+export interface Evidence {
+  readonly command: string;
+  readonly status: typeof EVIDENCE_STATUSES[number];
+  readonly recordedAt: string;
+  readonly source: "reported" | "executed";
+  readonly note?: string;
+  readonly changedFiles?: readonly string[];
+  readonly changeMode?: string;
+  /** The content that it holds for. */
+  readonly changeFingerprint?: string;
+  readonly exitCode?: number | null;
+  readonly durationMs?: number;
+  /** The end of all that it printed, on either stream. */
+  readonly stdoutTail?: string;
+  /** The words of `command` that are files or folders. */
+  readonly namedPaths?: readonly string[];
+  /** True where the program could not be found, so that nothing was tried. */
+  readonly neverStarted?: boolean;
+  readonly failedTests?: readonly string[];
+  /** The tests that had failed before, and passed in this run or are no longer there. */
+  readonly clearedTests?: readonly string[];
+  /** The plan's verification targets that it ran. */
+  readonly coveredTargets?: readonly string[];
+  /** Whether it ran every test that the change can fail. */
+  readonly coversChange?: boolean;
+  /** Some of the changed symbols that no test reaches. */
+  readonly unreached?: readonly string[];
+}
+
+/** The other fields are read only from signed intents, which ripple itself wrote. */
+export const EVIDENCE_SCHEMA: z.ZodType<Evidence> = z.looseObject({
+  command: z.string(),
+  status: z.enum(EVIDENCE_STATUSES),
+  recordedAt: z.string(),
+  source: z.enum(["reported", "executed"]).default("reported"),
+});

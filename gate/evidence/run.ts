@@ -1,0 +1,108 @@
+/**
+ * `verify --run`: runs a typed command and records how it ended. A plain call of a test runner gets
+ * ripple's reporter, so that its tests are known. Any other line goes to the shell.
+ * @module
+ */
+
+import { join } from "node:path";
+import { decode, languageOf, RUNNERS } from "@ripple/analysis/internal";
+import { answerOf, outcomesOf } from "../check/answer.ts";
+import { lastLines, runJob } from "../check/job.ts";
+import { checkSettings, parseCommand, type RunnerName } from "../check/settings.ts";
+import { repositoryConfig } from "../config.ts";
+import type { GateContext } from "../context.ts";
+import { IntentStore } from "../intent/store.ts";
+import { readBytes } from "../state/files.ts";
+import type { Evidence } from "./evidence.ts";
+import { evidenceOf, testedContent } from "./executed.ts";
+import { addEvidence, commandOf, type Content, contentOf } from "./record.ts";
+
+export async function recordRun(
+  request: { run: string; note?: string; intentPath?: string },
+  context: GateContext,
+) {
+  const command = commandOf(request.run);
+  const { root } = context;
+  const { path, binding: intent } = new IntentStore(context).active(request.intentPath);
+  const timeoutMs = checkSettings(repositoryConfig(root)).timeoutSeconds * 1000;
+  const before = await contentOf(context, intent);
+  const started = performance.now();
+  const result = await asRunner(context, command, timeoutMs);
+  const shell = result ? undefined : await inShell(context, command, timeoutMs);
+  const durationMs = Math.round(performance.now() - started);
+  const content = await testedContent(context, intent, before);
+  const entry = result
+    ? await evidenceOf(context, intent, content, result, false)
+    : { ...shell!.entry, coversChange: isWholeSuite(root, command, content) };
+  const output = (result?.runs[0] ?? shell!).output.slice(-MAX_OUTPUT_LINES).join("\n")
+    .slice(-MAX_TAIL).toWellFormed();
+  const answer = addEvidence(context, path, intent, content, {
+    ...entry,
+    command,
+    note: request.note ?? entry.note,
+    durationMs,
+    // An intent may be committed, and output may hold secrets: keep only what explains a failure.
+    stdoutTail: entry.status === "failed" ? output : undefined,
+  });
+  return { ...answer, output };
+}
+
+const MAX_OUTPUT_LINES = 30;
+const MAX_TAIL = 4000;
+const NOT_FOUND = 127;
+/** What may stand before a runner's name, and still hands it the options at the end of the line. */
+const WRAPPER =
+  /^((uv|poetry|pdm|pipenv|hatch) run |npx |(pnpm|yarn) (exec )?)?(python[\d.]* -m )?/;
+
+async function asRunner(context: GateContext, line: string, timeoutMs: number) {
+  if (/[$`*?;&|<>(){}~\n]|^\w+=/.test(line.replace(/'[^']*'|"[^"$`]*"/g, ""))) return undefined;
+  const command = parseCommand(line);
+  const call = [command[0].replace(/.*[/\\]/, ""), ...command.slice(1)].join(" ").replace(
+    WRAPPER,
+    "",
+  );
+  const runner: RunnerName | undefined = /^py\.?test( |$)/.test(call)
+    ? "pytest"
+    : RUNNERS.find((conventions) => conventions.command.exec(call)?.index === 0)?.name;
+  if (!runner) return undefined;
+  const { root, launcher, folders } = context;
+  const job = {
+    root,
+    project: { runner, folder: "", command, env: {} },
+    ...{ targets: [], skip: [], selected: false, failFast: false, trace: false, bare: false },
+    scratch: Deno.makeTempDirSync({ dir: folders.temp }),
+  };
+  const started = performance.now();
+  const runs = [await runJob(job, launcher, timeoutMs)];
+  const answer = answerOf(root, runs, (performance.now() - started) / 1000);
+  return { answer, outcomes: outcomesOf(runs), runs };
+}
+
+async function inShell({ root, launcher, folders }: GateContext, line: string, timeoutMs: number) {
+  const outputFile = join(folders.temp!, "verify.txt");
+  const command = Deno.build.os === "windows" ? ["cmd", "/c", line] : ["sh", "-c", line];
+  const { exitCode, timedOut, startError } = await launcher.run(
+    { command, cwd: root, env: { NO_COLOR: "1" }, outputFile, timeoutMs },
+  );
+  const entry: Omit<Evidence, "recordedAt"> = {
+    command: line,
+    status: exitCode === 0 ? "passed" : "failed",
+    source: "executed",
+    note: timedOut ? "timed out" : startError,
+    exitCode,
+    neverStarted: exitCode === NOT_FOUND || undefined,
+  };
+  return { entry, output: lastLines(outputFile) };
+}
+
+/** A bare `npm test` whose script starts a test runner is the project's own word for its suite. */
+function isWholeSuite(root: string, line: string, { pairs }: Content): boolean {
+  const isBeyondIt = ({ path }: Content["pairs"][number]) =>
+    languageOf(path) === "python" || path === "package.json";
+  if (!/^(npm|pnpm|yarn) (run )?test$/.test(line) || pairs.some(isBeyondIt)) return false;
+  const manifest = readBytes(root, "package.json");
+  const script = /"test"\s*:\s*"(.*)"/.exec(
+    manifest && decode("package.json", manifest)?.text || "",
+  );
+  return script !== null && RUNNERS.some(({ command }) => command.test(script[1]));
+}

@@ -1,0 +1,85 @@
+/**
+ * Says what an intent's evidence amounts to, for the content at hand. Pure.
+ * @module
+ */
+
+import { diffChars } from "diff";
+import type { Intent } from "../intent/intent.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Evidence } from "./evidence.ts";
+
+export interface Weight {
+  /** What was recorded on this content. */
+  readonly fresh: readonly Evidence[];
+  /** The pass that counts, an executed one by preference. */
+  readonly proof: Evidence | undefined;
+  /** The tests that failed, on any content, and have not passed since. */
+  readonly failingTests: readonly string[];
+  /** Commands that failed, where no test says why. */
+  readonly failures: readonly Evidence[];
+  /** Commands that were skipped, or whose result is unknown. */
+  readonly doubts: readonly Evidence[];
+}
+
+/** `fingerprints` are those that stand for the content being judged. */
+export function weigh(
+  { verificationEvidence: all, verificationTargets: targets }: Intent,
+  policy: Policy | undefined,
+  fingerprints: readonly string[],
+): Weight {
+  const fresh = all.filter(({ changeFingerprint = "" }) =>
+    fingerprints.includes(changeFingerprint)
+  );
+  const isNamed = ({ command }: Evidence) =>
+    policy?.verificationCommands?.some((named) => isSameCommand(named, command)) ?? false;
+  const passes = fresh.filter(({ status }) => status === "passed");
+  const covered = new Set(passes.flatMap(({ coveredTargets = [] }) => coveredTargets));
+  const areCovered = targets.every((target) => covered.has(target));
+  const proves = (entry: Evidence) =>
+    entry.source === "executed" && entry.status === "passed" &&
+    Boolean(entry.coversChange || isNamed(entry) || (areCovered && entry.coveredTargets?.length));
+
+  const replaces = (later: Evidence, earlier: Evidence) => {
+    const isOutranked = later.source === "reported" && earlier.source === "executed";
+    if (isOutranked && !earlier.neverStarted) return false;
+    if (isSameCommand(later.command, earlier.command)) return true;
+    if (later.status !== "passed" || isNamed(earlier)) return false;
+    if (earlier.neverStarted || (earlier.status === "failed" && proves(later))) return true;
+    return earlier.source === "reported" && isMistyped(earlier, later);
+  };
+  const standing = fresh.filter((entry, at) =>
+    !fresh.slice(at + 1).some((later) => replaces(later, entry))
+  );
+  const reported = standing.filter(({ source }) => source === "reported");
+  const onTrust = policy?.requireExecutedEvidence ? [] : reported;
+  return {
+    fresh,
+    proof: standing.findLast(proves) ?? onTrust.findLast(({ status }) => status === "passed"),
+    failingTests: failingTests(all),
+    failures: standing.filter(({ status, failedTests }) => status === "failed" && !failedTests),
+    doubts: reported.filter(({ status }) => status === "skipped" || status === "unknown"),
+  };
+}
+
+/** A failed test stands until it passes, whatever was edited or reported meanwhile. */
+export function failingTests(evidence: readonly Evidence[]): string[] {
+  const failing = new Set<string>();
+  for (const { failedTests = [], clearedTests = [] } of evidence) {
+    for (const id of clearedTests) failing.delete(id);
+    for (const id of failedTests) failing.add(id);
+  }
+  return [...failing];
+}
+
+/** Two swapped letters are one removed and one added; this allows two such slips. */
+const MAX_SLIP = 4;
+
+function isSameCommand(a: string, b: string): boolean {
+  return a.trim().split(/\s+/).join(" ") === b.trim().split(/\s+/).join(" ");
+}
+
+/** `test_a.py` is no misspelling of `test_b.py` where both exist. */
+function isMistyped(earlier: Evidence, later: Evidence): boolean {
+  return (earlier.namedPaths ?? []).every((path) => later.namedPaths?.includes(path)) &&
+    diffChars(earlier.command, later.command, { maxEditLength: MAX_SLIP }) !== undefined;
+}

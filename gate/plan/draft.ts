@@ -1,0 +1,179 @@
+/**
+ * Works out a plan: its boundary, its risk, who must agree to it, what to read and what to run.
+ * It writes nothing.
+ * @module
+ */
+
+import { RippleError } from "@ripple/analysis/error";
+import type { CodeSymbol, Graph } from "@ripple/analysis/internal";
+import { isTestFile, testIdsIn } from "@ripple/analysis/query";
+import { loadTrace, testsForSymbols } from "@ripple/analysis/select";
+import type { GateContext } from "../context.ts";
+import { holds } from "../decision/boundary.ts";
+import type { Boundary } from "../intent/intent.ts";
+import { explainPolicy, isHigh, pathRisk, type PolicyExplanation } from "../policy/explain.ts";
+import {
+  type ControlMode,
+  highest,
+  HUMAN_GATES,
+  type HumanGate,
+  type Policy,
+  type Risk,
+  RISKS,
+} from "../policy/policy.ts";
+import { type ReadingList, readingList } from "./reading_list.ts";
+import { FILE_RISKS, type FileRisk, fileRisk, importersOf, isIndexed, symbolsOf } from "./risk.ts";
+import { plannedFile, plannedSymbol } from "./targets.ts";
+
+export interface PlanRequest {
+  readonly task?: string;
+  readonly filePath?: string;
+  readonly targetFile?: string;
+  /** More files, for the `task` and `pr` modes. */
+  readonly files?: readonly string[];
+  readonly controlMode?: ControlMode;
+  readonly mode?: ControlMode;
+  readonly symbol?: string;
+  readonly allowedSymbols?: readonly string[];
+  /** Lets symbols be named that do not exist yet. */
+  readonly isNew?: boolean;
+  readonly saveIntent?: boolean;
+  readonly intentPath?: string;
+  readonly tokenBudget?: number;
+  readonly detail?: string;
+}
+
+export interface Draft extends Boundary, ReadingList {
+  readonly task: string;
+  readonly targetFile: string;
+  /** The files that it is about, which `brainstorm` may not edit. */
+  readonly files: readonly string[];
+  readonly tokenBudget: number;
+  readonly risk: FileRisk;
+  readonly why: string;
+  readonly boundaryRisk: Risk;
+  readonly humanGate: HumanGate;
+  readonly humanGateReason: readonly string[];
+  readonly policy: Policy | undefined;
+  readonly policyExplanation: PolicyExplanation;
+  readonly verificationTargets: readonly string[];
+  /** The symbols inside the boundary that other files call. */
+  readonly protectedContracts: readonly string[];
+}
+
+export async function draftPlan(
+  request: PlanRequest,
+  policy: Policy | undefined,
+  context: GateContext,
+): Promise<Draft> {
+  const graph = await context.repository.graph();
+  const { files, ...boundary } = boundaryOf(request, policy, graph, context.root);
+  const explanations = files.map((file) => explainPolicy(policy, file, boundary.controlMode));
+  const barred = explanations.find(({ allowPrMode }) => !allowPrMode);
+  if (boundary.controlMode === "pr" && barred) {
+    const cause = "the policy does not allow pr mode there; use task, file or function mode";
+    throw new RippleError("not_allowed", `Cannot plan "${barred.targetFile}": ${cause}`);
+  }
+  const symbols = files.flatMap((file) => isIndexed(graph, file) ? graph.symbolsIn(file) : [])
+    .filter(({ path, qualifiedName }) =>
+      boundary.controlMode !== "function" || holds(boundary, path, qualifiedName)
+    );
+  const dependents = files.map((file) => dependentsOf(graph, boundary, file, symbols));
+  const risks = files.map((file, at) => fileRisk(graph, file, dependents[at]));
+  const reasons = files.flatMap((file, at) => [
+    ...isHigh(pathRisk(file)) ? [`the path ${file} suggests ${pathRisk(file)} risk`] : [],
+    ...risks[at] === "dangerous" ? [`${dependents[at]} files depend on this part of ${file}`] : [],
+  ]);
+  const tests = await testsFor(graph, files, symbols, context);
+  const task = request.task?.trim() || `Change ${files[0]}`;
+  const tokenBudget = Math.min(Math.max(request.tokenBudget ?? 4000, 1000), 32_000);
+  return {
+    ...boundary,
+    ...readingList(graph, { task, files, symbols, tests }, tokenBudget),
+    task,
+    targetFile: files[0],
+    files,
+    tokenBudget,
+    risk: highest(FILE_RISKS, risks),
+    why: `${dependents[0]} other files depend on the target`,
+    boundaryRisk: highest(RISKS, [
+      ...files.map(pathRisk),
+      ...risks.map((risk) => RISKS[FILE_RISKS.indexOf(risk)]),
+      ...explanations.flatMap(({ policyRisk }) => policyRisk === "none" ? [] : [policyRisk]),
+    ]),
+    humanGate: reasons.length > 0
+      ? "required-before-edit"
+      : highest(HUMAN_GATES, explanations.map(({ humanGate }) => humanGate)),
+    humanGateReason: [...new Set([...explanations.flatMap(({ why }) => why), ...reasons])],
+    policy,
+    policyExplanation: explanations[0],
+    verificationTargets: tests,
+    protectedContracts: symbols
+      .filter((symbol) => graph.edgesTo(symbol).some(({ site }) => site.path !== symbol.path))
+      .map(({ path, qualifiedName }) => `${path}::${qualifiedName}`),
+  };
+}
+
+/** With more tests than this, their files are named. */
+const MAX_TEST_IDS = 10;
+
+function boundaryOf(request: PlanRequest, policy: Policy | undefined, graph: Graph, root: string) {
+  const typed = [request.filePath || request.targetFile, ...request.files ?? []];
+  const named = [...new Set(typed.flatMap((path) => path ? [plannedFile(root, path)] : []))];
+  const refuse = (cause: string) =>
+    new RippleError("usage", `Cannot plan "${named[0] ?? request.task ?? ""}": ${cause}`);
+  if (named.length === 0) throw refuse("name the file to be edited with targetFile (--file)");
+  const controlMode = request.controlMode ?? request.mode ?? policy?.defaultMode ?? "file";
+  const symbols = [...request.symbol ? [request.symbol] : [], ...request.allowedSymbols ?? []]
+    .map((name) => plannedSymbol(graph, root, named[0], name, request.isNew ?? false));
+  if (controlMode === "function" && symbols.length === 0) {
+    const near = symbolsOf(graph, named[0]).slice(0, 5).map(({ qualifiedName }) => qualifiedName);
+    throw refuse(
+      `function mode needs a symbol${near.length > 0 ? `, such as ${near.join(", ")}` : ""}`,
+    );
+  }
+  const files = [...new Set([...named, ...symbols.map(({ path }) => path)])];
+  const bare = named.find((file) => symbols.every(({ path }) => path !== file));
+  if (controlMode === "function" && bare) {
+    throw refuse(`no symbol of ${bare} is named; name one as ${bare}::name, or use task mode`);
+  }
+  if (controlMode === "file" && files.length > 1) {
+    throw refuse("file mode takes one file; use task mode for several");
+  }
+  return {
+    controlMode,
+    files,
+    editableFiles: controlMode === "brainstorm" ? [] : files,
+    allowedSymbols: controlMode === "function" ? [...new Set(symbols.map(({ id }) => id))] : [],
+  };
+}
+
+/** How many other files, tests apart, call what may change in a file, or import all of it. */
+function dependentsOf(
+  graph: Graph,
+  boundary: Boundary,
+  file: string,
+  symbols: readonly CodeSymbol[],
+): number {
+  const callers = symbols.filter(({ path }) => path === file)
+    .flatMap((symbol) => graph.edgesTo(symbol)).map(({ site }) => site.path);
+  const importers = boundary.controlMode === "function" ? [] : importersOf(graph, file);
+  return [...new Set([...callers, ...importers])]
+    .filter((path) => path !== file && !isTestFile(graph, path)).length;
+}
+
+async function testsFor(
+  graph: Graph,
+  files: readonly string[],
+  symbols: readonly CodeSymbol[],
+  { folders, root }: GateContext,
+): Promise<string[]> {
+  if (symbols.length === 0) return [];
+  const { tests, runnable } = await testsForSymbols(graph, symbols, {
+    trace: loadTrace(folders.cache, root),
+  });
+  const own = files.filter((file) => testIdsIn(graph, file).length > 0);
+  const ids = [tests, runnable].find(({ length }) => length <= MAX_TEST_IDS) ??
+    tests.map((id) => id.split("::")[0]);
+  return [...new Set([...own, ...ids.filter((id) => !own.includes(id.split("::")[0]))])];
+}

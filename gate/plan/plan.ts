@@ -1,0 +1,99 @@
+/**
+ * `plan_context`: plans a change, saves the plan if asked to, and answers in brief.
+ * @module
+ */
+
+import { briefExplanation } from "../answers/policy.ts";
+import { Lists } from "../answers/lists.ts";
+import { approvalState } from "../approval/approval.ts";
+import type { GateContext } from "../context.ts";
+import { some } from "../decision/wording.ts";
+import { Git } from "../git/git.ts";
+import type { Intent } from "../intent/intent.ts";
+import { policyCommit } from "../intent/start.ts";
+import { IntentStore } from "../intent/store.ts";
+import { bindingPolicy, EDITED_POLICY } from "../policy/policy.ts";
+import { draftPlan, type PlanRequest } from "./draft.ts";
+import { savePlan } from "./save.ts";
+import { kindOf } from "./targets.ts";
+
+export async function plan(request: PlanRequest, context: GateContext) {
+  const { root, launcher } = context;
+  const store = new IntentStore(context);
+  const slot = store.load(request.intentPath);
+  const git = await (request.saveIntent ? Git.open(launcher, root) : Git.find(launcher, root));
+  const commit = await policyCommit(git, store.vault, slot.binding);
+  const { policy, isEdited } = await bindingPolicy(root, git, commit, slot.binding);
+  const draft = await draftPlan(request, policy, context);
+  const saved = request.saveIntent ? await savePlan(draft, slot, git!, context) : undefined;
+
+  const unwritten = draft.files.filter((file) => !kindOf(root, file));
+  const approvalStatus = saved && approvalState(context, saved.intent).status;
+  const notes = [
+    ...saved?.notes ?? [],
+    unwritten.length > 0 && `Planned as new, since nothing is there yet: ${some(unwritten)}.`,
+    isEdited && EDITED_POLICY,
+    saved?.preexisting &&
+    `${saved.preexisting} uncommitted files were there before, and are no drift.`,
+    draft.verificationTargets.length === 0 && "No test reaches the target.",
+    (request.symbol || request.allowedSymbols?.length) && draft.controlMode !== "function" &&
+    `Symbols bound a plan only in function mode; this one is in ${draft.controlMode} mode.`,
+  ].filter((note) => typeof note === "string");
+  const lists = new Lists(request.detail);
+  const { task, tokenBudget, why } = draft;
+  return {
+    targetFile: draft.targetFile,
+    risk: draft.risk,
+    readFirst: draft.readFirst.map(({ file, reason, ...rest }) => ({
+      file,
+      reason,
+      ...lists.bulk(rest),
+    })),
+    readIfNeeded: lists.cut("readIfNeeded", draft.readIfNeeded, 6)
+      .map(({ file, reason, ...rest }) => ({ file, reason, ...lists.bulk(rest) })),
+    avoidInitially: ["files that are not listed here"],
+    verificationTargets: lists.cut("verificationTargets", draft.verificationTargets, 10),
+    policyExplanation: {
+      ...briefExplanation(draft.policyExplanation),
+      ...lists.bulk(draft.policyExplanation),
+    },
+    ...saved && {
+      changeIntentPath: slot.path,
+      changeIntent: { ...briefIntent(saved.intent), ...lists.bulk(saved.intent) },
+      approvalStatus,
+    },
+    nextRequiredAction: nextAction(saved?.intent, approvalStatus === "approved"),
+    ...notes.length > 0 && { notes },
+    ...lists.bulk({
+      workspace: root,
+      task,
+      tokenBudget,
+      why,
+      estimatedTokens: draft.readFirst.reduce((sum, one) => sum + one.estimatedTokens, 0),
+    }),
+    ...lists.omitted(),
+  };
+}
+
+function briefIntent(intent: Intent) {
+  const { id, controlMode, editableFiles, allowedSymbols, humanGate, humanGateReason } = intent;
+  const { boundaryRisk } = intent;
+  return {
+    id,
+    controlMode,
+    editableFiles,
+    allowedSymbols,
+    humanGate,
+    humanGateReason,
+    boundaryRisk,
+  };
+}
+
+function nextAction(intent: Intent | undefined, isApproved: boolean): string {
+  if (!intent) return "Nothing is saved: repeat this with saveIntent (--save) before editing.";
+  if (intent.controlMode === "brainstorm") return "Suggest and explain. Edit nothing.";
+  if (intent.humanGate === "required-before-edit" && !isApproved) {
+    return "Before editing, ask a human to run `ripple approve --reason <why>` at a terminal.";
+  }
+  return "Edit inside the boundary, run `ripple check --affected`, then ask the gate.";
+}

@@ -1,0 +1,35 @@
+/**
+ * How much a file's change could break, from the code that really depends on it.
+ * @module
+ */
+
+import type { CodeSymbol, Graph } from "@ripple/analysis/internal";
+
+/** Rising. */
+export const FILE_RISKS = ["safe", "caution", "dangerous"] as const;
+export type FileRisk = typeof FILE_RISKS[number];
+
+/** By default a file's dependents are its importers. */
+export function fileRisk(
+  graph: Graph,
+  path: string,
+  dependents: number = importersOf(graph, path).length,
+): FileRisk {
+  if (dependents >= 5) return "dangerous";
+  const isUnparsed = graph.index.report.parse_errors.some(({ file }) => file === path);
+  return dependents >= 2 || isUnparsed ? "caution" : "safe";
+}
+
+/** The files that import a file. None for one that is not source. */
+export function importersOf(graph: Graph, path: string): readonly string[] {
+  return isIndexed(graph, path) ? graph.importersOf(path) : [];
+}
+
+/** A file's symbols, without the module. None for one that is not source. */
+export function symbolsOf(graph: Graph, path: string): readonly CodeSymbol[] {
+  return isIndexed(graph, path) ? graph.symbolsIn(path).slice(1) : [];
+}
+
+export function isIndexed(graph: Graph, path: string): boolean {
+  return graph.index.files.includes(path);
+}

@@ -1,0 +1,124 @@
+/**
+ * What the gate keeps outside the repository, where an ordinary edit does not reach: the signing
+ * key, the lock, the audit trail, and a folder for each work tree.
+ * @module
+ */
+
+import { createHash, createHmac, randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { RippleError } from "@ripple/analysis/error";
+import { readBytes } from "./files.ts";
+
+/** One line of the audit trail. */
+export interface AuditEvent {
+  readonly at: string;
+  readonly event: string;
+  readonly intentId?: string;
+  readonly detail: string;
+}
+
+/** The private records of one work tree. */
+export class Vault {
+  /** This work tree's own folder. It may not exist yet. */
+  readonly folder: string;
+  readonly #shared: string;
+
+  constructor({ root, folders }: { root: string; folders: { state: string } }) {
+    this.#shared = join(folders.state, "gate");
+    this.folder = join(this.#shared, digest(root).slice(0, 24));
+  }
+
+  /**
+   * Runs `work` while no other process does. The lock is the operating system's, so it ends with
+   * its holder. `work` is synchronous: nothing slow, and no human, is waited for under it.
+   */
+  locked<Result>(work: () => Result): Result {
+    using lock = this.#open("lock");
+    lock.lockSync(true);
+    return work();
+  }
+
+  /** The record with a signature over all its other fields. */
+  signed<Fields extends object>(record: Fields): Fields & { signature: string } {
+    return { ...record, signature: signatureOf(record, this.#key() ?? this.#createKey()) };
+  }
+
+  /** Whether this user's ripple wrote the record, exactly as it is. */
+  isAuthentic(record: object): boolean {
+    const key = this.#key();
+    return key !== undefined && "signature" in record &&
+      record.signature === signatureOf(record, key);
+  }
+
+  /** Adds to the audit trail. One appending write needs no lock. */
+  log(event: Omit<AuditEvent, "at">): void {
+    using trail = this.#open(TRAIL);
+    const line = JSON.stringify({ version: 1, at: new Date().toISOString(), ...event });
+    trail.writeSync(new TextEncoder().encode(`${line}\n`));
+  }
+
+  /** The audit trail, oldest first. A line that a dying process cut short is left out. */
+  trail(): AuditEvent[] {
+    const lines = new TextDecoder().decode(readBytes(this.folder, TRAIL)).split("\n");
+    return lines.flatMap((line) => {
+      try {
+        return [JSON.parse(line)];
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  #open(name: string): Deno.FsFile {
+    try {
+      Deno.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      return Deno.openSync(join(this.folder, name), { append: true, create: true, mode: 0o600 });
+    } catch (error) {
+      const cause = (error as Error).message.replace(/ \(os error.*/s, "");
+      const advice = "set XDG_STATE_HOME to a folder that you can write";
+      throw new RippleError("not_written", `Cannot write "${this.folder}": ${cause}; ${advice}`);
+    }
+  }
+
+  #key(): Uint8Array | undefined {
+    return readBytes(this.#shared, KEY);
+  }
+
+  /** Linking fails where the name is taken, so of two first runs both end with the same key. */
+  #createKey(): Uint8Array {
+    const draft = join(this.#shared, `${KEY}-${crypto.randomUUID()}`);
+    Deno.mkdirSync(this.#shared, { recursive: true, mode: 0o700 });
+    Deno.writeFileSync(draft, randomBytes(32), { mode: 0o600 });
+    try {
+      Deno.linkSync(draft, join(this.#shared, KEY));
+    } catch (error) {
+      if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
+    } finally {
+      Deno.removeSync(draft);
+    }
+    return this.#key()!;
+  }
+}
+
+/** SHA-256 of a value's JSON, with sorted keys and no whitespace. */
+export function digest(value: unknown): string {
+  return createHash("sha256").update(canonical(value)).digest("hex");
+}
+
+const KEY = "key-v1";
+const TRAIL = "audit.jsonl";
+
+function signatureOf(record: object, key: Uint8Array): string {
+  return createHmac("sha256", key).update(canonical({ ...record, signature: undefined }))
+    .digest("hex");
+}
+
+function canonical(value: unknown): string {
+  return JSON.stringify(
+    value,
+    (_, part) =>
+      part && typeof part === "object" && !Array.isArray(part)
+        ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => a < b ? -1 : 1))
+        : part,
+  );
+}
