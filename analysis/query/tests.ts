@@ -20,6 +20,17 @@ export function testFinderFor(graph: Graph, path: string): TestFinder {
     : own.typescript ??= javascriptTests(graph);
 }
 
+/** Whether a runner collects tests from this source file. */
+export function isTestFile(graph: Graph, path: string): boolean {
+  return languageOf(path) !== undefined && testFinderFor(graph, path).isTestFile(path);
+}
+
+/** The ids of a file's tests. None for a file that is not indexed. */
+export function testIdsIn(graph: Graph, path: string): string[] {
+  if (!graph.index.files.includes(path) || !isTestFile(graph, path)) return [];
+  return testFinderFor(graph, path).testsIn(path).map(({ id }) => id);
+}
+
 /** Whether the symbol is a test's own code. A file's top level is not, though it may stand for it. */
 export function isTest(graph: Graph, symbol: CodeSymbol): boolean {
   return symbol.kind !== "module" && testFinderFor(graph, symbol.path).testsOf(symbol).length > 0;

@@ -7,6 +7,7 @@ export type { FileRules } from "./files.ts";
 export { type Selection, type SelectOptions, testsForChange, testsForSymbols } from "./select.ts";
 export { recordedFiles } from "./trace/drift.ts";
 export type { RawTrace, Recording, Trace } from "./trace/model.ts";
+export { observedIn } from "./trace/observed.ts";
 export { recordingOf, withRecording } from "./trace/record.ts";
-export { loadTrace, saveTrace } from "./trace/store.ts";
+export { loadTrace, TraceStore } from "./trace/store.ts";
 export type { Step } from "./why.ts";

@@ -5,6 +5,7 @@
 
 import type { Goal } from "./goals.ts";
 import type { Builder } from "./web/builder.ts";
+import { isInstanceField } from "./web/outline.ts";
 import { Slice } from "./web/reach.ts";
 import type { Root } from "./web/roots.ts";
 import type { Node } from "./web/web.ts";
@@ -43,7 +44,7 @@ export function reaching({ roots, nodes: { web } }: Builder, nodes: readonly Nod
 /** The files whose loading may call a changed function, and those functions. */
 export function filesRunning({ nodes, graph }: Builder, goals: readonly Goal[]) {
   const functions = goals.map(({ node }) => node).filter(({ definition }) =>
-    definition?.isFunction
+    definition && (definition.isFunction || isInstanceField(definition))
   );
   const { files } = graph.index;
   const tops = files.map((path) => nodes.loading(path));

@@ -31,7 +31,12 @@ function suiteOf(tested: TestedPackage): Suite {
     const quiet = ["-q", "--tb=no", "--continue-on-collection-errors", "-p", "bench_outcomes"];
     await run([await python(), "-m", "pytest", ...quiet, ...options], {
       cwd: root,
-      env: { PYTHONPATH: [join(root, "src"), HERE].join(delimiter), PYTHONHASHSEED: "0" },
+      env: {
+        PYTHONPATH: [join(root, "src"), HERE].join(delimiter),
+        PYTHONHASHSEED: "0",
+        // Compiling pytest and every test file anew would take longer than the tests do.
+        PYTHONDONTWRITEBYTECODE: "",
+      },
       accept: [0, 1, 2, 3, 4, 5],
       signal,
     });

@@ -82,9 +82,14 @@ class Source:
 
     def fault(self, kind: str, symbol: str, start: int, end: int, text: str) -> Fault:
         file = self.path.as_posix()
-        return dict(
-            kind=kind, file=file, symbol=symbol, start=start, end=end, text=text
-        )
+        return {
+            "kind": kind,
+            "file": file,
+            "symbol": symbol,
+            "start": start,
+            "end": end,
+            "text": text,
+        }
 
     def start(self, node: ast.stmt | ast.expr) -> int:
         return self.offset(node.lineno, node.col_offset)

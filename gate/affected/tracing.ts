@@ -4,10 +4,10 @@
  */
 
 import {
-  loadTrace,
+  observedIn,
   recordedFiles,
   recordingOf,
-  saveTrace,
+  TraceStore,
   withRecording,
 } from "@ripple/analysis/select";
 import type { Run } from "../check/job.ts";
@@ -31,10 +31,10 @@ export async function beginTracing(
     if (count === 0) {
       return "No test was traced: only pytest tests that pass, and start no process, are";
     }
-    const trouble = saveTrace(
-      cacheDir,
-      root,
-      withRecording(loadTrace(cacheDir, root) ?? [], recording),
+    const store = new TraceStore(cacheDir, root);
+    const trouble = store.save(
+      withRecording(store.trace() ?? [], recording),
+      observedIn(graph, recording, store.observed()),
     );
     if (trouble) return `The trace could not be kept in ${cacheDir}: ${trouble}`;
     return `Traced ${count} ${count === 1 ? "test" : "tests"}`;

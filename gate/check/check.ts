@@ -6,8 +6,11 @@
 import { RippleError } from "@ripple/analysis/error";
 import { workTree } from "@ripple/analysis/internal";
 import type { Selection, SelectionContext } from "../affected/affected.ts";
+import { repositoryConfig } from "../config.ts";
 import { answerOf, type CheckAnswer } from "./answer.ts";
+import { type Project, Projects } from "./projects.ts";
 import { type CheckResult, runTests, type TestContext } from "./run_tests.ts";
+import { checkSettings } from "./settings.ts";
 
 export type { CheckAnswer, CheckResult };
 
@@ -55,6 +58,14 @@ export async function check(request: CheckRequest, context: CheckContext): Promi
     ...notes.length > 0 && { notes },
   };
   return { ...result, answer };
+}
+
+/** How each part of the whole suite would be started. Nothing is run. */
+export function testProjects(
+  root: string,
+): Pick<Project, "runner" | "folder" | "command" | "python">[] {
+  return new Projects(root, workTree(root), checkSettings(repositoryConfig(root))).all()
+    .map(({ runner, folder, command, python }) => ({ runner, folder, command, python }));
 }
 
 const MAX_UNREACHED = 20;

@@ -96,7 +96,8 @@ function during(report: Report | undefined): string {
   return report?.running?.length ? ` in ${report.running.join(", ")}` : "";
 }
 
-function lastLines(path: string): string[] {
+/** The end of a log, without blank lines or colours. */
+export function lastLines(path: string): string[] {
   const file = openSync(path, "r");
   try {
     const start = Math.max(0, fstatSync(file).size - TAIL_BYTES);

@@ -6,7 +6,7 @@
 
 import { defineOperation, type Operation } from "./operation.ts";
 
-/** The `check` operation. */
+/** `check`, and what `doctor` asks about it. */
 export const operations: readonly Operation[] = [
   defineOperation({
     name: "check",
@@ -43,5 +43,13 @@ export const operations: readonly Operation[] = [
       );
       return result.answer;
     },
+  }),
+  defineOperation({
+    name: "test_projects",
+    profile: "graph",
+    input: (z) => z.object({}),
+    run: async (_, { root }) => ({
+      projects: (await import("@ripple/gate/check")).testProjects(root),
+    }),
   }),
 ];

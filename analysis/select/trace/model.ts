@@ -50,3 +50,17 @@ export interface RawTrace {
 export function keyOf(path: string, qualifiedName: string): string {
   return `${path}::${qualifiedName}`;
 }
+
+/** The path and the qualified name in a key. */
+export function partsOf(key: string): [path: string, qualifiedName: string] {
+  const at = key.lastIndexOf("::");
+  return [key.slice(0, at), key.slice(at + 2)];
+}
+
+/** The calls that traced tests made directly. They outlive the recordings that they came from. */
+export interface Observed {
+  /** Each function's key, and a checksum of its text at the time. */
+  readonly ends: readonly (readonly [key: string, checksum: number])[];
+  /** A function is a position in `ends`. The line counts from the caller's first. */
+  readonly calls: readonly (readonly [caller: number, line: number, callee: number])[];
+}

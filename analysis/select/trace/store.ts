@@ -1,25 +1,53 @@
 /**
- * Keeps each work tree's trace in the cache. Losing it only widens the choice of tests.
+ * Keeps each work tree's trace in the cache. Losing it only widens the choice of tests, and takes
+ * the observed edges out of the graph.
  * @module
  */
 
 import { Cache } from "../../store/cache.ts";
-import type { Trace } from "./model.ts";
+import type { Observed, Trace } from "./model.ts";
 
 /** Undefined where the work tree has none. */
 export function loadTrace(cacheDir: string, root: string): Trace | undefined {
-  return new Cache(cacheDir).readJson<Trace>(keyFor(root));
+  return new TraceStore(cacheDir, root).trace();
 }
 
-/** Gives the reason, where it could not be kept. */
-export function saveTrace(cacheDir: string, root: string, trace: Trace): string | undefined {
-  const cache = new Cache(cacheDir);
-  cache.writeJson(keyFor(root), trace);
-  return cache.trouble;
+/** What the traced runs of one work tree left. */
+export class TraceStore {
+  readonly #cache: Cache;
+
+  /** `root` is the work tree's real path. */
+  constructor(cacheDir: string | undefined, private readonly root: string) {
+    this.#cache = new Cache(cacheDir);
+  }
+
+  /** Text that differs after each traced run, and is empty before the first. It is cheap to read. */
+  stamp(): string {
+    return this.#cache.readJson<string>(this.#key("stamp")) ?? "";
+  }
+
+  trace(): Trace | undefined {
+    return this.#cache.readJson(this.#key("recordings"));
+  }
+
+  observed(): Observed | undefined {
+    return this.#cache.readJson(this.#key("observed"));
+  }
+
+  /** Gives the reason, where they could not be kept. */
+  save(recordings: Trace, observed: Observed): string | undefined {
+    const parts = Object.entries({ recordings, observed, stamp: crypto.randomUUID() });
+    this.#cache.write(
+      parts.map((
+        [part, value],
+      ) => [this.#key(part), new TextEncoder().encode(JSON.stringify(value))]),
+    );
+    return this.#cache.trouble;
+  }
+
+  #key(part: string): string {
+    return `trace ${FORMAT_VERSION} ${part} ${this.root}`;
+  }
 }
 
 const FORMAT_VERSION = 1;
-
-function keyFor(root: string): string {
-  return `trace ${FORMAT_VERSION} ${root}`;
-}

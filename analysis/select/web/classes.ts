@@ -126,7 +126,7 @@ export class Classes {
       ? traits.isDriven || PROTOCOL_METHODS.has(name) ||
         this.builder.registries.hasActiveDecorator(member)
       : traits.isRead || (traits.hasHooks && isComputed(member)) || member.fact.kind === "class" ||
-        isInstanceField(member);
+        (isInstanceField(member) && !isAlias(member));
     if (isSpecial || isImplicit || !this.builder.isMentioned(name)) {
       nodes.web.link(object, node, { deferred: !isInstanceField(member) || undefined });
     }
@@ -177,6 +177,14 @@ interface Traits {
   readonly isRead: boolean;
   /** A metaclass of the repository may gather fields: attributes that are made by a call. */
   readonly hasHooks: boolean;
+}
+
+/** A field that is another name for a method, as in `old = this.renamed`. */
+function isAlias({ file, parent, fact }: Definition): boolean {
+  const [first, ...others] = parent!.instanceMembers.get(fact.name)?.fact.values ?? [];
+  const value = file.exprs[first];
+  return others.length === 0 && value?.kind === "member" &&
+    file.exprs[value.object].kind === "self";
 }
 
 function isSettable(member: Definition): boolean {

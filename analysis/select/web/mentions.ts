@@ -132,13 +132,21 @@ export class Mentions {
     const { classes } = this.builder;
     const found = this.targets.of(id);
     this.#named(id, expr);
-    if (expr.usage === "type") return;
+    if (expr.usage === "type" || this.#isRebound(id, expr)) return;
     const isSettled = this.targets.isLiteral(expr.object) ||
       (found.length > 0 && this.targets.of(expr.object).every(isNamespace));
     if (!isSettled) {
       const name = expr.usage === "write" ? assigned(expr.name) : expr.name;
       this.#reach(id, expr, classes.ownMember(this.targets.classOf(expr.object), name), true);
     }
+  }
+
+  /** `this.save = this.save.bind(this)` changes nothing about who calls it. */
+  #isRebound(id: ExprId, { name }: MemberExpr): boolean {
+    const parent = this.outline.parentOf(id);
+    if (parent?.kind !== "member" || parent.name !== "bind") return false;
+    const target = this.file.exprs[this.outline.rootOf(id)];
+    return target.kind === "member" && target.usage === "write" && target.name === name;
   }
 
   #call(id: ExprId, call: CallExpr): void {
@@ -337,7 +345,10 @@ export class Mentions {
     if (this.outline.callOf(id) || this.outline.parentOf(id)?.kind === "operator") return true;
     const parent = this.outline.parentOf(id);
     const isQualifier = parent?.kind === "member" && parent.object === id;
-    if (isQualifier) return !definition.isFunction || /^(call|apply)$/.test(parent.name);
+    if (isQualifier) {
+      const isReceiver = !definition.isFunction || /^(call|apply)$/.test(parent.name);
+      return isReceiver && this.#isRunAtOnce(this.outline.parentIdOf(id), definition);
+    }
     const call = this.outline.callGiven(id);
     if (!call) return false;
     const callees = this.targets.definitionsOf(call.callee);

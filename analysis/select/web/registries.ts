@@ -233,7 +233,9 @@ const MAX_DEPTH = 4;
 
 /** Code that only unpickling calls takes out of a registry what its caller already held. */
 function onlyRestores({ incoming }: Node): boolean {
-  const callers = incoming.flatMap(({ from, deferred }) => deferred ? [] : from.definition ?? []);
+  const callers = incoming.filter(({ deferred }) => !deferred)
+    .flatMap(({ from }) => from.definition ? [from] : from.incoming.map((link) => link.from))
+    .flatMap(({ definition }) => definition ?? []);
   return callers.length > 0 && callers.every(({ fact }) => PICKLE_METHODS.has(fact.name));
 }
 

@@ -1,0 +1,194 @@
+/**
+ * The graph, with the calls that traced tests made and that no rule found. Each is a `possible`
+ * edge with `via: "observed"`, and holds until the text of its caller or its callee changes.
+ * @module
+ */
+
+import { crc32 } from "node:zlib";
+import type { Expr } from "../../collect/facts.ts";
+import { Graph } from "../../graph/graph.ts";
+import type { CallSite, CodeSymbol, Edge } from "../../graph/model.ts";
+import { byPlace } from "../../graph/order.ts";
+import { append, memo } from "../../resolve/maps.ts";
+import type { Index } from "../../store/index.ts";
+import { keyOf, type Observed, partsOf, type Recording } from "./model.ts";
+
+export class ObservedGraph extends Graph {
+  #calls: Calls | undefined;
+  readonly #sites = new Map<CodeSymbol, readonly CallSite[]>();
+
+  /** `load` is called once, when an edge is first asked for. */
+  constructor(index: Index, private readonly load: () => Observed | undefined) {
+    super(index);
+  }
+
+  override sitesOf(symbol: CodeSymbol): readonly CallSite[] {
+    const calls = this.#known.from(symbol);
+    if (calls.length === 0) return super.sitesOf(symbol);
+    return memo(this.#sites, symbol, () => {
+      let sites = super.sitesOf(symbol);
+      for (const call of calls) sites = this.#withCall(sites, call);
+      return sites;
+    });
+  }
+
+  override sitesIn(path: string): readonly CallSite[] {
+    const callers = new Set(this.symbolsIn(path).filter((one) => this.#known.from(one).length > 0));
+    if (callers.size === 0) return super.sitesIn(path);
+    const others = super.sitesIn(path).filter(({ within }) => !callers.has(within));
+    return [...others, ...[...callers].flatMap((caller) => this.sitesOf(caller))].sort(byPlace);
+  }
+
+  override edgesTo(symbol: CodeSymbol): readonly Edge[] {
+    const observed = this.#known.callersOf(symbol).flatMap((caller) => this.sitesOf(caller))
+      .flatMap(({ edges }) => edges).filter(({ callee, via }) => callee === symbol && via === VIA);
+    return [...super.edgesTo(symbol), ...observed];
+  }
+
+  override doubtsAbout(symbol: CodeSymbol): readonly CallSite[] {
+    const edges = this.edgesTo(symbol).filter(({ via }) => via === VIA);
+    return super.doubtsAbout(symbol).filter(({ expr }) =>
+      edges.every(({ site }) => site.expr !== expr)
+    );
+  }
+
+  get #known(): Calls {
+    return this.#calls ??= new Calls(this, this.load() ?? NOTHING);
+  }
+
+  /** Python tells only a call's line, and of a long call not always the line of its name. */
+  #withCall(sites: readonly CallSite[], call: Call): readonly CallSite[] {
+    const { line, callee } = call;
+    const hasEdge = ({ edges }: CallSite) => edges.some((edge) => edge.callee === callee);
+    const onLine = sites.filter((site) => site.line === line);
+    if (onLine.some(hasEdge)) return sites;
+    const named = onLine.find(({ name }) => name === callee.name);
+    if (
+      !named && sites.some((site) => hasEdge(site) && site.edges.every(({ via }) => via !== VIA))
+    ) {
+      return sites;
+    }
+    const site = named ?? this.#siteAt(call, ({ name }) => name === callee.name) ??
+      onLine.find(({ doubt }) => doubt) ?? onLine[0] ?? this.#siteAt(call, () => true);
+    if (!site) return sites;
+    const known = sites.find(({ expr }) => expr === site.expr) ?? site;
+    return [...sites.filter((one) => one !== known), withEdge(known, callee)].sort(byPlace);
+  }
+
+  /** A site for what only runs code by the way, as the read of a property does. */
+  #siteAt(
+    { caller, line }: Call,
+    fits: (expr: { readonly name: string | null }) => boolean,
+  ): CallSite | undefined {
+    const { file } = this.definitionOf(caller);
+    const nameOf = (expr: Expr) => expr.kind === "member" ? expr.name : null;
+    for (const [exprId, expr] of file.exprs.entries()) {
+      if (!("owner" in expr) || expr.line !== line || !fits({ name: nameOf(expr) })) continue;
+      const place = { within: caller, path: file.path, line, at: expr.at, exprId, expr };
+      return { ...place, name: nameOf(expr), edges: [], external: false, doubt: undefined };
+    }
+    return undefined;
+  }
+}
+
+/** The calls of a recording that was made in this graph's state, and the earlier ones that hold. */
+export function observedIn(graph: Graph, recording: Recording, earlier = NOTHING): Observed {
+  const symbols = new Symbols(graph);
+  const ends = new Map<string, number>();
+  const calls = new Map<string, Observed["calls"][number]>();
+  const add = (from: string, line: number, to: string) => {
+    const numberOf = (key: string) => memo(ends, key, () => ends.size);
+    const call = [numberOf(from), line, numberOf(to)] as const;
+    calls.set(call.join(), call);
+  };
+  for (const [from, line, to] of earlier.calls) {
+    const [caller, callee] = [earlier.ends[from], earlier.ends[to]];
+    if (symbols.unchanged(caller) && symbols.unchanged(callee)) add(caller[0], line, callee[0]);
+  }
+  for (const [from, line, to] of recording.calls) {
+    if (line >= 0) add(recording.functions[from], line, recording.functions[to]);
+  }
+  return {
+    ends: [...ends.keys()].map((key) => [key, symbols.checksumOf(symbols.named(key)!)]),
+    calls: [...calls.values()].sort((a, b) => a[1] - b[1]),
+  };
+}
+
+const VIA = "observed";
+const NOTHING: Observed = { ends: [], calls: [] };
+
+interface Call {
+  readonly caller: CodeSymbol;
+  readonly line: number;
+  readonly callee: CodeSymbol;
+}
+
+/** The observed calls that still hold. An end is looked at only when it is asked about. */
+class Calls {
+  readonly #symbols: Symbols;
+  readonly #byCaller = new Map<string, Observed["calls"][number][]>();
+  readonly #byCallee = new Map<string, Observed["calls"][number][]>();
+
+  constructor(graph: Graph, private readonly observed: Observed) {
+    this.#symbols = new Symbols(graph);
+    for (const call of observed.calls) {
+      append(this.#byCaller, observed.ends[call[0]][0], call);
+      append(this.#byCallee, observed.ends[call[2]][0], call);
+    }
+  }
+
+  from({ path, qualifiedName }: CodeSymbol): Call[] {
+    return this.#holding(this.#byCaller.get(keyOf(path, qualifiedName)));
+  }
+
+  callersOf({ path, qualifiedName }: CodeSymbol): CodeSymbol[] {
+    const calls = this.#holding(this.#byCallee.get(keyOf(path, qualifiedName)));
+    return [...new Set(calls.map(({ caller }) => caller))];
+  }
+
+  #holding(calls: Observed["calls"] = []): Call[] {
+    return calls.flatMap(([from, line, to]) => {
+      const [caller, callee] = [from, to].map((end) =>
+        this.#symbols.unchanged(this.observed.ends[end])
+      );
+      return caller && callee ? { caller, line: caller.fact.startLine + line, callee } : [];
+    });
+  }
+}
+
+/** Finds the symbols that a recording names. */
+export class Symbols {
+  readonly #inFile = new Map<string, ReadonlyMap<string, CodeSymbol>>();
+  readonly #checksums = new Map<CodeSymbol, number>();
+  readonly #indexed: ReadonlySet<string>;
+
+  constructor(private readonly graph: Graph) {
+    this.#indexed = new Set(graph.index.files);
+  }
+
+  named(key: string): CodeSymbol | undefined {
+    const [path, name] = partsOf(key);
+    if (!this.#indexed.has(path)) return undefined;
+    const byName = () => new Map(this.graph.symbolsIn(path).map((one) => [one.qualifiedName, one]));
+    return memo(this.#inFile, path, byName).get(name);
+  }
+
+  unchanged([key, checksum]: Observed["ends"][number]): CodeSymbol | undefined {
+    const symbol = this.named(key);
+    return symbol && this.checksumOf(symbol) === checksum ? symbol : undefined;
+  }
+
+  checksumOf(symbol: CodeSymbol): number {
+    const { path, fact } = symbol;
+    const text = () => this.graph.index.text(path)!.slice(fact.start, fact.end);
+    return memo(this.#checksums, symbol, () => crc32(text()));
+  }
+}
+
+function withEdge(known: CallSite, callee: CodeSymbol): CallSite {
+  const edges: Edge[] = [];
+  const site = { ...known, edges };
+  const observed = { callee, certainty: "possible", via: VIA, passesArguments: false } as const;
+  for (const edge of [...known.edges, { ...observed, bound: 0 }]) edges.push({ ...edge, site });
+  return site;
+}
