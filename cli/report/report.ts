@@ -3,26 +3,12 @@
  * @module
  */
 
-import type { Review } from "@ripple/gate/review";
+import type { GateSummary, Review } from "@ripple/gate/review";
 import { mermaid } from "../picture/diagrams.ts";
 import { count } from "../terminal/style.ts";
 import { type Block, html, markdown, type Text } from "./document.ts";
 
-/** A review, and what the gate says of the same change where an intent is saved. */
-export interface Report extends Review {
-  readonly gate?: GateSummary;
-}
-
-export interface GateSummary {
-  readonly decision: string;
-  readonly task?: string;
-  readonly why: readonly string[];
-  readonly evidence: readonly {
-    readonly command: string;
-    readonly status: string;
-    readonly source: string;
-  }[];
-}
+export type { GateSummary, Review as Report };
 
 /** Short enough for a pull request's comment. */
 const MARKDOWN_ROWS = 30;
@@ -30,21 +16,20 @@ const HTML_ROWS = 1000;
 const DIAGRAM_NODES = 25;
 const NAMES_IN_CELL = 6;
 
-export function reportMarkdown(report: Report): string {
+export function reportMarkdown(report: Review): string {
   const blocks = blocksOf(report, MARKDOWN_ROWS);
   if (report.picture.edges.length === 0) return markdown(blocks);
   const diagram = mermaid(report.picture, DIAGRAM_NODES);
-  return `${
-    markdown([...blocks, heading("What the change reaches")])
-  }\n\`\`\`mermaid\n${diagram}\`\`\`\n`;
+  const text = markdown([...blocks, heading("What the change reaches")]);
+  return [text, "```mermaid", diagram.trimEnd(), "```", ""].join("\n");
 }
 
-export async function reportHtml(report: Report): Promise<string> {
+export async function reportHtml(report: Review): Promise<string> {
   const { page } = await import("../picture/page.ts");
   return page("Change report", report.picture, html(blocksOf(report, HTML_ROWS)));
 }
 
-function blocksOf(report: Report, mostRows: number): Block[] {
+function blocksOf(report: Review, mostRows: number): Block[] {
   const title: Block = { level: 1, heading: "Change report" };
   const since = report.base ? [" since ", code(report.base.slice(0, 10))] : [];
   if (report.files === 0) {
@@ -69,7 +54,7 @@ function blocksOf(report: Report, mostRows: number): Block[] {
   }
   const { breaks, doubtful, changes, callers, tests, gate } = report;
   const breakRows = (list: Review["breaks"]) =>
-    list.map((each) => [code(`${each.file}:${each.line}`), each.message, code(each.code)]);
+    list.map((each) => [place(each), each.message, code(each.code)]);
   return [
     title,
     { paragraph: [`${count(report.files, "file")} changed`, since, `: ${verdictOf(report)}.`] },
@@ -83,19 +68,28 @@ function blocksOf(report: Report, mostRows: number): Block[] {
     ...section(
       "Changed",
       ["what", "where", "change"],
-      changes.map((
-        { name, file, line, change },
-      ) => [code(name), code(line ? `${file}:${line}` : file), change]),
+      changes.map((part) => [code(part.name), place(part), part.change]),
     ),
     ...section(
       "Files that call it",
       ["file", "callers", "hops", "owners"],
-      callers.map((
-        { file, symbols, hops, owners },
-      ) => [code(file), names(symbols), String(hops), names(owners)]),
+      callers.map((one) => [code(one.file), names(one.symbols), `${one.hops}`, names(one.owners)]),
       report.picture.depth_reached
         ? "Callers more than five calls away are not listed."
         : undefined,
+    ),
+    ...section(
+      "Calls that may also lead to it",
+      ["where", "may call", "code"],
+      report.unresolved.map((call) => [place(call), code(call.symbol), code(call.code)]),
+      "They bear its name, and could be neither resolved nor ruled out.",
+    ),
+    ...section(
+      "Entry points that reach it",
+      ["entry point", "where", "handler"],
+      report.picture.nodes.flatMap((node) =>
+        node.entry ? [[code(node.entry), place(node), code(node.name)]] : []
+      ),
     ),
     ...section(
       "Changed code that no test reaches",
@@ -108,7 +102,7 @@ function blocksOf(report: Report, mostRows: number): Block[] {
   ];
 }
 
-function verdictOf({ breaks, callers, tests, gate }: Report): string {
+function verdictOf({ breaks, callers, tests, gate }: Review): string {
   return [
     breaks.length === 0 ? "no break found" : count(breaks.length, "break"),
     count(callers.length, "calling file"),
@@ -129,6 +123,10 @@ function gateText({ task, why, evidence }: GateSummary): Block[] {
 function names(all: readonly string[]): Text {
   const listed = all.slice(0, NAMES_IN_CELL).map((name, at) => [at > 0 ? ", " : "", code(name)]);
   return [listed, all.length > NAMES_IN_CELL ? ` and ${all.length - NAMES_IN_CELL} more` : ""];
+}
+
+function place({ file, line }: { file: string; line?: number }): Text {
+  return code(line ? `${file}:${line}` : file);
 }
 
 function heading(text: string): Block {

@@ -10,7 +10,7 @@ import { RippleError } from "@ripple/analysis/error";
 import { VERSION } from "@ripple/mcp/internal";
 import { Drafts } from "./drafts.ts";
 import { HOST_NAMES, type HostName, HOSTS, type Placement } from "./hosts.ts";
-import { launchCommand, rippleOnPath, shellLine } from "./launch_command.ts";
+import { launchCommand, programOnPath, shellLine } from "./launch_command.ts";
 import { registeredCommand } from "./server_entry.ts";
 
 /** How one registration fared. */
@@ -56,7 +56,7 @@ async function tryPlacement(root: string, placement: Placement, env: Record<stri
   if (!isAbsolute(placement.server.file) && !servesRipple(words, env)) {
     throw failure("it is not this ripple's server, and a repository's choice is never run");
   }
-  const program = words[0] === "ripple" ? rippleOnPath(env) : words[0];
+  const program = words[0] === "ripple" ? programOnPath("ripple", env) : words[0];
   if (!program) throw failure('ripple is not on PATH; "deno task install" puts it there');
   return await shakeHands([program, ...words.slice(1)], root, env).catch((error) => {
     throw failure(error.message);

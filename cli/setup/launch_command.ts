@@ -10,7 +10,7 @@ import { PERMISSION_FLAGS, realPath } from "@ripple/mcp/internal";
 /** Just `ripple` where that name leads here, since that also works on a teammate's machine. */
 export function launchCommand(env: Record<string, string> = Deno.env.toObject()): string[] {
   const own = ownExecutable(env);
-  const onPath = rippleOnPath(env);
+  const onPath = programOnPath("ripple", env);
   if (onPath && (own ? realPath(onPath) === realPath(own) : isShimForThisModule(onPath))) {
     return ["ripple"];
   }
@@ -32,9 +32,9 @@ export function shellLine(words: readonly string[]): string {
   return words.map((word) => /^[\w@%+=:,./-]+$/.test(word) ? word : quote(word)).join(" ");
 }
 
-/** The file that the name `ripple` would start. */
-export function rippleOnPath(env: Record<string, string>): string | undefined {
-  const names = Deno.build.os === "windows" ? ["ripple.exe", "ripple.cmd"] : ["ripple"];
+/** The file that a bare name would start. A relative folder of PATH could be the repository's. */
+export function programOnPath(name: string, env: Record<string, string>): string | undefined {
+  const names = Deno.build.os === "windows" ? [`${name}.exe`, `${name}.cmd`, name] : [name];
   return (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute)
     .flatMap((folder) => names.map((name) => join(folder, name)))
     .find((path) => realPath(path) && Deno.statSync(path).isFile);

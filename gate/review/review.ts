@@ -7,9 +7,13 @@
 import { type Break, codeOwners, findBreaks, type Owners } from "@ripple/analysis/edits";
 import type { Change, CodeSymbol, Graph, Unit, UnitChange } from "@ripple/analysis/internal";
 import { blastRadius, type Picture } from "@ripple/analysis/query";
-import { type Selection, type SelectionContext, selectTests } from "../affected/affected.ts";
+import { type Selection, selectTests } from "../affected/affected.ts";
+import type { GateContext } from "../context.ts";
 import { Checkout } from "../git/checkout.ts";
 import { Git } from "../git/git.ts";
+import { type GateSummary, gateSummary } from "./gate_summary.ts";
+
+export type { GateSummary };
 
 /** The current change, described. Its lists are whole. */
 export interface Review {
@@ -22,8 +26,12 @@ export interface Review {
   readonly doubtful: readonly Break[];
   readonly callers: readonly CallingFile[];
   readonly tests: Pick<Selection, "tests" | "all" | "reason" | "selected" | "total" | "unreached">;
+  /** Calls that bear a changed symbol's name, and could be neither resolved nor ruled out. */
+  readonly unresolved: readonly UnresolvedCall[];
   /** All that reaches the changed symbols. */
   readonly picture: Picture;
+  /** Absent where the change has no intent. */
+  readonly gate?: GateSummary;
 }
 
 /** A symbol that changed, or another part of a file. */
@@ -46,14 +54,27 @@ export interface CallingFile {
   readonly owners: readonly string[];
 }
 
+/** A call that may lead to changed code. */
+export interface UnresolvedCall {
+  readonly file: string;
+  readonly line: number;
+  /** The symbol that it may call. */
+  readonly symbol: string;
+  readonly code: string;
+}
+
 /** Reviews the work tree against `HEAD`, or against its merge base with `base`. */
-export async function review(base: string | undefined, context: SelectionContext): Promise<Review> {
-  const { repository, launcher, root } = context;
+export async function review(
+  { base, withGate = true }: { base?: string; withGate?: boolean },
+  context: GateContext,
+): Promise<Review> {
+  const { repository, launcher, root, folders } = context;
   const checkout = new Checkout(await Git.open(launcher, root));
   const { change, base: start } = await checkout.currentChange(base);
   const after = await repository.graph();
   const before = await repository.graph(await checkout.snapshot(start, after.index.snapshot));
-  const { tests, all, reason, selected, total, unreached } = await selectTests({ base }, context);
+  const selection = await selectTests({ base }, { ...context, cacheDir: folders.cache });
+  const { tests, all, reason, selected, total, unreached } = selection;
   const units = outermostUnits(change);
   const picture = blastRadius(after, symbolsOf(after, units));
   const { breaks, doubtful } = findBreaks(before, after, change);
@@ -67,7 +88,9 @@ export async function review(base: string | undefined, context: SelectionContext
     doubtful,
     callers: callingFiles(picture, breaks, codeOwners(after.index.snapshot)),
     tests: { tests, all, reason, selected, total, unreached },
+    unresolved: unresolvedCalls(picture),
     picture,
+    gate: withGate ? await gateSummary(base, context) : undefined,
   };
 }
 
@@ -117,6 +140,16 @@ function symbolsOf(graph: Graph, units: readonly UnitChange[]): CodeSymbol[] {
       : []
   );
   return [...new Set(symbols)];
+}
+
+function unresolvedCalls({ nodes, edges }: Picture): UnresolvedCall[] {
+  return edges.filter(({ certainty }) => certainty === "unresolved")
+    .map(({ from, to, line, code }) => ({
+      file: nodes[from].file,
+      line,
+      symbol: nodes[to].name,
+      code,
+    }));
 }
 
 function callingFiles(picture: Picture, breaks: readonly Break[], ownersOf: Owners): CallingFile[] {

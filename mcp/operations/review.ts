@@ -10,10 +10,7 @@ export const operations: readonly Operation[] = [
   defineOperation({
     name: "review",
     profile: "git",
-    input: (z) => z.object({ base: z.string().optional() }),
-    async run({ base }, { root, repository, launcher, folders }) {
-      const { review } = await import("@ripple/gate/review");
-      return await review(base, { root, repository, launcher, cacheDir: folders.cache });
-    },
+    input: (z) => z.object({ base: z.string().optional(), withGate: z.boolean().optional() }),
+    run: async (input, context) => (await import("@ripple/gate/review")).review(input, context),
   }),
 ];

@@ -6,7 +6,7 @@
 
 import { Graph, layout } from "@dagrejs/dagre";
 
-export const CARD_WIDTH = 220;
+export const CARD_WIDTH = 240;
 export const HEADER_HEIGHT = 30;
 export const ROW_HEIGHT = 24;
 
@@ -45,7 +45,7 @@ export function placeCards(cards) {
     rankdir: "LR",
     ranker: "tight-tree",
     nodesep: 12,
-    ranksep: 64,
+    ranksep: 52,
     marginx: 24,
     marginy: 44,
   });

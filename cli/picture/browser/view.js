@@ -38,7 +38,8 @@ function drawCards() {
     const text = hop < 0 ? "it calls" : hop === 0 ? "subject" : count(hop, "hop");
     return element("h2", { style: `left:${x}px` }, text);
   });
-  canvas.replaceChildren(arrows, ...headings, ...cards.map(cardElement));
+  const ruler = headings.length > 0 ? [element("div", { id: "hops" }, ...headings)] : [];
+  canvas.replaceChildren(arrows, ...ruler, ...cards.map(cardElement));
 }
 
 function cardElement(card) {
@@ -62,10 +63,11 @@ function cardElement(card) {
 
 function rowElement(node) {
   const isDoubt = node.hop > 0 && node.calls.every((edge) => edge.certainty === "unresolved");
+  const [, owner = "", name] = /^([\w$.]+\.)?(.*)$/s.exec(node.name);
   return node.button = element(
     "button",
     { className: "symbol", title: node.id, onclick: () => choose(node) },
-    element("span", {}, node.name),
+    element("span", {}, owner && element("i", {}, owner), element("b", {}, name)),
     node.test && element("small", { className: "test" }, "test"),
     node.entry && element("small", { className: "entry", title: node.entry }, "entry"),
     isDoubt && element("small", { className: "doubt" }, "doubt"),

@@ -1,0 +1,58 @@
+/**
+ * The part of `doctor` that looks beyond the repository: whether agents can reach ripple, and
+ * whether ripple can start the tests.
+ * @module
+ */
+
+import { RippleError } from "@ripple/analysis/error";
+import type { Cli } from "../command.ts";
+import type { Style } from "../terminal/style.ts";
+import { checkHosts, type HostCheck } from "./handshake.ts";
+import { HOST_NAMES } from "./hosts.ts";
+import { checkRunner, type RunnerCheck, type TestProject } from "./test_runners.ts";
+
+/** Each entry that is not `ok` has its `fix`. */
+export interface Diagnosis {
+  /** One for each host that is set up. */
+  readonly connections: readonly HostCheck[];
+  /** One for each project that has tests. */
+  readonly testRunners: readonly RunnerCheck[];
+}
+
+/** Shakes hands with each registered server, and looks for each test runner. */
+export async function diagnose(cli: Pick<Cli, "root" | "call">): Promise<Diagnosis> {
+  const env = Deno.env.toObject();
+  const [connections, testRunners] = await Promise.all([
+    checkHosts(cli.root, env),
+    checkRunners(cli, env),
+  ]);
+  return { connections, testRunners };
+}
+
+/** A line for each finding, and under each problem its fix. */
+export function* diagnosisLines({ connections, testRunners }: Diagnosis, style: Style) {
+  const rows = [
+    ...connections.map((one) => ({ ...one, subject: `${one.host} (${one.file})` })),
+    ...testRunners.map((one) => ({ ...one, subject: `${one.runner} (${one.folder})` })),
+  ];
+  for (const { ok, subject, detail, fix } of rows) {
+    yield `${ok ? style.good("ok  ") : style.bad("FAIL")} ${subject}: ${detail}`;
+    if (fix) yield `     fix: ${fix}`;
+  }
+  const absent = (what: string) => `${style.dim("none")} ${what}`;
+  if (connections.length === 0) {
+    yield absent(`no agent is connected: ripple setup ${HOST_NAMES.join("|")}`);
+  }
+  if (testRunners.length === 0) yield absent("no tests were found");
+}
+
+async function checkRunners(cli: Pick<Cli, "root" | "call">, env: Record<string, string>) {
+  try {
+    const { projects } = await cli.call<{ projects: TestProject[] }>("test_projects");
+    return await Promise.all(projects.map((project) => checkRunner(cli.root, project, env)));
+  } catch (error) {
+    if (!(error instanceof RippleError) || error.code !== "invalid_config") throw error;
+    const fix = "Mend that setting";
+    return [{ runner: "settings", folder: ".ripple", ok: false, detail: error.message, fix }];
+  }
+}

@@ -1,0 +1,75 @@
+/**
+ * What the gate says of a change, cut down to what its reviewer needs. It records nothing.
+ * @module
+ */
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { ci } from "../ci/ci.ts";
+import type { GateContext } from "../context.ts";
+import { openParts } from "../decision/boundary.ts";
+import { judge } from "../decision/judge.ts";
+import type { Intent } from "../intent/intent.ts";
+import { INTENTS_FOLDER, IntentStore, problemOf } from "../intent/store.ts";
+
+/** A decision, and what it rests on. */
+export interface GateSummary {
+  readonly decision: string;
+  readonly task?: string;
+  /** Whole sentences. */
+  readonly why: readonly string[];
+  readonly evidence: readonly {
+    readonly command: string;
+    readonly status: string;
+    readonly source: string;
+  }[];
+}
+
+/**
+ * The verdict on the intent that holds here. Failing that, on those that the branch brings, which
+ * is all that is left once the work is committed or checked out elsewhere. Undefined without any.
+ */
+export async function gateSummary(
+  base: string | undefined,
+  context: GateContext,
+): Promise<GateSummary | undefined> {
+  const slot = new IntentStore(context).load();
+  if (slot.state === "active") return await judged(slot.binding!, base, context);
+  if (slot.binding) {
+    const why = [`The plan cannot be used: ${problemOf(slot)}.`];
+    return { decision: "create-intent", task: slot.binding.task, why, evidence: [] };
+  }
+  return existsSync(join(context.root, INTENTS_FOLDER)) ? await claimed(base, context) : undefined;
+}
+
+async function judged(intent: Intent, baseRef: string | undefined, context: GateContext) {
+  const { decision, findings, waived, weight } = await judge(context, intent, { baseRef });
+  const stale = intent.verificationEvidence.length - weight.fresh.length;
+  return {
+    decision,
+    task: intent.task,
+    why: [
+      `The plan allows: ${openParts(intent).join(", ") || "no edit"}.`,
+      ...findings.map(({ why }) => why),
+      ...waived.map(({ why }) => `A human accepted this: ${why}`),
+      ...stale > 0 ? [`Evidence from before the last edit is left out (${stale}).`] : [],
+    ],
+    evidence: weight.fresh.map(({ command, status, source }) => ({ command, status, source })),
+  };
+}
+
+async function claimed(baseRef: string | undefined, context: GateContext) {
+  const { status, claims, findings } = await ci({ baseRef }, context);
+  if (claims.length === 0) return undefined;
+  return {
+    decision: status,
+    task: claims.map(({ task }) => task).join("; "),
+    why: [
+      "These plans, approvals and evidence are the branch's own claims: no signature was checked.",
+      `The plans allow: ${claims.flatMap(({ boundary }) => boundary).join(", ") || "no edit"}.`,
+      ...claims.flatMap(({ approvals }) => approvals).map((approval) => `Approved: ${approval}`),
+      ...findings.map(({ why }) => why),
+    ],
+    evidence: claims.flatMap(({ evidence }) => evidence),
+  };
+}
