@@ -51,7 +51,6 @@ const WINDOWS_SCRIPT = [
   // Otherwise a `deno.bat` in the repository would be found first.
   "set NoDefaultCurrentDirectoryInExePath=1",
   'set "PATH=%PATH%;%~dp0"',
-  "set",
   'set "RIPPLE_EXECUTABLE=%~f0"',
   `deno run ${RUN_FLAGS} "%~dp0lib\\ripple.js" %*`,
   "",
