@@ -8,7 +8,7 @@ import type { Command, Option } from "../command.ts";
 /** A file of commands. */
 export interface CommandFile {
   /** The heading in `--help`. */
-  readonly section: "Graph" | "Tests" | "Edits" | "Gate" | "Set-up";
+  readonly section: "Graph" | "Tests" | "Edits" | "Gate" | "Set-up" | "More of the gate";
   /** The first words of its commands. Two files may share one, as `hook` does. */
   readonly words: readonly string[];
   /** The operation that they call first, whose Worker can start while the arguments are read. */
@@ -29,9 +29,29 @@ export const COMMAND_FILES: readonly CommandFile[] = [
   { section: "Edits", words: ["report"], load: () => import("./report.ts") },
   { section: "Edits", words: ["edits", "config", "status"], load: () => import("./edits.ts") },
   { section: "Edits", words: ["hook"], warms: "hook_begin", load: () => import("./hook.ts") },
+  {
+    section: "Gate",
+    words: ["init", "plan", "gate", "approve", "doctor"],
+    warms: "ripple_gate",
+    load: () => import("./gate.ts"),
+  },
   { section: "Set-up", words: ["setup", "completions"], load: () => import("./setup.ts") },
   { section: "Set-up", words: ["serve"], load: () => import("./serve.ts") },
   { section: "Set-up", words: ["cache"], load: () => import("./cache.ts") },
+  { section: "Set-up", words: ["hook"], load: () => import("./git_hooks.ts") },
+  {
+    section: "More of the gate",
+    words: [
+      ...["repair", "audit", "verify", "intent", "approval", "ci", "history", "scan"],
+      ...["focus", "blast", "imports", "importers", "symbols"],
+    ],
+    load: () => import("./gate_details.ts"),
+  },
+  {
+    section: "More of the gate",
+    words: ["policy", "init-ci", "agent", "workflow"],
+    load: () => import("./gate_setup.ts"),
+  },
 ];
 
 /** The flags of every command. */

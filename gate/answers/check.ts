@@ -7,6 +7,7 @@
 import {
   type Change,
   type CodeSymbol,
+  decode,
   type Graph,
   languageOf,
   type UnitChange,
@@ -21,22 +22,37 @@ import { Checkout, Git } from "../git/checkout.ts";
 import { IntentStore } from "../intent/store.ts";
 import { FILE_RISKS, fileRisk, isIndexed } from "../plan/risk.ts";
 import { highest } from "../policy/policy.ts";
-import { differences } from "../state/baseline.ts";
-import { type GateRequest, handoffFrom } from "./gate.ts";
-import { outsideOf } from "./handoff.ts";
+import { differences, keyOf } from "../state/baseline.ts";
+import { digest } from "../state/vault.ts";
+import type { GateRequest } from "./gate.ts";
+import { handoffFrom, outsideOf } from "./handoff.ts";
 import { Lists } from "./lists.ts";
-import { reviewPacket, statusesOf } from "./verdicts.ts";
+import type { ChangeAnswer } from "./model.ts";
+import { agentActionsOf, reviewPacket, statusesOf } from "./verdicts.ts";
 
-export async function checkChange(request: GateRequest, context: GateContext) {
+export async function checkChange(
+  request: GateRequest,
+  context: GateContext,
+): Promise<ChangeAnswer> {
   const verdict = request.intentPath === undefined
     ? undefined
     : await judge(context, new IntentStore(context).active(request.intentPath).binding, request);
+  return await describeChange(request, context, verdict);
+}
+
+/** The change that the verdict is on, or without one the change that the request names. */
+export async function describeChange(
+  request: GateRequest,
+  context: GateContext,
+  verdict: Verdict | undefined,
+): Promise<ChangeAnswer> {
   const { change, breaks } = verdict?.facts.observation ?? await unplanned(request, context);
   const graph = await context.repository.graph();
   const lists = new Lists(request.detail);
   const paths = change.files.map(({ path }) => path);
   const sources = paths.filter((path) => isIndexed(graph, path));
   const symbols = changedSymbols(graph, change, new Set(breaks.map(({ cause }) => cause)));
+  const listed = symbols.map(({ found: _, ...symbol }) => symbol);
   const trace = loadTrace(context.folders.cache, context.root);
   const files = [];
   for (const file of lists.cut("files", sources, 8)) {
@@ -62,22 +78,32 @@ export async function checkChange(request: GateRequest, context: GateContext) {
   const broken = breaks.map(({ file, line, message }) => ({ file, line, message }));
   return {
     mode: request.mode,
+    workspace: context.root,
     requiresAttention: verdict
       ? verdict.findings.some(({ kind }) => kind !== "missing_evidence")
       : highestRisk === "dangerous" || breaks.length + missingFiles.length > 0 ||
         symbols.some(({ contractRisk }) => contractRisk !== "none"),
     highestRisk,
     files,
-    changedSymbols: lists.cut("changedSymbols", symbols, 12).map(({ found: _, ...symbol }) =>
-      symbol
-    ),
+    changedSymbols: lists.cut("changedSymbols", listed, 12),
     skippedFiles: lists.cut("skippedFiles", paths.filter((path) => !languageOf(path)), 10),
     missingFiles: lists.cut("missingFiles", missingFiles, 10),
     ...broken.length > 0 && { breaks: lists.cut("breaks", broken, 5) },
     ...verdict && { intentValidation: validationOf(verdict, lists) },
     ...lists.bulk({
-      workspace: context.root,
-      baseRef: request.baseRef,
+      baseRef: request.mode === "changed" ? request.baseRef ?? "HEAD" : undefined,
+      changeFingerprint: verdict?.facts.observation.fingerprints.at(-1) ??
+        digest(change.files.map(({ path, after }) => [path, keyOf(after)])),
+      contractRisks: listed.filter(({ contractRisk }) => contractRisk !== "none"),
+      agentActions: verdict ? agentActionsOf(verdict) : {
+        trustedFindings: broken.map(({ file, line, message }) => `${file}:${line}: ${message}`),
+        verifyBeforeCommit: files.flatMap(({ verificationTargets }) => verificationTargets),
+        manualReviewRequired: missingFiles,
+      },
+      nextRequiredPhase: verdict?.phase ?? "plan_before_edit",
+      nextRequiredAction: verdict
+        ? handoffFrom("check", verdict, new Lists()).nextRequiredAction
+        : "Name an intent to hold this change against its boundary.",
       stagedFiles: paths.length,
       checkedFiles: sources.length,
       reviewPacket: verdict && reviewPacket(verdict),
@@ -105,15 +131,31 @@ function changedSymbols(graph: Graph, change: Change, broken: ReadonlySet<string
       const isContract = unit.status === "changed"
         ? unit.aspects.includes("signature")
         : unit.status !== "added";
-      const isCalled = isContract && found !== undefined && graph.edgesTo(found).length > 0;
+      const isReturn = !isContract && unit.status === "changed" && returnsDiffer(change, unit);
+      const isInUse = (isContract || isReturn) && found && graph.edgesTo(found).length > 0;
       return {
         symbol,
         symbolStatus: !unit.before ? "created" : unit.after ? "modified" : "deleted",
-        changeKind: isContract ? "signature-or-contract" : "implementation",
-        contractRisk: broken.has(symbol) ? "high" : isCalled ? "review" : "none",
+        changeKind: isContract
+          ? "signature-or-contract"
+          : isReturn
+          ? "return-shape-review"
+          : "implementation",
+        contractRisk: broken.has(symbol) ? "high" : isInUse ? "review" : "none",
         found,
       };
     });
+}
+
+function returnsDiffer({ files }: Change, unit: UnitChange): boolean {
+  const file = files.find(({ units }) => units.includes(unit))!;
+  const [before, after] = (["before", "after"] as const).map((side) => {
+    const { path, line, endLine } = unit[side]!;
+    const text = decode(path, file[side]?.bytes ?? new Uint8Array())?.text ?? "";
+    return text.split("\n").slice(line - 1, endLine).map((code) => code.trim())
+      .filter((code) => /^return\b/.test(code)).join();
+  });
+  return before !== after;
 }
 
 /** By name, since the index may hold another text than the work tree. */

@@ -3,18 +3,22 @@
  * @module
  */
 
+import { join } from "node:path";
+import { RippleError } from "@ripple/analysis/error";
+import type { Graph } from "@ripple/analysis/internal";
 import { findFile } from "@ripple/analysis/query";
 import type { GateContext } from "../context.ts";
 import { repositoryPath } from "../paths.ts";
-import { fileRisk, symbolsOf } from "../plan/risk.ts";
+import { callerCount, fileRisk, symbolsOf } from "../plan/risk.ts";
 import { Lists } from "./lists.ts";
+import type { BlastAnswer, FocusAnswer } from "./model.ts";
 
 interface FileRequest {
   readonly filePath: string;
   readonly detail?: string;
 }
 
-export async function focus(request: FileRequest, context: GateContext) {
+export async function focus(request: FileRequest, context: GateContext): Promise<FocusAnswer> {
   const { graph, path, lists, head } = await look(request, context);
   return {
     ...head,
@@ -25,13 +29,16 @@ export async function focus(request: FileRequest, context: GateContext) {
       name: symbol.qualifiedName,
       kind: symbol.kind,
       line: symbol.line,
-      callerCount: new Set(graph.edgesTo(symbol).map(({ site }) => site.within)).size,
+      callerCount: callerCount(graph, symbol),
     })),
     ...lists.omitted(),
   };
 }
 
-export async function blastRadius(request: FileRequest, context: GateContext) {
+export async function blastRadius(
+  request: FileRequest,
+  context: GateContext,
+): Promise<BlastAnswer> {
   const { graph, path, lists, head } = await look(request, context);
   const importers = graph.importersOf(path).map((file) => ({
     file,
@@ -54,7 +61,22 @@ const MAX_SYMBOLS = 80;
 
 async function look({ filePath, detail }: FileRequest, { repository, root }: GateContext) {
   const graph = await repository.graph();
-  const path = findFile(graph.index, repositoryPath(root, filePath));
-  const head = { projectPath: path, modificationRisk: fileRisk(graph, path) };
-  return { graph, path, lists: new Lists(detail), head };
+  const path = indexedFile(graph, repositoryPath(root, filePath));
+  const lists = new Lists(detail);
+  const head = {
+    projectPath: path,
+    modificationRisk: fileRisk(graph, path),
+    ...lists.bulk({ filePath: join(root, path) }),
+  };
+  return { graph, path, lists, head };
+}
+
+/** Clients of these two tools expect a failed call, which `not_found` is not. */
+function indexedFile({ index }: Graph, path: string): string {
+  try {
+    return findFile(index, path);
+  } catch (error) {
+    if (!(error instanceof RippleError) || error.code !== "not_found") throw error;
+    throw new RippleError("not_indexed", error.message, error.details);
+  }
 }

@@ -4,7 +4,7 @@
  */
 
 import type { GateContext } from "../context.ts";
-import { finds, type Verdict } from "../decision/decide.ts";
+import type { Verdict } from "../decision/decide.ts";
 import type { Finding, FindingKind } from "../decision/findings.ts";
 import { type ChangeRequest, judge } from "../decision/judge.ts";
 import { some } from "../decision/wording.ts";
@@ -14,25 +14,41 @@ import type { Intent } from "../intent/intent.ts";
 import { IntentStore } from "../intent/store.ts";
 import { explainPolicy } from "../policy/explain.ts";
 import { Vault } from "../state/vault.ts";
-import { blockedAnswer, handoffOf, outsideOf, wideningCommand } from "./handoff.ts";
+import {
+  blockedAnswer,
+  commandsOf,
+  handoffFrom,
+  handoffOf,
+  outsideOf,
+  summaryOf,
+} from "./handoff.ts";
 import { Lists } from "./lists.ts";
-import { auditStatusOf, bulkOf, statusesOf } from "./verdicts.ts";
+import type { AuditAnswer, BlockedAnswer, GateAnswer, RepairAnswer } from "./model.ts";
+import { agentActionsOf, auditStatusOf, bulkOf, statusesOf } from "./verdicts.ts";
 
 export interface GateRequest extends ChangeRequest {
   readonly intentPath?: string;
   readonly detail?: string;
 }
 
-export async function gate(request: GateRequest, context: GateContext) {
+export async function gate(
+  request: GateRequest,
+  context: GateContext,
+): Promise<GateAnswer | BlockedAnswer> {
   const slot = new IntentStore(context).load(request.intentPath);
   if (slot.state !== "active") {
-    return { ...blockedAnswer(slot, new Lists(request.detail)), workspace: context.root };
+    const lists = new Lists(request.detail);
+    const asked = lists.bulk({ mode: request.mode ?? "changed", baseRef: request.baseRef });
+    return { ...blockedAnswer(slot, lists), ...asked, workspace: context.root };
   }
   return gateAnswer(await loggedVerdict(context, slot.binding!, request), request, context);
 }
 
 /** What the pre-commit hook asks. Without an intent of this user's, nothing is blocked. */
-export async function beforeCommit(_: object, context: GateContext) {
+export async function beforeCommit(
+  _: object,
+  context: GateContext,
+): Promise<{ closed?: GateAnswer | BlockedAnswer }> {
   const store = new IntentStore(context);
   const latest = store.load();
   const slots = store.bound();
@@ -45,14 +61,17 @@ export async function beforeCommit(_: object, context: GateContext) {
     const verdict = await loggedVerdict(context, slot.binding, { mode: "staged" });
     if (verdict.decision !== "continue") return { closed: gateAnswer(verdict, {}, context) };
   }
-  return { closed: undefined };
+  return {};
 }
 
-export async function audit(request: GateRequest, context: GateContext) {
+export async function audit(request: GateRequest, context: GateContext): Promise<AuditAnswer> {
   const { binding: intent } = new IntentStore(context).active(request.intentPath);
   const verdict = await loggedVerdict(context, intent, request);
   const lists = new Lists(request.detail);
   const handoff = handoffFrom("audit", verdict, lists);
+  const stagedCheck = request.detail === "full"
+    ? await (await import("./check.ts")).describeChange({ mode: request.mode }, context, verdict)
+    : undefined;
   return {
     protocol: "ripple-audit",
     version: 1,
@@ -65,8 +84,10 @@ export async function audit(request: GateRequest, context: GateContext) {
     approvalStatus: { status: verdict.facts.approval.status },
     ...lists.bulk({
       ...bulkOf(verdict),
-      workspace: context.root,
-      mode: verdict.facts.observation.scope,
+      baseRef: request.baseRef,
+      recommendedAction: handoff.nextRequiredAction,
+      nextSteps: handoff.fixNow,
+      stagedCheck,
       repairPlan: repairAnswer(verdict, new Lists()),
       savedPolicyExplanation: intent.policyExplanation,
       currentPolicyExplanation: explainPolicy(
@@ -80,23 +101,9 @@ export async function audit(request: GateRequest, context: GateContext) {
   };
 }
 
-export async function repair(request: GateRequest, context: GateContext) {
+export async function repair(request: GateRequest, context: GateContext): Promise<RepairAnswer> {
   const { binding } = new IntentStore(context).active(request.intentPath);
   return repairAnswer(await judge(context, binding, request), new Lists(request.detail));
-}
-
-/** A check or a repair that finds nothing sends its reader on to the gate. */
-export function handoffFrom(source: "check" | "repair" | "audit", verdict: Verdict, lists: Lists) {
-  const handoff = handoffOf(verdict, lists);
-  return {
-    protocol: "ripple-agent-handoff",
-    version: 1,
-    source,
-    ...handoff,
-    ...source !== "audit" && handoff.canContinue &&
-      { decision: "audit", nextRequiredAction: "Ask the gate." },
-    ...lists.bulk({ nextRequiredPhase: verdict.phase, commands: commandsOf(verdict) }),
-  };
 }
 
 async function loggedVerdict(context: GateContext, intent: Intent, request: ChangeRequest) {
@@ -107,7 +114,11 @@ async function loggedVerdict(context: GateContext, intent: Intent, request: Chan
   return verdict;
 }
 
-function gateAnswer(verdict: Verdict, { detail, baseRef }: GateRequest, { root }: GateContext) {
+function gateAnswer(
+  verdict: Verdict,
+  { detail, baseRef }: GateRequest,
+  { root }: GateContext,
+): GateAnswer {
   const { intent, observation, approval } = verdict.facts;
   const lists = new Lists(detail);
   const outside = outsideOf(verdict);
@@ -128,17 +139,16 @@ function gateAnswer(verdict: Verdict, { detail, baseRef }: GateRequest, { root }
     workspace: root,
     ...lists.bulk({
       ...bulkOf(verdict),
-      mode: observation.scope,
       baseRef,
       auditStatus,
       auditDecision,
       commands: commandsOf(verdict),
     }),
     ...lists.omitted(),
-  } as const;
+  };
 }
 
-function repairAnswer(verdict: Verdict, lists: Lists) {
+function repairAnswer(verdict: Verdict, lists: Lists): RepairAnswer {
   const statuses = statusesOf(verdict);
   const isHumans = !["continue", "repair"].includes(verdict.decision);
   const status = verdict.findings.length === 0
@@ -149,6 +159,7 @@ function repairAnswer(verdict: Verdict, lists: Lists) {
     ? "human-review-required"
     : "repair-required";
   const actions = verdict.findings.map((finding) => actionFor(finding, lists));
+  const handoff = handoffFrom("repair", verdict, lists);
   const proceed = { type: "proceed", priority: "recommended", instruction: "Ask the gate." };
   return {
     protocol: "ripple-intent-drift-repair",
@@ -157,13 +168,21 @@ function repairAnswer(verdict: Verdict, lists: Lists) {
     verdict: statuses.verdict,
     fixActions: actions.length > 0 ? lists.cut("fixActions", actions, 20) : [proceed],
     // Unstaging hides an edit from a commit and repairs nothing, so it is never advised.
-    unstageFiles: [] as string[],
+    unstageFiles: [],
     reviewContracts: [...new Set(verdict.facts.observation.breaks.map(({ cause }) => cause))],
     verificationTargets: targetsOf(verdict, lists),
-    handoff: handoffFrom("repair", verdict, lists),
+    handoff,
     ...lists.bulk({
       ...statuses,
       intentId: verdict.facts.intent.id,
+      policyExplanation: verdict.facts.intent.policyExplanation,
+      summary: summaryOf(verdict),
+      recommendedAction: handoff.nextRequiredAction,
+      blockingReasons: verdict.findings.map(({ why }) => why),
+      // A second intent would take this one's drift for what was there before.
+      createNewIntent: false,
+      agentActions: agentActionsOf(verdict),
+      nextSteps: handoff.fixNow,
       commands: commandsOf(verdict),
     }),
     ...lists.omitted(),
@@ -202,18 +221,4 @@ function targetsOf({ decision, facts }: Verdict, lists: Lists): readonly string[
     facts.intent.verificationTargets,
     decision === "continue" ? 3 : 10,
   );
-}
-
-function commandsOf(verdict: Verdict) {
-  const widen = wideningCommand(verdict);
-  return {
-    doctor: finds(verdict, "readiness") ? ["ripple doctor"] : [],
-    plan: widen ? [widen] : [],
-    check: ["ripple check --changed --intent latest"],
-    audit: ["ripple audit"],
-    repair: verdict.decision === "continue" ? [] : ["ripple repair"],
-    approve: finds(verdict, "approval") ? ["ripple approve --reason <why>"] : [],
-    unstage: [],
-    verify: verdict.findings.flatMap(({ command }) => command ?? []),
-  };
 }

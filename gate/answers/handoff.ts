@@ -8,8 +8,9 @@ import { finds, type Verdict } from "../decision/decide.ts";
 import { command, quoted, some } from "../decision/wording.ts";
 import { problemOf, remedyFor, type Slot } from "../intent/store.ts";
 import { Lists } from "./lists.ts";
+import type { BlockedAnswer, Handoff } from "./model.ts";
 
-export function handoffOf(verdict: Verdict, lists = new Lists()) {
+export function handoffOf(verdict: Verdict, lists: Lists = new Lists()): Handoff {
   const { decision, findings } = verdict;
   const canContinue = decision === "continue";
   const askHuman = questionsFor(verdict);
@@ -33,9 +34,30 @@ export function handoffOf(verdict: Verdict, lists = new Lists()) {
   };
 }
 
+/** A check or a repair that finds nothing sends its reader on to the gate. */
+export function handoffFrom(
+  source: "check" | "repair" | "audit",
+  verdict: Verdict,
+  lists: Lists,
+): Handoff {
+  const handoff = handoffOf(verdict, lists);
+  return {
+    ...{ protocol: "ripple-agent-handoff", version: 1, source },
+    ...handoff,
+    ...source !== "audit" && handoff.canContinue &&
+      { decision: "audit", nextRequiredAction: "Ask the gate." },
+    ...lists.bulk({
+      nextRequiredPhase: verdict.phase,
+      summary: summaryOf(verdict),
+      commands: commandsOf(verdict),
+    }),
+  };
+}
+
 /** The gate's answer where there is no usable intent. */
-export function blockedAnswer(slot: Slot, lists = new Lists()) {
+export function blockedAnswer(slot: Slot, lists: Lists = new Lists()): BlockedAnswer {
   const fix = remedyFor(slot);
+  const why = `There is no usable intent: ${problemOf(slot)}.`;
   return {
     protocol: "ripple-gate-intent-block",
     version: 1,
@@ -46,14 +68,39 @@ export function blockedAnswer(slot: Slot, lists = new Lists()) {
     needsHuman: true,
     intentState: slot.state,
     nextRequiredAction: fix,
-    why: [`There is no usable intent: ${problemOf(slot)}.`],
+    why: [why],
     fixNow: [fix],
+    askHuman: [],
     ...lists.bulk({
       nextRequiredPhase: "plan_before_edit",
       intentRef: slot.path,
       intentLoadError: slot.error,
+      summary: why,
+      commands: { ...NO_COMMANDS, plan: ["ripple plan --file <file> --task <task> --save"] },
     }),
-  } as const;
+  };
+}
+
+/** The decision in one sentence. */
+export function summaryOf(verdict: Verdict): string {
+  const [first] = verdict.findings;
+  return first ? `The gate is closed. ${first.why}` : `The gate is open. ${whyOpen(verdict)[0]}`;
+}
+
+/** The command lines that apply now, by their purpose. */
+export function commandsOf(verdict: Verdict): Record<string, readonly string[]> {
+  const widen = wideningCommand(verdict);
+  return {
+    ...NO_COMMANDS,
+    doctor: finds(verdict, "readiness") ? ["ripple doctor"] : [],
+    plan: widen ? [widen] : [],
+    replan: widen ? [widen] : [],
+    check: ["ripple check --changed --intent latest"],
+    audit: ["ripple audit"],
+    repair: verdict.decision === "continue" ? [] : ["ripple repair"],
+    approve: finds(verdict, "approval") ? ["ripple approve --reason <why>"] : [],
+    verify: verdict.findings.flatMap(({ command }) => command ?? []),
+  };
 }
 
 /** The files that may not be edited at all, and the symbols that changed outside the boundary. */
@@ -70,7 +117,7 @@ export function outsideOf({ crossings }: Verdict): { files: string[]; symbols: s
 }
 
 /** The command by which a human widens the plan to all that lies outside it, or is broken there. */
-export function wideningCommand(verdict: Verdict): string | undefined {
+function wideningCommand(verdict: Verdict): string | undefined {
   const { intent } = verdict.facts;
   const broken = verdict.findings.filter(({ kind }) => kind === "broken_outside");
   const crossed = verdict.crossings.flatMap(({ file, isWholeFile, units }) => {
@@ -90,6 +137,10 @@ export function wideningCommand(verdict: Verdict): string | undefined {
   return command("plan", "--save", "--mode", ...words);
 }
 
+const NO_COMMANDS = Object.fromEntries(
+  ["doctor", "plan", "check", "audit", "repair", "approve", "unstage", "verify"]
+    .map((purpose) => [purpose, []]),
+);
 const MAX_FINDINGS = 8;
 const MAX_WIDENED = 12;
 const APPROVE = "`ripple approve --reason <why>` at a terminal";

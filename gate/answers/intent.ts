@@ -6,13 +6,14 @@
 import type { GateContext } from "../context.ts";
 import { intentOf, intentSummary } from "../intent/intent.ts";
 import { IntentStore, remedyFor } from "../intent/store.ts";
-import { Vault } from "../state/vault.ts";
+import { type AuditEvent, Vault } from "../state/vault.ts";
 import { Lists } from "./lists.ts";
+import type { IntentAnswer } from "./model.ts";
 
 export function intentStatus(
   input: { intentPath?: string; detail?: string },
   context: GateContext,
-) {
+): IntentAnswer {
   const slot = new IntentStore(context).load(input.intentPath);
   const { state, record, binding, error } = slot;
   const intent = binding ?? (record && intentOf(record));
@@ -20,6 +21,9 @@ export function intentStatus(
   const closed = state === "closed" && record?.protocol === "ripple-closed-intent"
     ? { ...record, intent: intentSummary(record.intent) }
     : undefined;
+  const nextRequiredAction = state === "active"
+    ? "Edit inside the boundary, test the change, and ask the gate."
+    : remedyFor(slot);
   return {
     protocol: "ripple-intent-status",
     version: 1,
@@ -30,15 +34,21 @@ export function intentStatus(
     mustAskHuman: state === "invalid",
     intent: intent && { ...intentSummary(intent), createdAt: intent.createdAt },
     error,
-    nextRequiredAction: state === "active"
-      ? "Edit inside the boundary, test the change, and ask the gate."
-      : remedyFor(slot),
-    ...lists.bulk({ workspace: context.root, intentPath: slot.path, closed }),
+    nextRequiredAction,
+    ...lists.bulk({
+      intentRef: input.intentPath || "latest",
+      intentPath: slot.path,
+      closed,
+      nextSteps: [nextRequiredAction],
+    }),
   };
 }
 
 /** Plans, approvals and decisions, newest first. */
-export function auditTrail({ limit = 10 }: { limit?: number }, context: GateContext) {
+export function auditTrail(
+  { limit = 10 }: { limit?: number },
+  context: GateContext,
+): { events: AuditEvent[]; totalEvents: number } {
   const events = new Vault(context).trail();
   return { events: events.toReversed().slice(0, limit), totalEvents: events.length };
 }

@@ -12,11 +12,12 @@ import { repositoryPath } from "../paths.ts";
 import { explainPolicy, isHigh, pathRisk, type PolicyExplanation } from "../policy/explain.ts";
 import { bindingPolicy, EDITED_POLICY } from "../policy/policy.ts";
 import { Lists } from "./lists.ts";
+import type { BriefExplanation, PolicyAnswer } from "./model.ts";
 
 export async function policyFor(
   input: { filePath?: string; targetFile?: string; detail?: string },
   context: GateContext,
-) {
+): Promise<PolicyAnswer> {
   const typed = input.filePath || input.targetFile;
   if (!typed) throw new RippleError("usage", `Cannot explain the policy for "": give filePath`);
   const path = repositoryPath(context.root, typed);
@@ -26,27 +27,27 @@ export async function policyFor(
   const commit = await policyCommit(git, store.vault, binding);
   const { policy, isEdited } = await bindingPolicy(context.root, git, commit, binding);
   const explanation = explainPolicy(policy, path);
-  const { protocol, version, policySource, allowPrMode } = explanation;
-  const byPath = `whatever the policy, a plan needs approval: the path suggests ${
-    pathRisk(path)
-  } risk`;
+  const { protocol, version, policySource, policyExists, allowPrMode } = explanation;
+  const risk = pathRisk(path);
+  const byPath = `whatever the policy, a plan needs approval: the path suggests ${risk} risk`;
   return {
     protocol,
     version,
     targetFile: path,
     policySource,
+    policyExists,
     ...briefExplanation(explanation),
     allowPrMode,
     ...new Lists(input.detail).bulk(explanation),
     why: [
       ...explanation.why,
-      ...isHigh(pathRisk(path)) ? [byPath] : [],
+      ...isHigh(risk) ? [byPath] : [],
       ...isEdited ? [EDITED_POLICY] : [],
     ],
   };
 }
 
-export function briefExplanation(explanation: PolicyExplanation) {
+export function briefExplanation(explanation: PolicyExplanation): BriefExplanation {
   const { effectiveMode, policyRisk, humanGate, humanRequired, matchedRules } = explanation;
   return { effectiveMode, policyRisk, humanGate, humanRequired, matchedRules };
 }

@@ -6,7 +6,7 @@
 
 import { finds, type Verdict } from "../decision/decide.ts";
 import { intentSummary } from "../intent/intent.ts";
-import { outsideOf } from "./handoff.ts";
+import { outsideOf, summaryOf } from "./handoff.ts";
 
 export function statusesOf(verdict: Verdict) {
   const isCrossed = finds(verdict, "outside");
@@ -33,7 +33,7 @@ export function statusesOf(verdict: Verdict) {
   };
 }
 
-export function auditStatusOf({ decision }: Verdict) {
+export function auditStatusOf({ decision }: Pick<Verdict, "decision">) {
   if (decision === "continue") return { status: "pass", decision } as const;
   if (decision === "repair") return { status: "repair-required", decision } as const;
   return { status: "human-review-required", decision: "human-review" } as const;
@@ -64,10 +64,24 @@ export function reviewPacket(verdict: Verdict) {
   };
 }
 
+/** The findings, by who has to act on them. */
+export function agentActionsOf({ findings }: Verdict) {
+  const [toVerify, others] = [true, false].map((wanted) =>
+    findings.filter(({ kind }) => kind.endsWith("_evidence") === wanted)
+  );
+  return {
+    trustedFindings: others.map(({ why }) => why),
+    verifyBeforeCommit: toVerify.map(({ fix }) => fix),
+    manualReviewRequired: others.map(({ fix }) => fix),
+  };
+}
+
 /** The fields that the gate and the audit share in a full answer. */
 export function bulkOf(verdict: Verdict) {
   const { intent, observation } = verdict.facts;
   return {
+    mode: observation.scope,
+    summary: summaryOf(verdict),
     nextRequiredPhase: verdict.phase,
     intent: intentSummary(intent),
     baseCommit: observation.base ?? null,
@@ -80,7 +94,8 @@ export function bulkOf(verdict: Verdict) {
 function verificationStatus(verdict: Verdict): string {
   if (finds(verdict, "failed_evidence")) return "failed";
   if (finds(verdict, "doubtful_evidence")) return "review";
-  return verdict.weight.proof ? "pass" : "not-reported";
+  if (verdict.weight.proof) return "pass";
+  return verdict.facts.intent.verificationEvidence.length > 0 ? "review" : "not-reported";
 }
 
 function riskOf(verdict: Verdict) {

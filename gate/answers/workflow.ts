@@ -3,7 +3,22 @@
  * @module
  */
 
-export const AGENT_WORKFLOW = {
+import { Lists } from "./lists.ts";
+import type { Protocol } from "./model.ts";
+
+/** The manual's essential parts. */
+export interface Workflow extends Protocol<"ripple-agent-workflow"> {
+  readonly loop: readonly string[];
+  readonly controlModes: Readonly<Record<string, string>>;
+  readonly mcpTools: Readonly<Record<string, string>>;
+  readonly rules: readonly string[];
+}
+
+export function agentWorkflow({ detail }: { detail?: string }): Workflow {
+  return { ...ESSENTIALS, ...new Lists(detail).bulk(BACKGROUND) };
+}
+
+const ESSENTIALS: Workflow = {
   protocol: "ripple-agent-workflow",
   version: 1,
   loop: [
@@ -47,4 +62,45 @@ export const AGENT_WORKFLOW = {
     "Never edit files under .ripple/, or skip the hook with --no-verify.",
     "Say that the gate passed only if its last answer was open.",
   ],
-} as const;
+};
+
+const BACKGROUND = {
+  purpose: "Shows a human that a change stayed inside its plan, and was tested.",
+  auditGates: {
+    "before-risky-edit": "A human approves the plan before the first edit.",
+    "before-merge": "A human approves the plan before the change is committed.",
+  },
+  policyWorkflow: [
+    "ripple_explain_policy says what .ripple/policy.json asks for a file.",
+    "The committed policy binds. Changing it under a plan needs a human.",
+  ],
+  commands: {
+    plan: "ripple plan --file <file> --task <task> --save",
+    verify: "ripple check --affected",
+    gate: "ripple gate --agent",
+    repair: "ripple repair --agent",
+  },
+  outputContracts: {
+    "ripple-gate": ["status", "decision", "canContinue", "mustStop", "needsHuman", "fixNow"],
+    "ripple-gate-intent-block": ["status", "decision", "intentState", "fixNow"],
+    "ripple-audit": ["status", "decision", "canProceed", "blockingReasons", "handoff"],
+    "ripple-intent-drift-repair": ["status", "verdict", "fixActions", "handoff"],
+  },
+  runtimeContract: {
+    "continue": "Commit, or hand the change over.",
+    "repair": "Follow fixNow, then ask again.",
+    "human-review": "Stop, and put askHuman to the human.",
+    "restore-readiness": "Stop: a safeguard was removed since the plan.",
+    "create-intent": "Save a plan.",
+  },
+  example: {
+    tool: "ripple_plan_context",
+    arguments: {
+      task: "round totals to cents",
+      targetFile: "shop/cart.ts",
+      controlMode: "function",
+      symbol: "total",
+      saveIntent: true,
+    },
+  },
+};

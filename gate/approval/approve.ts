@@ -6,6 +6,7 @@
 
 import { RippleError } from "@ripple/analysis/error";
 import { Lists } from "../answers/lists.ts";
+import type { ApprovalAnswer } from "../answers/model.ts";
 import type { GateContext } from "../context.ts";
 import { judge } from "../decision/judge.ts";
 import { Git } from "../git/git.ts";
@@ -13,6 +14,7 @@ import { type Intent, intentSummary } from "../intent/intent.ts";
 import { IntentStore, type Slot } from "../intent/store.ts";
 import { committedPolicy, workingPolicy } from "../policy/policy.ts";
 import {
+  type Approval,
   type ApprovalGate,
   approvalPath,
   approvalState,
@@ -30,7 +32,10 @@ export interface ApproveRequest {
   readonly acceptFailures?: boolean;
 }
 
-export async function approve(request: ApproveRequest, context: GateContext) {
+export async function approve(
+  request: ApproveRequest,
+  context: GateContext,
+): Promise<Approval & { approvalPath: string }> {
   const store = new IntentStore(context);
   const slot = store.load(request.intentPath);
   const unsigned = adoptable(slot);
@@ -70,7 +75,7 @@ export async function approve(request: ApproveRequest, context: GateContext) {
 export async function approvalStatus(
   input: { intentPath?: string; gate?: ApprovalGate; request?: boolean; detail?: string },
   context: GateContext,
-) {
+): Promise<ApprovalAnswer> {
   const intent = new IntentStore(context).active(input.intentPath).binding;
   const outcome = input.request ? [await requestApproval(input, context)] : [];
   const { status, gate, path, record, problem } = approvalState(context, intent, input.gate);
@@ -89,6 +94,7 @@ export async function approvalStatus(
     why: problem ? [problem] : intent.humanGateReason,
     nextSteps: [...outcome, step],
     ...new Lists(input.detail).bulk({
+      summary: `The approval is ${status}.`,
       approval: record,
       approvalPath: path,
       intent: intentSummary(intent),

@@ -6,9 +6,12 @@
  */
 
 import { RippleError } from "@ripple/analysis/error";
+import type { CiAnswer } from "../answers/model.ts";
+import { auditStatusOf } from "../answers/verdicts.ts";
 import { type Approval, approvalPath, gateOf } from "../approval/approval.ts";
 import type { GateContext } from "../context.ts";
 import { openParts } from "../decision/boundary.ts";
+import { decisionOn } from "../decision/decide.ts";
 import {
   crossingFindings,
   crossingsOf,
@@ -30,7 +33,10 @@ export interface CiRequest {
   readonly intentPath?: string;
 }
 
-export async function ci({ baseRef = "HEAD", intentPath }: CiRequest, context: GateContext) {
+export async function ci(
+  { baseRef = "HEAD", intentPath }: CiRequest,
+  context: GateContext,
+): Promise<CiAnswer> {
   const git = await Git.open(context.launcher, context.root);
   const checkout = new Checkout(git);
   const base = await checkout.base(baseRef);
@@ -66,12 +72,16 @@ export async function ci({ baseRef = "HEAD", intentPath }: CiRequest, context: G
     const blocks = always.includes(finding) || (isPlanned && !isClaimed);
     return { level: blocks ? "error" : "warning", kind, file, line, why, fix } as const;
   });
-  const blocking = findings.some(({ level }) => level === "error");
+  const errors = findings.filter(({ level }) => level === "error");
+  const decision = decisionOn(errors, intents.some(gateOf));
   return {
-    protocol: "ripple-ci-policy-audit",
+    protocol: intentPath === undefined ? "ripple-ci-policy-audit" : "ripple-audit",
     version: 1,
-    status: blocking ? "failed" : "pass",
-    blocking,
+    ...auditStatusOf(decision),
+    canProceed: errors.length === 0,
+    blocking: errors.length > 0,
+    blockingReasons: errors.map(({ why }) => why),
+    nextRequiredAction: errors[0]?.fix ?? "Review the branch, and what it claims.",
     baseRef,
     policySource: policy ? `${baseRef}:.ripple/policy.json` : "built-in default",
     changedFiles: files.map(({ path }) => path),

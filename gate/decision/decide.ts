@@ -96,13 +96,21 @@ export function decide(facts: Facts): Verdict {
     )),
   ];
   const waived = all.filter(({ waiver }) => waiver && facts.accepted.includes(waiver));
-  const rows = PRECEDENCE.filter(([, , , only]) => !only || intent.humanGate !== "none");
-  const rank = (finding: Finding) => rows.findIndex(([kind]) => kind === finding.kind);
-  const findings = all.filter((one) => !waived.includes(one)).sort((a, b) => rank(a) - rank(b));
-  const [, decision, phase] = findings.length > 0
-    ? rows[rank(findings[0])]
-    : [undefined, "continue", "done"] as const;
-  return { decision, phase, findings, waived, crossings, weight, facts };
+  const standing = all.filter((one) => !waived.includes(one));
+  return { ...decisionOn(standing, intent.humanGate !== "none"), waived, crossings, weight, facts };
+}
+
+/** Puts findings in the order of precedence, and reads the decision off the first. */
+export function decisionOn<Found extends Pick<Finding, "kind">>(
+  found: readonly Found[],
+  hasHumanGate: boolean,
+): Pick<Verdict, "decision" | "phase"> & { findings: Found[] } {
+  if (found.length === 0) return { decision: "continue", phase: "done", findings: [] };
+  const rows = PRECEDENCE.filter(([, , , only]) => !only || hasHumanGate);
+  const rank = (finding: Found) => rows.findIndex(([kind]) => kind === finding.kind);
+  const findings = found.toSorted((a, b) => rank(a) - rank(b));
+  const [, decision, phase] = rows[rank(findings[0])];
+  return { decision, phase, findings };
 }
 
 /** Whether the verdict has a finding of any of these kinds. */

@@ -6,6 +6,7 @@
 import { join } from "node:path";
 import { RippleError } from "@ripple/analysis/error";
 import type { FilePair } from "@ripple/analysis/internal";
+import type { EvidenceAnswer } from "../answers/model.ts";
 import { exists } from "../check/projects.ts";
 import type { GateContext } from "../context.ts";
 import { fingerprintOf } from "../decision/observe.ts";
@@ -31,7 +32,7 @@ export interface Report {
   readonly intentPath?: string;
 }
 
-export async function recordReport(report: Report, context: GateContext) {
+export async function recordReport(report: Report, context: GateContext): Promise<EvidenceAnswer> {
   const { status = "unknown", note } = report;
   const command = commandOf(report.command);
   const { path, binding } = new IntentStore(context).active(report.intentPath);
@@ -55,7 +56,7 @@ export function addEvidence(
   intent: Intent,
   { start, pairs }: Content,
   entry: Omit<Evidence, "recordedAt">,
-) {
+): EvidenceAnswer {
   const evidence: Evidence = {
     ...entry,
     recordedAt: new Date().toISOString(),
@@ -70,12 +71,13 @@ export function addEvidence(
     }
     return { ...binding, verificationEvidence: [...binding.verificationEvidence, evidence] };
   });
-  const { command, status, source, exitCode } = evidence;
+  const { command, status, source, recordedAt, note, exitCode, durationMs } = evidence;
   return {
     protocol: "ripple-verification-evidence",
     version: 1,
     intentId: intent.id,
-    evidence: { command, status, source, exitCode },
+    intentPath: path,
+    evidence: { command, status, source, recordedAt, note, exitCode, durationMs },
     totalEvidence: saved.verificationEvidence.length,
     nextSteps: ["Ask the gate again."],
   };

@@ -6,6 +6,7 @@
 
 import { join } from "node:path";
 import { decode, languageOf, RUNNERS } from "@ripple/analysis/internal";
+import type { EvidenceAnswer } from "../answers/model.ts";
 import { answerOf, outcomesOf } from "../check/answer.ts";
 import { lastLines, runJob } from "../check/job.ts";
 import { checkSettings, parseCommand, type RunnerName } from "../check/settings.ts";
@@ -20,7 +21,7 @@ import { addEvidence, commandOf, type Content, contentOf } from "./record.ts";
 export async function recordRun(
   request: { run: string; note?: string; intentPath?: string },
   context: GateContext,
-) {
+): Promise<EvidenceAnswer> {
   const command = commandOf(request.run);
   const { root } = context;
   const { path, binding: intent } = new IntentStore(context).active(request.intentPath);

@@ -6,6 +6,7 @@
 import { z } from "zod";
 import { compareFiles, type FileChange, type Graph, languageOf } from "@ripple/analysis/internal";
 import { Lists } from "../answers/lists.ts";
+import type { HistoryAnswer, ScanAnswer } from "../answers/model.ts";
 import type { GateContext } from "../context.ts";
 import { outermost, unitId } from "../decision/boundary.ts";
 import { Checkout, Git } from "../git/checkout.ts";
@@ -32,7 +33,7 @@ export interface HistoryEvent {
 }
 
 /** Refreshes the index, and adds what changed since the last scan to the history. */
-export async function scan(_: object, context: GateContext) {
+export async function scan(_: object, context: GateContext): Promise<ScanAnswer> {
   const git = await Git.find(context.launcher, context.root);
   const events = await recordHistory(context, git && new Checkout(git));
   const { files, symbols } = (await context.repository.graph()).index.report;
@@ -40,7 +41,10 @@ export async function scan(_: object, context: GateContext) {
 }
 
 /** Gives the number of events added. Without git, only the first scan can be told. */
-export async function recordHistory(context: GateContext, checkout: Checkout | undefined) {
+export async function recordHistory(
+  context: GateContext,
+  checkout: Checkout | undefined,
+): Promise<number> {
   const vault = new Vault(context);
   const isFirst = storedEvents(context.root).length === 0;
   const found = isFirst
@@ -61,7 +65,7 @@ export async function recordHistory(context: GateContext, checkout: Checkout | u
 export async function recentChanges(
   { limit = 10, detail }: { limit?: number; detail?: string },
   context: GateContext,
-) {
+): Promise<HistoryAnswer> {
   const git = await Git.find(context.launcher, context.root);
   const pending = await pendingEvents(new Vault(context), git && new Checkout(git));
   const events = [...storedEvents(context.root), ...pending];
@@ -70,15 +74,12 @@ export async function recentChanges(
   const groups = all.reverse().slice(0, Math.min(limit, MAX_GROUPS)).map(([id, events]) => {
     const lists = new Lists(detail);
     const sources = [...new Set(events.map(({ source }) => source))];
+    const files = [...new Set(sources.map((source) => source.split("::")[0]))];
     return {
       changedAt: new Date(events.at(-1)!.timestamp).toISOString(),
-      filesChanged: lists.cut(
-        "filesChanged",
-        [...new Set(sources.map((s) => s.split("::")[0]))],
-        20,
-      ),
+      filesChanged: lists.cut("filesChanged", files, 20),
       symbolsChanged: lists.cut("symbolsChanged", sources.filter((s) => s.includes("::")), 20),
-      ...lists.bulk({ id, eventCount: events.length, events }),
+      ...lists.bulk({ id, eventCount: events.length, relatedFiles: files, events }),
       ...lists.omitted(),
     };
   });

@@ -5,6 +5,7 @@
 
 import { Buffer } from "node:buffer";
 import { RippleError } from "@ripple/analysis/error";
+import type { ClosedAnswer } from "../answers/model.ts";
 import { describePlan, humanName, insist } from "../approval/consent.ts";
 import type { GateContext } from "../context.ts";
 import type { Verdict } from "../decision/decide.ts";
@@ -19,7 +20,7 @@ import { IntentStore, problemOf, type Slot } from "./store.ts";
 export async function closeIntent(
   request: { reason: string; approvedBy?: string; intentPath?: string },
   context: GateContext,
-) {
+): Promise<ClosedAnswer> {
   const store = new IntentStore(context);
   const slot = store.load(request.intentPath);
   const { binding, path } = slot;
@@ -57,7 +58,10 @@ export function needsHumanToEnd({ findings, facts }: Verdict): boolean {
 }
 
 /** Whether an intent that cannot be trusted merely came with the checkout, as a colleague's does. */
-export async function isInherited({ state, binding, record, path }: Slot, git: Git) {
+export async function isInherited(
+  { state, binding, record, path }: Slot,
+  git: Git,
+): Promise<boolean> {
   if (state !== "invalid" || binding || !record || !await git.head()) return false;
   const committed = await git.fileAt("HEAD", path);
   const text = (bytes: Uint8Array) => Buffer.from(bytes).toString().replaceAll("\r\n", "\n");

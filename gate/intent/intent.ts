@@ -5,6 +5,7 @@
  */
 
 import { z } from "zod";
+import type { IntentSummary } from "../answers/model.ts";
 import { type Evidence, EVIDENCE_SCHEMA } from "../evidence/evidence.ts";
 import type { PolicyExplanation } from "../policy/explain.ts";
 import {
@@ -85,7 +86,7 @@ export function intentOf(record: IntentRecord): Intent {
 }
 
 /** The few fields by which answers name an intent. */
-export function intentSummary(intent: Intent) {
+export function intentSummary(intent: Intent): IntentSummary {
   const { id, task, targetFile, controlMode, humanGate, boundaryRisk } = intent;
   return { id, task, targetFile, controlMode, humanGate, boundaryRisk };
 }

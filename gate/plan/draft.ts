@@ -22,7 +22,15 @@ import {
   RISKS,
 } from "../policy/policy.ts";
 import { type ReadingList, readingList } from "./reading_list.ts";
-import { FILE_RISKS, type FileRisk, fileRisk, importersOf, isIndexed, symbolsOf } from "./risk.ts";
+import {
+  callerCount,
+  FILE_RISKS,
+  type FileRisk,
+  fileRisk,
+  importersOf,
+  isIndexed,
+  symbolsOf,
+} from "./risk.ts";
 import { plannedFile, plannedSymbol } from "./targets.ts";
 
 export interface PlanRequest {
@@ -59,6 +67,8 @@ export interface Draft extends Boundary, ReadingList {
   readonly verificationTargets: readonly string[];
   /** The symbols inside the boundary that other files call. */
   readonly protectedContracts: readonly string[];
+  /** The most called of the symbols inside the boundary. */
+  readonly symbolFocus: readonly { readonly symbol: string; readonly callerCount: number }[];
 }
 
 export async function draftPlan(
@@ -110,12 +120,20 @@ export async function draftPlan(
     verificationTargets: tests,
     protectedContracts: symbols
       .filter((symbol) => graph.edgesTo(symbol).some(({ site }) => site.path !== symbol.path))
-      .map(({ path, qualifiedName }) => `${path}::${qualifiedName}`),
+      .map(idOf),
+    symbolFocus: symbols.filter(({ qualifiedName }) => qualifiedName !== "")
+      .map((symbol) => ({ symbol: idOf(symbol), callerCount: callerCount(graph, symbol) }))
+      .sort((a, b) => b.callerCount - a.callerCount).slice(0, MAX_IN_FOCUS),
   };
 }
 
 /** With more tests than this, their files are named. */
 const MAX_TEST_IDS = 10;
+const MAX_IN_FOCUS = 12;
+
+function idOf({ path, qualifiedName }: CodeSymbol): string {
+  return `${path}::${qualifiedName}`;
+}
 
 function boundaryOf(request: PlanRequest, policy: Policy | undefined, graph: Graph, root: string) {
   const typed = [request.filePath || request.targetFile, ...request.files ?? []];

@@ -3,6 +3,7 @@
  * @module
  */
 
+import type { PlanAnswer } from "../answers/model.ts";
 import { briefExplanation } from "../answers/policy.ts";
 import { Lists } from "../answers/lists.ts";
 import { approvalState } from "../approval/approval.ts";
@@ -17,14 +18,18 @@ import { draftPlan, type PlanRequest } from "./draft.ts";
 import { savePlan } from "./save.ts";
 import { kindOf } from "./targets.ts";
 
-export async function plan(request: PlanRequest, context: GateContext) {
+export async function plan(request: PlanRequest, context: GateContext): Promise<PlanAnswer> {
   const { root, launcher } = context;
   const store = new IntentStore(context);
   const slot = store.load(request.intentPath);
   const git = await (request.saveIntent ? Git.open(launcher, root) : Git.find(launcher, root));
   const commit = await policyCommit(git, store.vault, slot.binding);
   const { policy, isEdited } = await bindingPolicy(root, git, commit, slot.binding);
-  const draft = await draftPlan(request, policy, context);
+  const draft = await draftPlan(
+    { ...request, task: request.task || slot.binding?.task },
+    policy,
+    context,
+  );
   const saved = request.saveIntent ? await savePlan(draft, slot, git!, context) : undefined;
 
   const unwritten = draft.files.filter((file) => !kindOf(root, file));
@@ -40,10 +45,16 @@ export async function plan(request: PlanRequest, context: GateContext) {
     `Symbols bound a plan only in function mode; this one is in ${draft.controlMode} mode.`,
   ].filter((note) => typeof note === "string");
   const lists = new Lists(request.detail);
-  const { task, tokenBudget, why } = draft;
+  const { task, tokenBudget, why, symbolFocus } = draft;
+  const editableFiles = lists.cut("editableFiles", draft.editableFiles, 5);
   return {
     targetFile: draft.targetFile,
     risk: draft.risk,
+    controlMode: draft.controlMode,
+    allowedFiles: editableFiles,
+    editableFiles,
+    allowedSymbols: lists.cut("allowedSymbols", draft.allowedSymbols, 5),
+    humanGate: (saved?.intent ?? draft).humanGate,
     readFirst: draft.readFirst.map(({ file, reason, ...rest }) => ({
       file,
       reason,
@@ -51,7 +62,7 @@ export async function plan(request: PlanRequest, context: GateContext) {
     })),
     readIfNeeded: lists.cut("readIfNeeded", draft.readIfNeeded, 6)
       .map(({ file, reason, ...rest }) => ({ file, reason, ...lists.bulk(rest) })),
-    avoidInitially: ["files that are not listed here"],
+    avoidInitially: UNLISTED,
     verificationTargets: lists.cut("verificationTargets", draft.verificationTargets, 10),
     policyExplanation: {
       ...briefExplanation(draft.policyExplanation),
@@ -65,7 +76,9 @@ export async function plan(request: PlanRequest, context: GateContext) {
     nextRequiredAction: nextAction(saved?.intent, approvalStatus === "approved"),
     ...notes.length > 0 && { notes },
     ...lists.bulk({
-      workspace: root,
+      symbolFocus,
+      doNotReadFirst: UNLISTED,
+      planningSignals: [why, ...draft.humanGateReason],
       task,
       tokenBudget,
       why,
@@ -75,13 +88,16 @@ export async function plan(request: PlanRequest, context: GateContext) {
   };
 }
 
+const UNLISTED = ["files that are not listed here"];
+
 function briefIntent(intent: Intent) {
   const { id, controlMode, editableFiles, allowedSymbols, humanGate, humanGateReason } = intent;
-  const { boundaryRisk } = intent;
+  const { allowedFiles, boundaryRisk } = intent;
   return {
     id,
     controlMode,
     editableFiles,
+    allowedFiles,
     allowedSymbols,
     humanGate,
     humanGateReason,

@@ -20,6 +20,11 @@ export function fileRisk(
   return dependents >= 2 || isUnparsed ? "caution" : "safe";
 }
 
+/** How many symbols call this one. */
+export function callerCount(graph: Graph, symbol: CodeSymbol): number {
+  return new Set(graph.edgesTo(symbol).map(({ site }) => site.within)).size;
+}
+
 /** The files that import a file. None for one that is not source. */
 export function importersOf(graph: Graph, path: string): readonly string[] {
   return isIndexed(graph, path) ? graph.importersOf(path) : [];

@@ -98,7 +98,8 @@ async function refuseWhileOthersHold(
 }
 
 function intentFrom(draft: Draft): Intent {
-  const { files, readFirst, readIfNeeded: _, policyExplanation, ...fields } = draft;
+  const { files, readFirst, readIfNeeded: _, symbolFocus: __, policyExplanation, ...fields } =
+    draft;
   const contextFiles = readFirst.map(({ file }) => file)
     .filter((file) => !draft.editableFiles.includes(file));
   return {

@@ -3,10 +3,11 @@
  * @module
  */
 
+import { workTree } from "@ripple/analysis/internal";
+import type { PolicySync, Survey } from "../answers/model.ts";
 import type { GateContext } from "../context.ts";
 import { Git } from "../git/git.ts";
 import { hookFolders } from "../readiness/readiness.ts";
-import { workTree } from "@ripple/analysis/internal";
 import { explainPolicy } from "./explain.ts";
 import { type Policy, type RiskRule, workingPolicy } from "./policy.ts";
 
@@ -14,7 +15,7 @@ import { type Policy, type RiskRule, workingPolicy } from "./policy.ts";
 export async function survey(
   { needsGit }: { needsGit?: boolean },
   { root, launcher }: GateContext,
-) {
+): Promise<Survey> {
   const git = await (needsGit ? Git.open(launcher, root) : Git.find(launcher, root));
   const policy: Policy = {
     protocol: "ripple-policy",
@@ -26,7 +27,7 @@ export async function survey(
 }
 
 /** The suggested rules that would ask more of some file than the work tree's policy does. */
-export function policySync(_: object, { root }: GateContext) {
+export function policySync(_: object, { root }: GateContext): PolicySync {
   const { paths } = workTree(root).list();
   const policy = workingPolicy(root);
   const missingRules = suggestedRules(paths).filter((rule) =>

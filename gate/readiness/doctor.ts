@@ -4,13 +4,17 @@
  */
 
 import { RippleError } from "@ripple/analysis/error";
+import type { DoctorAnswer } from "../answers/model.ts";
 import type { GateContext } from "../context.ts";
 import { Git } from "../git/git.ts";
 import { IntentStore, problemOf, remedyFor } from "../intent/store.ts";
 import { workingPolicy } from "../policy/policy.ts";
 import { type Check, check, safeguards } from "./readiness.ts";
 
-export async function doctor({ detail }: { detail?: string }, context: GateContext) {
+export async function doctor(
+  { detail }: { detail?: string },
+  context: GateContext,
+): Promise<DoctorAnswer> {
   const { checks, enforcement, isReady, report } = await readiness(context);
   const gaps = Object.entries(checks).filter(([, { ok }]) => !ok);
   const fixNow = gaps.filter(([name]) => NEEDED.includes(name)).map(([, { fix }]) => fix!);
@@ -29,7 +33,6 @@ export async function doctor({ detail }: { detail?: string }, context: GateConte
     checks,
     enforcement: { ...enforcement, explicitPolicy: policy },
     ...detail === "full" && {
-      workspace: context.root,
       why: gaps.map(([, { detail }]) => detail),
       nextSteps: gaps.map(([, { fix }]) => fix),
       sourceFiles: report.files,

@@ -1,6 +1,6 @@
 /**
  * The gate's 15 tools. Their names and arguments are those of @getripple/mcp 1.0.9, on which clients
- * rely; `tokenBudget` is listed only where it has an effect, and is ignored elsewhere.
+ * rely. Only a plan has a reading list for `tokenBudget` to size; other tools merely accept it.
  * @module
  */
 
@@ -23,12 +23,13 @@ const records = (title: string, description: string): Tool => ({
 
 const detail = (z: Zod) => ({ detail: z.enum(["compact", "full"]).optional() });
 const ofIntent = (z: Zod) => ({ intentPath: z.string().optional(), ...detail(z) });
+const ofCheck = (z: Zod) => ({ ...ofIntent(z), tokenBudget: z.int().min(1).optional() });
 const ofFile = (z: Zod) => z.object({ filePath: z.string(), ...detail(z) });
 const ofChange = (z: Zod) =>
   z.object({
     mode: z.enum(["staged", "changed"]).optional(),
     baseRef: z.string().optional(),
-    ...ofIntent(z),
+    ...ofCheck(z),
   });
 const controlMode = (z: Zod) => z.enum(["brainstorm", "function", "file", "task", "pr"]).optional();
 
@@ -38,8 +39,8 @@ export const operations: readonly Operation[] = [
     name: "ripple_get_agent_workflow",
     profile: "graph",
     tool: reads("Gate guide", "How to work under the gate."),
-    input: (z) => z.object({}),
-    run: async () => (await answers()).AGENT_WORKFLOW,
+    input: (z) => z.object(detail(z)),
+    run: async (input) => (await answers()).agentWorkflow(input),
   }),
   defineOperation({
     name: "ripple_doctor",
@@ -75,8 +76,7 @@ export const operations: readonly Operation[] = [
         allowedSymbols: z.array(z.string()).optional(),
         isNew: z.boolean().optional().describe("a symbol is yet to be written"),
         saveIntent: z.boolean().optional(),
-        tokenBudget: z.int().min(1).optional(),
-        ...ofIntent(z),
+        ...ofCheck(z),
       }),
     run: async (input, context) => (await answers()).plan(input, context),
   }),
@@ -84,7 +84,7 @@ export const operations: readonly Operation[] = [
     name: "ripple_check_staged",
     profile: "git",
     tool: reads("Staged change", `Staged symbols and their tests; drift with intentPath "latest".`),
-    input: (z) => z.object(ofIntent(z)),
+    input: (z) => z.object(ofCheck(z)),
     run: async (input, context) =>
       (await answers()).checkChange({ ...input, mode: "staged" }, context),
   }),
@@ -92,7 +92,7 @@ export const operations: readonly Operation[] = [
     name: "ripple_check_changed",
     profile: "git",
     tool: reads("Whole change", "As ripple_check_staged, for the work tree against baseRef."),
-    input: (z) => z.object({ baseRef: z.string().optional(), ...ofIntent(z) }),
+    input: (z) => z.object({ baseRef: z.string().optional(), ...ofCheck(z) }),
     run: async (input, context) =>
       (await answers()).checkChange({ mode: "changed", ...input }, context),
   }),
@@ -134,7 +134,7 @@ export const operations: readonly Operation[] = [
     name: "ripple_repair_intent_drift",
     profile: "git",
     tool: reads("Repair plan", "The steps that open a closed gate."),
-    input: (z) => z.object(ofIntent(z)),
+    input: (z) => z.object(ofCheck(z)),
     run: async (input, context) => (await verdict()).repair(input, context),
   }),
   defineOperation({
@@ -182,4 +182,15 @@ export const operations: readonly Operation[] = [
     input: (z) => z.object({ limit: z.int().min(1).optional(), ...detail(z) }),
     run: async (input, context) => (await answers()).recentChanges(input, context),
   }),
-];
+].map(namingWorkspace);
+
+/** Every full answer names the root. */
+function namingWorkspace(operation: Operation): Operation {
+  return {
+    ...operation,
+    run: async (input, context) => ({
+      ...await operation.run(input, context),
+      ...input.detail === "full" && { workspace: context.root },
+    }),
+  };
+}

@@ -1,0 +1,163 @@
+/**
+ * Sets the gate up, in parts that `init` does together and other commands singly. In a file that is
+ * someone else's, only the lines between ripple's markers are ever written.
+ * @module
+ */
+
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { RippleError } from "@ripple/analysis/error";
+import type { Survey } from "@ripple/gate/answers";
+import { isInside, relativePath } from "@ripple/gate/paths";
+import { PERMISSION_FLAGS, VERSION } from "@ripple/mcp/internal";
+import type { Cli, Input } from "../command.ts";
+import { Drafts } from "../setup/drafts.ts";
+import { launchCommand } from "../setup/launch_command.ts";
+import { type Markers, withBlock } from "../setup/marked_block.ts";
+import { gitHookEdits } from "./git_hooks.ts";
+import { show, type View } from "./views.ts";
+
+export type Part = "policy" | "workflow" | "gitignore" | "instructions" | "hooks";
+
+export const ALL_PARTS: readonly Part[] = [
+  "policy",
+  "workflow",
+  "gitignore",
+  "instructions",
+  "hooks",
+];
+
+/** Writes these parts, or with `--print` shows them. */
+export async function setUp(parts: readonly Part[], input: Input, cli: Cli): Promise<void> {
+  const { force = false, print = false } = input as { force?: boolean; print?: boolean };
+  const survey = await cli.call<Survey>("gate_survey", { needsGit: parts.includes("hooks") });
+  const isAlone = parts.length === 1;
+  const drafts = new Drafts(cli.root);
+  const kept: string[] = [];
+  for (const [part, path, text] of wholeFiles(survey)) {
+    if (!parts.includes(part)) continue;
+    if (isAlone && print) {
+      return cli.json ? cli.print({ path, content: text }, () => []) : cli.write(text);
+    }
+    if (force || !existsSync(resolve(cli.root, path))) drafts.write(path, text);
+    else if (!isAlone) kept.push(path);
+    else throw new RippleError("exists", `Cannot write "${path}": it exists; --force replaces it`);
+  }
+  if (parts.includes("gitignore")) draftGitignore(drafts);
+  if (parts.includes("instructions")) draftInstructions(drafts);
+  const hooks = parts.includes("hooks") ? gitHookEdits(cli.root, survey, launchCommand()) : [];
+  const edits = [...drafts.edits(), ...hooks];
+  if (!print) await cli.apply(edits);
+
+  const files = [
+    ...edits.map(({ path, before, after }) => ({
+      path: isInside(cli.root, resolve(cli.root, path))
+        ? relativePath(cli.root, resolve(cli.root, path))
+        : path,
+      action: before === null ? "create" : "update",
+      // The rest of someone else's file is theirs to show.
+      ...print && { content: newLines(before ?? "", after ?? "") },
+    })),
+    ...kept.map((path) => ({ path, action: "keep" })),
+  ];
+  const nextSteps = print || edits.length === 0 || isAlone ? [] : NEXT_STEPS;
+  const server = parts.includes("instructions") && isAlone ? serverEntry(cli.root) : {};
+  show({ written: !print, files, nextSteps, ...server }, view, input, cli);
+}
+
+interface Outcome {
+  readonly written: boolean;
+  readonly files: readonly { path: string; action: string; content?: string }[];
+  readonly nextSteps: readonly string[];
+  readonly mcpServers?: object;
+}
+
+const view: View<Outcome> = {
+  header: "RIPPLE_INIT",
+  *lines({ written, files, nextSteps, mcpServers }, style) {
+    for (const { path, action, content } of files) {
+      const verb = action === "keep" ? "kept" : written ? `${action}d` : `would ${action}`;
+      yield `${verb} ${style.path(path)}`;
+      if (content) yield style.dim(content.trimEnd().replace(/^/gm, "    "));
+    }
+    if (files.every(({ action }) => action === "keep")) yield "Nothing to change.";
+    yield* nextSteps;
+    if (!mcpServers) return;
+    yield "`ripple setup <host>` registers the server. By hand, its entry is:";
+    yield JSON.stringify({ mcpServers }, null, 2);
+  },
+};
+
+const NEXT_STEPS = [
+  "Read .ripple/policy.json, and commit these files before the first plan.",
+  "Then `ripple setup <host>` connects an agent.",
+];
+
+function wholeFiles({ policy }: Survey): [Part, path: string, text: string][] {
+  return [
+    ["policy", ".ripple/policy.json", `${JSON.stringify(policy, null, 2)}\n`],
+    ["workflow", ".github/workflows/ripple.yml", WORKFLOW],
+  ];
+}
+
+const WORKFLOW = `name: ripple
+on: pull_request
+permissions:
+  contents: read
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          # The policy and the merge base are read from the base branch.
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: denoland/setup-deno@v2
+        with:
+          deno-version: v2.x
+      - name: Install ripple
+        run: >-
+          deno install --global --no-config --name ripple
+          ${PERMISSION_FLAGS.join(" ")}
+          jsr:@ripple/cli@${VERSION}
+      - name: Gate
+        run: ripple ci --base "origin/$GITHUB_BASE_REF" --strict --github-annotations
+`;
+
+function draftGitignore(drafts: Drafts): void {
+  const text = drafts.read(".gitignore");
+  if (/^\/?\.ripple\/\.cache\/?\s*$/m.test(text)) return;
+  const markers: Markers = ["# >>> ripple cache", "# <<< ripple cache"];
+  drafts.write(".gitignore", withBlock(".gitignore", text, markers, [".ripple/.cache/"]));
+}
+
+const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", ".cursorrules"];
+const INSTRUCTION_MARKERS: Markers = ["<!-- RIPPLE:START -->", "<!-- RIPPLE:END -->"];
+const INSTRUCTIONS = [
+  "Changes here pass ripple's gate. Use its MCP tools, or these commands:",
+  "1. Before editing, save the narrowest plan that fits: `ripple_plan_context` with saveIntent (`ripple plan --file F --task T --save`).",
+  "2. Edit inside it, then run `check` with affected=true (`ripple check --affected`).",
+  "3. Call `ripple_gate` (`ripple gate`). On mustStop follow fixNow; on needsHuman ask the user.",
+  "Never edit `.ripple/` or commit with `--no-verify`.",
+];
+
+function draftInstructions(drafts: Drafts): void {
+  const present = INSTRUCTION_FILES.filter((file) => existsSync(resolve(drafts.root, file)));
+  for (const file of present.length > 0 ? present : [".cursorrules"]) {
+    drafts.write(file, withBlock(file, drafts.read(file), INSTRUCTION_MARKERS, INSTRUCTIONS));
+  }
+}
+
+function serverEntry(root: string): Pick<Outcome, "mcpServers"> {
+  const [command, ...args] = launchCommand();
+  return { mcpServers: { ripple: { command, args: [...args, "--workspace", root] } } };
+}
+
+/** What stands between the lines that two texts start and end with. */
+function newLines(before: string, after: string): string {
+  const [old, now] = [before, after].map((text) => text.split("\n"));
+  while (old.length > 0 && old[0] === now[0]) [old, now].forEach((lines) => lines.shift());
+  while (old.length > 0 && old.at(-1) === now.at(-1)) [old, now].forEach((lines) => lines.pop());
+  return now.join("\n");
+}
