@@ -1,0 +1,41 @@
+/**
+ * `eval --offline`: what can be measured on the tasks without a model.
+ * @module
+ */
+
+import { connect } from "../mcp_client.ts";
+import { installRipple } from "../private_ripple.ts";
+import type { Task } from "../task.ts";
+import { inWorkspaces, type Workspace } from "../workspace.ts";
+import { type Decisions, decisionsOn } from "./boundaries.ts";
+import { noiseOf, omissionsOf } from "./omissions.ts";
+import { type Measured, offlineReport } from "./report.ts";
+import { grepSearch, impactSearch } from "./searches.ts";
+
+/** Prints the figures, and returns the exit status. */
+export async function measureOffline(tasks: readonly Task[]): Promise<number> {
+  const measured: Measured[] = [];
+  const boundaries = new Map<string, Decisions>();
+  const installed = new Map<Workspace, Promise<string>>();
+  await inWorkspaces(tasks, async (task, workspace) => {
+    console.error(`Measuring ${task.id}`);
+    const ripple = await installed.getOrInsertComputed(workspace, installRipple);
+    if (task.sites.length > 0) measured.push(await measure(task, workspace, ripple));
+    workspace.edit([]);
+    if (task.boundary) boundaries.set(task.id, await decisionsOn(task, workspace, ripple));
+  });
+  console.log(offlineReport(measured.sort((a, b) => a.task.id < b.task.id ? -1 : 1), boundaries));
+  return 0;
+}
+
+async function measure(task: Task, workspace: Workspace, ripple: string): Promise<Measured> {
+  await using server = await connect(ripple, ["serve", "--repo", workspace.root]);
+  return {
+    task,
+    grep: await grepSearch(task, workspace.root),
+    direct: await impactSearch(task, server, 1),
+    deep: await impactSearch(task, server),
+    omissions: await omissionsOf(task, workspace, ripple),
+    noise: await noiseOf(task, workspace, ripple),
+  };
+}
