@@ -9,5 +9,6 @@ export type { Listener } from "./sandbox/cell.ts";
 export { destination, type FileEdit } from "./sandbox/file_edits.ts";
 export { PERMISSION_FLAGS, VERSION } from "./sandbox/installation.ts";
 export { homeFolder, realPath, rootAbove, userFolders, workTreeAt } from "./sandbox/places.ts";
+export { programOnPath } from "./sandbox/programs.ts";
 export { asRippleError, errorJson } from "./sandbox/protocol.ts";
 export { type CallOptions, Sandbox } from "./sandbox/sandbox.ts";

@@ -20,8 +20,10 @@ export interface Diagnosis {
 }
 
 /** Shakes hands with each registered server, and looks for each test runner. */
-export async function diagnose(cli: Pick<Cli, "root" | "call">): Promise<Diagnosis> {
-  const env = Deno.env.toObject();
+export async function diagnose(
+  cli: Pick<Cli, "root" | "call">,
+  env: Record<string, string> = Deno.env.toObject(),
+): Promise<Diagnosis> {
   const [connections, testRunners] = await Promise.all([
     checkHosts(cli.root, env),
     checkRunners(cli, env),

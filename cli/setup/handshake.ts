@@ -7,10 +7,10 @@
 import { isAbsolute } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { RippleError } from "@ripple/analysis/error";
-import { VERSION } from "@ripple/mcp/internal";
+import { homeFolder, programOnPath, VERSION } from "@ripple/mcp/internal";
 import { Drafts } from "./drafts.ts";
 import { HOST_NAMES, type HostName, HOSTS, type Placement } from "./hosts.ts";
-import { launchCommand, programOnPath, shellLine } from "./launch_command.ts";
+import { launchCommand, shellLine } from "./launch_command.ts";
 import { registeredCommand } from "./server_entry.ts";
 
 /** How one registration fared. */
@@ -73,7 +73,11 @@ function servesRipple(words: readonly string[], env: Record<string, string>): bo
 
 /** Fills in `${workspaceFolder}`, `${NAME}` and `${NAME:-default}`, as hosts do. */
 function expanded(word: string, root: string, env: Record<string, string>): string {
-  const known: Record<string, string> = { ...env, workspaceFolder: root, userHome: env.HOME };
+  const known: Record<string, string> = {
+    ...env,
+    workspaceFolder: root,
+    userHome: homeFolder(env),
+  };
   return word.replace(
     /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g,
     (whole, name, fallback) => known[name] ?? fallback ?? whole,

@@ -3,9 +3,9 @@
  * @module
  */
 
-import { delimiter, isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { PERMISSION_FLAGS, realPath } from "@ripple/mcp/internal";
+import { PERMISSION_FLAGS, programOnPath, realPath } from "@ripple/mcp/internal";
 
 /** Just `ripple` where that name leads here, since that also works on a teammate's machine. */
 export function launchCommand(env: Record<string, string> = Deno.env.toObject()): string[] {
@@ -30,14 +30,6 @@ export function shellLine(words: readonly string[]): string {
     ? (word: string) => `"${word}"`
     : (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
   return words.map((word) => /^[\w@%+=:,./-]+$/.test(word) ? word : quote(word)).join(" ");
-}
-
-/** The file that a bare name would start. A relative folder of PATH could be the repository's. */
-export function programOnPath(name: string, env: Record<string, string>): string | undefined {
-  const names = Deno.build.os === "windows" ? [`${name}.exe`, `${name}.cmd`, name] : [name];
-  return (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute)
-    .flatMap((folder) => names.map((name) => join(folder, name)))
-    .find((path) => realPath(path) && Deno.statSync(path).isFile);
 }
 
 /** A compiled binary, or the script that started the bundle. */

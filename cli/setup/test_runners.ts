@@ -6,7 +6,8 @@
 
 import { existsSync, globSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, resolve } from "node:path";
-import { programOnPath, shellLine } from "./launch_command.ts";
+import { programOnPath } from "@ripple/mcp/internal";
+import { shellLine } from "./launch_command.ts";
 
 /** One runner, started in one folder, as the `test_projects` operation gives it. */
 export interface TestProject {

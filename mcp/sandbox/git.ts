@@ -4,10 +4,11 @@
  * @module
  */
 
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { RippleError } from "@ripple/analysis/error";
 import type { GitOptions, GitResult } from "@ripple/gate/internal";
-import { type Environment, realPath, rootAbove, withoutGitLocation } from "./places.ts";
+import { type Environment, rootAbove, withoutGitLocation } from "./places.ts";
+import { programOnPath } from "./programs.ts";
 
 const DIFFING = ["diff", "diff-files", "diff-index", "diff-tree", "log", "show"];
 /** These pass files of the work tree through `filter.<name>.clean`. */
@@ -60,7 +61,7 @@ export async function runGit(
     const cause = "ripple runs only git commands that read";
     throw new RippleError("forbidden", `Cannot run "git ${args.join(" ")}": ${cause}`);
   }
-  const program = findGit(env);
+  const program = programOnPath("git", env);
   if (!program) return undefined;
   const git = (args: readonly string[], input?: Uint8Array) =>
     execute(program, args, input, {
@@ -101,14 +102,6 @@ async function repositoryFilters(git: (args: string[]) => Promise<GitResult>): P
     throw new RippleError("forbidden", `Cannot turn off git setting "${odd}": rename that filter`);
   }
   return keys.flatMap((key) => [`${key}=`, `${key.replace(/[^.]+$/, "required")}=false`]);
-}
-
-/** Searches only absolute folders: a relative one would be looked up inside the repository. */
-function findGit(env: Environment): string | undefined {
-  const name = Deno.build.os === "windows" ? "git.exe" : "git";
-  return (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute)
-    .map((folder) => join(folder, name))
-    .find((path) => realPath(path) && Deno.statSync(path).isFile);
 }
 
 async function execute(

@@ -7,9 +7,10 @@
  * @module
  */
 
-import { type ChildProcess, spawn, type StdioOptions } from "node:child_process";
+import { type ChildProcess, spawn, type SpawnOptions, type StdioOptions } from "node:child_process";
 import { once } from "node:events";
 import type { Environment } from "./places.ts";
+import { programOnPath } from "./programs.ts";
 
 /** A running program. */
 export interface ProcessTree {
@@ -40,7 +41,8 @@ export async function startTree(
   const isWindows = Deno.build.os === "windows";
   const mark = `RIPPLE_RUN_${crypto.randomUUID().replaceAll("-", "")}`;
   const env = { ...options.env, [mark]: "1" };
-  const child = spawn(program, args, { ...options, env, detached: !isWindows, windowsHide: true });
+  const start = isWindows ? await windowsSpawn(env) : spawn;
+  const child = start(program, args, { ...options, env, detached: !isWindows, windowsHide: true });
   const exited = new Promise<number | null>((resolve) => child.once("exit", resolve));
   await once(child, "spawn");
   const reap = isWindows ? () => taskkill(child.pid!) : startReaper(child.pid!, mark);
@@ -59,6 +61,19 @@ function startReaper(group: number, mark: string): () => Promise<unknown> {
     stderr: "null",
   }).spawn();
   return () => Promise.allSettled([reaper.stdin.close(), reaper.status]);
+}
+
+/**
+ * Only `cmd.exe` can start a `.cmd` shim, so its arguments need that shell's quoting. Windows would
+ * also look for a bare name in the current folder first, which is the repository's.
+ */
+async function windowsSpawn(env: Environment) {
+  const { default: crossSpawn } = await import("cross-spawn");
+  return (name: string, args: string[], options: SpawnOptions): ChildProcess => {
+    const program = /[/\\]/.test(name) ? name : programOnPath(name, env);
+    if (!program) throw Object.assign(new Error(`"${name}" is not on PATH`), { code: "ENOENT" });
+    return crossSpawn(program, args, options);
+  };
 }
 
 function taskkill(pid: number): Promise<unknown> {
