@@ -182,10 +182,18 @@ export class TestRepository {
   }
 }
 
+/** Runs Deno, which must succeed, and gives all that it printed. */
+export async function runDeno(args: string[], options: Deno.CommandOptions): Promise<string> {
+  const run = await new Deno.Command(Deno.execPath(), { args, ...options }).output();
+  const said = [run.stdout, run.stderr].map((bytes) => new TextDecoder().decode(bytes)).join("");
+  assert.ok(run.success, said);
+  return said;
+}
+
 let knownDenoDir = Deno.env.get("DENO_DIR");
 
 /** Deno's module cache, which would otherwise move with `HOME`. */
-function denoDir(): string {
+export function denoDir(): string {
   const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json"] });
   return knownDenoDir ??= JSON.parse(new TextDecoder().decode(info.outputSync().stdout)).denoDir;
 }

@@ -2,17 +2,10 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { testRepository } from "../cli/testing.ts";
+import { runDeno, testRepository } from "../cli/testing.ts";
 import { compileArguments } from "./compile.ts";
 import { ROOT } from "./project.ts";
 import { smokeTest } from "./smoke.ts";
-
-async function deno(args: string[], options: Deno.CommandOptions): Promise<string> {
-  const run = await new Deno.Command(Deno.execPath(), { args, ...options }).output();
-  const said = [run.stdout, run.stderr].map((bytes) => new TextDecoder().decode(bytes)).join("");
-  assert.ok(run.success, said);
-  return said;
-}
 
 Deno.test("ripple installs from a git URL", async (t) => {
   await using origin = await testRepository();
@@ -25,7 +18,7 @@ Deno.test("ripple installs from a git URL", async (t) => {
   origin.commit();
   const [clone, prefix] = ["clone", "my tools"].map((name) => join(origin.scratch, name));
   origin.git("clone", "-q", pathToFileURL(origin.root).href, clone);
-  await deno(["task", "install", prefix], { cwd: clone });
+  await runDeno(["task", "install", prefix], { cwd: clone });
   await Deno.remove(clone, { recursive: true });
   const dist = join(prefix, "lib/ripple");
 
@@ -45,7 +38,7 @@ Deno.test("ripple installs from a git URL", async (t) => {
   await t.step("and a binary would embed every file of it", async () => {
     // Deno itself stands in for the runtime that it would download, so this binary cannot start.
     const env = { DENORT_BIN: Deno.execPath(), NO_COLOR: "1" };
-    const listing = await deno(compileArguments(dist, join(origin.scratch, "binary")), {
+    const listing = await runDeno(compileArguments(dist, join(origin.scratch, "binary")), {
       env,
       cwd: prefix,
     });

@@ -21,10 +21,11 @@ const PROJECT = {
 };
 
 /** Throws where the program fails at one of them. */
-export async function smokeTest(program: string): Promise<void> {
+export async function smokeTest(program: string, env: Record<string, string> = {}): Promise<void> {
   await using repo = await testRepository(PROJECT, { git: true });
   repo.command = [program];
-  Object.assign(repo.env, { DENO_DIR: join(repo.scratch, "deno"), LD_LIBRARY_PATH: repo.scratch });
+  const bare = { DENO_DIR: join(repo.scratch, "deno"), LD_LIBRARY_PATH: repo.scratch };
+  Object.assign(repo.env, bare, env);
   Deno.symlinkSync(VENV, join(repo.root, ".venv"), { type: "junction" });
 
   const { tests } = await repo.json("impact", "rate");
@@ -37,6 +38,14 @@ export async function smokeTest(program: string): Promise<void> {
   const result = await client.callTool({ name: "callers", arguments: { symbol: "ship" } });
   const { callers } = result.structuredContent as { callers: { file: string }[] };
   assert.deepEqual(callers.map(({ file }) => file), ["b.tsx", "c.js"]);
+
+  const plan = { task: "Add a year", targetFile: "tax.py", saveIntent: true };
+  await client.callTool({ name: "ripple_plan_context", arguments: plan });
+  repo.write({ "tax.py": "def rate(year):\n    return 2\n" });
+  const { breaks, gate } = await repo.json("report");
+  assert.deepEqual(breaks.map(({ file }: { file: string }) => file), ["test_tax.py"]);
+  assert.equal(gate.task, plan.task);
+  assert.notEqual(gate.decision, "continue");
 }
 
 if (import.meta.main) await smokeTest(resolve(Deno.args[0]));

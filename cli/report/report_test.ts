@@ -39,6 +39,27 @@ Deno.test("a report names the change, its break, its callers' owners and its tes
   assert.match(text, /no test reaches[^#]*`tax\.Spare/);
 });
 
+Deno.test("a report gives the gate's decision, its evidence, and the calls in doubt", async () => {
+  const rate = (value: number) => `class Tax:\n    def rate(self):\n        return ${value}\n`;
+  await using repo = await testRepository({
+    "tax.py": rate(1),
+    "cart.py": "def total(thing):\n    return thing.rate()\n",
+  }, { git: true });
+  const report = async () => reportMarkdown(await repo.call("review", { base: "main" }));
+  repo.git("switch", "-q", "-c", "topic");
+  await repo.call("ripple_plan_context", { task: "Raise", targetFile: "tax.py", saveIntent: true });
+  repo.write({ "tax.py": rate(2) });
+  await repo.call("ripple_record_verification", { command: "make test", status: "failed" });
+  const text = await report();
+  assert.match(text, /## Gate: repair\n\nTask: Raise[^#]*\| `make test` \| failed \| reported \|/);
+  assert.match(text, /\| `cart.py:2` \| `Tax.rate` \| `return thing.rate\(\)` \|/);
+
+  // A reviewer's checkout has the branch's records, but not its author's key.
+  repo.write({ "cart.py": "", "../state": null });
+  repo.commit();
+  assert.match(await report(), /## Gate: repair[^#]*own claims[^#]*cart\.py/);
+});
+
 Deno.test("prose stays prose in Markdown", () => {
   const paragraph = "<b>[a](b) @all\n# *c*";
   assert.equal(markdown([{ paragraph }]), "\\<b\\>\\[a\\](b) \\@all \\# \\*c\\*\n");

@@ -59,10 +59,10 @@ async function judged(intent: Intent, baseRef: string | undefined, context: Gate
 }
 
 async function claimed(baseRef: string | undefined, context: GateContext) {
-  const { status, claims, findings } = await ci({ baseRef }, context);
+  const { decision, claims, findings } = await ci({ baseRef }, context);
   if (claims.length === 0) return undefined;
   return {
-    decision: status,
+    decision,
     task: claims.map(({ task }) => task).join("; "),
     why: [
       "These plans, approvals and evidence are the branch's own claims: no signature was checked.",
