@@ -4,14 +4,15 @@
  * @module
  */
 
-import { COLLECTOR_VERSION } from "./collect/collect.ts";
 import type { Graph } from "./graph/graph.ts";
+import { TraceStore } from "./select/trace/store.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
 import { realRoot, refuseHome } from "./snapshot/work_tree.ts";
+import { buildId } from "./store/build_id.ts";
 import { Cache } from "./store/cache.ts";
 import { ConsultedSnapshot, type Reading, stillHolds } from "./store/consulted.ts";
+import type { Index } from "./store/index.ts";
 import { Indexer, type Progress } from "./store/indexer.ts";
-import { RECORD_VERSION } from "./store/record.ts";
 import { type Scan, Scanner } from "./store/scanner.ts";
 
 export { clearCache } from "./store/cache.ts";
@@ -21,7 +22,7 @@ export type { Progress };
 export interface RepositoryOptions {
   /** The folder in which facts are kept between runs. Without it, none are. */
   readonly cacheDir?: string;
-  /** Text that changes whenever ripple's own code does. Without it, answers are not kept. */
+  /** Only what was cached under this name is read. By default it changes with ripple's code. */
   readonly build?: string;
   /** The user's home folder, which is refused as a repository. */
   readonly home?: string;
@@ -38,7 +39,7 @@ export class Repository {
   readonly #cache: Cache;
   readonly #version: string;
   readonly #indexer: Indexer;
-  #scanner: Scanner | undefined;
+  #openScanner: Scanner | undefined;
   #current: Built | undefined;
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -50,7 +51,7 @@ export class Repository {
   ) {
     this.#options = options;
     this.#cache = new Cache(options.cacheDir);
-    this.#version = `${RECORD_VERSION}.${COLLECTOR_VERSION}.${options.build ?? ""} `;
+    this.#version = `${options.build ?? (options.cacheDir && buildId())} `;
     this.#indexer = new Indexer(this.#cache, this.#version, options.onProgress);
   }
 
@@ -60,8 +61,8 @@ export class Repository {
    */
   graph(snapshot?: Snapshot): Promise<Graph> {
     return this.#inTurn(async () => {
-      const scan = await this.#scan(snapshot);
-      return (await (snapshot ? this.#build(scan) : this.#currentFor(scan))).graph;
+      if (snapshot) return (await this.#build(await this.#scanner.scan(snapshot))).graph;
+      return (await this.#currentFor(await this.#look())).graph;
     });
   }
 
@@ -74,12 +75,10 @@ export class Repository {
     compute: (graph: Graph) => Answer | Promise<Answer>,
   ): Promise<Answer> {
     return this.#inTurn(async () => {
-      const scan = await this.#scan();
+      const scan = await this.#look();
       // A process that holds a graph, as a server does, is quicker without the disk.
-      if (!this.#options.build || this.#current) {
-        return compute((await this.#currentFor(scan)).graph);
-      }
-      const entry = `${this.#version}answer ${this.#scanner!.root} ${question}`;
+      if (this.#current) return compute((await this.#currentFor(scan)).graph);
+      const entry = `${this.#version}answer ${this.#scanner.root} ${question}`;
       const kept = this.#cache.readJson<KeptAnswer<Answer>>(entry);
       if (
         kept?.digest === scan.digest && kept.readings.every((r) => stillHolds(scan.snapshot, r))
@@ -99,32 +98,51 @@ export class Repository {
     return result;
   }
 
-  #scan(snapshot?: Snapshot): Promise<Scan> {
-    if (!this.#scanner) {
-      const root = realRoot(this.root);
-      refuseHome(root, this.#options.home);
-      this.#scanner = new Scanner(root, this.#cache, `${this.#version}manifest ${root}`);
-    }
-    return this.#scanner.scan(snapshot ?? this.#scanner.workTree());
+  get #scanner(): Scanner {
+    if (this.#openScanner) return this.#openScanner;
+    const root = realRoot(this.root);
+    refuseHome(root, this.#options.home);
+    return this.#openScanner = new Scanner(root, this.#cache, `${this.#version}manifest ${root}`);
   }
 
-  async #currentFor(scan: Scan): Promise<Built> {
+  async #look(): Promise<Look> {
+    const scan = await this.#scanner.scan(this.#scanner.workTree());
+    const traces = new TraceStore(this.#options.cacheDir, this.#scanner.root);
+    const stamp = traces.stamp();
+    return stamp ? { ...scan, digest: scan.digest + stamp, traces } : scan;
+  }
+
+  async #currentFor(scan: Look): Promise<Built> {
     if (this.#current?.digest === scan.digest && this.#current.snapshot.isCurrent()) {
       return this.#current;
     }
     // The old graph can be freed while the new one is built.
     this.#current = undefined;
-    return this.#current = await this.#build(scan);
+    return this.#current = await this.#build(scan, scan.traces);
   }
 
-  async #build(scan: Scan): Promise<Built> {
+  async #build(scan: Scan, traces?: TraceStore): Promise<Built> {
     const snapshot = new ConsultedSnapshot(scan.snapshot);
-    const [{ Graph }, { index, isRepeatable }] = await Promise.all([
-      import("./graph/graph.ts"),
+    const [graphOf, { index, isRepeatable }] = await Promise.all([
+      loadSolver(traces),
       this.#indexer.index(scan, snapshot),
     ]);
-    return { graph: new Graph(index), snapshot, digest: isRepeatable ? scan.digest : undefined };
+    return { graph: graphOf(index), snapshot, digest: isRepeatable ? scan.digest : undefined };
   }
+}
+
+async function loadSolver(traces: TraceStore | undefined): Promise<(index: Index) => Graph> {
+  if (traces) {
+    const { ObservedGraph } = await import("./select/trace/observed.ts");
+    return (index) => new ObservedGraph(index, () => traces.observed());
+  }
+  const { Graph } = await import("./graph/graph.ts");
+  return (index) => new Graph(index);
+}
+
+/** The work tree now. Its digest also stands for its traced runs, where it has any. */
+interface Look extends Scan {
+  readonly traces?: TraceStore;
 }
 
 interface Built {

@@ -15,6 +15,7 @@ import "@vscode/tree-sitter-wasm/package.json" with { type: "json" };
 import "tree-sitter-wasms/package.json" with { type: "json" };
 import { PERMISSION_FLAGS } from "@ripple/mcp/internal";
 import { deno, ROOT, shippedFiles } from "./project.ts";
+import { quickToLoad } from "./quick_load.ts";
 
 const OWN_FILE = /new URL\(\s*"(\.\.?\/[^"]+)",\s*import\.meta\.url,?\s*\)/g;
 const PACKAGE_FILE = /import\.meta\.resolve\(\s*"([^"]+\.wasm)",?\s*\)/g;
@@ -60,7 +61,7 @@ const WINDOWS_SCRIPT = [
 export async function build(folder = join(ROOT, "dist")): Promise<void> {
   const lib = join(folder, "lib");
   const { entries, assets } = namedFiles();
-  const bundle = await bundled(entries);
+  const bundle = quickToLoad(await bundled(entries));
   rmSync(lib, { recursive: true, force: true });
   mkdirSync(lib, { recursive: true });
   const hash = createHash("sha256");

@@ -6,9 +6,6 @@
 import type { FileFacts, LanguageName } from "./facts.ts";
 import type { Grammar } from "./wasm.ts";
 
-/** Raise it with any change to what a collector, or a grammar, makes of the same text. */
-export const COLLECTOR_VERSION = 30;
-
 /** Never throws on bad source: what cannot be read is in the facts' `errors`. */
 export type Collector = (path: string, text: string) => FileFacts;
 

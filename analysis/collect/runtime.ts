@@ -7,7 +7,6 @@
  * @module
  */
 
-import process from "node:process";
 import type { Parser, Tree } from "web-tree-sitter";
 import { readWasm } from "./wasm.ts";
 
@@ -54,7 +53,9 @@ function countdown(milliseconds: number): () => boolean {
   return () => {
     if (performance.now() < nextLook) return false;
     nextLook = performance.now() + 100;
-    const { user, system } = process.threadCpuUsage(started ??= process.threadCpuUsage());
+    // As a global, `process` is loaded only when it is first used.
+    const { threadCpuUsage } = globalThis.process;
+    const { user, system } = threadCpuUsage(started ??= threadCpuUsage());
     return (user + system) / 1000 > milliseconds;
   };
 }

@@ -14,6 +14,11 @@ export function readWasm(name: Grammar | "runtime"): Promise<Uint8Array> {
   return Deno.readFile(new URL(LOCATIONS[name]()));
 }
 
+/** Where all of them are. */
+export function wasmLocations(): URL[] {
+  return Object.values(LOCATIONS).map((locate) => new URL(locate()));
+}
+
 /** Each is spelled out, since the build finds the files to ship by these literals. */
 const LOCATIONS = {
   runtime: () => import.meta.resolve("web-tree-sitter/tree-sitter.wasm"),

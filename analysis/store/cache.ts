@@ -8,9 +8,9 @@
  */
 
 import { DatabaseSync } from "node:sqlite";
-import { crc32 } from "node:zlib";
 import { RippleError } from "../error.ts";
 import { attempt, inspect } from "../snapshot/disk.ts";
+import { checksumOf } from "./checksum.ts";
 
 export class Cache {
   /** Why the last write failed, if it did. */
@@ -27,7 +27,7 @@ export class Cache {
       const rows = database.prepare(SELECT).iterate(JSON.stringify(keys));
       for (const { key, value, checksum } of rows) {
         if (typeof key !== "string" || !(value instanceof Uint8Array)) continue;
-        if (checksumOf(key, value) === checksum) found.set(key, value);
+        if (sealOf(key, value) === checksum) found.set(key, value);
       }
     });
     return found;
@@ -42,7 +42,7 @@ export class Cache {
     const save = (database: DatabaseSync) => {
       database.exec(`BEGIN IMMEDIATE; ${CREATE}`);
       const insert = database.prepare(INSERT);
-      for (const [key, value] of entries) insert.run(key, checksumOf(key, value), value);
+      for (const [key, value] of entries) insert.run(key, sealOf(key, value), value);
       this.#evict(database);
       database.exec("COMMIT");
     };
@@ -111,7 +111,7 @@ export function clearCache(folder: string): { bytes: number } {
 const FILE_NAME = "index-1.sqlite";
 const OWN_FILE = /^index-\d+\.sqlite(-journal)?$/;
 
-/** Room for some twenty million lines. */
+/** Room for some ten million lines. */
 const MAX_BYTES = 512 * 1024 * 1024;
 
 // A rollback journal survives `kill -9`, and unlike WAL lets a read-only cache be read. Only a power
@@ -127,8 +127,8 @@ const USED_BYTES = `SELECT (page_count - freelist_count) * page_size AS bytes
 const DELETE_OLDEST = `DELETE FROM entries WHERE rowid IN (
   SELECT rowid FROM entries ORDER BY rowid LIMIT (SELECT count(*) / 8 + 1 FROM entries))`;
 
-function checksumOf(key: string, value: Uint8Array): number {
-  return crc32(value, crc32(key));
+function sealOf(key: string, value: Uint8Array): number {
+  return checksumOf(value, checksumOf(key));
 }
 
 /** What SQLite says of a file that is no database, is corrupt, or holds some other table. */

@@ -4,8 +4,8 @@
  * @module
  */
 
-import { crc32 } from "node:zlib";
 import type { Listing, Snapshot } from "../snapshot/snapshot.ts";
+import { checksumOf } from "./checksum.ts";
 
 /** One look at a file, as JSON: its stamp before the look, and a fingerprint of what was seen. */
 export type Reading = readonly [path: string, stamp: string | null, fingerprint: string];
@@ -54,5 +54,5 @@ function hasSameStamp(snapshot: Snapshot, [path, stamp]: Reading): boolean {
 
 /** It tells one file's states apart, and only where the stamp cannot, so a checksum is enough. */
 function fingerprintOf(bytes: Uint8Array | undefined): string {
-  return bytes ? `${bytes.length}:${crc32(bytes)}` : "absent";
+  return bytes ? `${bytes.length}:${checksumOf(bytes)}` : "absent";
 }

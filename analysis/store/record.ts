@@ -10,9 +10,6 @@ import type { DefinitionFact, FileFacts } from "../collect/facts.ts";
 import { pack, unpack } from "./codec.ts";
 import { definitionsShape, fileShape, type Shape } from "./fact_shapes.ts";
 
-/** Raise it with any change to this layout, to the codec or to a shape. */
-export const RECORD_VERSION = 1;
-
 /** What is known of a file without its facts. */
 export interface Summary {
   /** Why it has no facts; empty where it has them. */

@@ -3,8 +3,7 @@
  * @module
  */
 
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import manifest from "../deno.json" with { type: "json" };
 
 /** ripple's version. */
@@ -16,31 +15,13 @@ export const PERMISSION_FLAGS: readonly string[] = [
   ...["read", "write", "env", "sys", "run"].map((name) => `--allow-${name}`),
 ];
 
-/** The build puts the bundle's content hash in the place of this text. */
-const BUNDLE_HASH = "RIPPLE_BUNDLE_HASH";
-
-const here = import.meta.dirname;
-const isBundle = import.meta.url.endsWith(".js");
-const sourceFolders = here && !isBundle
-  ? ["analysis", "gate", "mcp"].map((name) => join(here, "../..", name))
-  : [];
-
 /** The folders that hold its grammars, helper scripts and nested Workers. */
-export function ownFolders(): string[] {
-  if (isBundle) return [here!];
+export function ownFolders(): (string | URL)[] {
+  if (import.meta.url.endsWith(".js")) return [import.meta.dirname!];
+  // Publishing rewrites this specifier only where it stands outside any other call.
+  const parser = import.meta.resolve("web-tree-sitter");
+  const here = import.meta.dirname;
+  const sources = here ? ["analysis", "gate", "mcp"].map((name) => join(here, "../..", name)) : [];
   // Grammars are in Deno's npm cache, as <registry>/<package>/<version>/.
-  const parser = fileURLToPath(import.meta.resolve("web-tree-sitter"));
-  return [dirname(dirname(dirname(parser))), ...sourceFolders];
-}
-
-/** Text that changes whenever ripple's code does, so that no other build's cache is believed. */
-export function buildId(): string {
-  if (isBundle) return BUNDLE_HASH;
-  return [VERSION, ...sourceFolders.map(stampOf)].join("-");
-}
-
-function stampOf(path: string): number {
-  const info = Deno.lstatSync(path);
-  if (!info.isDirectory) return info.size + Number(info.mtime) % 1e10;
-  return [...Deno.readDirSync(path)].reduce((sum, { name }) => sum + stampOf(join(path, name)), 1);
+  return [new URL("../..", parser), ...sources];
 }

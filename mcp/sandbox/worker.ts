@@ -7,7 +7,6 @@
 import { Repository } from "@ripple/analysis/repository";
 import type { Child, Context, Progress } from "../operations/operation.ts";
 import { operationNamed } from "../operations/table.ts";
-import { buildId } from "./installation.ts";
 import { homeFolder } from "./places.ts";
 import {
   type Call,
@@ -70,7 +69,6 @@ function contextFor(call: number, body: Call, signal: AbortSignal): Context {
   const { root, folders, trusted, caller } = body;
   repository ??= new Repository(root, {
     cacheDir: folders.cache,
-    build: buildId(),
     home: homeFolder(Deno.env.toObject()),
     onProgress: reportIndexing,
   });
