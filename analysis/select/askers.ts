@@ -8,9 +8,11 @@ import { posix } from "node:path";
 import type { Unit } from "../change/model.ts";
 import { languageOf } from "../collect/collect.ts";
 import type { ExprId } from "../collect/facts.ts";
+import type { Declaration } from "../resolve/declarations.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import type { Builder } from "./web/builder.ts";
 import { isTopLevel } from "./web/outline.ts";
+import { symbolAround } from "./web/text.ts";
 
 /** The files that can no longer load, because they import or use on loading a name that is gone. */
 export function filesAskingFor(web: Builder, gone: Unit): string[] {
@@ -26,34 +28,67 @@ export function filesAskingFor(web: Builder, gone: Unit): string[] {
   });
 }
 
-/** The symbols whose source names a file: by its name, or by the bare name of it or its folder. */
+/** The symbols of other files that take a name from this module: by import, member or string. */
+export function usersThrough(web: Builder, path: string, name: string): Definition[] {
+  const { program } = web.graph;
+  const dotted = `${web.graph.moduleId(path).split(".").at(-1)}.${name}`;
+  const isModule = (found: Declaration) =>
+    found.kind === "module" && found.module.kind === "file" && found.module.path === path;
+  return program.filesWith(name, program.file(path)).flatMap((file) => {
+    const { targets, outline } = web.mentionsIn(file);
+    return file.mentionsOf(name).flatMap((id) => {
+      const expr = file.exprs[id];
+      if (expr.kind === "import") {
+        return isModule(program.exports.moduleOf(file, expr.module)) ? file.module : [];
+      }
+      const owner = expr.kind === "member"
+        ? expr.object
+        : outline.callGiven(id)?.arguments[0].value;
+      const isTaken = (expr.kind === "string" && expr.text.includes(dotted)) ||
+        (expr.kind !== "name" && owner !== undefined && targets.of(owner).some(isModule));
+      return isTaken && "at" in expr ? symbolAround(file, expr.at) : [];
+    });
+  });
+}
+
+/** The symbols whose source spells a file's name, and the modules that import it. */
 export function readersOfFile(web: Builder, path: string): Definition[] {
   const { program, index } = web.graph;
-  const { base, name, dir } = posix.parse(path);
+  const { base, name } = posix.parse(path);
   const byName = new RegExp(
     String.raw`["'\x60][^"'\x60\n]*(?<![\w.-])${RegExp.escape(base)}(?![\w.])`,
     "g",
   );
-  const named = index.files.flatMap((source) => {
+  return index.files.flatMap((source) => {
+    const isRequired = base.endsWith(".json") &&
+      index.importsOf(source).some((specifier) => specifier.endsWith(`/${name}`));
+    if (isRequired) return program.file(source).module;
     const text = source === path ? "" : index.text(source) ?? "";
     if (!text.includes(base)) return [];
     return [...text.matchAll(byName)].map(({ index, 0: match }) =>
       symbolAround(program.file(source), index + match.length - 1)
     );
   });
-  if (named.length === 0 || languageOf(path)) return named;
-  // Others may read it without spelling it out: `folder.glob("*")`, `f"{name}.json"`.
+}
+
+/** The symbols that may read a file without spelling it: `folder.glob("*")`, `f"{name}.json"`. */
+export function likelyReadersOf(web: Builder, path: string): Definition[] {
+  const { program, index } = web.graph;
+  const { name, dir, ext } = posix.parse(path);
   const parts = new Set([name, posix.basename(dir)].filter(Boolean));
-  const unspelled = index.files.flatMap((source) => {
+  const computed = new RegExp(String.raw`(?:[*}]|%s|\+ ?["'])${RegExp.escape(ext)}["'\x60]`, "g");
+  return index.files.flatMap((source) => {
     const file = program.file(source);
-    return file.exprs.flatMap((expr) => {
-      if (expr.kind !== "string") return [];
-      const isGlob = expr.text.includes("*") && expr.text.endsWith(`*${posix.extname(base)}`);
-      const last = expr.text.replace(/\/[*/]*$/, "").split("/").at(-1)!;
-      return (isGlob && expr.text.length > 1) || parts.has(last) ? symbolAround(file, expr.at) : [];
-    });
+    const text = index.text(source) ?? "";
+    const offsets = ext && text.includes(ext)
+      ? [...text.matchAll(computed)].map((m) => m.index)
+      : [];
+    for (const expr of file.exprs) {
+      if (expr.kind !== "string") continue;
+      if (parts.has(expr.text.replace(/\/[*/]*$/, "").split("/").at(-1)!)) offsets.push(expr.at);
+    }
+    return offsets.map((at) => symbolAround(file, at));
   });
-  return [...new Set([...named, ...unspelled])];
 }
 
 function isBrokenMention(web: Builder, file: SourceFile, id: ExprId, gone: Unit): boolean {
@@ -91,9 +126,4 @@ function runsOnLoading(file: SourceFile, owner: number, at: number): boolean {
     ? at < definition.fact.bodyStart
     : definition.fact.kind === "variable";
   return isHead && isTopLevel(definition.parent!);
-}
-
-function symbolAround(file: SourceFile, at: number): Definition {
-  const around = file.definitions.findLast(({ fact }) => fact.start <= at && at < fact.end);
-  return (around ?? file.module).symbol;
 }

@@ -8,9 +8,11 @@ import { languageOf } from "../collect/collect.ts";
 import { Flag } from "../collect/facts.ts";
 import { nameOf } from "../python/paths.ts";
 import type { Definition } from "../resolve/source_file.ts";
-import { filesAskingFor, readersOfFile } from "./askers.ts";
-import { fileRoles, type FileRules } from "./files.ts";
+import { filesAskingFor, likelyReadersOf, readersOfFile, usersThrough } from "./askers.ts";
+import { type FileRole, fileRoles, type FileRules } from "./files.ts";
+import { reaching } from "./static.ts";
 import type { Builder } from "./web/builder.ts";
+import { isDjangoSettings } from "./web/frameworks.ts";
 import { isTopLevel } from "./web/outline.ts";
 import { undecorated } from "./web/targets.ts";
 import type { Node } from "./web/web.ts";
@@ -49,9 +51,10 @@ export function goalsAfter(web: Builder, change: Change, rules: FileRules): Goal
       return { goals, everything: `${path} changed, and can bear on any test` };
     }
     const isSource = isIndexed(web, path) || (file.status === "removed" && languageOf(path));
-    const found = isSource ? sourceGoals(web, file) : dataGoals(web, file);
+    const found = isSource ? sourceGoals(web, file) : dataGoals(web, file, role);
     if (!isSource && found.length === 0 && role === "other" && !file.formatOnly) {
-      return { goals, everything: `${path} changed, and no code names it` };
+      const advice = "if no test reads it, add it to ignore under [select] in .ripple/config.toml";
+      return { goals, everything: `${path} changed, and no code names it; ${advice}` };
     }
     goals.push(...found);
   }
@@ -60,20 +63,28 @@ export function goalsAfter(web: Builder, change: Change, rules: FileRules): Goal
 
 /** Whether something is gone, so that only the state before the change shows who used it. */
 export function needsStateBefore(change: Change): boolean {
-  return change.files.some((file) => languageOf(file.oldPath) && file.units.some(leavesUsers));
+  return change.files.some((file) =>
+    languageOf(file.oldPath) && (isPathGone(file) || file.units.some(leavesUsers))
+  );
 }
 
 /** The goals in the web of the state before the change. */
 export function goalsBefore(web: Builder, change: Change, rules: FileRules): Goal[] {
   const roleOf = fileRoles(rules);
-  return change.files.flatMap((file) => file.units).filter(leavesUsers)
-    .filter(({ before }) => isIndexed(web, before!.path) && roleOf(before!.path) !== "ignored")
-    .flatMap((unit) => {
-      const definition = definitionOf(web, unit.before!);
-      // Decorated, it may have been registered; abstract, it changes what its class can do.
-      const isBody = unit.status !== "changed" && definition.fact.decorators.length === 0;
-      return [goalOf(web, definition, isBody), ...classGoals(web, definition)];
+  const counts = (path: string) => isIndexed(web, path) && roleOf(path) !== "ignored";
+  const modules = change.files.filter((file) => isPathGone(file) && counts(file.oldPath))
+    .map(({ oldPath }) => moduleGoal(web, oldPath));
+  const symbols = change.files.flatMap((file) => file.units).filter(leavesUsers)
+    .filter(({ before }) => counts(before!.path)).flatMap(({ before }) => {
+      const definition = definitionOf(web, before!);
+      // Code that only names it fails too, so it is more than a body.
+      return [goalOf(web, definition, false), ...classGoals(web, definition)];
     });
+  return [...modules, ...symbols];
+}
+
+function isPathGone({ status }: FileChange): boolean {
+  return status === "removed" || status === "renamed";
 }
 
 function leavesUsers({ status, before, aspects }: UnitChange): boolean {
@@ -86,14 +97,22 @@ function leavesUsers({ status, before, aspects }: UnitChange): boolean {
 function sourceGoals(web: Builder, file: FileChange): Goal[] {
   const isPresent = file.status !== "removed";
   const goals = file.units.flatMap((unit) => unitGoals(web, file, unit));
-  if (isPresent && (file.doubt || (file.formatOnly && hasDirectives(file)))) {
-    goals.push(moduleGoal(web, file.path));
-  }
+  const isWhole = file.formatOnly
+    ? hasDirectives(file)
+    : file.doubt || isDjangoSettings(web, file.path);
+  if (isPresent && isWhole) goals.push(moduleGoal(web, file.path));
   // A file that nothing imports may be another's input, or be started by its name.
   const isUnimported = !isPresent || web.graph.program.importersOf(file.path).length === 0;
-  return isUnimported && !file.formatOnly && !web.isTestFile(file.path)
-    ? [...goals, ...dataGoals(web, file)]
-    : goals;
+  if (!isUnimported || file.formatOnly || web.isLoadedByRunner(file.path)) return goals;
+  return [...goals, ...dataGoals(web, file, "source"), ...orphanGoals(web, file)];
+}
+
+/** Where no test is seen to load a file, any that loads or starts what it computes may do so. */
+function orphanGoals(web: Builder, { path, status }: FileChange): Goal[] {
+  const { nodes, graph } = web;
+  if (status === "removed" || reaching(web, [nodes.imported(path)]).tests.size > 0) return [];
+  const isProgram = web.dynamic.isProgram(graph.program.file(path));
+  return [{ name: path, node: isProgram ? nodes.spawns : nodes.loadsComputed, isBody: false }];
 }
 
 function unitGoals(web: Builder, file: FileChange, unit: UnitChange): Goal[] {
@@ -111,15 +130,24 @@ function unitGoals(web: Builder, file: FileChange, unit: UnitChange): Goal[] {
   if (after.kind === "variable" && /^__(all|path)__$/.test(after.name)) {
     return [moduleGoal(web, after.path)];
   }
+  // A call whose result nothing reads is there for its effect.
+  const isEffect = after.kind === "variable" && definition.parent === definition.file.module &&
+    web.nodes.code(definition).incoming.every(({ from }) => !from.definition && !from.label) &&
+    definition.file.exprs.some((expr) =>
+      expr.kind === "call" && definition.fact.start <= expr.at && expr.at < definition.fact.end
+    );
+  if (isEffect && after.name.startsWith("_")) return [moduleGoal(web, after.path)];
   // A framework reads the signature of what it decorates, before it runs the body.
   const isHeadRead = unit.aspects.includes("decorators") ||
     (unit.aspects.includes("signature") && definition.fact.decorators.length > 0);
-  const goal = goalOf(web, definition, status === "changed" && !isHeadRead);
+  // A generator can be called, and its body never started.
+  const isLazy = definition.is(Flag.generator | Flag.async) && unit.aspects.includes("signature");
+  const goal = goalOf(web, definition, status === "changed" && !isHeadRead && !isLazy);
   return [goal, ...askers, ...status === "changed" ? [] : classGoals(web, definition)];
 }
 
 /** An import matters to the code that uses its name, here or through this module. */
-function importGoals(web: Builder, file: FileChange, { users, after }: UnitChange): Goal[] {
+function importGoals(web: Builder, file: FileChange, { users, before, after }: UnitChange): Goal[] {
   if (!isIndexed(web, file.path)) return [];
   const { program } = web.graph;
   const source = program.file(file.path);
@@ -143,7 +171,10 @@ function importGoals(web: Builder, file: FileChange, { users, after }: UnitChang
       : undefined;
     return isPassedOn && definition ? [definition] : [];
   });
-  return [...using.map((symbol) => web.graph.definitionOf(symbol)), ...passedOn]
+  const elsewhere = before && passedOn.length === 0
+    ? usersThrough(web, file.path, before.name)
+    : [];
+  return [...using.map((symbol) => web.graph.definitionOf(symbol)), ...passedOn, ...elsewhere]
     .map((definition) => goalOf(web, definition, false));
 }
 
@@ -172,13 +203,21 @@ function classGoals(web: Builder, method: Definition): Goal[] {
   return declared.some(isAbstract) ? [goalOf(web, parent!)] : [];
 }
 
-function dataGoals(web: Builder, { path, oldPath }: FileChange): Goal[] {
+function dataGoals(web: Builder, { path, oldPath }: FileChange, role: FileRole | "source"): Goal[] {
   const snapshotOf = /^(.*)__snapshots__\/(.*?)(?:\.snap|(\.ambr))$/.exec(path);
   const owner = snapshotOf && snapshotOf[1] + snapshotOf[2] + (snapshotOf[3] ? ".py" : "");
   if (owner && isIndexed(web, owner)) return [moduleGoal(web, owner)];
-  const readers = [...new Set([path, oldPath])].flatMap((one) => readersOfFile(web, one));
+  const paths = [...new Set([path, oldPath])];
+  const nodes = [
+    ...paths.flatMap((one) => readersOfFile(web, one)).map((reader) => web.nodes.code(reader)),
+    ...paths.flatMap((one) => web.documents.find(one) ?? []),
+  ];
+  // Data that nothing spells selects every test, so a guess would only narrow that.
+  if (role === "prose" || (role === "other" && nodes.length > 0)) {
+    for (const one of paths) nodes.push(...likelyReadersOf(web, one).map((r) => web.nodes.code(r)));
+  }
   return [
-    ...readers.map((reader) => ({ ...goalOf(web, reader), name: path, isBody: false })),
+    ...[...new Set(nodes)].map((node) => ({ name: path, node, isBody: false })),
     ...doctestGoals(web, path),
     ...nameOf(path).endsWith(".pyi") && isIndexed(web, path.slice(0, -1))
       ? [moduleGoal(web, path.slice(0, -1))]
@@ -207,7 +246,9 @@ function isIndexed({ graph }: Builder, path: string): boolean {
 /** Whether a comment that a runner or compiler obeys came, went or changed. */
 function hasDirectives({ before, after }: FileChange): boolean {
   const [old, now] = [before, after].map((version) =>
-    new TextDecoder().decode(version?.bytes).match(/@(?:jest|vitest)-environment.*|@jsx.*/g)?.join()
+    new TextDecoder().decode(version?.bytes).match(
+      /@(?:jest|vitest)-environment.*|@jsx.*|^#!.*|^#.*coding[:=].*/gm,
+    )?.join()
   );
   return old !== now;
 }

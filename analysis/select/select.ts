@@ -10,6 +10,7 @@ import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import type { FileRules } from "./files.ts";
 import { type Goal, goalOf, goalsAfter, goalsBefore, needsStateBefore } from "./goals.ts";
+import { filesAtRisk, testsLoading } from "./loading.ts";
 import { affectedBy } from "./static.ts";
 import type { Trace } from "./trace/model.ts";
 import { narrowByTrace } from "./trace/narrow.ts";
@@ -75,7 +76,7 @@ export async function testsForChange(
   const rules = options.rules ?? {};
   const { goals, everything } = goalsAfter(web, change, rules);
   if (everything) return wholeSuite(web, change, everything, options);
-  const states = [{ web, goals }];
+  const states: State[] = [{ web, goals, atRisk: filesAtRisk(web, change, goals) }];
   if (needsStateBefore(change)) {
     const old = webOf(await graphBefore());
     states.push({ web: old, goals: goalsBefore(old, change, rules) });
@@ -87,6 +88,8 @@ export async function testsForChange(
 interface State {
   readonly web: Builder;
   readonly goals: readonly Goal[];
+  /** The files that may no longer load. */
+  readonly atRisk?: readonly string[];
 }
 
 /** The first state is the present one: only its tests can be run. */
@@ -96,14 +99,22 @@ async function select(states: readonly State[], options: SelectOptions): Promise
   const present = new Set(web.roots.all.map(({ id }) => id));
   const distances = new Map<string, number>();
   const reached = new Set<string>();
+  const chosenTests = new Set<string>();
   for (const state of states) {
     const affected = affectedBy(state.web, state.goals);
     const chosen = narrow?.(state.web, state.goals, affected.tests) ??
       [...affected.tests].map(([{ id }, distance]) => ({ id, test: id, distance }));
     for (const { id, test, distance } of chosen) {
-      if (present.has(test)) distances.set(id, Math.min(distance, distances.get(id) ?? Infinity));
+      if (!present.has(test)) continue;
+      chosenTests.add(test);
+      distances.set(id, Math.min(distance, distances.get(id) ?? Infinity));
     }
     for (const { name, node } of state.goals) if (affected.reached.has(node)) reached.add(name);
+  }
+  const chosenRoots = web.roots.all.filter(({ id }) => chosenTests.has(id));
+  for (const { id } of testsLoading(web, states[0].atRisk ?? [], chosenRoots)) {
+    chosenTests.add(id);
+    distances.set(id, Number.MAX_SAFE_INTEGER);
   }
   const isCovered = (id: string) =>
     id.includes("[") && distances.has(id.split("[")[0]) && present.has(id.split("[")[0]);
@@ -111,12 +122,11 @@ async function select(states: readonly State[], options: SelectOptions): Promise
     .filter((id) => !isCovered(id));
   const changed = [...new Set(states.flatMap(({ goals }) => goals.map(({ name }) => name)))];
   const stillThere = new Set(states[0].goals.map(({ name }) => name));
-  const runnable = withWholeFiles(web, tests);
+  const runnable = withWholeGroups(web, tests);
   return {
     tests: listed(web, tests, runnable),
     all: false,
-    selected:
-      new Set(tests.map((id) => present.has(id) ? id : id.replace(/(::[^[]*)\[.*/s, "$1"))).size,
+    selected: chosenTests.size,
     total: present.size,
     changed,
     unreached: changed.filter((name) => stillThere.has(name) && !reached.has(name)),
@@ -147,11 +157,17 @@ function wholeSuite(
   };
 }
 
-/** A file whose every known test is chosen runs whole: it may hold tests that only its runner sees. */
-function withWholeFiles({ roots }: Builder, tests: readonly string[]): string[] {
+/** A file or suite whose every known test is chosen runs whole: its runner may see more there. */
+function withWholeGroups({ roots }: Builder, tests: readonly string[]): string[] {
   const chosen = new Set(tests);
-  const partial = new Set(roots.all.filter(({ id }) => !chosen.has(id)).map(({ path }) => path));
-  return [...new Set(tests.map((id) => partial.has(fileOf(id)) ? id : fileOf(id)))];
+  const groupsOf = (id: string) => {
+    const parts = id.replace(/(\.py::[^[]*)\[.*/s, "$1").split("::");
+    return parts.map((_, end) => parts.slice(0, end + 1).join("::"));
+  };
+  const partial = new Set(roots.all.flatMap(({ id }) => chosen.has(id) ? [] : groupsOf(id)));
+  const widest = (id: string) =>
+    groupsOf(id).find((group) => chosen.has(group) || !partial.has(group)) ?? id;
+  return [...new Set(tests.map(widest))];
 }
 
 /** pytest's ids are always spelled out. A JavaScript file stands for all its titles. */
@@ -176,7 +192,9 @@ function explain(states: readonly State[], test: string, tests: readonly string[
   }
   const chosen = tests.find(isMeant);
   if (chosen === undefined) return { test, selected: false, chain: [] };
-  for (const { web, goals } of states) {
+  const [{ web: now, atRisk = [] }] = states;
+  const loading = atRisk.map((name) => ({ name, node: now.nodes.imported(name), isBody: false }));
+  for (const { web, goals } of [...states, { web: now, goals: loading }]) {
     const root = web.roots.all.find(({ id }) => id === chosen || chosen.startsWith(`${id}[`));
     const chain = root && chainTo(web, root, goals);
     if (chain) return { test: chosen, selected: true, chain };

@@ -5,6 +5,7 @@
 
 import type { CheckAnswer } from "@ripple/gate/check";
 import type { Command } from "../command.ts";
+import { CHANGE_CHECK_OPTIONS, checkChange, isChangeCheck } from "../gate/check_change.ts";
 import { count, type Style } from "../terminal/style.ts";
 import { describeSelection } from "../terminal/selection.ts";
 import { RUNNER_OPTIONS } from "./runner_options.ts";
@@ -25,6 +26,7 @@ export const commands: readonly Command[] = [{
       description: "record what each pytest test runs, so that fewer are picked",
     },
     ...RUNNER_OPTIONS,
+    ...CHANGE_CHECK_OPTIONS,
   ],
   examples: [
     "ripple check --affected",
@@ -32,8 +34,11 @@ export const commands: readonly Command[] = [{
     "ripple check tests/test_pricing.py::test_discount src/cart.test.ts",
     "ripple check --trace",
     'ripple check --test-command "uv run pytest"',
+    "ripple check --staged --intent latest",
   ],
-  async run({ failFast, ...input }, cli) {
+  async run(given, cli) {
+    if (isChangeCheck(given)) return await checkChange(given, cli);
+    const { failFast, ...input } = given;
     const answer = await cli.call<CheckAnswer>("check", { ...input, fail_fast: failFast });
     cli.print(answer, render);
     return answer.passed === false ? 1 : 0;

@@ -37,11 +37,12 @@ export const operations: readonly Operation[] = [
     async run(input, context) {
       const { check } = await import("@ripple/gate/check");
       const { folders, trusted } = context;
-      const result = await check(
-        { ...input, failFast: input.fail_fast },
-        { ...context, temp: folders.temp!, cacheDir: folders.cache, flags: trusted },
-      );
-      return result.answer;
+      const { watchedCheck } = await import("@ripple/gate/watch");
+      return await watchedCheck(context, () =>
+        check(
+          { ...input, failFast: input.fail_fast },
+          { ...context, temp: folders.temp!, cacheDir: folders.cache, flags: trusted },
+        ));
     },
   }),
   defineOperation({

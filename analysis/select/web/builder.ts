@@ -13,14 +13,19 @@ import { isSymbol } from "../../resolve/naming.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { doctestsOf } from "../doctests.ts";
 import { Classes } from "./classes.ts";
-import { EAGER_CALLERS, TEST_SUPPORT } from "./conventions.ts";
-import { Dynamic, namesOfFile } from "./dynamic.ts";
+import { DJANGO_ENTRANCES, EAGER_CALLERS, TEST_SUPPORT } from "./conventions.ts";
+import { folderWordsOf, linkDiscovery } from "./discovery.ts";
+import { Documents } from "./documents.ts";
+import { Dynamic } from "./dynamic.ts";
+import { linkDjango, linkModels, linkRunnerPlugins, usesPackage } from "./frameworks.ts";
 import { Mentions } from "./mentions.ts";
 import { linkImports, linkModuleValues } from "./modules.ts";
 import { Nodes } from "./nodes.ts";
 import { isTopLevel, isWrapper } from "./outline.ts";
 import { Registries } from "./registries.ts";
 import { Roots } from "./roots.ts";
+import { Strays } from "./strays.ts";
+import { wordFor } from "./text.ts";
 import type { Node } from "./web.ts";
 
 /** The web of a graph. It is built once, and lives as long as the graph. */
@@ -38,8 +43,12 @@ export class Builder {
   readonly classes: Classes = new Classes(this);
   readonly registries: Registries = new Registries(this);
   readonly dynamic: Dynamic = new Dynamic(this);
+  readonly strays: Strays = new Strays(this);
+  readonly documents: Documents;
   readonly roots: Roots;
+  readonly usesDjango: boolean;
   readonly everyPythonTest: Node;
+  readonly everyScriptTest: Node;
   readonly #mentions = new Map<SourceFile, Mentions>();
   readonly #definedNames = new Set<string>();
   readonly #mentionedMembers = new Set<string>();
@@ -50,7 +59,10 @@ export class Builder {
   constructor(readonly graph: Graph) {
     this.nodes = new Nodes(graph.program);
     this.roots = new Roots(this);
+    this.documents = new Documents(this);
+    this.usesDjango = usesPackage(graph, /^django\b/);
     this.everyPythonTest = this.nodes.web.node();
+    this.everyScriptTest = this.nodes.web.node();
   }
 
   build(): this {
@@ -62,14 +74,21 @@ export class Builder {
     for (const { symbol } of tests) this.#tests.add(symbol.fact);
     const classes = files.flatMap((file) => this.#register(file));
     for (const file of files) {
+      this.strays.link(file);
       this.mentionsIn(file).link();
       this.#linkNested(file);
       if (this.isTestSide(file.path)) this.#linkWords(file);
+      else this.dynamic.linkInlineTemplates(file);
     }
     this.roots.link(files, tests);
     for (const [path, examples] of doctestsOf(program)) this.roots.addDoctests(path, examples);
     this.classes.link();
     this.registries.link(classes);
+    linkDiscovery(this, files);
+    linkDjango(this, files);
+    linkModels(this, classes);
+    linkRunnerPlugins(this);
+    this.documents.link();
     this.dynamic.link(files);
     linkImports(this, files);
     linkModuleValues(this, files);
@@ -98,9 +117,9 @@ export class Builder {
     return TEST_SUPPORT.test(path) || this.isTestFile(path);
   }
 
-  /** Whether a symbol or a file has this name. Other words can lead nowhere. */
+  /** Whether a symbol, a file or a folder has this name. Other words can lead nowhere. */
   isDefined(name: string): boolean {
-    return this.#definedNames.has(name) || this.dynamic.isEntrance(name);
+    return this.#definedNames.has(name) || (this.usesDjango && DJANGO_ENTRANCES.has(name));
   }
 
   definedNames(): Iterable<string> {
@@ -127,7 +146,9 @@ export class Builder {
   /** Notes a file's names, and gives its classes. */
   #register(file: SourceFile): Definition[] {
     const { outline } = this.mentionsIn(file);
-    for (const name of namesOfFile(file.path)) this.#definedNames.add(name);
+    for (const word of [wordFor(file.path), ...folderWordsOf(file.path)]) {
+      if (word) this.#definedNames.add(word);
+    }
     for (const expr of file.exprs) {
       if (expr.kind !== "member") continue;
       (expr.usage === "write" ? this.#assignedMembers : this.#mentionedMembers).add(expr.name);

@@ -60,6 +60,12 @@ export class Classes {
     return this.#isReadOutside(cls) || this.hooksOf(cls).length > 0;
   }
 
+  /** Whether a base outside the repository may bring tests of its own. */
+  mayInheritTests(cls: Definition): boolean {
+    return this.builder.nodes.program.hierarchy.orderOf(cls)
+      .some((base) => !isDefinition(base) && base.includes(".") && isDriving(base));
+  }
+
   /** What runs when the class statement does: metaclasses, and the hooks of its bases. */
   hooksOf(cls: Definition): Definition[] {
     if (!cls.file.isPython) return [];
@@ -153,7 +159,7 @@ export class Classes {
   /** Whether code outside the repository may call any of its methods. */
   #isDriven(cls: Definition): boolean {
     return this.builder.nodes.program.hierarchy.orderOf(cls)
-      .some((base) => !isDefinition(base) && !PASSIVE_BASES.test(base) && !/TestCase$/.test(base));
+      .some((base) => !isDefinition(base) && isDriving(base));
   }
 
   /** Every class that can share an instance with this one, mixins included. */
@@ -196,4 +202,8 @@ function isComputed({ file, parent, fact }: Definition): boolean {
   const values = parent?.members.get(fact.name)?.fact.values ?? [];
   return values.length === 0 ||
     values.some((id) => !/^(constant|string|container)$/.test(file.exprs[id].kind));
+}
+
+function isDriving(outsideBase: string): boolean {
+  return !PASSIVE_BASES.test(outsideBase) && !/TestCase$/.test(outsideBase);
 }

@@ -75,7 +75,7 @@ export const ATTRIBUTE_READERS = words("getattr hasattr operator.attrgetter oper
 export const LOADERS = new RegExp(
   String.raw`^(__import__|eval|exec|Function|imp|doctest|(node:)?vm)(\.|$)|` +
     String
-      .raw`\.(import_module|import_string|spec_from_file_location|SourceFileLoader|resolve_name|locate)$`,
+      .raw`\.(import_module|import_string|importorskip|spec_from_file_location|SourceFileLoader|resolve_name|locate)$`,
 );
 
 /** Outside names that load a package's entry points. */
@@ -104,3 +104,17 @@ export const CACHING_DECORATOR = /cache|memo|lazy|once|reify|singleton/i;
 
 /** A file that belongs to the tests, whether or not it holds any. */
 export const TEST_SUPPORT = /(^|\/)(tests?|testing|__tests__|spec|e2e)\/|(^|\/)conftest\.py$/;
+
+/** Fixtures that a pytest plugin asks for, so that a repository's own replaces the plugin's. */
+export const PLUGIN_FIXTURES =
+  /^(event_loop\w*|anyio_backend|django_db_\w+|celery_\w+|vcr\w*|browser_\w+|base_url|docker_\w+)$/;
+
+/** pytest-flask's fixtures, which ask for the repository's `app`. */
+export const APP_FIXTURES = words("client live_server config");
+
+/** Outside functions that read no member of an object, but for its special ones. */
+export const INCURIOUS = new RegExp(
+  String
+    .raw`^(pytest|unittest|typing|copy|pickle|weakref|functools|itertools|collections|warnings)\.|` +
+    String.raw`^(?!(vars|dir|getattr)$)[a-zA-Z]+$`,
+);

@@ -1,10 +1,9 @@
 /**
- * Code that is found by a string or by a convention: `getattr`, dotted paths in settings, plugins,
- * programs that a test starts, and what Django loads by itself.
+ * Code that is found by a string: `getattr`, dotted paths in settings, plugins, and programs that a
+ * test starts.
  * @module
  */
 
-import { posix } from "node:path";
 import type { StringExpr } from "../../collect/facts.ts";
 import { namesIn } from "../../resolve/keys.ts";
 import { memo } from "../../resolve/maps.ts";
@@ -12,12 +11,12 @@ import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { Builder } from "./builder.ts";
 import { DJANGO_ENTRANCES } from "./conventions.ts";
 import { undecorated } from "./targets.ts";
+import { quotedIn, symbolAround, wordFor, wordsIn } from "./text.ts";
 import type { Node } from "./web.ts";
 
 export class Dynamic {
   readonly #strings = new Map<string, Node>();
   readonly #prefixes = new Map<string, Node>();
-  #hasDjango: boolean | undefined;
 
   constructor(private readonly builder: Builder) {}
 
@@ -28,8 +27,11 @@ export class Dynamic {
     if (!/[.:/]/.test(text)) return this.builder.isDefined(text) ? this.#name(text) : undefined;
     return memo(this.#strings, `${file.isPython} ${text}`, () => {
       const node = nodes.web.node();
-      for (const word of text.match(WORD) ?? []) {
+      for (const word of wordsIn(text)) {
         if (this.builder.isDefined(word)) nodes.web.link(node, nodes.word(word));
+      }
+      for (const document of this.builder.documents.named(text)) {
+        nodes.web.link(node, document, DEFERRED);
       }
       if (file.isPython) this.#linkDottedPath(file, namesIn(text), node);
       return node;
@@ -38,25 +40,35 @@ export class Dynamic {
 
   /** Links the words inside the quotes of a test's source, and those that lead into Django. */
   linkText(from: Node, source: string): void {
-    const entrances = this.#usesDjango()
-      ? source.match(WORD)?.filter((word) => this.isEntrance(word))
-      : [];
-    const quoted = source.match(QUOTED) ?? [];
-    this.linkWords(from, [...quoted, ...entrances ?? []].join(" "));
+    const entrances = this.builder.usesDjango ? wordsIn(source).intersection(DJANGO_ENTRANCES) : [];
+    const quoted = quotedIn(source);
+    this.linkWords(from, [...quoted, ...entrances].join(" "));
     // A test that holds source code means to run it.
     const { web, loadsByName } = this.builder.nodes;
     if (quoted.some((text) => SOURCE_CODE.test(text))) web.link(from, loadsByName, DEFERRED);
   }
 
-  /** Whether a framework finds code of the repository behind this word. */
-  isEntrance(word: string): boolean {
-    return DJANGO_ENTRANCES.has(word);
+  /** `"{user.name}".format(…)` and `"{{ user.name }}"` read members that no code names. */
+  linkInlineTemplates(file: SourceFile): void {
+    const { nodes, graph } = this.builder;
+    const text = file.isPython ? graph.index.text(file.path) ?? "" : "";
+    for (const { index, 0: field } of text.matchAll(TEMPLATE_FIELD)) {
+      const line = text.slice(text.lastIndexOf("\n", index) + 1, index);
+      if (!/["']/.test(line) || /\br?fr?["']/i.test(line)) continue;
+      this.linkWords(nodes.code(symbolAround(file, index)), field);
+    }
+  }
+
+  /** Whether the file is written to be started, and not only imported. */
+  isProgram(file: SourceFile): boolean {
+    return this.builder.mentionsIn(file).outline.hasMainBlock ||
+      /(^|\/)(__main__\.py$|bin\/)/.test(file.path);
   }
 
   /** Links whatever could be a name within some text: a template, a doctest, a command line. */
   linkWords(from: Node, text: string): void {
     const { nodes } = this.builder;
-    for (const word of new Set(text.match(WORD))) {
+    for (const word of wordsIn(text)) {
       if (this.builder.isDefined(word)) nodes.web.link(from, nodes.word(word), { deferred: true });
     }
   }
@@ -67,17 +79,18 @@ export class Dynamic {
     const { web } = nodes;
     web.link(nodes.spawns, nodes.loadsByName);
     web.link(nodes.spawns, nodes.loadsPlugins);
-    const django = this.#djangoEntrance(files);
     for (const file of files) {
       const { path } = file;
       const { outline } = this.builder.mentionsIn(file);
       for (const symbol of outline.childrenOf(file.module)) this.#linkSymbol(symbol);
       if (this.builder.isLoadedByRunner(path)) continue;
 
-      const isProgram = outline.hasMainBlock || /(^|\/)(__main__\.py$|bin\/)/.test(path);
+      const isProgram = this.isProgram(file);
       const isUnimported = nodes.program.importersOf(path).length === 0;
       web.link(nodes.script(path), nodes.imported(path));
-      for (const word of namesOfFile(path).map((name) => nodes.word(name))) {
+      const name = wordFor(path);
+      if (name) {
+        const word = nodes.word(name);
         web.link(word, nodes.script(path), { when: nodes.spawns });
         web.link(word, nodes.imported(path), { when: nodes.loadsByName, deferred: true });
         if (isUnimported && !isProgram) {
@@ -86,9 +99,6 @@ export class Dynamic {
       }
       if (isProgram && /(^|\/)(__main__\.py$|bin\/|cli\.)/.test(path)) {
         web.link(nodes.spawns, nodes.script(path));
-      }
-      if (django && isUnimported && file.isPython && !isProgram) {
-        web.link(django, nodes.module(path));
       }
     }
     this.#linkPrefixes(files);
@@ -112,7 +122,10 @@ export class Dynamic {
     const { fact: { name, kind }, file: { path } } = symbol;
     if (kind === "test" || kind === "suite" || this.builder.isTest(symbol)) return;
     const named = nodes.web.find(`the name ${name}`);
-    if (named) nodes.web.link(named, nodes.value(symbol));
+    if (named) {
+      nodes.web.link(named, nodes.value(symbol));
+      nodes.web.link(named, nodes.imported(path), DEFERRED);
+    }
 
     // pytest itself finds what is decorated there: a fixture is asked for by its name.
     if (this.builder.isLoadedByRunner(path) && symbol.fact.decorators.length > 0) return;
@@ -167,50 +180,22 @@ export class Dynamic {
     const { index } = nodes.program;
     for (const manifest of index.snapshot.list().paths.filter((path) => MANIFEST.test(path))) {
       const folder = manifest.replace(/[^/]*$/, "");
-      const inside = files.find(({ path, isPython }) => isPython && path.startsWith(folder));
-      const entries = inside ? (index.text(manifest) ?? "").matchAll(ENTRY_POINT) : [];
-      for (const [, path] of entries) {
-        this.#linkDottedPath(inside!, namesIn(path), nodes.loadsPlugins);
+      // A module is looked up from some file of the project, and no file finds itself.
+      const inside = files.filter(({ path, isPython }) => isPython && path.startsWith(folder));
+      for (const [, path] of (index.text(manifest) ?? "").matchAll(ENTRY_POINT)) {
+        for (const file of inside.slice(0, 2)) {
+          this.#linkDottedPath(file, namesIn(path), nodes.loadsPlugins);
+        }
       }
     }
   }
-
-  #usesDjango(): boolean {
-    const { index } = this.builder.graph;
-    return this.#hasDjango ??= index.files.some((path) =>
-      index.importsOf(path).some((specifier) => /^django\b/.test(specifier))
-    );
-  }
-
-  /** The node from which Django's own loading starts, in a repository that uses it. */
-  #djangoEntrance(files: readonly SourceFile[]): Node | undefined {
-    const { nodes } = this.builder;
-    if (!this.#usesDjango()) return undefined;
-    const entrance = nodes.web.node("what Django loads");
-    for (const name of DJANGO_ENTRANCES) nodes.web.link(nodes.word(name), entrance, DEFERRED);
-    // Settings, models and each app's `ready()` are loaded before any test.
-    for (const { path } of files) {
-      if (/(^|\/)(apps|settings|settings\/\w+)\.py$/.test(path)) {
-        nodes.web.link(this.builder.everyPythonTest, nodes.imported(path));
-      }
-    }
-    return entrance;
-  }
-}
-
-/** The words by which a command line or a loader could name a file. */
-export function namesOfFile(path: string): string[] {
-  const { name, dir } = posix.parse(path);
-  const own = /^(__main__|__init__|index)$/.test(name) ? posix.basename(dir) : name;
-  return own.match(WORD)?.slice(-1) ?? [];
 }
 
 const DEFERRED = { deferred: true };
-const WORD = /[\p{ID_Start}_$][\p{ID_Continue}$]*/gu;
-const QUOTED = /("""|'''|`)[^]*?\1|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+const TEMPLATE_FIELD = /\{[{%]? ?\w*\.\w[^{}\n]*\}/g;
 const SOURCE_CODE = /(?:^|["'`;]|\\n)\s*(?:import [\w{*]|from [\w.]+ import )/m;
 const MANIFEST = /(^|\/)(pyproject\.toml|setup\.cfg|setup\.py)$/;
-const ENTRY_POINT = /=\s*["']?([\w.]+:[\w.]+)/g;
+const ENTRY_POINT = /=\s*["']?(?:[\w-]+\s*=\s*)?([\w.]+:[\w.]+)/g;
 
 /** JavaScript's `import()` leaves no name to tell it by, so its prefix alone must do. */
 function loaderFor({ nodes }: Builder, path: string): Node | undefined {

@@ -22,6 +22,7 @@ import {
   ATTRIBUTE_READERS,
   CLASS_TESTS,
   EAGER_CALLERS,
+  INCURIOUS,
   LOADERS,
   MUTATORS,
   PICKLERS,
@@ -54,6 +55,11 @@ export class Mentions {
     this.targets = new Targets(program, file);
   }
 
+  /** The nodes of the top-level statements that define no symbol. */
+  get statements(): Iterable<Node> {
+    return this.#statements.values();
+  }
+
   /** Adds the file's links to the web. */
   link(): void {
     const { exprs, definitions } = this.file;
@@ -80,6 +86,12 @@ export class Mentions {
         } else if (expr.usage === "write") this.#write(expr.object, expr, "cache");
         return this.#member(id, expr);
       case "index":
+        if (this.targets.externalNameOf(expr.object) === "sys.modules") {
+          this.#reach(id, expr, this.builder.nodes.moduleAtHand(this.file.path), false);
+          if (this.outline.callGiven(id)) {
+            this.#reach(id, expr, this.builder.nodes.module(this.file.path), false);
+          }
+        }
         if (expr.usage === "write" || expr.usage === "delete") this.#write(expr.object, expr);
         else if (!this.file.isPython && expr.usage === "read") {
           this.#computed(id, expr.object, expr.keys[0]);
@@ -108,6 +120,12 @@ export class Mentions {
   #named(id: ExprId, expr: Expr & Place & { name: string }): void {
     const parent = this.outline.parentOf(id);
     const isQualifier = parent?.kind === "member" && parent.object === id;
+    for (const one of expr.kind === "name" ? this.file.assignmentsOf(id) : [id]) {
+      const source = this.file.exprs[one];
+      if (source.kind === "import") {
+        this.#reach(id, expr, this.builder.strays.nodeFor(source), true);
+      }
+    }
     for (const found of this.targets.of(id)) {
       if (found.kind === "unknown") {
         this.#unknown(id, expr, isQualifier ? parent.name : expr.name);
@@ -166,6 +184,7 @@ export class Mentions {
         false,
       );
     }
+    if (LOADERS.test(outside)) this.#load(id, call);
     if (callee.kind === "member" && first !== undefined && MUTATORS.test(callee.name)) {
       this.#write(callee.object, call, callee.name === "setdefault" ? "both" : "registry");
     }
@@ -176,6 +195,15 @@ export class Mentions {
       const callees = this.targets.of(call.callee);
       for (const node of origin.nodes) this.builder.registries.addCallees(node, callees);
     }
+  }
+
+  /** `import_module("shop.tax")` gives the module, as an import would. */
+  #load(id: ExprId, call: CallExpr): void {
+    const { nodes } = this.builder;
+    const name = this.file.exprs[call.arguments[0]?.value ?? NONE];
+    if (name?.kind !== "string" || name.partial) return;
+    const target = nodes.program.resolveModule(this.file, name.text);
+    if (target.kind === "file") this.#reach(id, call, nodes.module(target.path), false);
   }
 
   /** Whether what it calls may be an object with a `__call__`. */
@@ -231,6 +259,10 @@ export class Mentions {
 
   #external(id: ExprId, place: Place, name: string): void {
     const { nodes } = this.builder;
+    // A global that the repository itself puts on `globalThis` or `builtins`.
+    if (this.builder.isAssigned(name) && this.builder.isDefined(name) && !this.file.isPython) {
+      this.#reach(id, place, nodes.global(name), true);
+    }
     if (LOADERS.test(name)) this.#reach(id, place, nodes.loadsByName, false);
     if (PLUGIN_LOADERS.test(name)) this.#reach(id, place, nodes.loadsPlugins, false);
     if (PICKLERS.test(name)) this.#reach(id, place, nodes.pickles, true);
@@ -260,6 +292,9 @@ export class Mentions {
       ) return;
       const node = isMere ? nodes.code(definition) : nodes.value(definition);
       const runs = !isMere && this.#isRunAtOnce(id, definition);
+      if (!isMere && definition.fact.kind === "class" && this.#isInspected(id)) {
+        this.#reach(id, place, this.builder.classes.anyMember(definition), false);
+      }
       if (runs || !definition.isFunction || !this.#isKept(id)) this.#reach(id, place, node, runs);
       else this.#reach(id, place, nodes.kept(definition), false);
     }
@@ -367,6 +402,28 @@ export class Mentions {
   #isUsedAtOnce(id: ExprId): boolean {
     const kind = this.outline.parentOf(id)?.kind;
     return kind !== undefined && (kind !== "container" || this.outline.callGiven(id) !== undefined);
+  }
+
+  /** Whether a class, or a new instance of it, goes to code that may use any of its members. */
+  #isInspected(cls: ExprId): boolean {
+    const { outline, targets, file } = this;
+    const parent = outline.parentOf(cls);
+    if (parent?.kind === "member") return parent.name === "__dict__";
+    if (parent?.kind === "container" && parent.entries.some((e) => e.spread && e.value === cls)) {
+      return true;
+    }
+    const made = outline.callOf(cls) ? outline.parentIdOf(cls) : cls;
+    return [made, ...outline.namesHolding(made)].some((id) => {
+      const callee = outline.callGiven(id)?.callee;
+      if (callee === undefined) return false;
+      const outside = targets.externalNameOf(callee);
+      if (outside !== undefined) {
+        return !INCURIOUS.test(outside) && !/^(vitest|chai|@jest|node:assert)/.test(outside);
+      }
+      const method = file.exprs[callee];
+      return made === cls && method.kind === "member" && /^from_|^register/.test(method.name) &&
+        !this.builder.isDefined(method.name);
+    });
   }
 
   #isClassTest(id: ExprId): boolean {

@@ -12,6 +12,8 @@ export class Nodes {
   readonly web: Web = new Web();
   /** The test can load code that a string names. */
   readonly loadsByName: Node = this.web.named("code that is loaded by name");
+  /** The test can load a module whose name is put together at run time. */
+  readonly loadsComputed: Node = this.web.named("an import of a computed name");
   /** The test can load what installed packages declare as entry points. */
   readonly loadsPlugins: Node = this.web.named("an entry point");
   /** The test calls something that no definition is named for. */

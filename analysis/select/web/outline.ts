@@ -16,6 +16,7 @@ export class Outline {
   readonly #children = new Map<Definition, Definition[]>();
   readonly #definitionExprs = new Map<Definition, ExprId>();
   readonly #mainBlocks: readonly (readonly [number, number])[];
+  #reads: Map<ExprId, ExprId[]> | undefined;
 
   /** `text` is asked for only where the file may have a main block. */
   constructor(readonly file: SourceFile, text: () => string) {
@@ -78,6 +79,17 @@ export class Outline {
     const isWrapper = parent?.kind === "container" || parent?.kind === "either" ||
       parent?.kind === "typed";
     return isWrapper ? this.callGiven(this.#parents[id]) : undefined;
+  }
+
+  /** The reads of the variables to which this expression is assigned. */
+  namesHolding(id: ExprId): readonly ExprId[] {
+    if (!this.#reads) {
+      const reads = this.#reads = new Map<ExprId, ExprId[]>();
+      this.file.exprs.forEach((_, read) => {
+        for (const value of this.file.assignmentsOf(read)) append(reads, value, read);
+      });
+    }
+    return this.#reads.get(id) ?? [];
   }
 
   /** The top-level variables whose value this expression is part of. */

@@ -10,8 +10,9 @@ import { testFinderFor } from "../../query/tests.ts";
 import { memo } from "../../resolve/maps.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { Builder } from "./builder.ts";
-import { SPAWNING_FIXTURES } from "./conventions.ts";
+import { APP_FIXTURES, PLUGIN_FIXTURES, SPAWNING_FIXTURES } from "./conventions.ts";
 import { isTopLevel } from "./outline.ts";
+import { linkSharedState } from "./shared_state.ts";
 import type { Node } from "./web.ts";
 
 /** A test, and its node. */
@@ -24,17 +25,21 @@ export interface Root {
 export class Roots {
   /** In the order of their files, then of the source. */
   readonly all: Root[] = [];
+  readonly #byId = new Map<string, Node>();
   readonly #groups = new Map<string, Node>();
   readonly #fixtures: Fixtures;
+  readonly #outsideClient: Node;
   readonly #withFixtures = new Set<Definition>();
 
   constructor(private readonly builder: Builder) {
     this.#fixtures = new Fixtures(builder.nodes.program);
+    this.#outsideClient = builder.nodes.web.node("a plugin's fixture");
   }
 
   /** Adds the tests of these files. */
   link(files: readonly SourceFile[], tests: readonly Test[]): void {
     for (const test of tests) this.#linkTest(test);
+    for (const file of files) if (this.builder.isTestFile(file.path)) this.#addUnseen(file);
     for (const file of files) this.#linkSurroundings(file);
   }
 
@@ -51,23 +56,50 @@ export class Roots {
     const root = this.#addRoot(id, path);
     const own = this.builder.graph.definitionOf(symbol);
     nodes.web.link(root, nodes.code(own));
+    if (own === own.file.module) this.#linkAllOf(own.file, root);
     if (suite) nodes.web.link(root, nodes.value(this.builder.graph.definitionOf(suite)));
     if (own.file.isPython) this.#linkFixtures(own);
+  }
+
+  /** Tests that only the runner can list: made by a loop, or inherited from a library's class. */
+  #addUnseen(file: SourceFile): void {
+    const { nodes, graph, classes } = this.builder;
+    const { path } = file;
+    const isGenerated = file.isPython && GENERATES_TESTS.test(graph.index.text(path) ?? "");
+    if ((isGenerated || file.facts.errors.length > 0) && !this.#byId.has(path)) {
+      this.#linkAllOf(file, this.#addRoot(path, path));
+    }
+    if (!file.isPython) return;
+    for (const symbol of this.builder.mentionsIn(file).outline.childrenOf(file.module)) {
+      const { kind, name } = symbol.fact;
+      const value = file.exprs[file.module.members.get(name)?.fact.values[0] ?? -1];
+      const isSuite = kind === "class"
+        ? classes.mayInheritTests(symbol)
+        : value?.kind === "member" && value.name === "TestCase";
+      if (!isSuite || !name.startsWith("Test")) continue;
+      nodes.web.link(this.#addRoot(`${path}::${name}`, path), nodes.value(symbol));
+    }
+  }
+
+  #linkAllOf(file: SourceFile, root: Node): void {
+    const { nodes } = this.builder;
+    for (const symbol of this.builder.mentionsIn(file).outline.childrenOf(file.module)) {
+      if (!this.builder.isTest(symbol)) nodes.web.link(root, nodes.value(symbol));
+    }
+    for (const node of this.builder.mentionsIn(file).statements) nodes.web.link(root, node);
   }
 
   /** Blocks with computed titles share an id, so each is found from its id, and not the reverse. */
   #linkBlocks(path: string): void {
     const { nodes, graph } = this.builder;
     const finder = testFinderFor(graph, path);
-    const roots = new Map(
-      this.all.filter((root) => root.path === path).map((one) => [one.id, one]),
-    );
+    linkSharedState(this.builder, graph.program.file(path));
     for (const symbol of graph.symbolsIn(path)) {
       const block = this.builder.graph.definitionOf(symbol);
       const tests = symbol.kind === "suite" ? finder.testsAround(symbol) : finder.testsOf(symbol);
       if (symbol.kind !== "test" && symbol.kind !== "suite") continue;
       for (const { id } of tests) {
-        const own = symbol.kind === "test" ? roots.get(id)?.node : undefined;
+        const own = symbol.kind === "test" ? this.#byId.get(id) : undefined;
         nodes.web.link(own ?? this.#group(id), nodes.code(block));
       }
     }
@@ -77,12 +109,14 @@ export class Roots {
     const { nodes } = this.builder;
     const node = nodes.web.node();
     this.all.push({ id, path, node });
+    this.#byId.set(id, node);
     const parts = id.split("::");
     parts.forEach((_, end) =>
       nodes.web.link(node, this.#group(parts.slice(0, end + 1).join("::")))
     );
     nodes.web.link(node, nodes.imported(path));
-    if (!/\.[cm]?[jt]sx?$/.test(path)) nodes.web.link(node, this.builder.everyPythonTest);
+    const { everyScriptTest, everyPythonTest } = this.builder;
+    nodes.web.link(node, /\.[cm]?[jt]sx?$/.test(path) ? everyScriptTest : everyPythonTest);
     return node;
   }
 
@@ -108,7 +142,15 @@ export class Roots {
       const isCandidate = symbol.kind !== "class" && !this.builder.isTest(definition) &&
         (symbol.parent === module || isTopLevel(definition.parent!));
       if (!isCandidate || (loadedBy.length === 0 && !this.builder.isTestSide(file.path))) continue;
-      const tests = finder.testsAround(symbol);
+      const isAskedByPlugin = PLUGIN_FIXTURES.test(symbol.name) &&
+        symbol.fact.decorators.length > 0;
+      const tests = isAskedByPlugin ? loadedBy : finder.testsAround(symbol);
+      if (symbol.name === "app" && definition.isFunction) {
+        nodes.web.link(this.#outsideClient, nodes.code(definition), {
+          when: nodes.imported(file.path),
+        });
+        this.#linkFixtures(definition);
+      }
       for (const { id } of tests) nodes.web.link(this.#group(id), nodes.code(definition));
       if (tests.length > 0 && definition.isFunction) this.#linkFixtures(definition);
     }
@@ -122,7 +164,13 @@ export class Roots {
     if (parameters.some(({ name }) => SPAWNING_FIXTURES.has(name))) {
       nodes.web.link(nodes.code(start), nodes.spawns);
     }
-    const requested = parameters.flatMap((_, index) => this.#fixtures.forParameter(start, index));
+    const requested = parameters.flatMap(({ name }, index) => {
+      const found = this.#fixtures.forParameter(start, index);
+      if (found.length === 0 && APP_FIXTURES.has(name)) {
+        nodes.web.link(nodes.code(start), this.#outsideClient);
+      }
+      return found;
+    });
     for (const fixture of [...requested, ...this.#fixtures.implicitFor(start)]) {
       // An override counts only for the tests that pytest loads it for.
       const when = this.builder.isTestFile(fixture.file.path) && fixture.file !== start.file
@@ -133,3 +181,7 @@ export class Roots {
     }
   }
 }
+
+/** Top-level Python that adds tests under names which it computes. */
+const GENERATES_TESTS =
+  /(?:globals|locals|vars)\(\)(?:\[|\.update)|^[ \t]*setattr\(.*\n?.*["']test|^scenarios\(|^for .*\n(?:[ \t].*\n)*?[ \t]+setattr\(/m;

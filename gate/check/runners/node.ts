@@ -17,7 +17,8 @@ export const node: Runner = {
     const reporterFile = join(job.scratch, "reporter.mjs");
     writeFileSync(reporterFile, reporter);
     const { command, env, suite } = baseCommand(job, NODE);
-    const pattern = titlePattern(job, "innermost");
+    // Node 20 skips the tests inside a suite whose title alone matches.
+    const pattern = job.selected ? undefined : titlePattern(job, "innermost");
     const options = [
       `--test-reporter=${pathToFileURL(reporterFile)}`,
       `--test-reporter-destination=${join(job.scratch, "report.jsonl")}`,

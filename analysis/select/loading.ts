@@ -1,0 +1,87 @@
+/**
+ * A changed variable, import or decorator selects the code that uses it. But it also runs while its
+ * file loads, and if it raises there, every importer fails. One importing test is enough to show
+ * that, so one is added wherever none was chosen.
+ * @module
+ */
+
+import type { Change, UnitChange } from "../change/model.ts";
+import type { Parameter } from "../collect/facts.ts";
+import type { Definition } from "../resolve/source_file.ts";
+import type { Goal } from "./goals.ts";
+import { reaching } from "./static.ts";
+import type { Builder } from "./web/builder.ts";
+import { isTopLevel } from "./web/outline.ts";
+import { Slice } from "./web/reach.ts";
+import type { Root } from "./web/roots.ts";
+
+/** The files that may no longer load, though no function that runs then has changed. */
+export function filesAtRisk(web: Builder, change: Change, goals: readonly Goal[]): string[] {
+  const { nodes, graph: { index } } = web;
+  const indexed = new Set(index.files);
+  const own = change.files.flatMap(({ units }) => units)
+    .filter((unit) => indexed.has(unit.after?.path ?? "") && runsOnLoading(web, unit))
+    .map(({ after }) => after!.path);
+  const values = goals.map(({ node }) => node)
+    .filter(({ definition }) => definition?.fact.kind === "variable");
+  const tops = index.files.map((path) => nodes.loading(path));
+  const { roots } = new Slice(nodes.web, values, true).reach(tops);
+  return [...new Set([...own, ...index.files.filter((_, at) => roots.has(tops[at]))])];
+}
+
+/** For the files that none of the chosen tests imports, the nearest tests that do. */
+export function testsLoading(
+  web: Builder,
+  paths: readonly string[],
+  chosen: readonly Root[],
+): Root[] {
+  const found: Root[] = [];
+  let wanted = paths.map((path) => web.nodes.imported(path));
+  for (let latest = chosen; wanted.length > 0; latest = found.slice(-1)) {
+    const loaded = new Slice(web.nodes.web, wanted).reach(latest.map(({ node }) => node)).goals;
+    wanted = wanted.filter((node) => !loaded.has(node));
+    const [nearest] = [...reaching(web, wanted).tests].sort(([, a], [, b]) => a - b);
+    if (!nearest) break;
+    found.push(nearest[0]);
+  }
+  return found;
+}
+
+function runsOnLoading(web: Builder, { after, aspects }: UnitChange): boolean {
+  if (after!.kind === "import") return true;
+  const definition = web.graph.program.file(after!.path).definitions[after!.definition];
+  if (!definition?.parent || !isTopLevel(definition.parent)) return false;
+  const { fact, file, parent } = definition;
+  if (fact.kind === "variable") {
+    const isField = parent.fact.kind === "class" && web.classes.isDeclarative(parent);
+    return isField || canRaise(web, definition, fact.end);
+  }
+  const isHeadSame = aspects.length > 0 && aspects.every((one) => /^(body|docstring)$/.test(one));
+  if (isHeadSame || (!file.isPython && fact.kind !== "class")) return false;
+  const isClassRead = fact.kind === "class" && fact.bases.length > 0;
+  return isClassRead || !areValid(fact.parameters) || canRaise(web, definition, fact.bodyStart);
+}
+
+/** Whether the text up to `end` calls something, or uses a name that nothing binds. */
+function canRaise(web: Builder, { file, fact }: Definition, end: number): boolean {
+  const { targets } = web.mentionsIn(file);
+  return file.exprs.some((expr, id) => {
+    if (!("at" in expr) || expr.at < fact.start || expr.at >= end) return false;
+    if (expr.kind === "name") {
+      return targets.externalNameOf(id) === expr.name && !BUILTIN_TYPE.test(expr.name);
+    }
+    return expr.kind === "call" || expr.kind === "operator" ||
+      ((expr.kind === "index" || expr.kind === "member") && expr.usage === "read");
+  });
+}
+
+/** The grammar takes what Python's compiler refuses: a name twice, or no default after one. */
+function areValid(parameters: readonly Parameter[]): boolean {
+  const ordered = parameters.filter(({ kind }) => kind === "positional" || kind === "either");
+  return new Set(parameters.map(({ name }) => name)).size === parameters.length &&
+    ordered.every(({ optional }, at) => optional || !ordered[at - 1]?.optional);
+}
+
+/** A builtin that is missing here only costs one test. */
+const BUILTIN_TYPE =
+  /^(int|float|complex|bool|str|bytes|bytearray|list|tuple|dict|set|frozenset|type|object|undefined)$/;

@@ -1,0 +1,108 @@
+/**
+ * Files that hold code, or name some, in a language that ripple does not parse: templates, settings,
+ * shell scripts, Vue and Svelte components, Cython, and source that the index had to skip. Code that
+ * names such a file reaches every name among its words.
+ * @module
+ */
+
+import { posix } from "node:path";
+import { append } from "../../resolve/maps.ts";
+import type { Builder } from "./builder.ts";
+import { wordsIn } from "./text.ts";
+import type { Node } from "./web.ts";
+
+export class Documents {
+  /** By file name. Those that can be imported are also there without their extension. */
+  readonly #byName = new Map<string, string[]>();
+  readonly #nodes = new Map<string, Node>();
+  readonly #programs = new Set<string>();
+
+  constructor(private readonly builder: Builder) {
+    const { snapshot, blindSpots } = builder.graph.index;
+    const paths = snapshot.list().paths;
+    for (const { path } of blindSpots) this.#programs.add(path);
+    for (const path of paths) if (PROGRAM.test(path)) this.#programs.add(path);
+    for (const path of paths) if (NAMES_CODE.test(path)) append(this.#byName, nameOf(path), path);
+    for (const path of this.#programs) {
+      const { base, name } = posix.parse(path);
+      for (const key of new Set([base, name])) append(this.#byName, key, path);
+    }
+  }
+
+  /** The documents that a string may name. */
+  named(text: string): Node[] {
+    const name = nameOf(text);
+    return name.includes(".") ? this.#called(name) : [];
+  }
+
+  /** The documents that an import may name, where it leads to no source file. */
+  imported(specifier: string, isPython: boolean): Node[] {
+    const name = isPython ? specifier.split(".").at(-1)! : nameOf(specifier.replace(/\?.*/s, ""));
+    return this.#called(name.replace(/\.[cm]?js$/, ""));
+  }
+
+  /** Every template, for a framework that finds them by convention. */
+  templates(): Node[] {
+    return [...this.#byName.values()].flat().filter((path) => /(^|\/)templates\//.test(path))
+      .map((path) => this.#nodeOf(path));
+  }
+
+  /** The node of a document that code or another document names. */
+  find(path: string): Node | undefined {
+    return this.#nodes.get(path);
+  }
+
+  /** Reads each document that has been named, and those that it names in turn. */
+  link(): void {
+    const { nodes, dynamic, strays, graph } = this.builder;
+    // The map grows while it is walked.
+    for (const [path, node] of this.#nodes) {
+      const text = (graph.index.text(path) ?? "").slice(0, MAX_CHARACTERS);
+      const link = (to: Node) => nodes.web.link(node, to, { deferred: true });
+      dynamic.linkWords(node, text);
+      for (const name of new Set(text.match(FILE_NAME))) this.#called(name).forEach(link);
+      if (!this.#programs.has(path)) continue;
+      for (const word of wordsIn(text)) {
+        // A component can be used by its tag, with no import.
+        this.#called(word).forEach(link);
+        if (this.builder.isDefined(word)) link(nodes.global(word));
+      }
+      for (const [, script, python] of text.matchAll(IMPORT)) {
+        const files = strays.filesLike(script ?? python, script === undefined);
+        for (const file of files) link(nodes.module(file));
+      }
+    }
+  }
+
+  #called(name: string): Node[] {
+    return (this.#byName.get(name) ?? []).map((path) => this.#nodeOf(path));
+  }
+
+  #nodeOf(path: string): Node {
+    let node = this.#nodes.get(path);
+    if (!node) this.#nodes.set(path, node = this.builder.nodes.web.node(path));
+    return node;
+  }
+}
+
+/** Files that import source and call it. */
+const PROGRAM = /\.(vue|svelte|astro|marko|mdx|gjs|gts|coffee|pyx|pxd|pxi|ipynb)$/;
+
+/** Files whose words can be the names of members, functions, programs or other such files. */
+const NAMES_CODE = new RegExp(
+  String
+    .raw`\.(html?|xml|txt|jinja2?|j2|tmpl|tpl|mako|hbs|handlebars|mustache|ejs|pug|njk|liquid|` +
+    String
+      .raw`s[ac]ss|less|css|graphql|gql|sql|ya?ml|json|toml|ini|cfg|conf|sh|bash|bat|ps1|feature)$`,
+);
+
+const FILE_NAME = /(?<![\w.-])[\w.-]{1,200}\.\w+/g;
+const IMPORT =
+  /(?:from|import|require)[ (]+["']([^"'\n]+)["']|(?:^|")[ \t]*(?:from|c?import) ([\w.]+)/gm;
+
+/** What goes on for longer is data, and its start shows the names that it uses. */
+const MAX_CHARACTERS = 500_000;
+
+function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}

@@ -1,0 +1,92 @@
+/**
+ * What Django, SQLAlchemy and the JavaScript runners load by themselves, with no code to show it.
+ * @module
+ */
+
+import { posix } from "node:path";
+import type { Graph } from "../../graph/graph.ts";
+import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { sourceAt } from "../../typescript/tests/files.ts";
+import type { Builder } from "./builder.ts";
+import { DJANGO_ENTRANCES } from "./conventions.ts";
+import { quotedIn } from "./text.ts";
+
+/** Whether any file imports one of these packages. */
+export function usesPackage({ index }: Graph, name: RegExp): boolean {
+  return index.files.some((path) => index.importsOf(path).some((one) => name.test(one)));
+}
+
+/** Whether Django reads this file's variables by their names. */
+export function isDjangoSettings({ usesDjango }: Builder, path: string): boolean {
+  return usesDjango && /(^|\/)(\w*settings\w*|settings\/\w+)\.py$/.test(path);
+}
+
+/** A test client reaches every view and command; settings, models and migrations come first. */
+export function linkDjango(builder: Builder, files: readonly SourceFile[]): void {
+  if (!builder.usesDjango) return;
+  const { nodes, everyPythonTest } = builder;
+  const { web } = nodes;
+  const entrance = web.node("what Django loads");
+  for (const name of DJANGO_ENTRANCES) web.link(nodes.word(name), entrance, DEFERRED);
+  for (const template of builder.documents.templates()) web.link(entrance, template);
+  for (const file of files) {
+    const { path } = file;
+    if (!file.isPython || builder.isLoadedByRunner(path)) continue;
+    if (isDjangoSettings(builder, path)) {
+      web.link(everyPythonTest, nodes.imported(path));
+      for (const [name, variable] of file.module.members) {
+        web.link(nodes.member(name), nodes.variable(variable), DEFERRED);
+      }
+    }
+    if (/(^|\/)(apps|models|models\/__init__)\.py$/.test(path)) {
+      web.link(everyPythonTest, nodes.imported(path));
+    }
+    if (/(^|\/)(apps|migrations\/\w+)\.py$/.test(path)) {
+      web.link(everyPythonTest, nodes.module(path));
+    }
+    const isFound = nodes.program.importersOf(path).length === 0 ||
+      /(^|\/)(urls|admin|templatetags\/\w+|commands\/\w+)\.py$/.test(path);
+    if (isFound && !builder.dynamic.isProgram(file)) web.link(entrance, nodes.module(path));
+  }
+}
+
+/** An ORM keeps every model that was imported: it makes their tables, and finds them by name. */
+export function linkModels(builder: Builder, classes: readonly Definition[]): void {
+  if (!usesPackage(builder.graph, /^(\w*sqlalchemy|sqlmodel|django|peewee|tortoise)\b/)) return;
+  const { nodes } = builder;
+  const models = classes.filter((cls) => cls.file.isPython && builder.classes.isDeclarative(cls));
+  for (const model of models) {
+    const options = { when: nodes.imported(model.file.path), deferred: true };
+    const { name } = model.fact;
+    // Django gives the other end of a relation a member such as `order_set`.
+    const related = nodes.web.find(`.${name.toLowerCase()}_set`);
+    for (
+      const from of [nodes.word(name), nodes.member("create_all"), ...related ? [related] : []]
+    ) {
+      nodes.web.link(from, nodes.value(model), options);
+    }
+  }
+}
+
+/** A transformer, an environment or a stub that only the runner's config names. */
+export function linkRunnerPlugins(builder: Builder): void {
+  const { nodes, graph: { index }, everyScriptTest } = builder;
+  for (const config of index.snapshot.list().paths.filter((path) => RUNNER_CONFIG.test(path))) {
+    const values = [...(index.text(config) ?? "").matchAll(PLUGIN_SETTING)];
+    for (const quoted of values.flatMap(([, value]) => quotedIn(value))) {
+      const written = quoted.slice(1, -1).replace("<rootDir>", ".");
+      const path = sourceAt(index.snapshot, posix.join(posix.dirname(config), written));
+      const isPlugin = path && index.files.includes(path) &&
+        nodes.program.importersOf(path).length === 0;
+      if (isPlugin) nodes.web.link(everyScriptTest, nodes.module(path));
+    }
+  }
+}
+
+const DEFERRED = { deferred: true };
+const RUNNER_CONFIG = /(^|\/)(package\.json|(jest|vitest)\.config\.\w+)$/;
+const PLUGIN_SETTING = new RegExp(
+  "\\b(?:transform|(?:testE|e)nvironment|resolver|snapshotSerializers|(?:testR|r)unner|" +
+    String.raw`moduleNameMapper|alias)["']?\s*:\s*(\{[^}]*\}|\[[^\]]*\]|[^,\n]*)`,
+  "g",
+);

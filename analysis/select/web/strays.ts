@@ -1,0 +1,77 @@
+/**
+ * Imports that lead to no source file, and yet may mean one: an alias that only a bundler's config
+ * explains, a module that several files could be, a component. Any file of that name is taken.
+ * @module
+ */
+
+import { isBuiltin } from "node:module";
+import { posix } from "node:path";
+import type { ImportExpr } from "../../collect/facts.ts";
+import { isNameless } from "../../resolve/declarations.ts";
+import { memo } from "../../resolve/maps.ts";
+import type { SourceFile } from "../../resolve/source_file.ts";
+import type { Builder } from "./builder.ts";
+import type { Node } from "./web.ts";
+
+export class Strays {
+  readonly #nodes = new Map<ImportExpr, Node>();
+  #byName: Map<string, string[]> | undefined;
+  #manifests: string | undefined;
+  readonly #declared = new Map<string, boolean>();
+
+  constructor(private readonly builder: Builder) {}
+
+  /** What the use of an imported name may reach. Undefined where the import is sound. */
+  nodeFor(expr: ImportExpr): Node | undefined {
+    return this.#nodes.get(expr);
+  }
+
+  /** Finds the stray imports of a file. It comes before the file's mentions. */
+  link(file: SourceFile): void {
+    const { nodes, documents } = this.builder;
+    for (const expr of file.exprs) {
+      if (expr.kind !== "import") continue;
+      const { kind } = nodes.program.resolveModule(file, expr.module);
+      const isStray = kind === "missing" ||
+        (kind === "external" && !file.isPython && !this.#isLibrary(expr.module));
+      // `from package import compiled` names a module too.
+      const specifiers = file.isPython && expr.name ? [expr.module, expr.name] : [expr.module];
+      const unparsed = specifiers.slice(kind === "file" ? 1 : 0)
+        .flatMap((specifier) => documents.imported(specifier, file.isPython));
+      if (!isStray && unparsed.length === 0) continue;
+
+      const node = nodes.web.node();
+      this.#nodes.set(expr, node);
+      for (const document of unparsed) nodes.web.link(node, document);
+      if (!isStray) continue;
+      const isWhole = expr.name === "" || isNameless(expr.name);
+      if (!isWhole) nodes.web.link(node, nodes.global(expr.name));
+      for (const path of this.filesLike(expr.module, file.isPython)) {
+        nodes.web.link(nodes.imported(file.path), nodes.imported(path), { deferred: true });
+        if (isWhole) nodes.web.link(node, nodes.module(path));
+      }
+    }
+  }
+
+  /** The source files that a specifier could mean, by its last part alone. */
+  filesLike(specifier: string, isPython: boolean): string[] {
+    this.#byName ??= Map.groupBy(this.builder.graph.index.files, moduleNameOf);
+    const last = isPython ? specifier.split(".").at(-1)! : moduleNameOf(specifier);
+    return (this.#byName.get(last) ?? []).filter((path) => path.endsWith(".py") === isPython);
+  }
+
+  #isLibrary(specifier: string): boolean {
+    if (isBuiltin(specifier) || /^\w+:|^\./.test(specifier)) return true;
+    const { index } = this.builder.graph;
+    const manifests = this.#manifests ??= index.snapshot.list().paths
+      .filter((path) => /(^|\/)(package\.json|deno\.jsonc?)$/.test(path))
+      .map((path) => index.text(path)).join("\n");
+    const name = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+    return memo(this.#declared, name, () => manifests.includes(`"${name}":`));
+  }
+}
+
+function moduleNameOf(path: string): string {
+  const { name, dir } = posix.parse(path.replace(/(?<!\.[cm]?[jt]sx?|\.py)$/, ".js"));
+  return /^(__init__|index)$/.test(name) ? posix.basename(dir) : name;
+}
