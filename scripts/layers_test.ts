@@ -31,6 +31,11 @@ Deno.test("analysis and gate start no process", () => {
   assert.deepEqual(starters.map(({ name }) => name), []);
 });
 
+Deno.test("no module declares with `using`, whose disposal the minifier may drop", () => {
+  const users = modules.filter(({ source }) => /^\s*(await )?using \w/m.test(source));
+  assert.deepEqual(users.map(({ name }) => name), []);
+});
+
 Deno.test("one file knows the argument library", () => {
   const users = modules.filter(({ imports }) => imports.includes("commander"));
   assert.deepEqual(users.map(({ name }) => name), ["cli/arguments.ts"]);
