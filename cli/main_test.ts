@@ -19,6 +19,9 @@ Deno.test("impact reads well, from any folder of the checkout", async () => {
     3  shop.cart.total (1 hop)  return rate()
 tests that reach it:
   test_cart.py::test_total
+imports:
+  shop/cart.py
+    1  from shop.tax import rate
 `,
     stderr: "",
   });

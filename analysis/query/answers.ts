@@ -38,16 +38,20 @@ export interface PathArguments {
   readonly target: string;
 }
 
-/** A line of source that has to do with a symbol. */
-export interface Located {
-  /** The id of the symbol at the other end. */
-  readonly symbol: string;
-  /** The file in which the line stands. */
+/** A line of source. */
+export interface Line {
+  /** The file in which it stands. */
   readonly file: string;
   /** Its number, from 1. */
   readonly line: number;
   /** Its text, trimmed and bounded. */
   readonly code: string;
+}
+
+/** A line of source that has to do with a symbol. */
+export interface Located extends Line {
+  /** The id of the symbol at the other end. */
+  readonly symbol: string;
 }
 
 /** A call whose target is known. */
@@ -148,20 +152,36 @@ export interface ImpactSite extends Site {
   readonly hops: number;
 }
 
+/** A test's own call of the symbol. */
+export interface TestCall extends Line {
+  /** Left out where it is `exact`. */
+  readonly certainty?: "possible";
+}
+
 /** Everything that reaches a symbol. */
 export interface ImpactAnswer extends Subject, Caveats, Paged {
   /** The callers that are not tests, nearest first, grouped by file. */
   readonly files: readonly { readonly file: string; readonly callers: readonly ImpactSite[] }[];
   /** The ids of the tests that reach it, nearest first. */
   readonly tests: readonly string[];
+  /** The lines at which tests call it directly. */
+  readonly test_calls?: readonly TestCall[];
+  /** The lines at which it calls itself. */
+  readonly recursive_calls?: readonly Line[];
   /** Unresolved calls of the symbol's name. */
   readonly possible_missed_callers: readonly UnresolvedSite[];
   /** The entry points among the symbol and its callers. */
   readonly entry_points?: readonly EntryPointSite[];
-  /** The ids of the methods that override or implement it. */
-  readonly overridden_by?: readonly string[];
+  /** The members of bases and interfaces that it replaces, at their definitions. */
+  readonly overrides?: readonly Located[];
+  /** The members that override or implement it, at their definitions. */
+  readonly overridden_by?: readonly Located[];
+  /** The lines that name one of `overridden_by`, and not the symbol itself. */
+  readonly override_uses?: readonly Line[];
   /** Uses of the symbol itself that are neither calls nor imports. */
   readonly references?: readonly ReferenceSite[];
+  /** The lines that import or export it. */
+  readonly imports?: readonly Line[];
   /** Whether `limit` or `offset` left anything out. */
   readonly truncated: boolean;
   /** How many callers are not listed. */
@@ -170,14 +190,26 @@ export interface ImpactAnswer extends Subject, Caveats, Paged {
   readonly omitted_tests: number;
   /** How many `possible_missed_callers` are not listed. */
   readonly omitted_possible_missed_callers?: number;
+  /** How many `test_calls` are not listed. */
+  readonly omitted_test_calls?: number;
+  /** How many `recursive_calls` are not listed. */
+  readonly omitted_recursive_calls?: number;
+  /** How many `overrides` are not listed. */
+  readonly omitted_overrides?: number;
   /** How many of `overridden_by` are not listed. */
   readonly omitted_overridden_by?: number;
+  /** How many `override_uses` are not listed. */
+  readonly omitted_override_uses?: number;
+  /** How many `imports` are not listed. */
+  readonly omitted_imports?: number;
   /** How many `entry_points` are not listed. */
   readonly omitted_entry_points?: number;
   /** How many `references` are not listed. */
   readonly omitted_references?: number;
   /** Whether more callers lie beyond `depth`. */
   readonly depth_reached: boolean;
+  /** Given where `tests` is empty, though the search stopped at `depth`. */
+  readonly note?: string;
 }
 
 /** The shortest chain of calls from one symbol to another. */

@@ -4,16 +4,25 @@
  */
 
 import type { Graph } from "../graph/graph.ts";
-import type { ImpactAnswer, ImpactArguments } from "./answers.ts";
+import type { CodeSymbol, Mention } from "../graph/model.ts";
+import type { ImpactAnswer, ImpactArguments, Line, Located, TestCall } from "./answers.ts";
 import { caveatsOf } from "./caveats.ts";
 import { entryPointsAmong } from "./entry_points.ts";
 import { findSymbol } from "./find_symbol.ts";
-import { calledName, doubtsAbout, isPlumbing, letsEscape, referencesTo } from "./incoming.ts";
+import {
+  calledName,
+  callsTo,
+  doubtsAbout,
+  isPlumbing,
+  letsEscape,
+  referencesTo,
+} from "./incoming.ts";
+import { kinOf } from "./overrides.ts";
 import { Page, unlessEmpty, wholeNumber } from "./page.ts";
 import { type Hop, isData, reachOf } from "./reach.ts";
 import {
+  codeAt,
   distinctBy,
-  distinctDoubts,
   lineKey,
   referenceSiteOf,
   siteOf,
@@ -22,7 +31,10 @@ import {
 } from "./sites.ts";
 import { isTest, testsRunning } from "./tests.ts";
 
-/** A symbol's transitive callers, and apart from them the tests and entry points that reach it. */
+/**
+ * A symbol's transitive callers, and apart from them the tests and entry points that reach it. At
+ * any depth it holds the lines of code elsewhere that a new name or signature would have to change.
+ */
 export function impact(graph: Graph, args: ImpactArguments): ImpactAnswer {
   const page = new Page<ListName>(args);
   const depth = wholeNumber("depth", args.depth ?? DEFAULT_DEPTH, 1);
@@ -31,34 +43,48 @@ export function impact(graph: Graph, args: ImpactArguments): ImpactAnswer {
   const reached = [...new Set([...starts, ...hops.map(({ from }) => from.within)])];
   const calls = hops.filter(({ from }) => !isTest(graph, from.within));
   const tests = distinctBy(reached.flatMap((each) => testsRunning(graph, each)), ({ id }) => id);
-  const doubts = distinctDoubts(starts.flatMap((start) => doubtsAbout(graph, start)));
+  const doubts = distinctBy(
+    starts.flatMap((start) => doubtsAbout(graph, start)),
+    (site) => `${site.name} ${lineKey(site)}`,
+  );
   const entryPoints = entryPointsAmong(graph, reached, calls.map(({ from }) => from));
-  const overrides = symbol.kind === "method" ? graph.overridesOf(symbol) : [];
-  const listed = new Set(calls.filter(({ hops }) => hops === 1).map(({ from }) => lineKey(from)));
-  const references = isData(symbol)
+  const direct = hops.filter(({ hops }) => hops === 1);
+  // Tests call so much of a whole file that their lines would crowd out its other callers.
+  const testCalls = symbol.kind === "module"
     ? []
-    : referencesTo(graph, symbol).filter((use) => !isPlumbing(use) && !listed.has(lineKey(use)));
+    : direct.filter(({ from }) => isTest(graph, from.within));
+  const unlisted = eachLineOnce(direct.map(({ from }) => from));
+  const recursion = unlisted(
+    callsTo(graph, symbol).map(({ from }) => from).filter(({ within }) => within === symbol),
+  );
+  const uses = referencesTo(graph, symbol);
+  const references = unlisted(uses.filter((use) => !isPlumbing(use) && !isData(symbol)));
+  const kin = kinOf(graph, symbol);
+  const list = <Name extends ListName, Entry extends { readonly path: string }, Shown>(
+    name: Name,
+    entries: readonly Entry[],
+    show: (graph: Graph, entry: Entry) => Shown,
+  ) => unlessEmpty(name, page.take(name, entries).map((entry) => show(graph, entry)));
   return {
     ...subjectOf(symbol),
     files: byFile(graph, page.take("callers", calls)),
     tests: page.take("tests", tests).map(({ id }) => id),
+    ...list("test_calls", testCalls, testCallOf),
+    ...list("recursive_calls", recursion, lineOf),
     possible_missed_callers: page.take("possible_missed_callers", doubts)
       .map((site) => unresolvedSiteOf(graph, site)),
-    ...unlessEmpty("entry_points", page.take("entry_points", entryPoints).map(({ site }) => site)),
-    ...unlessEmpty(
-      "overridden_by",
-      page.take("overridden_by", overrides)
-        .map(({ id }) => id),
-    ),
-    ...unlessEmpty(
-      "references",
-      page.take("references", references).map((use) => referenceSiteOf(graph, use)),
-    ),
+    ...list("entry_points", entryPoints, (_, { site }) => site),
+    ...list("overrides", kin.above, definitionOf),
+    ...list("overridden_by", kin.below, definitionOf),
+    ...list("override_uses", unlisted(kin.uses), lineOf),
+    ...list("references", references, referenceSiteOf),
+    ...list("imports", unlisted(uses.filter(isPlumbing)), lineOf),
     truncated: false,
     omitted_callers: 0,
     omitted_tests: 0,
     ...page.counts(),
     depth_reached: hasMore,
+    ...hasMore && tests.length === 0 && { note: TESTS_LIE_DEEPER },
     ...caveatsOf(graph, {
       names: reached.filter((each) => !isTest(graph, each)).map(calledName),
       peer: symbol.path,
@@ -71,13 +97,40 @@ export function impact(graph: Graph, args: ImpactArguments): ImpactAnswer {
 
 const DEFAULT_DEPTH = 5;
 
+/** An empty list alone reads as "nothing tests this". */
+const TESTS_LIE_DEEPER = "Tests may reach it beyond this depth";
+
 type ListName =
   | "callers"
   | "tests"
+  | "test_calls"
+  | "recursive_calls"
   | "possible_missed_callers"
   | "entry_points"
+  | "overrides"
   | "overridden_by"
-  | "references";
+  | "override_uses"
+  | "references"
+  | "imports";
+
+/** A filter that lets a line through once, over all its calls, and never one of `listed`. */
+function eachLineOnce(listed: readonly Mention[]) {
+  const seen = new Set(listed.map(lineKey));
+  return <Use extends Mention>(uses: readonly Use[]): Use[] =>
+    uses.filter((use) => !seen.has(lineKey(use)) && seen.add(lineKey(use)));
+}
+
+function lineOf(graph: Graph, mention: Mention): Line {
+  return { file: mention.path, line: mention.line, code: codeAt(graph, mention) };
+}
+
+function testCallOf(graph: Graph, { from, certainty }: Hop): TestCall {
+  return { ...lineOf(graph, from), ...certainty === "possible" && { certainty } };
+}
+
+function definitionOf(graph: Graph, { id, path, line, fact: { at } }: CodeSymbol): Located {
+  return { symbol: id, file: path, line, code: codeAt(graph, { path, at }) };
+}
 
 /** Keeps the order: the file with the nearest caller comes first. */
 function byFile(graph: Graph, calls: readonly Hop[]): ImpactAnswer["files"] {

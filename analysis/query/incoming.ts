@@ -14,13 +14,21 @@ export function callsTo(graph: Graph, symbol: CodeSymbol): Link[] {
   return distinctBy(links, ({ from }) => lineKey(from));
 }
 
-/** The unresolved calls that go by one of the symbol's names, and have no edge to it. */
+/**
+ * The unresolved calls that go by one of the symbol's names, and have no edge to it. A common name
+ * has hundreds, so those in files that know its class come first, and are the last to be cut.
+ */
 export function doubtsAbout(graph: Graph, symbol: CodeSymbol): CallSite[] {
   const named = isConstructor(symbol) ? [symbol, symbol.parent!] : [symbol];
   const sites = named.flatMap((each) => graph.doubtsAbout(each));
-  return distinctDoubts(
-    sites.filter(({ edges }) => edges.every(({ callee }) => callee !== symbol)),
-  );
+  if (sites.length === 0) return [];
+  const near = new Set([
+    symbol.path,
+    ...graph.edgesTo(symbol).map(({ site }) => site.path),
+    ...symbol.parent?.kind === "class" ? graph.program.pathsWith(symbol.parent.name) : [],
+  ]);
+  return distinctDoubts(sites.filter(({ edges }) => edges.every(({ callee }) => callee !== symbol)))
+    .sort((a, b) => Number(near.has(b.path)) - Number(near.has(a.path)));
 }
 
 /** One reference for each line and kind. Imports come last, as they say the least. */

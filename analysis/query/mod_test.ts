@@ -95,7 +95,67 @@ Deno.test("impact lists callers by distance, and tests apart from their helpers"
   const near = impact(shop, { symbol: "tax", depth: 2, limit: 3 });
   assert.partialDeepStrictEqual(near, { truncated: true, omitted_callers: 1, depth_reached: true });
   assert.equal(impact(shop, { symbol: "tax", depth: 4 }).depth_reached, false);
-  assert.deepEqual(impact(shop, { symbol: "Cart.total" }).overridden_by, ["shop.cart.Big.total"]);
+});
+
+Deno.test("impact holds every line that a method's rename must change, each once", async () => {
+  const graph = await graphOf({
+    "rules.py": `class Rule:
+    def __init__(self): ...
+    def rate(self): ...
+    def tax(self): return self.rate()
+class Swiss(Rule):
+    def __init__(self): ...
+    def rate(self): ...
+class Hotel(Swiss):
+    def rate(self): return super().rate()
+class Fee:
+    def rate(self): ...
+later = Swiss().rate
+Fee().rate()
+`,
+    "test_rules.py": "from rules import Rule\ndef test_rate():\n    assert Rule().rate()\n",
+  });
+  const answer = impact(graph, { symbol: "Rule.rate", depth: 1 });
+  assert.deepEqual(places(answer.files[0].callers), ["rules.Rule.tax:4"]);
+  assert.deepEqual(answer.test_calls, [
+    { file: "test_rules.py", line: 3, code: "assert Rule().rate()" },
+  ]);
+  assert.deepEqual(places(answer.overridden_by), ["rules.Swiss.rate:7", "rules.Hotel.rate:9"]);
+  assert.deepEqual(answer.override_uses.map(({ line }) => line), [9, 12]);
+  assert.deepEqual(places(impact(graph, { symbol: "Swiss.rate" }).overrides), [
+    "rules.Rule.rate:3",
+  ]);
+  assert.equal(impact(graph, { symbol: "Rule.__init__" }).overridden_by, undefined);
+  assert.equal(impact(graph, { symbol: "Rule.rate", limit: 1 }).omitted_override_uses, 1);
+});
+
+Deno.test("impact gives the imports, and says when tests may lie deeper", () => {
+  const near = impact(shop, { symbol: "tax", depth: 1 });
+  assert.deepEqual(near.imports, [
+    { file: "shop/cart.py", line: 1, code: "from shop.tax import tax as vat" },
+  ]);
+  assert.match(near.note, /beyond this depth/);
+  assert.equal(impact(shop, { symbol: "tax" }).note, undefined);
+});
+
+Deno.test("impact gives a function's calls of itself, apart from its callers", async () => {
+  const graph = await graphOf({ "a.py": "def walk(node):\n    walk(node.left)\n" });
+  const { files, recursive_calls } = impact(graph, { symbol: "walk" });
+  assert.deepEqual([files, recursive_calls], [[], [{
+    file: "a.py",
+    line: 2,
+    code: "walk(node.left)",
+  }]]);
+});
+
+Deno.test("doubts in files that know the class come first", async () => {
+  const graph = await graphOf({
+    "a.py": "def f(names):\n    names.get()\n",
+    "store.py": "class Store:\n    def get(self): ...\n",
+    "z.py": "from store import Store\ndef g(store):\n    store.get()\n",
+  });
+  const doubts = impact(graph, { symbol: "Store.get" }).possible_missed_callers;
+  assert.deepEqual(places(doubts), ["z.g:3", "a.f:2"]);
 });
 
 Deno.test("impact follows a constant through its readers, and a file through its symbols", () => {

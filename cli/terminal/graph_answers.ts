@@ -11,17 +11,28 @@ import type {
   EntryPointSite,
   ExplainAnswer,
   ImpactAnswer,
-  Located,
+  Line,
   Paged,
   PathAnswer,
   ReferenceSite,
   Site,
   Subject,
+  TestCall,
   UnresolvedSite,
 } from "@ripple/analysis/query";
 import { count, type Style } from "./style.ts";
 
 type Lines = Generator<string>;
+
+/** The titles of the lists of lines that only `impact` has. */
+const LINE_LISTS = [
+  ["test_calls", "calls in tests"],
+  ["recursive_calls", "calls of itself"],
+  ["overrides", "overrides"],
+  ["overridden_by", "overridden by"],
+  ["override_uses", "uses of those"],
+  ["imports", "imports"],
+] as const;
 
 /** How many skipped paths or parse errors `index` prints; `--json` has them all. */
 const MOST_NOTICES = 20;
@@ -29,12 +40,21 @@ const MOST_NOTICES = 20;
 export function* impact(answer: ImpactAnswer, style: Style): Lines {
   const sites = answer.files.flatMap((file) => file.callers);
   const tests = answer.tests.length + answer.omitted_tests;
-  const callers = count(sites.length + answer.omitted_callers, "call site");
+  const inTests = (answer.test_calls?.length ?? 0) + (answer.omitted_test_calls ?? 0);
+  const callers = count(sites.length + answer.omitted_callers + inTests, "call site");
   yield headline("impact of", answer, `${callers}, ${count(tests, "test")}`, style);
   yield* byFile(sites, style, (site) => [count(site.hops, "hop"), ...doubtOf(site, style)]);
   yield* more(answer.omitted_callers, "caller", style);
   if (answer.depth_reached) yield style.dim("  ... more callers lie deeper; raise --depth");
   yield* section("tests that reach it", indented(answer.tests), answer.omitted_tests, style);
+  for (const [name, title] of LINE_LISTS) {
+    const lines = byFile<TestCall>(
+      answer[name] ?? [],
+      style,
+      ({ certainty }) => certainty ? [style.doubt(certainty)] : [],
+    );
+    yield* section(title, lines, answer[`omitted_${name}`], style);
+  }
   yield* surroundings(answer, style);
 }
 
@@ -116,14 +136,6 @@ function* surroundings(answer: CallersAnswer | ImpactAnswer, style: Style): Line
   const entries = answer.entry_points ?? [];
   const omitted = "omitted_entry_points" in answer ? answer.omitted_entry_points : 0;
   yield* section("entry points", indented(entries.map(entryPoint)), omitted, style);
-  if ("overridden_by" in answer) {
-    yield* section(
-      "overridden by",
-      indented(answer.overridden_by ?? []),
-      answer.omitted_overridden_by,
-      style,
-    );
-  }
   const uses = byFile<ReferenceSite>(answer.references ?? [], style, (site) => [site.kind]);
   yield* section("other uses", uses, answer.omitted_references, style);
   yield* caveats(answer, style);
@@ -142,7 +154,7 @@ function doubtOf(site: Site, style: Style): string[] {
 }
 
 /** Each file once, then a line for each of its sites: number, symbol, notes and source. */
-function* byFile<Each extends Located>(
+function* byFile<Each extends Line & { readonly symbol?: string }>(
   sites: readonly Each[],
   style: Style,
   notesOn: (site: Each) => string[],
@@ -152,9 +164,10 @@ function* byFile<Each extends Located>(
     yield `  ${style.path(file)}`;
     for (const site of group) {
       const notes = notesOn(site);
-      const name = site.symbol.replace(`${file}::`, "");
-      const label = notes.length > 0 ? `${name} (${notes.join(", ")})` : name;
-      yield `    ${String(site.line).padStart(width)}  ${label}  ${style.dim(site.code)}`;
+      const name = site.symbol?.replace(`${file}::`, "");
+      const label = [name, notes.length > 0 && `(${notes.join(", ")})`].filter(Boolean).join(" ");
+      const number = `    ${String(site.line).padStart(width)}`;
+      yield [number, label, style.dim(site.code)].filter(Boolean).join("  ");
     }
   }
 }

@@ -23,7 +23,7 @@ export const operations: readonly Operation[] = [
     input: (z) =>
       z.object({
         symbol: z.string().describe("name, Class.method, full id or file:line"),
-        depth: z.int().min(1).optional().describe("default 5"),
+        depth: z.int().min(1).optional().describe("default 5; 1 for a rename or new signature"),
         ...pageFields(z),
       }),
     output: (z) =>
@@ -109,6 +109,20 @@ export const operations: readonly Operation[] = [
     }),
   }),
   defineOperation({
+    name: "graph_jsonl",
+    profile: "graph",
+    input: part,
+    async run(input, { repository, output }) {
+      const batch: string[] = [];
+      const flush = () => output(batch.splice(0).join(""));
+      for (const line of (await queries()).graphLines(await repository.graph(), input)) {
+        if (batch.push(`${JSON.stringify(line)}\n`) === LINES_AT_ONCE) flush();
+      }
+      flush();
+      return {};
+    },
+  }),
+  defineOperation({
     name: "picture",
     profile: "graph",
     input: part,
@@ -116,6 +130,8 @@ export const operations: readonly Operation[] = [
       (await queries()).picture(await repository.graph(), input),
   }),
 ];
+
+const LINES_AT_ONCE = 2000;
 
 function queries() {
   return import("@ripple/analysis/query");

@@ -1,0 +1,40 @@
+/**
+ * What shares a method's name and signature, and so changes with it though it never calls it.
+ * @module
+ */
+
+import type { Graph } from "../graph/graph.ts";
+import type { CodeSymbol, Mention } from "../graph/model.ts";
+import { byPlace } from "../graph/order.ts";
+import { isConstructor } from "./incoming.ts";
+
+export interface Kin {
+  /** The members of bases and interfaces that it replaces. */
+  readonly above: readonly CodeSymbol[];
+  /** The members that replace it. */
+  readonly below: readonly CodeSymbol[];
+  /** The places that name one of `below`. */
+  readonly uses: readonly Mention[];
+}
+
+/** A constructor has none: each class chooses its own signature. */
+export function kinOf(graph: Graph, symbol: CodeSymbol): Kin {
+  if (isConstructor(symbol) || symbol.kind === "class") return { above: [], below: [], uses: [] };
+  const below = graph.overridesOf(symbol);
+  const uses = below.length > 0 ? placesNaming(graph, symbol, new Set(below)) : [];
+  return { above: graph.overriddenBy(symbol), below, uses };
+}
+
+/** One pass over the name's mentions, since a search for each of hundreds of overrides is slow. */
+function placesNaming(graph: Graph, base: CodeSymbol, wanted: ReadonlySet<CodeSymbol>): Mention[] {
+  const uses = graph.namedUses(true);
+  return uses.mentionsOf(base).flatMap(([file, exprId]): Mention | [] => {
+    const expr = file.exprs[exprId];
+    if (expr.kind !== "member" && expr.kind !== "string") return [];
+    const meant = uses.siteNaming(file, exprId)?.edges.map(({ callee }) => callee) ??
+      uses.referents(file, exprId);
+    if (!meant.some((symbol) => wanted.has(symbol))) return [];
+    const { line, at, owner } = expr;
+    return { within: graph.symbolAt(file.path, owner), path: file.path, line, at, exprId, expr };
+  }).sort(byPlace);
+}
