@@ -149,6 +149,8 @@ export const WHOLE_EXPORT = "export=";
 export const CALL_SIGNATURE = "()";
 export const CONSTRUCT_SIGNATURE = "new()";
 export const INDEX_SIGNATURE = "[]";
+/** Holds a JavaScript module's `declare global` and `declare module` blocks; first, a script itself. */
+export const AMBIENT_BLOCKS = "declare{}";
 
 /**
  * A type and a value of one name share a variable. A TypeScript export is a `member` variable whose

@@ -5,6 +5,7 @@
  */
 
 import { type ExprId, type NameExpr, NONE, WHOLE_EXPORT } from "../collect/facts.ts";
+import { Ambient } from "./ambient.ts";
 import { isNamed, isNarrowing } from "./children.ts";
 import type { Export, Module } from "./exports.ts";
 import { Key } from "./keys.ts";
@@ -20,7 +21,11 @@ export class Declarations {
   readonly #links = new Map<SourceFile, Links>();
   readonly #aliases = new Map<Definition, ReadonlySet<string>>();
 
-  constructor(private readonly program: Program) {}
+  readonly ambient: Ambient;
+
+  constructor(private readonly program: Program) {
+    this.ambient = new Ambient(program);
+  }
 
   /** What the expression stands for in the end. */
   of(file: SourceFile, id: ExprId): readonly Declaration[] {
@@ -147,8 +152,11 @@ class Walk {
       }
       case "variable":
         return this.#objectMember(owner.variable, name);
-      case "external":
+      case "external": {
+        const declared = this.program.declarations.ambient.moduleMembers(owner.name, name);
+        if (declared.length > 0) return declared.flatMap((variable) => this.#variable(variable));
         return [isNameless(name) ? owner : { kind: "external", name: `${owner.name}.${name}` }];
+      }
       default:
         return [UNKNOWN];
     }
@@ -159,6 +167,10 @@ class Walk {
       // A narrowing changes what is known of a value, not what the name is declared as.
       const isNarrowed = expr.reaching?.some((id) => isNarrowing(file.exprs[id]));
       return this.#variable(file.variable(expr.variable), isNarrowed ? undefined : expr.reaching);
+    }
+    const globals = this.program.declarations.ambient.globals(file, expr.name);
+    if (globals.length > 0) {
+      return globals.flatMap((it) => it.kind === "variable" ? this.#variable(it.variable) : it);
     }
     const starred = this.program.exports.starred(file, expr.name);
     if (starred?.kind === "variable") return this.#variable(starred.variable);

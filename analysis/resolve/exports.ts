@@ -28,7 +28,10 @@ export class Exports {
 
   /** The module that an import names, in the terms of an export. */
   moduleOf(file: SourceFile, specifier: string): Export {
-    return asExport(this.program.resolveModule(file, specifier));
+    const target = this.program.resolveModule(file, specifier);
+    const isDeclared = target.kind === "missing" && !file.isPython &&
+      this.program.declarations.ambient.declaresModule(specifier);
+    return isDeclared ? { kind: "external", name: specifier } : asExport(target);
   }
 
   /** Undefined where the module surely has no such name. */

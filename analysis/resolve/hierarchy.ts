@@ -8,6 +8,7 @@ import { childrenOf, lastName } from "./children.ts";
 import type { Declaration } from "./declarations.ts";
 import { Key } from "./keys.ts";
 import { memo } from "./maps.ts";
+import { classesMadeBy, extendedParameter, isApplied, promisedBases } from "./mixins.ts";
 import type { Program } from "./program.ts";
 import { Definition, type SourceFile } from "./source_file.ts";
 
@@ -28,7 +29,12 @@ export class Hierarchy {
   basesOf(cls: Definition): readonly Base[] {
     return memo(this.#bases, cls, () => {
       const bases = cls.fact.bases.flatMap((id) => this.#resolve(cls.file, id, 0));
-      return [...new Set([...mergedWith(cls), ...bases])].filter((base) => base !== cls);
+      const merged = cls.file.isPython
+        ? []
+        : [...mergedWith(cls), ...this.program.declarations.ambient.augmentationsOf(cls)];
+      const promised = promisedBases(cls).flatMap((id) => this.#resolve(cls.file, id, 0));
+      return [...new Set([...merged, ...promised.filter(isDefinition), ...bases])]
+        .filter((base) => base !== cls);
     });
   }
 
@@ -45,7 +51,10 @@ export class Hierarchy {
       // Two modules' classes can appear to extend each other; C3 would never end on them.
       if (ancestors.includes(cls)) return [...new Set([cls, ...ancestors]), UNKNOWN_BASE];
       const bases = this.basesOf(cls);
-      const orders = bases.map((base) => isDefinition(base) ? this.orderOf(base) : [base]);
+      // What a mixin extends is the class that it was given, which comes next among the bases.
+      const orders = bases.map((base) =>
+        isDefinition(base) && !isApplied(base, cls) ? this.orderOf(base) : [base]
+      );
       return [cls, ...(orders.length === 1 ? orders[0] : merge([...orders, bases]))];
     });
   }
@@ -122,10 +131,18 @@ export class Hierarchy {
         const mixins = file.isPython
           ? []
           : this.program.definitionsOf(file, expr.callee).flatMap(classesMadeBy);
-        // A declared result may promise other members than the class behind it has.
-        const isHidden = mixins.some(({ parent }) => parent!.fact.declared !== NONE);
-        if (isHidden) return [UNKNOWN_BASE, ...mixins, ...given];
-        return [...mixins, ...given, maker && given.length === 0 ? `${maker}()` : UNKNOWN_BASE];
+        if (mixins.length > 0) {
+          const extended = mixins.flatMap((mixin) => {
+            const position = extendedParameter(mixin);
+            if (position === NONE) return [];
+            const argument = expr.arguments[position];
+            return argument?.kind === "positional" ? deeper(argument.value) : UNKNOWN_BASE;
+          });
+          // A declared result may promise other members than the class behind it has.
+          const isHidden = mixins.some(({ parent }) => parent!.fact.declared !== NONE);
+          return [...isHidden ? [UNKNOWN_BASE] : [], ...mixins, ...extended];
+        }
+        return [...given, maker && given.length === 0 ? `${maker}()` : UNKNOWN_BASE];
       }
       default: {
         const declared = this.program.declarationsOf(file, id);
@@ -172,18 +189,6 @@ export const VIEWS: ReadonlySet<string> = new Set([
   "Exclude",
   "Extract",
 ]);
-
-/** The classes that a mixin function defines and returns. */
-function classesMadeBy({ file, fact }: Definition): Definition[] {
-  return fact.returns.flatMap((id) => {
-    const returned = file.exprs[id];
-    const inner = returned.kind === "typed" ? returned.value : id;
-    return [inner, ...file.assignmentsOf(inner)].flatMap((source) => {
-      const expr = file.exprs[source];
-      return expr?.kind === "definition" ? file.definitions[expr.definition] : [];
-    });
-  }).filter(({ isClassLike }) => isClassLike);
-}
 
 /** The interfaces that TypeScript merges into a class of the same name. */
 function mergedWith(cls: Definition): Definition[] {

@@ -49,6 +49,7 @@ export function resultOf(s: Solver, callee: Value, call: Call): Values {
       case "method":
         return outsideResult(s, value, call);
       case "label":
+      case "module":
         return [];
       case "collection":
         return value.shape === "callable" ? s.read(value.parts[0]) : [];

@@ -15,6 +15,7 @@ import type { Solver } from "../solver/solver.ts";
 import type { ClassValue, FunctionValue, InstanceValue, Value, Values } from "../solver/values.ts";
 import { type Definition, definitionsOf, type Variable } from "../source_file.ts";
 import { structuralMembers } from "../types/implementers.ts";
+import { inheritedMethod } from "../types/iterables.ts";
 import { keyedBy } from "../types/keyed.ts";
 import { generatedField } from "./record_fields.ts";
 import { storedOn } from "./stores.ts";
@@ -97,9 +98,17 @@ function lookUp(s: Solver, owner: Owner, name: string): Values {
   const overrides = owner.open && !isPrivate ? overridesOf(s, owner, name, found.variables) : [];
   // A method that a test patches is still the one that the source names.
   const isSettled = found.variables.some((v) => v.fact.annotation !== NONE || isMethod(v));
-  const stored = isSettled ? [] : storedOn(s, owner, name);
+  // What an interface merges into a class is put on its prototype elsewhere.
+  const isMerged = definition.fact.kind === "class" &&
+    found.variables[0]?.owner.fact.kind === "interface";
+  const stored = isMerged
+    ? storedOn(s, owner, name).map((value) => s.make.inRole(value, "implementation"))
+      .filter((value) => "role" in value && value.role)
+    : isSettled
+    ? []
+    : storedOn(s, owner, name);
   const rest = found.variables.length + found.before.length > 0
-    ? outside(s, found)
+    ? inheritedMethod(s, owner, name, found.before) ?? outside(s, found)
     : missing(s, owner, name);
   return [...own, ...overrides, ...stored, ...rest];
 }

@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { ImportExpr } from "../../collect/facts.ts";
+import { type ImportExpr, WHOLE_EXPORT } from "../../collect/facts.ts";
 import { isNameless } from "../declarations.ts";
 import type { Export, Module } from "../exports.ts";
 import { impliedCall } from "../solver/frame.ts";
@@ -41,7 +41,8 @@ export function moduleMember(s: Solver, module: Module, name: string): Values {
   const found = exports.lookup(module, name);
   const missing = [s.make.unknown("unresolved_import")];
   if (module.kind === "folder") return found ? exportValues(s, found) : missing;
-  if (found?.kind === "variable" || found?.kind === "module") return exportValues(s, found);
+  const isOwn = found?.kind === "variable" || found?.kind === "module";
+  if (isOwn && name !== WHOLE_EXPORT) return exportValues(s, found);
 
   const root = s.root(s.program.file(module.path));
   if (root.file.isPython) {

@@ -11,6 +11,7 @@ import type { Values } from "../solver/values.ts";
 import { definitionsOf, type Variable } from "../source_file.ts";
 import { isCallableType, refine, typeOf } from "../types/annotations.ts";
 import { queryOf } from "./evaluate.ts";
+import { globalValues } from "./globals.ts";
 import { exportValues } from "./modules.ts";
 import { isBuiltinName, standIns } from "./outside.ts";
 
@@ -23,6 +24,8 @@ export function nameValues(s: Solver, frame: Frame, expr: NameExpr): Values {
       ? assigned(s, home, variable, expr.reaching)
       : variableValues(s, home, variable);
   }
+  const global = globalValues(s, file, expr.name);
+  if (global) return global;
   const starred = s.program.exports.starred(file, expr.name);
   if (starred?.kind === "variable" || starred?.kind === "module") return exportValues(s, starred);
   if (isBuiltinName(s, file, expr.name)) return [s.make.external(expr.name)];

@@ -6,6 +6,7 @@
 import { lastName } from "../children.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Definition, SourceFile } from "../source_file.ts";
+import { wrappersOf } from "./wrapped.ts";
 
 /** The functions under `@generic.register`. */
 export function dispatchedTo(s: Solver, generic: Definition): Definition[] {
@@ -20,9 +21,10 @@ export function dispatchedTo(s: Solver, generic: Definition): Definition[] {
   );
 }
 
-/** The generic functions with which this one may be registered. */
-export function genericsOf(s: Solver, { file, fact }: Definition): Definition[] {
-  if (!file.isPython) return [];
+/** The generic functions with which this one may be registered, or the variables that wrap it. */
+export function genericsOf(s: Solver, definition: Definition): Definition[] {
+  const { file, fact } = definition;
+  if (!file.isPython) return wrappersOf(s, definition);
   return fact.decorators.flatMap((id) => {
     const register = calledMember(file, id);
     return register?.name === "register" ? s.program.definitionsOf(file, register.object) : [];

@@ -4,7 +4,7 @@
  */
 
 import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
-import { isBuiltinMethod } from "../../typescript/builtins/prototypes.ts";
+import { isBuiltinMethod, SEALED } from "../../typescript/builtins/prototypes.ts";
 import { isNamed, lastName } from "../children.ts";
 import { UNKNOWN_BASE } from "../hierarchy.ts";
 import { givesClass, Key } from "../keys.ts";
@@ -27,6 +27,7 @@ import { type Definition, definitionsOf, type SourceFile } from "../source_file.
 import { dispatchedTo } from "./dispatch.ts";
 import { implicitCallees } from "./implicit.ts";
 import { type Callee, type Outcome, Tally } from "./outcome.ts";
+import { wrappedBy } from "./wrapped.ts";
 
 export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: CallExpr): Outcome {
   const callee = file.exprs[expr.callee];
@@ -69,19 +70,21 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
   return { callees, external: external && (tally.isEmpty || tally.isExternal), doubt };
 }
 
-/** On a `string | Order`, `save()` can only be the order's, since no built-in value has one. */
+/**
+ * On a `string | Order`, `save()` can only be the order's, since no built-in value has one. On a
+ * string alone, the type is wrong or its prototype was added to, and the site is left in doubt.
+ */
 function withoutImpossible(
   file: SourceFile,
   member: string | undefined,
   targets: Target[],
 ): Target[] {
   if (file.isPython || member === undefined || isBuiltinMethod(member)) return targets;
-  const possible = targets.filter(({ value }) =>
+  return targets.filter(({ value }) =>
     value.kind === "method"
       ? isContainer(value.receiver) && value.receiver.shape === "promise"
-      : value.kind !== "external" || value.grade !== "plain"
+      : value.kind !== "external" || value.grade !== "plain" || value.name === SEALED
   );
-  return possible.length > 0 ? possible : targets;
 }
 
 function addTarget(s: Solver, tally: Tally, { value, isIndirect }: Target, via: string): void {
@@ -103,6 +106,15 @@ function addTarget(s: Solver, tally: Tally, { value, isIndirect }: Target, via: 
       });
       for (const variant of dispatchedTo(s, definition)) {
         tally.add({ definition: variant, isNamed: false, via: "dispatch", passesArguments, bound });
+      }
+      for (const inner of wrappedBy(s, definition)) {
+        tally.add({
+          definition: inner,
+          isNamed: false,
+          via: "wrapped",
+          passesArguments: false,
+          bound,
+        });
       }
       return;
     }
@@ -140,7 +152,10 @@ function addConstruction(s: Solver, tally: Tally, cls: ClassValue, passesArgumen
     passes = passesArguments,
   ) => {
     for (const callee of callees) {
-      tally.add({ definition: callee.symbol, isNamed, via, passesArguments: passes, bound });
+      // The function around a class without a name is not what `new` runs.
+      if (callee.symbol !== callee && callee.symbol.isFunction) {
+        tally.addDoubt("anonymous_function");
+      } else tally.add({ definition: callee.symbol, isNamed, via, passesArguments: passes, bound });
     }
   };
   add(own.length > 0 ? own : [definition], !role, role ?? "constructor");

@@ -4,8 +4,11 @@
  * @module
  */
 
+import { isGlobalObject } from "../../typescript/builtins/host.ts";
 import { Key } from "../keys.ts";
 import { classMember } from "../rules/class_members.ts";
+import { globalValues } from "../rules/globals.ts";
+import { variableValues } from "../rules/variables.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Values } from "../solver/values.ts";
 import type { Definition, SourceFile } from "../source_file.ts";
@@ -18,8 +21,20 @@ export function augmentedMember(
   name: string,
 ): Values | undefined {
   const { program } = s;
-  const typeName = type === "window" ? "Window" : type.slice(type.lastIndexOf(".") + 1);
-  if (peer.isPython || !typeName) return undefined;
+  if (peer.isPython || !type || program.pathsWith(Key.member(name)).size === 0) return undefined;
+  const exported = program.declarations.ambient.moduleMembers(type, name);
+  if (exported.length > 0) return exported.flatMap((it) => variableValues(s, s.root(it.file), it));
+  const declared = declaredMember(s, type === "window" ? "Window" : type, name);
+  const global = isGlobalObject(type) ? globalValues(s, peer, name) : undefined;
+  if (!declared) return global;
+  // The declaration is what the source names, and the global is what stands behind it.
+  const behind = global?.filter(({ kind }) => kind === "function") ?? [];
+  return [...declared, ...behind.map((value) => s.make.inRole(value, "implementation"))];
+}
+
+function declaredMember(s: Solver, type: string, name: string): Values | undefined {
+  const { program } = s;
+  const typeName = type.slice(type.lastIndexOf(".") + 1);
   const declarations = [...program.pathsWith(Key.symbol(typeName))]
     .filter((path) => program.pathsWith(Key.member(name)).has(path))
     .flatMap((path) => program.file(path).definitions)

@@ -33,6 +33,8 @@ import { isContainer } from "../../resolve/solver/values.ts";
 import type { Definition } from "../../resolve/source_file.ts";
 import { typeOf, writtenContainer, writtenType } from "../../resolve/types/annotations.ts";
 import { narrowedTo, predicateOf } from "../../resolve/types/guards.ts";
+import { isHostGlobal } from "./host.ts";
+import { SEALED } from "./prototypes.ts";
 import { REACT_CONTAINERS, REACT_FUNCTIONS } from "./react.ts";
 
 const first = argument(0);
@@ -85,14 +87,8 @@ const injected: Model = ({ s, call: { frame, written } }) => {
   return isClass ? [] : [s.make.result];
 };
 
-const HOST_GLOBALS = new Set(
-  `window document navigator location history localStorage sessionStorage alert require module exports
-  process Buffer global describe it test expect suite before after beforeEach afterEach beforeAll
-  afterAll jest vi`.split(/\s+/),
-);
-
 export const TYPESCRIPT_BUILTINS: Builtins = {
-  isGlobal: (name) => HOST_GLOBALS.has(name) || name in globalThis,
+  isGlobal: isHostGlobal,
   functions: {
     ...each("Array Set WeakSet", writtenContainer("sequence", fresh("sequence"))),
     ...each("Map WeakMap", writtenContainer("mapping", fresh("mapping"))),
@@ -108,12 +104,13 @@ export const TYPESCRIPT_BUILTINS: Builtins = {
     ...each("vue.reactive vue.readonly vue.markRaw", writtenType(0, first)),
     ...each("vue.ref vue.shallowRef", container("record", plain, writtenType(0, first))),
     "vue.computed": container("record", plain, writtenType(0, returnedBy(first))),
-    "chai.expect": plain,
+    "chai.expect": ({ s }) => [s.make.external(SEALED, "plain")],
     ...each("util.promisify node:util.promisify util.deprecate node:util.deprecate", first),
     ...each("lodash.debounce lodash.throttle lodash.memoize lodash.once", first),
     ...each("String Number Boolean BigInt Symbol parseInt parseFloat JSON.stringify", plain),
     ...each("Date RegExp URL URLSearchParams", plain),
     "Promise": writtenContainer("promise", container("promise", ({ s }) => [s.make.unknown()])),
+    "fetch": container("promise", outside),
     "Promise.resolve": container("promise", first),
     ...each("Promise.race Promise.any", container("promise", resolved(itemsOf(first)))),
     "Promise.all": container("promise", allResolved),

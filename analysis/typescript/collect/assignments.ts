@@ -12,6 +12,7 @@ import type { SyntaxNode } from "../../collect/syntax.ts";
 import { exportAll, isExports, isImported } from "./commonjs.ts";
 import { type Context, MODULE, type Naming } from "./context.ts";
 import { collectExpression } from "./expressions.ts";
+import { forgetPaths } from "./narrowing.ts";
 import { assignedValue, fixedKey, nameStart, takesName, unwrap } from "./nodes.ts";
 import { assignPattern, isName } from "./patterns.ts";
 import { prototypeOwner, replacePrototype } from "./prototypes.ts";
@@ -31,8 +32,11 @@ export function collectAssignment(cx: Context, node: SyntaxNode, outer?: Naming)
   const left = node.child("left");
   const right = node.child("right");
   if (!left || !right) return collectExpression(cx, left ?? right);
-  const produce: Produce = (own) =>
-    collectExpression(cx, right, outer && !outer.weak ? outer : own ?? outer);
+  const produce: Produce = (own) => {
+    const value = collectExpression(cx, right, outer && !outer.weak ? outer : own ?? outer);
+    forgetPaths(cx, left);
+    return value;
+  };
   if (left.type === "object_pattern" || left.type === "array_pattern") {
     const value = produce();
     assignPattern(cx, left, value);

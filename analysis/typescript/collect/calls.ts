@@ -9,6 +9,7 @@ import type { SyntaxNode } from "../../collect/syntax.ts";
 import { interopArgument, promisedBy, requiredBy } from "./commonjs.ts";
 import type { Context } from "./context.ts";
 import { collectExpression } from "./expressions.ts";
+import { narrow } from "./narrowing.ts";
 import { argumentsOf, isIdentifier, unwrap } from "./nodes.ts";
 import { collectDeclaringCall } from "./prototypes.ts";
 import { inTestBlock } from "./test_blocks.ts";
@@ -34,7 +35,12 @@ export function collectCall(cx: Context, node: SyntaxNode): ExprId {
     cx,
     node,
     given,
-    () => given.map((it) => declared?.includes(it) ? positional(cx.opaque()) : argument(cx, it)),
+    () =>
+      given.map((it, index) => {
+        if (!declared?.includes(it)) return argument(cx, it);
+        // What was declared is on the target by now, and adds nothing to the result.
+        return positional(index === 0 ? cx.opaque() : cx.constant("none"));
+      }),
   );
   const call = addCall(cx, "call", callee, values, at, typeArguments);
   noteGuard(cx, node, name, values[0], call);
@@ -110,9 +116,9 @@ function noteGuard(
   call: ExprId,
 ): void {
   if (first?.kind !== "positional") return;
-  if (/^_*(is|has)([A-Z_$]|$)/.test(name)) cx.instanceChecks.set(node, [first.value, call]);
+  if (/^_*(is|has|can|are)([A-Z_$]|$)/.test(name)) cx.instanceChecks.set(node, [first.value, call]);
   else if (/^_*assert[A-Z]/.test(name) && node.parent?.type === "expression_statement") {
-    cx.narrow(first.value, call);
+    narrow(cx, first.value, call);
   }
 }
 

@@ -5,7 +5,8 @@
 
 import type { Parser } from "web-tree-sitter";
 import type { FileFacts } from "../../collect/facts.ts";
-import { Context } from "./context.ts";
+import { isScript, noteAmbient } from "./ambient.ts";
+import { Context, MODULE } from "./context.ts";
 import { JsDoc } from "./jsdoc.ts";
 import { parseTypeScript } from "./parse.ts";
 import { collectStatements } from "./statements.ts";
@@ -13,7 +14,8 @@ import { collectStatements } from "./statements.ts";
 /** `parser` is as for `parseTypeScript`. Only the extension of `path` matters. */
 export function collectTypeScript(parser: Parser, path: string, text: string): FileFacts {
   const { root, errors } = parseTypeScript(parser, path, text);
-  const cx = new Context(root.source, /\.[cm]?jsx?$/.test(path));
+  const cx = new Context(root.source, /\.[cm]?jsx?$/.test(path), isScript(path, root));
+  if (cx.isScript) noteAmbient(cx, MODULE);
   if (cx.isJavaScript && text.includes("/**")) {
     const docs = cx.docs = new JsDoc(cx, parser);
     cx.deferred.push(() => docs.declareTypes());

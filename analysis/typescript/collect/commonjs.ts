@@ -12,7 +12,9 @@ import { argumentsOf, isIdentifier, objectOf, stringValue, unwrap } from "./node
 /** Whether the node is `exports` or `module.exports`, and no other variable of that name. */
 export function isExports(cx: Context, node: SyntaxNode | undefined): boolean {
   const root = objectOf(node, "exports");
-  if (!(root ? isIdentifier(root, "module") : isIdentifier(node, "exports"))) return false;
+  if (!(root ? isIdentifier(root, "module") : isIdentifier(node, "exports"))) {
+    return cx.exportAliases.size > 0 && cx.exportAliases.has(cx.variableOf(node)!);
+  }
   const variable = cx.variableOf(root ?? node);
   if (!variable) return true;
   if (root) return false;
@@ -26,7 +28,7 @@ export function requiredBy(call: SyntaxNode | undefined): string | undefined {
   const loads = isIdentifier(callee, "require") ||
     isIdentifier(objectOf(callee, "requireActual"), "jest") ||
     isIdentifier(objectOf(callee, "require"), "module");
-  return loads ? stringValue(argumentsOf(call)[0]) : undefined;
+  return loads ? specifierOf(argumentsOf(call)[0]) : undefined;
 }
 
 /** The module that a call promises: `import("m")` and its stand-in. */
@@ -73,6 +75,22 @@ export function exportAll(cx: Context, node: SyntaxNode | undefined): boolean {
   if (module !== undefined) cx.stars.push(cx.import(module, "", node!.start));
   return module !== undefined;
 }
+
+/** A literal, or a path that is made of `__dirname` and literals. */
+function specifierOf(node: SyntaxNode | undefined): string | undefined {
+  const literal = stringValue(node);
+  if (literal !== undefined || !node) return literal;
+  const [first, ...rest] = node.type === "call_expression" && JOINS_PATHS.test(node.first!.text)
+    ? argumentsOf(node)
+    : [];
+  const parts = isIdentifier(first, "__dirname")
+    ? rest.map(stringValue)
+    : [BESIDE_THIS_FILE.exec(node.text)?.[1]];
+  return parts.includes(undefined) ? undefined : `./${parts.join("/")}`;
+}
+
+const JOINS_PATHS = /^(path\.)?(join|resolve)$/;
+const BESIDE_THIS_FILE = /^(?:__dirname\s*\+\s*["']|`\$\{__dirname\})\/([^"'`$]*)["'`]$/;
 
 /** `var exports = module.exports = {}`. */
 const REBOUND = /\bexports\s*=\s*module\.exports\b/g;

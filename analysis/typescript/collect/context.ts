@@ -66,20 +66,26 @@ export class Context extends FactsBuilder {
   readonly declaredAs = new Map<Variable, DefinitionId>();
   /** Variables that hold the `prototype` of a definition. */
   readonly prototypes = new Map<Variable, DefinitionId>();
+  /** Variables that are the `exports` object: `const self = module.exports`. */
+  readonly exportAliases = new Set<Variable>();
   /** The annotations of parameters, which hold for whatever is assigned to them later. */
   readonly parameterTypes = new Map<Variable, ExprId>();
   /** The two sides of each `instanceof`, for the branches that it guards. */
   readonly instanceChecks = new Map<SyntaxNode, readonly [ExprId, ExprId]>();
+  /** The dotted paths, such as `this.node`, that a condition has tested, each with its type. */
+  narrowedPaths: ReadonlyMap<string, ExprId> = new Map();
   /** Work that must see the whole file's declarations. */
   readonly deferred: (() => void)[] = [];
   /** The exports of the module, by name. */
   readonly exports = new Map<string, Variable>();
+  /** The blocks of each namespace, which see what the others export. */
+  readonly namespaces = new Map<Variable, Container[]>();
   /** The `variable` whose initializer is being collected, and the owner that runs it. */
   #holder = { variable: NONE, owner: NONE };
   #arrayType = NONE;
   readonly #matches = new Map<RegExp, ReadonlySet<string>>();
 
-  constructor(source: Source, readonly isJavaScript: boolean) {
+  constructor(source: Source, readonly isJavaScript: boolean, readonly isScript: boolean) {
     super("typescript", source);
   }
 

@@ -6,10 +6,11 @@
 
 import type { Span } from "../../collect/builder.ts";
 import { type DefinitionId, NONE } from "../../collect/facts.ts";
-import type { Meaning } from "../../collect/scopes.ts";
+import type { Meaning, Variable } from "../../collect/scopes.ts";
 import type { SyntaxNode } from "../../collect/syntax.ts";
+import { isInGlobalScope, noteAmbient } from "./ambient.ts";
 import { collectClass } from "./classes.ts";
-import type { Context } from "./context.ts";
+import { type Context, MODULE } from "./context.ts";
 import { collectExpression } from "./expressions.ts";
 import { collectFunction, collectOverloads, constructorReceiver } from "./functions.ts";
 import { collectMembers } from "./members.ts";
@@ -51,9 +52,12 @@ export function collectDeclaration(
 ): void {
   const node = declaredBy(statement)!;
   const names = COLLECTORS.get(node.type)!(cx, node, statement, overloads);
-  const isExported = statement.type === "export_statement";
-  if (!isExported && !(cx.container.ambient && cx.atTopLevel)) return;
-  for (const name of names) exportName(cx, name, statement.find("default") ? "default" : name.text);
+  const isExported = statement.type === "export_statement" ||
+    (cx.container.ambient && cx.atTopLevel);
+  for (const name of names) {
+    if (isExported) share(cx, name, cx.exported(statement.find("default") ? "default" : name.text));
+    else if (isInGlobalScope(cx)) share(cx, name, cx.member(MODULE, "instance", name.text));
+  }
 }
 
 /** Gives the nodes of the names that it declared. */
@@ -82,8 +86,7 @@ const COLLECTORS = new Map<string, Collector>([
 ]);
 
 /** Merged declarations share one export. */
-function exportName(cx: Context, local: SyntaxNode, as: string): void {
-  const variable = cx.exported(as);
+function share(cx: Context, local: SyntaxNode, variable: Variable): void {
   if (variable.assignments.length > 0) return;
   cx.bind(variable, cx.name(local.text, local.start, "read", { meaning: "both", deferred: true }));
 }
@@ -195,6 +198,7 @@ function declareNamespace(cx: Context, node: SyntaxNode, statement: SyntaxNode):
   const collectBody = () => collectStatements(cx, body?.children ?? []);
   if (name.type === "string") {
     const id = cx.define("namespace", stringValue(name)!, nameStart(name), statement);
+    noteAmbient(cx, id);
     inNamespace(cx, id, body, true, collectBody);
     return [];
   }
@@ -202,12 +206,35 @@ function declareNamespace(cx: Context, node: SyntaxNode, statement: SyntaxNode):
   const enter = (depth: number): void => {
     if (depth === parts.length) return collectBody();
     const id = introduce(cx, "namespace", parts[depth], statement, "both");
-    if (depth > 0) exportName(cx, parts[depth], parts[depth].text);
-    cx.nested(node, () => inNamespace(cx, id, body, ambient, () => enter(depth + 1)));
+    const variable = cx.scope.names.get(parts[depth].text)!;
+    if (depth > 0) share(cx, parts[depth], cx.exported(parts[depth].text));
+    cx.nested(node, () =>
+      inNamespace(cx, id, body, ambient, () => {
+        mergeBlock(cx, variable);
+        enter(depth + 1);
+      }));
   };
   enter(0);
   return [parts[0]];
 }
+
+/** Lets the current block of a namespace, and its other blocks, name each other's exports. */
+function mergeBlock(cx: Context, namespace: Variable): void {
+  const blocks = cx.namespaces.get(namespace) ?? [];
+  cx.namespaces.set(namespace, blocks);
+  const { names } = cx.scope;
+  blocks.push(cx.container);
+  cx.deferred.push(() => {
+    for (const { definition, scope } of blocks.length > MAX_MERGED_BLOCKS ? [] : blocks) {
+      for (const [name, variable] of scope.names) {
+        if (!names.has(name) && cx.hasMember(definition, "member", name)) names.set(name, variable);
+      }
+    }
+  });
+}
+
+/** Merging is quadratic, and only generated code has so many. */
+const MAX_MERGED_BLOCKS = 100;
 
 /** The three names of `a.b.c`. */
 function nameParts(name: SyntaxNode): SyntaxNode[] {
@@ -219,6 +246,7 @@ function nameParts(name: SyntaxNode): SyntaxNode[] {
 function declareGlobals(cx: Context, node: SyntaxNode): SyntaxNode[] {
   const body = node.find("statement_block");
   const id = cx.define("namespace", "global", node.find("global")!.start, node);
+  noteAmbient(cx, id);
   inNamespace(cx, id, body, true, () => collectStatements(cx, body?.children ?? []));
   return [];
 }

@@ -13,7 +13,8 @@ import { collectArray, collectObject } from "./containers.ts";
 import type { Context, Naming } from "./context.ts";
 import { collectFunctionValue } from "./functions.ts";
 import { collectElement } from "./jsx.ts";
-import { fixedKey, flatten, nameStart, stringValue } from "./nodes.ts";
+import { guardedRegion, narrowed } from "./narrowing.ts";
+import { fixedKey, flatten, isFunction, nameStart, stringValue, unwrap } from "./nodes.ts";
 import { collectAugmented, collectBinary, collectTernary, collectUnary } from "./operators.ts";
 import { regrouped } from "./precedence.ts";
 import { collectStatement } from "./statements.ts";
@@ -75,7 +76,7 @@ function dispatch(cx: Context, node: SyntaxNode, naming: Naming | undefined): Ex
     case "update_expression":
       return collectUnary(cx, node);
     case "ternary_expression":
-      return collectTernary(cx, node);
+      return guardedRegion(cx, () => collectTernary(cx, node));
     case "new_expression":
       return collectNew(cx, node);
     case "await_expression":
@@ -128,7 +129,7 @@ function collectMember(cx: Context, node: SyntaxNode): ExprId {
   if (!property) return collectExpression(cx, object);
   if (isExports(cx, node)) return readExports(cx, property.start);
   if (isExports(cx, object)) return readExport(cx, object, property.text, property.start);
-  return cx.access(collectExpression(cx, object), property.text, property.start);
+  return cx.access(narrowed(cx, collectExpression(cx, object)), property.text, property.start);
 }
 
 function collectSubscript(cx: Context, node: SyntaxNode): ExprId {
@@ -157,7 +158,10 @@ function collectCast(cx: Context, node: SyntaxNode, naming: Naming | undefined):
   const value = collectExpression(cx, isPrefix ? second : first, naming);
   const written = isPrefix ? first?.firstChild : second;
   if (!written || written.text === "const") return value;
-  const how = node.type === "satisfies_expression" ? "satisfies" : "cast";
+  // A function stays what runs, whatever it is passed off as; a written signature only adds to it.
+  const isKept = node.type === "satisfies_expression" ||
+    (isFunction(unwrap(node)) && written.type !== "function_type");
+  const how = isKept ? "satisfies" : "cast";
   return cx.add({ kind: "typed", how, type: collectType(cx, written), value });
 }
 

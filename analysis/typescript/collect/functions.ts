@@ -9,6 +9,7 @@ import type { SyntaxNode } from "../../collect/syntax.ts";
 import { collectDecorators } from "./calls.ts";
 import type { Context, Naming, Receiver } from "./context.ts";
 import { collectExpression } from "./expressions.ts";
+import { argumentsOf, objectOf } from "./nodes.ts";
 import { declarePattern } from "./patterns.ts";
 import { collectStatements } from "./statements.ts";
 import { collectType, collectTypeParameters } from "./types.ts";
@@ -23,7 +24,7 @@ export function collectFunctionValue(cx: Context, node: SyntaxNode, naming?: Nam
   const value = cx.definitionExpr(id);
   const receiver = naming?.kind === "method"
     ? naming.receiver
-    : constructorReceiver(cx, id) ?? naming?.receiver;
+    : constructorReceiver(cx, id) ?? naming?.receiver ?? lentReceiver(cx, node);
   withOwnName(cx, own, value, () => collectFunction(cx, node, id, receiver));
   return value;
 }
@@ -97,7 +98,9 @@ export function collectFunction(
   definition.flags |= modifiersOf(node) | (body ? 0 : Flag.signature);
   if (body) definition.bodyStart = body.start;
   if (!cx.descend(node)) return;
-  const { owner, frame } = cx;
+  const { owner, frame, narrowedPaths } = cx;
+  // It may run when the test no longer holds, and its parameters may hide the path's names.
+  if (narrowedPaths.size > 0) cx.narrowedPaths = new Map();
   const keepsReceiver = node.type === "arrow_function" || (!body && !receiver);
   cx.owner = id;
   if (!keepsReceiver) cx.frame = { receiver, method: id };
@@ -108,6 +111,7 @@ export function collectFunction(
   }, hoisted);
   cx.owner = owner;
   cx.frame = frame;
+  cx.narrowedPaths = narrowedPaths;
   cx.ascend();
 }
 
@@ -119,6 +123,18 @@ export function modifiersOf(node: SyntaxNode): number {
     else if (token.field !== "" && token.field !== "decorator") break;
   }
   return flags;
+}
+
+/** The `this` around a function that is handed it: `function () {}.bind(this)`, `map(…, this)`. */
+function lentReceiver(cx: Context, node: SyntaxNode): Receiver | undefined {
+  if (node.type === "arrow_function" || !cx.frame.receiver) return undefined;
+  while (node.parent?.type === "parenthesized_expression") node = node.parent;
+  const { parent } = node;
+  const isBound = ["bind", "call", "apply"].some((name) => objectOf(parent, name));
+  const call = isBound || parent?.type === "arguments" ? parent!.parent : undefined;
+  const given = call ? argumentsOf(call) : [];
+  const lent = isBound ? given[0] : given[given.findIndex(({ start }) => start === node.start) + 1];
+  return lent?.type === "this" ? cx.frame.receiver : undefined;
 }
 
 const HAS_PROTOTYPE = /(?<![\w$])[\w$]+(?=\.prototype\b)/g;

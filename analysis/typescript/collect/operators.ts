@@ -9,6 +9,7 @@ import type { SyntaxNode } from "../../collect/syntax.ts";
 import { assignTo } from "./assignments.ts";
 import type { Context } from "./context.ts";
 import { collectExpression } from "./expressions.ts";
+import { assume, guardedRegion } from "./narrowing.ts";
 import { stringValue } from "./nodes.ts";
 
 /** A chain such as `a + b + c` nests to the left, and is a loop here because it can be long. */
@@ -55,8 +56,11 @@ export function collectTernary(cx: Context, first: SyntaxNode): ExprId {
     const condition = node.child("condition");
     collectExpression(cx, condition);
     const tested = flow.mark();
-    assume(cx, condition, true);
-    options.push(collectExpression(cx, node.child("consequence")));
+    const consequence = node.child("consequence");
+    guardedRegion(cx, () => {
+      assume(cx, condition, true);
+      options.push(collectExpression(cx, consequence));
+    });
     ends.push(flow.block);
     flow.resume([tested]);
     assume(cx, condition, false);
@@ -65,31 +69,6 @@ export function collectTernary(cx: Context, first: SyntaxNode): ExprId {
   flow.resume([...ends, flow.block]);
   return cx.either(options);
 }
-
-/** From here on the condition, which has been collected, is known to have had this outcome. */
-export function assume(
-  cx: Context,
-  condition: SyntaxNode | undefined,
-  outcome: boolean,
-  depth = 0,
-): void {
-  if (!condition || cx.instanceChecks.size === 0 || depth > MAX_CONDITION_DEPTH) return;
-  const operator = operatorOf(condition);
-  if (condition.type === "parenthesized_expression") {
-    assume(cx, condition.firstChild, outcome, depth + 1);
-  } else if (operator === "!") {
-    assume(cx, condition.child("argument"), !outcome, depth + 1);
-  } else if (operator === (outcome ? "&&" : "||")) {
-    assume(cx, condition.child("left"), outcome, depth + 1);
-    assume(cx, condition.child("right"), outcome, depth + 1);
-  } else if (outcome) {
-    const check = cx.instanceChecks.get(condition);
-    if (check) cx.narrow(...check);
-  }
-}
-
-/** Keeps a generated chain of `&&` from taking quadratic time. */
-const MAX_CONDITION_DEPTH = 16;
 
 const UNARY_RESULTS = new Map<string, ConstantExpr["type"]>([
   ["!", "boolean"],
@@ -107,10 +86,11 @@ function operatorOf(node: SyntaxNode): string {
 function applyOperator(cx: Context, node: SyntaxNode, left: ExprId): ExprId {
   const operator = operatorOf(node);
   if (operator === "&&" || operator === "||" || operator === "??") {
-    const right = cx.flow.optional(() => {
+    const collectRight = () => {
       if (operator !== "??") assume(cx, node.child("left"), operator === "&&");
       return collectExpression(cx, node.child("right"));
-    });
+    };
+    const right = cx.flow.optional(() => guardedRegion(cx, collectRight));
     // The left of `&&` is the result only when it is falsy, and then it has no members.
     return operator === "&&" ? right : cx.either([left, right]);
   }

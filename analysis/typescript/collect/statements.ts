@@ -10,7 +10,7 @@ import type { Context } from "./context.ts";
 import { collectDeclaration, declaredBy, isOverloadOf } from "./declarations.ts";
 import { collectExpression } from "./expressions.ts";
 import { collectExport, collectImport } from "./modules.ts";
-import { assume } from "./operators.ts";
+import { assume, guardedRegion } from "./narrowing.ts";
 import { assignPattern, declarePattern } from "./patterns.ts";
 
 /** Collects statements in the current scope. */
@@ -44,9 +44,13 @@ function dispatch(cx: Context, node: SyntaxNode): void {
       collectExpression(cx, node.firstChild);
       return cx.flow.stop();
     case "statement_block":
-      return cx.inScope("block", () => collectStatements(cx, node.children));
+      return guardedRegion(
+        cx,
+        () => cx.inScope("block", () => collectStatements(cx, node.children)),
+      );
     case "if_statement":
-      return collectIf(cx, node);
+      // `if (!isOpen(this.file)) return` guards the rest of its block.
+      return isEarlyExit(node) ? collectIf(cx, node) : guardedRegion(cx, () => collectIf(cx, node));
     case "import_statement":
       return collectImport(cx, node);
     case "export_statement":
@@ -84,14 +88,24 @@ function collectIf(cx: Context, first: SyntaxNode): void {
     const condition = node.child("condition");
     collectExpression(cx, condition);
     const tested = flow.mark();
-    assume(cx, condition, true);
-    collectStatement(cx, node.child("consequence"));
+    const consequence = node.child("consequence");
+    guardedRegion(cx, () => {
+      assume(cx, condition, true);
+      collectStatement(cx, consequence);
+    });
     ends.push(flow.block);
     flow.resume([tested]);
     assume(cx, condition, false);
   }
   collectStatement(cx, node);
   flow.resume([...ends, flow.block]);
+}
+
+function isEarlyExit(node: SyntaxNode): boolean {
+  const body = node.child("consequence");
+  const last = body?.type === "statement_block" ? body.children.at(-1) : body;
+  return node.parent?.type === "statement_block" && !node.child("alternative") &&
+    /^(return|throw|continue|break)_/.test(last?.type ?? "");
 }
 
 function collectLoop(cx: Context, node: SyntaxNode): void {
@@ -106,10 +120,11 @@ function collectLoop(cx: Context, node: SyntaxNode): void {
   cx.flow.loop({
     label,
     test: () => collectStatement(cx, condition),
-    body: () => {
-      assume(cx, condition, true);
-      body();
-    },
+    body: () =>
+      guardedRegion(cx, () => {
+        assume(cx, condition, true);
+        body();
+      }),
     update: () => collectExpression(cx, node.child("increment")),
   });
 }
@@ -117,13 +132,15 @@ function collectLoop(cx: Context, node: SyntaxNode): void {
 function collectForEach(cx: Context, node: SyntaxNode): void {
   const right = node.child("right");
   const source = collectExpression(cx, right);
-  const value = node.child("operator")?.type === "in" ? cx.constant("string") : cx.add({
+  const async = node.find("await") !== undefined;
+  const item = node.child("operator")?.type === "in" ? cx.constant("string") : cx.add({
     kind: "element",
     source,
     position: NONE,
-    async: node.find("await") !== undefined,
+    async,
     ...cx.place((right ?? node).start),
   });
+  const value = async ? cx.add({ kind: "await", value: item }) : item;
   const keyword = node.child("kind")?.type;
   const scope = keyword === "var" ? cx.scope.nearest("function") : cx.scope;
   cx.flow.loop({

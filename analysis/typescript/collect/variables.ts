@@ -5,10 +5,11 @@
  */
 
 import type { Span } from "../../collect/builder.ts";
-import { type DefinitionId, NONE } from "../../collect/facts.ts";
+import { type DefinitionId, NONE, WHOLE_EXPORT } from "../../collect/facts.ts";
 import type { Scope, Variable } from "../../collect/scopes.ts";
 import type { SyntaxNode } from "../../collect/syntax.ts";
-import { isImported } from "./commonjs.ts";
+import { collectReopened } from "./ambient.ts";
+import { isExports, isImported } from "./commonjs.ts";
 import type { Context } from "./context.ts";
 import { collectExpression } from "./expressions.ts";
 import { takesName } from "./nodes.ts";
@@ -74,11 +75,15 @@ function declareName(
   const next = cx.definitions.length;
   if (initializer) {
     const naming = isDefinition ? { name, at: target.start, whole } : undefined;
-    const value = cx.holding(symbol, () => collectExpression(cx, initializer, naming));
+    const value = cx.holding(
+      symbol,
+      () => collectReopened(cx, name, initializer) ?? collectExpression(cx, initializer, naming),
+    );
     cx.bind(variable, value);
     if (cx.definitions[next]?.at === target.start) cx.declaredAs.set(variable, next);
     const owner = prototypeOwner(cx, initializer);
     if (owner !== undefined) cx.prototypes.set(variable, owner);
+    if (isExports(cx, initializer) && !cx.exports.has(WHOLE_EXPORT)) cx.exportAliases.add(variable);
     noteTestAlias(cx, name, initializer);
   }
   const annotation = cx.within(
