@@ -33,9 +33,10 @@ export class Vault {
    * its holder. `work` is synchronous: nothing slow, and no human, is waited for under it.
    */
   locked<Result>(work: () => Result): Result {
-    using lock = this.#open("lock");
-    lock.lockSync(true);
-    return work();
+    return this.#withFile("lock", (lock) => {
+      lock.lockSync(true);
+      return work();
+    });
   }
 
   /** The record with a signature over all its other fields. */
@@ -52,9 +53,8 @@ export class Vault {
 
   /** Adds to the audit trail. One appending write needs no lock. */
   log(event: Omit<AuditEvent, "at">): void {
-    using trail = this.#open(TRAIL);
     const line = JSON.stringify({ version: 1, at: new Date().toISOString(), ...event });
-    trail.writeSync(new TextEncoder().encode(`${line}\n`));
+    this.#withFile(TRAIL, (trail) => trail.writeSync(new TextEncoder().encode(`${line}\n`)));
   }
 
   /** The audit trail, oldest first. A line that a dying process cut short is left out. */
@@ -67,6 +67,15 @@ export class Vault {
         return [];
       }
     });
+  }
+
+  #withFile<Result>(name: string, work: (file: Deno.FsFile) => Result): Result {
+    const file = this.#open(name);
+    try {
+      return work(file);
+    } finally {
+      file.close();
+    }
   }
 
   #open(name: string): Deno.FsFile {
