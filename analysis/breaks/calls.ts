@@ -1,15 +1,18 @@
 /**
- * Finds the calls whose arguments no longer fit, and the uses of a parameter that was renamed.
+ * Finds the calls whose arguments no longer fit.
  * @module
  */
 
 import { type CallExpr, type Expr, Flag } from "../collect/facts.ts";
 import type { CallSite, CodeSymbol, Edge } from "../graph/model.ts";
 import { isConstructor } from "../query/incoming.ts";
-import { type Comparison, type Side, type Spot, spotAt, type SymbolChange } from "./comparison.ts";
+import { lastName } from "../resolve/children.ts";
+import { type Comparison, type Side, spotAt, type SymbolChange } from "./comparison.ts";
 import { type Finding, labelOf } from "./finding.ts";
+import { suggests } from "./receivers.ts";
 import {
   decoratorNames,
+  detailsOf,
   isPositional,
   type Misfit,
   misfitOf,
@@ -37,47 +40,6 @@ export function* misfitCalls(comparison: Comparison): Iterable<Finding> {
     const isPlain = expr.kind === "call" && expr.form !== "jsx" && expr.form !== "tagged" &&
       (expr.form !== "decorator" || edge.site.path.endsWith(".py"));
     if (edge.passesArguments && isPlain) yield* checkCall(comparison, edge, expr);
-  }
-}
-
-/** Where only the signature was edited, the body still asks for the old name. */
-export function* lostParameters(comparison: Comparison): Iterable<Finding> {
-  for (const { before, after, aspects } of comparison.symbols) {
-    if (!before || !after || !aspects.includes("signature")) continue;
-    const renames = renamedParameters(before.fact.parameters, after.fact.parameters);
-    const [was, is] = [
-      comparison.before.definitionOf(before),
-      comparison.after.definitionOf(after),
-    ];
-    for (const { name } of before.fact.parameters) {
-      if (after.fact.parameters.some((parameter) => parameter.name === name)) continue;
-      const to = renames.get(name);
-      for (const id of is.file.mentionsOf(name)) {
-        const spot = spotAt(is.file, id)!;
-        if (spot.expr.kind !== "name" || !is.contains(is.file.definitions[spot.expr.owner])) {
-          continue;
-        }
-        const old = comparison.counterpart(spot);
-        const owner = is.file.facts.variables[spot.expr.variable]?.owner;
-        if (!old || variableOwner(old) !== was.id || is.contains(is.file.definitions[owner])) {
-          continue;
-        }
-        yield {
-          within: comparison.after.owner(spot),
-          line: spot.expr.line,
-          at: spot.expr.at,
-          cause: before,
-          kind: to ? "renamed" : "removed",
-          message: `the parameter "${name}" of ${labelOf(before)} was ${
-            to ? `renamed to "${to}"` : "removed"
-          }`,
-          certain: owner === undefined,
-          repair: to && owner === undefined
-            ? { kind: "rename", from: name, to, target: after, role: "use", spot }
-            : undefined,
-        };
-      }
-    }
   }
 }
 
@@ -128,7 +90,8 @@ function* handedOn(
     const spot = spotAt(file, id)!;
     const isHanded = file.callOf(id) === undefined && spot.expr.kind !== "string" &&
       file.usesOf(id).some(({ kind, by }) =>
-        kind === "part" && /^(call|container)$/.test(file.exprs[by].kind)
+        kind === "part" && (/^(call|container)$/.test(file.exprs[by].kind) ||
+          /^(call|apply|bind)$/.test(lastName(file.exprs, by) ?? ""))
       );
     const old = isHanded && uses.referents(file, id).includes(after) &&
       comparison.counterpart(spot);
@@ -149,17 +112,15 @@ function* handedOn(
   }
 }
 
-function variableOwner({ file, expr }: Spot): number | undefined {
-  return expr.kind === "name" ? file.facts.variables[expr.variable]?.owner : undefined;
-}
-
 /** The symbols whose calls must be looked at again: a class's too, for its constructor or fields. */
 function alteredCallees(
   comparison: Comparison,
   { before, after, aspects, status }: SymbolChange,
 ): CodeSymbol[] {
   const isHead = aspects.includes("signature") || aspects.includes("decorators");
-  if (before && after && isHead && after.kind !== "variable") return [after];
+  if (before && after && (isHead || before.kind !== after.kind) && after.kind !== "variable") {
+    return [after];
+  }
   const member = (after ?? before)!;
   const shapesInstances = isConstructor(member) ? status !== "changed" : member.kind === "variable";
   const cls = member.parent?.kind === "class" && shapesInstances &&
@@ -179,11 +140,17 @@ function* checkCall(comparison: Comparison, edge: Edge, call: CallExpr): Iterabl
     (isConstructor(callee) ? comparison.predecessor(callee.parent!) : undefined);
   if (!oldCallee) return;
   const signatures = signaturesOf(after, callee, bound);
-  const oldSignatures = signaturesOf(before, oldCallee, bound);
+  const wasFree = oldCallee.kind === "function" && callee.kind === "method";
+  const oldSignatures = signaturesOf(before, oldCallee, wasFree ? 0 : bound);
   if (signatures.length === 0) return;
-  const misfit = misfitOf(signatures, call.arguments);
+  const misfit = misfitOf(signatures, call.arguments, oldSignatures[0]);
+  const renames = renamedParameters(comparison, oldCallee, callee);
+  const hasSameBody = comparison.symbols.some(({ after, aspects }) =>
+    after === callee && !aspects.includes("body")
+  );
   const shift = !misfit && oldSignatures.length === 1
-    ? shiftOf(oldSignatures[0], signatures[0], call)
+    ? shiftOf(oldSignatures[0], signatures[0], call, renames, hasSameBody) ??
+      retyping(comparison, oldCallee, edge, call)
     : undefined;
   if (!misfit && !shift) return;
   const spot = spotAt(after.file(site.path)!, site.exprId)!;
@@ -211,14 +178,13 @@ function* checkCall(comparison: Comparison, edge: Edge, call: CallExpr): Iterabl
     // JavaScript lets a call pass too few or too many.
     certain: (misfit ?? shift)!.certain && isSure && isTransparent &&
       !/\.[cm]?jsx?$/.test(site.path),
+    likely: (misfit ?? shift)!.certain &&
+      (edge.via !== "name" || suggests(after, spot.file, call.callee, callee)),
   } as const;
-  const renames = renamedParameters(oldSignatures[0] ?? [], signatures[0]);
-  const stale = misfit
-    ? call.arguments.filter((a) => a.kind === "keyword" && renames.has(a.name))
-    : [];
+  const stale = call.arguments.filter((a) => a.kind === "keyword" && renames.has(a.name));
   if (stale.length === 0) yield finding;
   const isOnlyCallee = isSure &&
-    site.edges.every((other) => other === edge || other.via === "override");
+    site.edges.every((other) => other === edge || /^(override|wrapper)$/.test(other.via));
   for (const { name: from, at } of stale) {
     const to = renames.get(from)!;
     yield {
@@ -232,21 +198,51 @@ function* checkCall(comparison: Comparison, edge: Edge, call: CallExpr): Iterabl
   }
 }
 
+/** Types are not checked, so an argument whose declared type narrowed is only a doubt. */
+function retyping(
+  comparison: Comparison,
+  old: CodeSymbol,
+  { callee, bound, site }: Edge,
+  call: CallExpr,
+): Misfit | undefined {
+  if (!comparison.after.file(site.path)!.isTyped) return undefined;
+  for (const now of callee.fact.parameters.slice(bound, bound + call.arguments.length)) {
+    const was = old.fact.parameters.find(({ name }) => name && name === now.name);
+    const from = was && detailsOf(comparison.before, old, was).type;
+    const to = detailsOf(comparison.after, callee, now).type;
+    if (!from || /^(any|unknown|)$/.test(to)) continue;
+    if (from.split("|").every((option) => to.split("|").includes(option))) continue;
+    if (
+      comparison.symbols.some(({ before, after }) => before?.name === from && after?.name === to)
+    ) {
+      continue;
+    }
+    return { message: `now takes "${now.name}" as ${to}, not ${from}`, certain: false };
+  }
+  return undefined;
+}
+
 /** Decorators that leave a function's parameters as they are. */
 const TRANSPARENT =
   /^(staticmethod|classmethod|abstractmethod|override|final|cache|lru_cache|(async)?contextmanager|dataclass)$/;
 
 /** A call that still fits, but whose arguments now go to other parameters. */
-function shiftOf(before: Signature, after: Signature, call: CallExpr): Misfit | undefined {
+function shiftOf(
+  before: Signature,
+  after: Signature,
+  call: CallExpr,
+  renames: ReadonlyMap<string, string>,
+  hasSameBody: boolean,
+): Misfit | undefined {
   const [had, has] = [before, after].map((signature) => new Set(signature.map(({ name }) => name)));
-  const renames = renamedParameters(before, after);
   const count = call.arguments.filter(({ kind }) => kind === "positional").length;
   for (let position = 0; position < count; position++) {
     const [was, is] = [before, after].map((signature) => receiverOf(signature, position));
     if (!was || !is || was === is || renames.has(was)) continue;
-    // A swap may be one of names alone; a new parameter in front displaces the others for sure.
+    if (!has.has(was) && !had.has(is)) continue;
+    // With another body, a swap may be one of names alone; a new parameter in front displaces the others for sure.
     const message = `now takes argument ${position + 1} as "${is}", not "${was}"`;
-    return { message, certain: has.has(was) && !had.has(is) };
+    return { message, certain: has.has(was) && (!had.has(is) || hasSameBody) };
   }
   const dropped = had.difference(has);
   const keyword = call.arguments.find(({ kind, name }) => kind === "keyword" && dropped.has(name));

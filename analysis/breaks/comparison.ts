@@ -13,6 +13,7 @@ import type { NamedUses } from "../graph/named_uses.ts";
 import { isConstructor } from "../query/incoming.ts";
 import { append, memo } from "../resolve/maps.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
+import { fieldChanges } from "./fields.ts";
 
 /** An expression that stands somewhere. */
 export interface Spot {
@@ -110,7 +111,7 @@ export class Side {
 export class Comparison {
   readonly before: Side;
   readonly after: Side;
-  readonly symbols: readonly SymbolChange[];
+  readonly symbols: SymbolChange[] = [];
   readonly #files = new Map<string, FileChange>();
   readonly #byBefore = new Map<CodeSymbol, SymbolChange>();
   readonly #byAfter = new Map<CodeSymbol, SymbolChange>();
@@ -122,15 +123,30 @@ export class Comparison {
     for (const file of change.files) this.#files.set(file.path, file);
     const symbolOf = (side: Side, unit: Unit | undefined) =>
       unit && unit.definition !== NONE ? side.symbol(unit.path, unit.name) : undefined;
-    this.symbols = [...new Set(change.files.flatMap((file) => file.units))].map((unit) => ({
-      ...unit,
-      before: symbolOf(this.before, unit.before),
-      after: symbolOf(this.after, unit.after),
-    })).filter(({ before, after }) => before ?? after);
-    for (const entry of this.symbols) {
-      if (entry.before) this.#byBefore.set(entry.before, entry);
-      if (entry.after) this.#byAfter.set(entry.after, entry);
+    for (const unit of new Set(change.files.flatMap((file) => file.units))) {
+      const [before, after] = [
+        symbolOf(this.before, unit.before),
+        symbolOf(this.after, unit.after),
+      ];
+      if (before ?? after) this.#add({ ...unit, before, after });
     }
+    const classes = new Set(
+      this.symbols.flatMap(({ before }) => before?.kind === "method" ? before.parent! : []),
+    );
+    const isKnown = (symbol: CodeSymbol) => this.#byBefore.has(symbol) || this.#byAfter.has(symbol);
+    for (const old of classes) {
+      const now = old.kind === "class" && this.successor(old);
+      const sides = [this.before, this.after] as const;
+      for (const entry of now ? [...fieldChanges(sides, [old, now], isKnown)] : []) {
+        this.#add(entry);
+      }
+    }
+  }
+
+  #add(entry: SymbolChange): void {
+    this.symbols.push(entry);
+    if (entry.before) this.#byBefore.set(entry.before, entry);
+    if (entry.after) this.#byAfter.set(entry.after, entry);
   }
 
   /** What a symbol of the old graph is now. */

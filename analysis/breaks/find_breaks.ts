@@ -8,14 +8,20 @@ import type { Change } from "../change/model.ts";
 import type { Graph } from "../graph/graph.ts";
 import { byText } from "../graph/order.ts";
 import { codeAt } from "../query/sites.ts";
-import { lostParameters, misfitCalls } from "./calls.ts";
+import { misfitCalls } from "./calls.ts";
 import { Comparison } from "./comparison.ts";
 import type { Finding } from "./finding.ts";
+import { strayKeywords } from "./keywords.ts";
+import { lostLocals } from "./locals.ts";
 import { lostMembers } from "./lost_members.ts";
 import { lostNames } from "./lost_names.ts";
+import { lostPaths } from "./lost_paths.ts";
 import type { Break, Breaks } from "./model.ts";
 import { brokenOverrides } from "./overrides.ts";
+import { changedShapes } from "./properties.ts";
+import { outOfReach } from "./reach.ts";
 import { misusedResults } from "./results.ts";
+import { leftTwins } from "./twins.ts";
 
 /** What `change`, the difference between the snapshots of the two graphs, broke. */
 export function findBreaks(before: Graph, after: Graph, change: Change): Breaks {
@@ -37,7 +43,12 @@ export function findingsOf(comparison: Comparison): Finding[] {
       typeof finding.cause === "string" ? "" : finding.cause.path,
     ];
     const isShaky = paths.some((path) => comparison.isNewlyBroken(path));
-    findings.set(key, isShaky ? { ...finding, certain: false, repair: undefined } : finding);
+    findings.set(
+      key,
+      isShaky
+        ? { ...finding, certain: false, likely: finding.kind === "syntax", repair: undefined }
+        : finding,
+    );
   }
   return [...findings.values()].sort((a, b) => byText(a.within.path, b.within.path) || a.at - b.at);
 }
@@ -66,7 +77,12 @@ const RULES = [
   syntaxErrors,
   lostNames,
   lostMembers,
-  lostParameters,
+  lostLocals,
+  lostPaths,
+  leftTwins,
+  outOfReach,
+  changedShapes,
+  strayKeywords,
   misfitCalls,
   misusedResults,
   brokenOverrides,

@@ -19,6 +19,8 @@ export interface Finding {
   readonly message: string;
   /** False where it only may be broken. */
   readonly certain: boolean;
+  /** For one that is not certain: it is more likely broken than not, and worth an interruption. */
+  readonly likely?: boolean;
   /** Present where the place belongs to the cause alone, and mending it needs no decision. */
   readonly repair?: Repair;
 }
@@ -30,9 +32,12 @@ export type Repair =
     readonly from: string;
     readonly to: string;
     readonly target: CodeSymbol;
-    readonly role: "use" | "keyword" | "parameter" | "definition";
+    /** A `variable` is renamed all through the Python function that holds the finding. */
+    readonly role: "use" | "keyword" | "parameter" | "definition" | "variable";
     readonly spot?: Spot;
   }
+  /** Write other text at the finding's offset. */
+  | { readonly kind: "replace"; readonly from: string; readonly to: string }
   /** Make the spot reach `target`, a symbol or a module that is now in another file. */
   | {
     readonly kind: "move";
@@ -43,14 +48,20 @@ export type Repair =
 
 /** How a symbol is called in a message. */
 export function labelOf(symbol: CodeSymbol): string {
-  return symbol.qualifiedName || symbol.path;
+  return symbol.qualifiedName.replace(/#\d+/g, "") || symbol.path;
+}
+
+/** The place of a symbol's own name. */
+export function placeOf(symbol: CodeSymbol): Pick<Finding, "within" | "line" | "at"> {
+  return { within: symbol, line: symbol.line, at: symbol.fact.at };
 }
 
 /** Says what became of a symbol that is no longer where it was. */
 export function fateOf(before: CodeSymbol, after: CodeSymbol | undefined): string {
   if (!after) return `${labelOf(before)} was removed`;
   if (before.name !== after.name && before.kind !== "module") {
-    return `${labelOf(before)} was renamed to ${after.name}`;
+    const isMoved = before.parent?.kind === "module" && before.path !== after.path;
+    return `${labelOf(before)} was renamed to ${after.name}${isMoved ? `, in ${after.path}` : ""}`;
   }
   return `${labelOf(before)} moved to ${after.path}`;
 }

@@ -4,14 +4,16 @@
  * @module
  */
 
-import { type ExprId, Flag } from "../collect/facts.ts";
+import { Flag } from "../collect/facts.ts";
 import type { CallSite, CodeSymbol } from "../graph/model.ts";
 import { Fixtures } from "../python/pytest/fixtures.ts";
 import { isConstructor } from "../query/incoming.ts";
+import { lastName } from "../resolve/children.ts";
 import { Key } from "../resolve/keys.ts";
+import { definitionsOf } from "../resolve/source_file.ts";
 import { type Comparison, type Spot, spotAt } from "./comparison.ts";
 import { fateOf, type Finding, labelOf } from "./finding.ts";
-import { canDeclare, expectedTypes } from "./receivers.ts";
+import { canDeclare, containerOf, expectedTypes, isOnlyOfItsName, suggests } from "./receivers.ts";
 import { decoratorNames } from "./signatures.ts";
 import { standingOf } from "./standing.ts";
 
@@ -26,8 +28,11 @@ export function* lostMembers(comparison: Comparison): Iterable<Finding> {
   }
 }
 
-/** How surely a place meant the symbol: it alone, it among others, perhaps, or as what implements it. */
-type Tie = "sole" | "shared" | "unknown" | "behind";
+/**
+ * How surely a place meant the symbol: it alone; it among others; it and whatever else cannot be
+ * seen; perhaps; or as what implements it.
+ */
+type Tie = "sole" | "shared" | "open" | "unknown" | "behind";
 
 class LostSymbol {
   constructor(
@@ -47,18 +52,22 @@ class LostSymbol {
         const { expr } = spot;
         if (expr.kind !== "string" && expr.kind !== "member") continue;
         if (standingOf(program, file, id) !== "value") continue;
+        // Assigning to what was removed makes it anew.
+        const isWrite = expr.kind === "member" && expr.usage === "write" && !file.isTyped;
+        if (isWrite && !this.successor) continue;
         const at = expr.kind === "string" ? expr.at + expr.text.lastIndexOf(name) : expr.at;
         const isKey = containerOf(spot) !== undefined;
         const tie = isKey ? this.#tieOfKey(spot) : this.#tieOf(spot);
         if (!tie) continue;
         const finding = this.#finding(after.owner(spot), expr.line, at, tie, spot);
         const instead = tie === "unknown" || isKey ? undefined : this.#foundInstead(spot, tie);
-        if (!instead && !this.#ownerStillHasIt()) yield finding;
-        else if (
+        if (!instead && !this.#ownerStillHasIt()) {
+          yield isWrite ? { ...finding, certain: false } : finding;
+        } else if (
           instead && this.successor && tie === "sole" && this.comparison.predecessor(instead)
         ) {
           const message = `${finding.message}, so this now finds ${labelOf(instead)}`;
-          yield { ...finding, message, certain: false, repair: undefined };
+          yield { ...finding, message, certain: false, likely: false, repair: undefined };
         }
       }
     }
@@ -72,18 +81,36 @@ class LostSymbol {
     if (!definition.file.isPython || !decoratorNames(definition).includes("fixture")) return;
     for (const requester of new Fixtures(before.graph.program).requestersOf(definition)) {
       const test = comparison.successor(before.symbolOf(requester));
+      if (test) yield* this.#fixtureStrings(test);
       const parameter = test?.fact.parameters.find(({ name }) => name === symbol.name);
       if (!test || !parameter || after.uses.site(after.file(test.path)!, parameter.expr)) continue;
       yield this.#finding(test, after.lineAt(test.path, parameter.at), parameter.at, "sole");
     }
   }
 
+  /** `usefixtures("db")` and `getfixturevalue("db")`, on a test or anywhere around it. */
+  *#fixtureStrings(test: CodeSymbol): Iterable<Finding> {
+    const { after } = this.comparison;
+    const { file } = after.definitionOf(test);
+    const fixtures = new Fixtures(after.graph.program).implicitFor(after.definitionOf(test));
+    if (fixtures.some(({ fact }) => fact.name === this.symbol.name)) return;
+    for (const spot of file.mentionsOf(this.symbol.name).map((id) => spotAt(file, id)!)) {
+      const { owner, line, at } = spot.expr;
+      const isAround = file.definitions[owner].contains(after.definitionOf(test));
+      if (isAround && isGivenTo(spot, /^(usefixtures|getfixturevalue)$/)) {
+        yield this.#finding(after.owner(spot), line, at, "sole", spot);
+      }
+    }
+  }
+
   /** What fits an interface without saying so must follow its renamed member too. */
   *implementations(): Iterable<Finding> {
     const { symbol, successor, comparison } = this;
-    if (!successor || symbol.parent?.kind !== "interface") return;
+    const owner = comparison.before.definitionOf(symbol).parent!;
+    const isProtocol = owner.fact.bases.some((id) => lastName(owner.file.exprs, id) === "Protocol");
+    if (!successor || !(isProtocol || owner.fact.kind === "interface")) return;
     const edges = comparison.before.edgesTo(symbol).flatMap(({ site }) => site.edges);
-    for (const { callee } of edges.filter(({ via }) => FOLLOWS.test(via))) {
+    for (const { callee } of edges.filter(({ via }) => isProtocol || FOLLOWS.test(via))) {
       const now = comparison.successor(callee);
       if (now?.name === symbol.name) yield this.#finding(now, now.line, now.fact.at, "behind");
     }
@@ -101,6 +128,9 @@ class LostSymbol {
       kind: target ? "renamed" : "removed",
       message: fateOf(symbol, target) + DOUBTS[tie],
       certain: isSure,
+      likely: tie !== "unknown" ||
+        (spot?.expr.kind === "member" &&
+          suggests(this.comparison.before, spot.file, spot.id, symbol)),
       repair: target && tie === "sole"
         ? { kind: "rename", from: symbol.name, to: target.name, target, role, spot }
         : undefined,
@@ -111,12 +141,12 @@ class LostSymbol {
     const { symbol } = this;
     const { before, after } = this.comparison;
     const old = this.comparison.counterpart(spot);
-    if (!old) return undefined;
+    if (!old) return this.#tieOfNewCode(spot);
     const { file, id, expr } = old;
     const site = before.uses.siteNaming(file, id);
     const referents = before.uses.referents(file, id);
     const tie = (site && this.#tieOfCall(site)) ??
-      (referents.includes(symbol)
+      (referents.some((other) => other === symbol || this.#isAssignedAgain(other))
         ? referents.every((other) => this.#isKin(other)) ? "sole" : "shared"
         : undefined);
     if (tie) {
@@ -133,9 +163,34 @@ class LostSymbol {
     if (referents.length > 0 || after.graph.index.filesWith(Key.member(symbol.name)).length > 0) {
       return undefined;
     }
-    if (expr.kind !== "member") return isReflected(old) ? "unknown" : undefined;
-    const isOpen = before.uses.values(file, expr.object).some(({ kind }) => kind === "unknown");
+    if (expr.kind !== "member") return isGivenTo(old, REFLECTS) ? "unknown" : undefined;
+    const isOpen = before.uses.values(file, expr.object).some((value) =>
+      value.kind === "unknown" ||
+      (value.kind === "external" && (value.grade === "result" || /Mock\b/.test(value.name)))
+    );
     return isOpen && symbol.parent?.kind !== "module" ? "unknown" : undefined;
+  }
+
+  /** New code has no past, but the class of its receiver has. */
+  #tieOfNewCode({ file, expr }: Spot): Tie | undefined {
+    const { after } = this.comparison;
+    const owner = this.symbol.parent && this.comparison.successor(this.symbol.parent);
+    if (expr.kind !== "member" || !owner || !after.definitionOf(owner).isClassLike) {
+      return undefined;
+    }
+    const { hierarchy } = after.graph.program;
+    const fits = after.uses.values(file, expr.object).map((value) =>
+      (value.kind === "instance" || value.kind === "class") &&
+      hierarchy.orderOf(value.definition).includes(after.definitionOf(owner))
+    );
+    return !fits.includes(true) ? undefined : fits.includes(false) ? "shared" : "sole";
+  }
+
+  /** A subclass's `self.x = …` makes a symbol of its own, and yet is the same attribute. */
+  #isAssignedAgain({ kind, name, parent }: CodeSymbol): boolean {
+    const { symbol, comparison } = this;
+    return kind === "variable" && symbol.kind === "variable" && name === symbol.name &&
+      parent?.kind === "class" && comparison.before.graph.basesOf(parent).includes(symbol.parent!);
   }
 
   /** A key of an object literal, or a JSX attribute, is a member of the type that it is given as. */
@@ -163,15 +218,17 @@ class LostSymbol {
     const isAlone = edges.every(({ callee, via }) =>
       this.#isKin(callee) || (isTyped && FOLLOWS.test(via))
     );
-    return isAlone && (own.certainty === "exact" || isTyped || (!doubt && !external))
-      ? "sole"
-      : "shared";
+    if (!isAlone) return "shared";
+    const isSure = own.certainty === "exact" || isTyped || (!doubt && !external) ||
+      (!external && isOnlyOfItsName(this.comparison.before, this.symbol));
+    return isSure ? "sole" : "open";
   }
 
   /** Whether a place can reach this other symbol as well, and still mean nothing unrelated. */
   #isKin(other: CodeSymbol): boolean {
     const { graph } = this.comparison.before;
     if (other.name !== this.symbol.name || other.parent === this.symbol.parent) return true;
+    if (this.#isAssignedAgain(other)) return true;
     const lineage = new Set([this.symbol, ...graph.overriddenBy(this.symbol)]);
     return [other, ...graph.overriddenBy(other)].some((member) => lineage.has(member));
   }
@@ -190,7 +247,11 @@ class LostSymbol {
     const found = site
       ? edges.filter(({ via }) => !FOLLOWS.test(via)).map(({ callee }) => callee)
       : after.uses.referents(file, id).filter(({ name }) => name === this.symbol.name);
-    return found.find((symbol) => !orphans.has(symbol));
+    const isLeftOver = (symbol: CodeSymbol) => {
+      const old = this.successor && this.comparison.predecessor(symbol);
+      return old && (old === this.symbol || this.#isAssignedAgain(old));
+    };
+    return found.find((symbol) => !orphans.has(symbol) && !isLeftOver(symbol));
   }
 
   #classesNow() {
@@ -203,15 +264,25 @@ class LostSymbol {
   #ownerStillHasIt(): boolean {
     const { name, fact } = this.symbol;
     // A getter and its setter go on their own, and leave the name standing.
-    return !(fact.flags & Flag.getter) &&
-      this.#classesNow().some((cls) =>
-        typeof cls !== "string" && (cls.members.has(name) || cls.instanceMembers.has(name))
-      );
+    if (fact.flags & Flag.getter) return false;
+    return this.#classesNow().some((cls, position) => {
+      if (typeof cls === "string") return false;
+      const field = cls.instanceMembers.get(name);
+      // The assignments to a renamed field are uses of it, though each would define it.
+      const isAssigned = field && position === 0 && definitionsOf(field).length === 0 &&
+        (cls.file.isTyped ? !field.definition : this.successor?.kind === "variable");
+      return cls.members.has(name) || (field && !isAssigned);
+    });
   }
 
   /** A library's base class or `__getattr__` may answer to the name, unless it was just renamed. */
   #mayBeSupplied(): boolean {
     if (/^__\w+__$/.test(this.symbol.name)) return true;
+    const { index } = this.comparison.after.graph;
+    const isField = this.symbol.kind === "variable" && !/\.[cm]?tsx?$/.test(this.symbol.path);
+    if (isField && !this.successor && index.filesWith(Key.store(this.symbol.name)).length > 0) {
+      return true;
+    }
     return this.#classesNow().some((cls) =>
       typeof cls === "string"
         ? !this.successor && !EMPTY_BASES.test(cls)
@@ -223,6 +294,7 @@ class LostSymbol {
 const DOUBTS: Readonly<Record<Tie, string>> = {
   sole: "",
   shared: ", and this also reaches something else of that name",
+  open: ", and this reaches it, but perhaps not only it",
   unknown: ", and this may mean it",
   behind: ", and this is called in its place",
 };
@@ -232,20 +304,13 @@ const FOLLOWS = /^(override|implementation)$/;
 
 const EMPTY_BASES = /(^|\.)(object|ABC|Generic|Protocol|Exception|Error|Enum)$/;
 
-/** The object literal of which a string is a key. */
-function containerOf({ file, id }: Spot): ExprId | undefined {
-  return file.usesOf(id).find(({ kind, by }) => {
-    const user = file.exprs[by];
-    return kind === "part" && user.kind === "container" &&
-      user.entries.some(({ key }) => key === id);
-  })?.by;
-}
+/** The functions that look a member up by a string. */
+const REFLECTS = /attr$|^(object|patch|spyOn|stub|spy|methodcaller|attrgetter)$/;
 
-/** Whether a string is handed to something that looks a member up by it. */
-function isReflected({ file, id }: Spot): boolean {
-  return file.usesOf(id).some(({ kind, by }) => {
+function isGivenTo({ file, id, expr }: Spot, functions: RegExp): boolean {
+  return expr.kind === "string" && file.usesOf(id).some(({ kind, by }) => {
     const user = kind === "part" ? file.exprs[by] : undefined;
     const callee = user?.kind === "call" ? file.exprs[user.callee] : undefined;
-    return callee && "name" in callee && /attr$|^(object|patch|spyOn|stub|spy)$/.test(callee.name);
+    return callee && "name" in callee && functions.test(callee.name);
   });
 }

@@ -4,16 +4,30 @@
  * @module
  */
 
-import { type Expr, type ImportExpr, type StringExpr, WHOLE_EXPORT } from "../collect/facts.ts";
+import {
+  type Expr,
+  type ExprId,
+  type ImportExpr,
+  type StringExpr,
+  WHOLE_EXPORT,
+} from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import type { Declaration } from "../resolve/declarations.ts";
 import type { Module } from "../resolve/exports.ts";
 import { namesIn } from "../resolve/keys.ts";
+import type { ModuleTarget } from "../resolve/module_resolver.ts";
 import type { Program } from "../resolve/program.ts";
 import type { SourceFile } from "../resolve/source_file.ts";
 import { type Comparison, type Side, type Spot, spotAt } from "./comparison.ts";
 import { fateOf, type Finding, labelOf, type Repair } from "./finding.ts";
-import { memberStanding, type Standing, standingOf } from "./standing.ts";
+import {
+  isAmbient,
+  isRebound,
+  memberStanding,
+  ownersOf,
+  type Standing,
+  standingOf,
+} from "./standing.ts";
 
 export function* lostNames(comparison: Comparison): Iterable<Finding> {
   for (const spot of suspects(comparison)) {
@@ -105,12 +119,17 @@ function offeredNames(side: Side, file: SourceFile): Set<string> {
 
 function nameLoss(comparison: Comparison, spot: Spot): Loss | undefined {
   const { file, id, expr } = spot;
-  if (!("name" in expr) || (expr.kind === "name" && expr.usage === "write")) return undefined;
+  const isBinding = expr.kind === "name" && expr.usage === "write" && file.isPython;
+  if (!("name" in expr) || isBinding) return undefined;
   const standing = standingOf(comparison.after.graph.program, file, id);
   if (standing === "bound" || standing === "value") return undefined;
   const old = comparison.precedent(spot);
   const { program } = comparison.before.graph;
-  if (!old || standingOf(program, old.file, old.id) !== "bound") return undefined;
+  if (!old) {
+    const found = meantBefore(comparison, spot.file, id);
+    return found.length > 0 ? { name: expr.name, at: expr.at, standing, found } : undefined;
+  }
+  if (standingOf(program, old.file, old.id) !== "bound") return undefined;
   if (expr.kind === "import") {
     const module = program.exports.moduleOf(old.file, expr.module);
     const isGone =
@@ -128,6 +147,33 @@ function nameLoss(comparison: Comparison, spot: Spot): Loss | undefined {
   }
   const found = program.declarations.namedBy(old.file, old.id);
   return { name: expr.name, at: expr.at, standing, found };
+}
+
+/** New code may be written for the names as they were: what it would have found before the change. */
+function meantBefore(
+  comparison: Comparison,
+  file: SourceFile,
+  id: ExprId,
+): readonly Declaration[] {
+  const [was, is] = [comparison.before.graph.program, comparison.after.graph.program];
+  const expr = file.exprs[id];
+  const inModule = (module: ModuleTarget | undefined, name: string) => {
+    const path = module?.kind === "file" && comparison.oldPath(module.path);
+    const old = path && comparison.before.file(path) && { kind: "file", path } as const;
+    return old && memberStanding(was, old, name) === "bound" ? declaredIn(was, old, name) : [];
+  };
+  if (expr.kind === "import") return inModule(is.resolveModule(file, expr.module), expr.name);
+  if (expr.kind === "member") {
+    const [owner] = ownersOf(is, file, expr);
+    return inModule(owner?.kind === "module" ? owner.module : undefined, expr.name);
+  }
+  if (expr.kind !== "name") return [];
+  const [source] = file.assignmentsOf(id);
+  if (source !== undefined) return meantBefore(comparison, file, source);
+  const own = comparison.before.symbol(comparison.oldPath(file.path), expr.name);
+  return own && !isAmbient({ file, id, expr })
+    ? [{ kind: "definition", definition: comparison.before.definitionOf(own) }]
+    : [];
 }
 
 /** An entry of `__all__`, or a dotted path such as `patch` takes. */
@@ -186,12 +232,14 @@ function describe(comparison: Comparison, spot: Spot, loss: Loss): Finding | und
   const nameLivesOn = successor &&
     (isModule ? successor.id.endsWith(`.${loss.name}`) : successor.name === loss.name);
   if (loss.standing === "relayed" && (!isSpelled || nameLivesOn)) return undefined;
+  if (spot.expr.kind === "name" && isRebound(spot.file, spot.expr.variable)) return undefined;
   const external = loss.found.find((found) => found.kind === "external")?.name;
   const mover = !left && spot.expr.kind === "import" &&
     comparison.oldPath(spot.file.path) !== spot.file.path;
-  const isCertain = loss.standing !== "unsure" && !isShadowing(spot) && !isTried(after, spot);
+  const isCertain = loss.standing !== "unsure" && !isAmbient(spot) && !isTried(after, spot);
+  const isMoved = successor !== undefined && comparison.oldPath(successor.path) !== cause!.path;
   const message = isSpelled
-    ? fateOf(cause, successor)
+    ? fateOf(cause, successor) + standIn(comparison, cause)
     : mover && cause
     ? `this import no longer leads to ${labelOf(cause)}`
     : `${loss.name || "the module"} is no longer ${
@@ -205,18 +253,30 @@ function describe(comparison: Comparison, spot: Spot, loss: Loss): Finding | und
     kind: successor && (isSpelled || mover) ? "renamed" : "removed",
     message,
     certain: isCertain,
+    likely: isSpelled && loss.standing !== "unsure",
     repair: successor && (isSpelled || mover) && loss.standing !== "unsure" &&
         symbols.every((symbol) => symbol.name === cause.name && symbol.path === cause.path)
-      ? repairOf(spot, cause, successor)
+      ? repairOf(spot, cause, successor, isMoved && loss.standing !== "relayed")
       : undefined,
   };
 }
 
-function repairOf(spot: Spot, from: CodeSymbol, target: CodeSymbol): Repair {
-  if (from.kind === "module" || from.name === target.name) {
+function repairOf(spot: Spot, from: CodeSymbol, target: CodeSymbol, isMoved: boolean): Repair {
+  if (from.kind === "module" || from.name === target.name || isMoved) {
     return { kind: "move", from, target, spot };
   }
   return { kind: "rename", from: from.name, to: target.name, target, role: "use", spot };
+}
+
+/** What stands where a removed symbol stood may be that symbol rewritten, which only its author knows. */
+function standIn(comparison: Comparison, old: CodeSymbol): string {
+  const added = comparison.successor(old)
+    ? []
+    : comparison.symbols.filter(({ status, after }) =>
+      status === "added" && after!.path === old.path && after!.kind === old.kind &&
+      after!.parent?.qualifiedName === old.parent?.qualifiedName
+    );
+  return added.length === 1 ? `; ${added[0].after!.name} is new there` : "";
 }
 
 function hasLeft(symbol: CodeSymbol, successor: CodeSymbol | undefined): boolean {
@@ -231,18 +291,6 @@ function symbolOf(side: Side, found: Declaration): CodeSymbol | undefined {
     ? found.definition
     : found.kind === "variable" && found.variable.definition;
   return definition ? side.symbolOf(definition) : undefined;
-}
-
-/** Builtins that code often defines again. Without its own, the name finds the builtin. */
-const PYTHON_BUILTINS = new Set(
-  ("abs all any bin bool bytes compile dict dir filter float format hash help id input int iter len " +
-    "list map max min next object open pow print range repr round set slice sorted str sum super " +
-    "tuple type zip ConnectionError TimeoutError").split(" "),
-);
-
-function isShadowing({ file, expr }: Spot): boolean {
-  if (expr.kind !== "name") return false;
-  return file.isPython ? PYTHON_BUILTINS.has(expr.name) : expr.name in globalThis;
 }
 
 /** An import that opens a `try` is expected to fail at times. */

@@ -9,7 +9,7 @@ import type { CodeSymbol } from "../graph/model.ts";
 import { isConstructor } from "../query/incoming.ts";
 import type { Definition } from "../resolve/source_file.ts";
 import type { Comparison, Side } from "./comparison.ts";
-import { fateOf, type Finding, labelOf } from "./finding.ts";
+import { fateOf, type Finding, labelOf, placeOf } from "./finding.ts";
 import { decoratorNames, isPositional, renamedParameters } from "./signatures.ts";
 
 export function* brokenOverrides(comparison: Comparison): Iterable<Finding> {
@@ -97,7 +97,7 @@ function* misfits(
     yield { ...finding, message, certain: problem.certain && !/\.[cm]?jsx?$/.test(override.path) };
   }
   if (!isPython) return;
-  for (const [from, to] of renamedParameters(oldBase.fact.parameters, base.fact.parameters)) {
+  for (const [from, to] of renamedParameters(comparison, oldBase, base)) {
     const parameter = override.fact.parameters.slice(1).find(({ name }) => name === from);
     if (!parameter || !/^(either|keyword)$/.test(parameter.kind)) continue;
     yield {
@@ -215,8 +215,4 @@ function saysOverride(side: Side, method: CodeSymbol): boolean {
 /** What stands before a definition's name. */
 function headOf(side: Side, { path, fact }: CodeSymbol): string {
   return side.text(path).slice(fact.start, fact.at);
-}
-
-function placeOf(symbol: CodeSymbol): Pick<Finding, "within" | "line" | "at"> {
-  return { within: symbol, line: symbol.line, at: symbol.fact.at };
 }

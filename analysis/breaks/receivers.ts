@@ -4,9 +4,45 @@
  * @module
  */
 
-import type { ExprId, MemberExpr } from "../collect/facts.ts";
+import { type ExprId, type MemberExpr, NONE } from "../collect/facts.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+import { lastName } from "../resolve/children.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
-import type { Side } from "./comparison.ts";
+import type { Side, Spot } from "./comparison.ts";
+
+/** Whether a use of its name on an unknown object is unlikely to mean anything else. */
+export function isOnlyOfItsName({ graph }: Side, member: CodeSymbol): boolean {
+  const family = new Set([member, ...graph.overridesOf(member), ...graph.overriddenBy(member)]);
+  const isBuiltIn = member.path.endsWith(".py")
+    ? PYTHON_METHODS.has(member.name)
+    : JAVASCRIPT_METHODS.has(member.name);
+  return !isBuiltIn &&
+    graph.symbolsNamed(member.name).every((symbol) =>
+      family.has(symbol) || !/^(class|interface|variable)$/.test(symbol.parent?.kind ?? "")
+    );
+}
+
+/** Whether a use on an unknown object is worth an interruption. It is never taken for evidence. */
+export function suggests(side: Side, file: SourceFile, id: ExprId, member: CodeSymbol): boolean {
+  const use = file.exprs[id];
+  const plain = (name = "") => name.toLowerCase().replaceAll("_", "");
+  const receiver = use.kind === "member" ? plain(lastName(file.exprs, use.object)) : "";
+  return isOnlyOfItsName(side, member) || receiver.endsWith(plain(member.parent?.name) || "?");
+}
+
+/** The members that built-in and everyday library objects have. */
+const PYTHON_METHODS = new Set(
+  ("add append args cancel clear close commit connect copy count debug decode delete discard " +
+    "encode endswith error execute exists extend filter find flush format get group id index info " +
+    "insert items join json keys load lower match name open path pop post put read readline " +
+    "remove replace result reverse run search seek send set setdefault shape size sort split " +
+    "start startswith stop strip text update upper value values wait warning write").split(" "),
+);
+const JAVASCRIPT_METHODS = new Set([
+  ...[Array, String, Map, Set, Promise, Object, Date, RegExp, Function, EventTarget, Response]
+    .flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype)),
+  ..."close data emit end error id message next off on once pipe read send value write".split(" "),
+]);
 
 /** Whether the object before the dot can be one that declares the member. */
 export function canDeclare(
@@ -25,6 +61,15 @@ export function canDeclare(
     return [value.definition, ...value.open ? hierarchy.subclassesOf(value.definition) : []]
       .some((cls) => cls === owner || hierarchy.ancestorsOf(cls).includes(owner));
   });
+}
+
+/** The object literal of which a string is a key. */
+export function containerOf({ file, id }: Spot): ExprId | undefined {
+  return file.usesOf(id).find(({ kind, by }) => {
+    const user = file.exprs[by];
+    return kind === "part" && user.kind === "container" &&
+      user.entries.some(({ key }) => key === id);
+  })?.by;
 }
 
 /** The interfaces and classes that a TypeScript object literal is declared, or passed, as. */
@@ -46,11 +91,24 @@ export function expectedTypes(side: Side, file: SourceFile, id: ExprId, depth = 
     if (user.kind !== "call") return [];
     const position = user.arguments.findIndex(({ value }) => value === id);
     const site = side.uses.site(file, by);
-    return (site?.edges ?? []).flatMap(({ callee, passesArguments }) => {
-      const parameter = passesArguments ? callee.fact.parameters[position] : undefined;
-      return parameter ? named(side.graph.program.file(callee.path), parameter.annotation) : [];
-    });
+    return (site?.edges ?? []).flatMap(({ callee, passesArguments }) =>
+      passesArguments ? named(...parameterType(side.definitionOf(callee), position)) : []
+    );
   });
+}
+
+/** The type of a function's parameter, which for `const C: FC<Props> = …` its variable gives. */
+export function parameterType(callee: Definition, position: number): [SourceFile, ExprId] {
+  const { file, fact } = callee;
+  const own = fact.parameters[position]?.annotation ?? NONE;
+  if (own !== NONE || position > 0) return [file, own];
+  const holder = file.facts.variables.find(({ name, owner, annotation }) =>
+    name === fact.name && owner === fact.parent && annotation !== NONE
+  );
+  const type = holder && file.exprs[holder.annotation];
+  const isComponent = type?.kind === "index" &&
+    /^(FC|FunctionComponent|ComponentType)$/.test(lastName(file.exprs, type.object) ?? "");
+  return [file, isComponent ? type.keys[0] : NONE];
 }
 
 const MAX_DEPTH = 4;
@@ -64,6 +122,7 @@ function typesNamed(side: Side, file: SourceFile, id: ExprId, depth: number): De
   if (type.kind === "either" || type.kind === "both") {
     return type.options.flatMap((option) => within(option));
   }
+  if (type.kind === "definition") return [file.definitions[type.definition]];
   if (type.kind === "index") {
     const isWrapper = WRAPPERS.test(side.graph.program.externalNameOf(file, type.object) ?? "");
     return within(isWrapper ? type.keys[0] : type.object);

@@ -7,7 +7,7 @@ import { type Argument, NONE, type Parameter } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { lastName } from "../resolve/children.ts";
 import type { Definition } from "../resolve/source_file.ts";
-import type { Side } from "./comparison.ts";
+import type { Comparison, Side } from "./comparison.ts";
 
 export type Signature = readonly Pick<Parameter, "name" | "kind" | "optional">[];
 
@@ -29,43 +29,93 @@ export function signaturesOf(side: Side, callee: CodeSymbol, bound: number): Sig
   const overloads = file.isPython ? [] : fact.overloads.map((id) => file.definitions[id].fact);
   const isOffered = overloads.length === 0 || fact.bodyStart >= fact.end - 1;
   return [...isOffered ? [fact] : [], ...overloads].map(({ parameters }) =>
-    parameters.filter(({ kind }, position) => position >= bound || !isPositional(kind))
+    parameters.filter(({ kind }, position) => position >= bound || !isPositional(kind)).map((p) =>
+      // TypeScript lets a call leave out a `void`.
+      !file.isPython && /(^|\|)void($|\|)/.test(detailsOf(side, callee, p).type)
+        ? { ...p, optional: true }
+        : p
+    )
   );
 }
 
-/** Why a call fits none of the signatures, if it fits none. */
+/** Why a call fits none of the signatures, if it fits none. `former` is what it was written for. */
 export function misfitOf(
   signatures: readonly Signature[],
   given: readonly Argument[],
+  former?: Signature,
 ): Misfit | undefined {
-  const misfits = signatures.map((signature) => misfitOfOne(signature, given));
+  const misfits = signatures.map((signature) => misfitOfOne(signature, given, former));
   return misfits.every(Boolean)
     ? misfits.find((misfit) => !misfit!.certain) ?? misfits[0]
     : undefined;
 }
 
-/** The parameters that kept their place and lost their name, as old name to new. */
-export function renamedParameters(before: Signature, after: Signature): Map<string, string> {
+/** The parameters that kept all but their name, as old name to new. A class's are its fields. */
+export function renamedParameters(
+  comparison: Comparison,
+  old: CodeSymbol,
+  now: CodeSymbol,
+): Map<string, string> {
+  if (now.kind === "class") return renamedFields(comparison, now);
+  const [before, after] = [old.fact.parameters, now.fact.parameters];
   const [had, has] = [before, after].map((signature) => new Set(signature.map(({ name }) => name)));
-  const gone = before.filter(({ name }) => name && !has.has(name));
   const come = after.filter(({ name }) => name && !had.has(name));
   const renames = new Map<string, string>();
-  for (const old of gone) {
-    const now = after[before.indexOf(old)];
-    const isAlike = come.includes(now) && now.kind === old.kind && now.optional === old.optional;
+  before.forEach((was, position) => {
+    const is = after[position];
+    if (!was.name || has.has(was.name) || !come.includes(is)) return;
+    const [a, b] = [detailsOf(comparison.before, old, was), detailsOf(comparison.after, now, is)];
+    // `timeout=30` did not become `retries=3`.
+    const isAlike = is.kind === was.kind && is.optional === was.optional &&
+      a.initial === b.initial && (a.type === b.type || !a.type || !b.type);
     // With one gone and two come in its place, either could be it.
-    const isClear = before.length === after.length ||
-      !come.includes(after[before.indexOf(old) + 1]);
-    if (isAlike && isClear) renames.set(old.name, now.name);
-  }
+    const isClear = before.length === after.length || !come.includes(after[position + 1]) ||
+      after[position + 1].optional !== is.optional;
+    if (isAlike && isClear) renames.set(was.name, is.name);
+  });
   return renames;
+}
+
+/** A parameter's type and default as they are written, less their spacing. */
+export function detailsOf(
+  side: Side,
+  { path, fact }: CodeSymbol,
+  { at, name }: Parameter,
+): { type: string; initial: string } {
+  const text = side.text(path).slice(at + name.length, fact.bodyStart);
+  const parts = [""];
+  let depth = 0;
+  for (const [token] of text.matchAll(/"[^"\n]*"|'[^'\n]*'|(?:#|\/\/).*|=>|\S/g)) {
+    if (/^(#|\/\/)/.test(token)) continue;
+    depth += Number("([{<".includes(token)) - Number(")]}>".includes(token));
+    if (depth < 0 || (depth === 0 && (token === "," || (token === "=>" && !parts[0])))) break;
+    if (depth === 0 && token === "=") parts.push("");
+    else parts[parts.length - 1] += token.replaceAll("'", '"');
+  }
+  return { type: parts[0].replace(/^\??:?/, ""), initial: parts[1] ?? "" };
+}
+
+function renamedFields(comparison: Comparison, cls: CodeSymbol): Map<string, string> {
+  const owners = [cls, ...comparison.after.graph.basesOf(cls)];
+  return new Map(
+    comparison.symbols.flatMap(({ before, after }) =>
+      before && after?.kind === "variable" && before.name !== after.name &&
+        owners.includes(after.parent!)
+        ? [[before.name, after.name] as const]
+        : []
+    ),
+  );
 }
 
 export function isPositional(kind: Parameter["kind"]): boolean {
   return kind === "positional" || kind === "either";
 }
 
-function misfitOfOne(signature: Signature, given: readonly Argument[]): Misfit | undefined {
+function misfitOfOne(
+  signature: Signature,
+  given: readonly Argument[],
+  former?: Signature,
+): Misfit | undefined {
   const count = (kind: Argument["kind"]) =>
     given.filter((argument) => argument.kind === kind).length;
   const takes = (kind: Parameter["kind"]) => signature.some((parameter) => parameter.kind === kind);
@@ -97,6 +147,15 @@ function misfitOfOne(signature: Signature, given: readonly Argument[]): Misfit |
   const maySpread = ({ kind }: Signature[number]) =>
     (kind !== "keyword" && count("spread") > 0) ||
     (kind !== "positional" && count("keyword_spread") > 0);
+  // After a new first parameter, the one left without an argument is the last, but is not the news.
+  const added = signature.filter((p) =>
+    former && !p.optional && isPositional(p.kind) && !former.some(({ name }) => name === p.name)
+  );
+  const isShifted = added.length === lacking.length && added.some((p) => filled.has(p));
+  if (isShifted && !lacking.every(maySpread)) {
+    const places = added.map((p) => `"${p.name}" as argument ${signature.indexOf(p) + 1}`);
+    return { message: `needs ${places.join(" and ")}`, certain: true };
+  }
   const names = lacking.map((p) => p.name ? `"${p.name}"` : `argument ${signature.indexOf(p) + 1}`);
   return { message: `needs ${names.join(" and ")}`, certain: !lacking.every(maySpread) };
 }

@@ -4,12 +4,21 @@
  * @module
  */
 
-import { type Expr, type ExprId, type NameExpr, NONE, WHOLE_EXPORT } from "../collect/facts.ts";
+import {
+  type Expr,
+  type ExprId,
+  type MemberExpr,
+  type NameExpr,
+  NONE,
+  type VariableId,
+  WHOLE_EXPORT,
+} from "../collect/facts.ts";
 import { isNamed } from "../resolve/children.ts";
-import { isNameless } from "../resolve/declarations.ts";
+import { type Declaration, isNameless } from "../resolve/declarations.ts";
 import type { Module } from "../resolve/exports.ts";
 import type { Program } from "../resolve/program.ts";
 import type { SourceFile, Variable } from "../resolve/source_file.ts";
+import type { Spot } from "./comparison.ts";
 
 /**
  * - `relayed`: it finds an import or export of the same name, which is itself `missing`.
@@ -30,12 +39,25 @@ export function standingOf(program: Program, file: SourceFile, id: ExprId, depth
     return expr.name ? memberStanding(program, target, expr.name, depth) : "bound";
   }
   if (expr.kind !== "member") return "value";
-  const [owner, other] = program.declarationsOf(file, expr.object);
+  const [owner, other] = ownersOf(program, file, expr);
   if (owner?.kind === "module" && !other) {
     return memberStanding(program, owner.module, expr.name, depth);
   }
   const whole = owner?.kind === "variable" && !other && owner.variable.fact.name === WHOLE_EXPORT;
   return whole ? propertyStanding(owner.variable, expr.name) : "value";
+}
+
+/** What stands before a member's dot, where CommonJS's own `exports` is its module. */
+export function ownersOf(
+  program: Program,
+  file: SourceFile,
+  { object }: MemberExpr,
+): readonly Declaration[] {
+  return program.declarationsOf(file, object).map((found) =>
+    found.kind === "definition" && found.definition === file.module
+      ? { kind: "module", module: { kind: "file", path: file.path } }
+      : found
+  );
 }
 
 export function memberStanding(
@@ -58,6 +80,25 @@ export function memberStanding(
     );
   return isServed ? "unsure" : "missing";
 }
+
+/** Whether a Python variable that an import binds is assigned as well, so that it keeps its name. */
+export function isRebound(file: SourceFile, variable: VariableId): boolean {
+  const fact = file.isPython ? file.facts.variables[variable] : undefined;
+  return fact?.values.some((id) => file.exprs[id].kind !== "import") ?? false;
+}
+
+/** Whether a name finds a builtin, where nothing of the repository defines it. */
+export function isAmbient({ file, expr }: Spot): boolean {
+  if (expr.kind !== "name") return false;
+  return file.isPython ? PYTHON_BUILTINS.has(expr.name) : expr.name in globalThis;
+}
+
+/** Those that code often defines again. */
+const PYTHON_BUILTINS = new Set(
+  ("abs all any bin bool bytes compile dict dir filter float format hash help id input int iter len " +
+    "list map max min next object open pow print range repr round set slice sorted str sum super " +
+    "tuple type zip ConnectionError TimeoutError").split(" "),
+);
 
 /** Longer chains of re-exports are cycles. */
 const MAX_RELAYS = 20;

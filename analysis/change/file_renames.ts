@@ -45,6 +45,19 @@ export function withRenames(pairs: readonly FilePair[]): MovedPair[] {
       return shared >= SHARED_LINES ? shared + pathLikeness(a, b) / 100 : 0;
     });
   }
+  // An empty file, such as a package's `__init__.py`, is known only by the folder that it moved with.
+  const empty = pairs.filter((pair) =>
+    !(pair.before && pair.after) && only(pair).bytes?.length === 0
+  );
+  const folders = new Set([...origins].map(([to, from]) => movedFolder(from.path, to.path)));
+  join(
+    empty,
+    (a, b) =>
+      Number(
+        posix.basename(a.path) === posix.basename(b.path) &&
+          folders.has(movedFolder(a.path, b.path)),
+      ) * (1 + pathLikeness(a, b)),
+  );
   return pairs.filter((pair) => pair.after || !taken.has(pair)).map((pair) => {
     const { path: oldPath, before } = origins.get(pair) ?? pair;
     return { ...pair, oldPath, before };
@@ -53,6 +66,13 @@ export function withRenames(pairs: readonly FilePair[]): MovedPair[] {
 
 /** Git's own threshold. */
 const SHARED_LINES = 0.5;
+
+/** Two paths less the steps that they end in alike. */
+function movedFolder(from: string, to: string): string {
+  const [a, b] = [from.split("/"), to.split("/")];
+  while (a.length > 0 && a.at(-1) === b.at(-1)) [a, b].forEach((steps) => steps.pop());
+  return `${a.join("/")}\0${b.join("/")}`;
+}
 
 function only({ before, after }: FilePair) {
   return (before ?? after)!;

@@ -4,9 +4,9 @@
  * @module
  */
 
-import { memo } from "../resolve/maps.ts";
+import { Likeness } from "./likeness.ts";
 import type { Outline, Part } from "./outline.ts";
-import { type Bag, bagOf, mutualBest, similarity } from "./similarity.ts";
+import { mutualBest } from "./similarity.ts";
 
 export interface OutlinePair {
   readonly before: Outline | undefined;
@@ -21,56 +21,94 @@ export function matchParts(files: readonly OutlinePair[]): ReadonlyMap<Part, Par
   const after = files.flatMap((file) => file.after?.parts ?? []);
   matcher.moves(before, after);
   for (const part of before) matcher.renamesIn(part);
+  matcher.renamedMoves(before, after);
   return matcher.partners;
 }
 
-/** The share of its words that a unit must keep under a new name, and in a new place. */
-const RENAMED_SHARE = 0.7;
+/** The share of its words that a unit must keep in a new place. */
 const MOVED_SHARE = 0.5;
+
+/** Where a unit stands: between which matched siblings, and as which of the unmatched ones there. */
+interface Slot {
+  readonly previous: Part | undefined;
+  readonly next: Part | undefined;
+  readonly rank: number;
+}
 
 class Matcher {
   readonly partners = new Map<Part, Part>();
-  readonly #bags = new Map<Part, Bag>();
+  readonly #likeness = new Likeness();
+  #substitutions: ReadonlySet<string> | undefined;
 
   byName({ before, after }: OutlinePair): void {
-    const byKey = new Map(after?.parts.map((part) => [part.key, part]));
-    for (const part of before?.parts ?? []) {
-      const other = byKey.get(part.key);
-      if (other) this.partners.set(part, other).set(other, part);
+    if (!before || !after) return;
+    const [had, has] = [before, after].map(({ parts }) =>
+      Map.groupBy(parts, ({ key }) => key.replace(/#\d+$/, ""))
+    );
+    for (const [name, olds] of had) {
+      const [gone, come] = [olds, has.get(name) ?? []].map((parts) =>
+        parts.filter((part) => !this.partners.has(part))
+      );
+      // When a getter goes, its setter inherits its key, and is still not the getter.
+      if (gone.length !== come.length && olds[0].unit.kind !== "import") {
+        this.#joinBest(gone, come, (a, b) => 1 + this.#likeness.share(a, b));
+      }
+      for (const part of gone.filter((part) => !this.partners.has(part))) {
+        const other = come.find((other) => other.key === part.key && !this.partners.has(other));
+        if (other) this.partners.set(part, other).set(other, part);
+      }
     }
   }
 
   /** Top-level symbols that kept their name and went to another file. */
   moves(before: readonly Part[], after: readonly Part[]): void {
-    const topLevel = (parts: readonly Part[]) =>
-      Map.groupBy(
-        this.#free(parts).filter((part) => !part.parent!.parent),
-        (part) => part.bareName,
-      );
-    const arrivals = topLevel(after);
-    for (const [name, gone] of topLevel(before)) {
-      this.#joinBest(gone, arrivals.get(name) ?? [], MOVED_SHARE);
-    }
+    this.#joinAcrossFiles(before, after, (part) => part.bareName);
+  }
+
+  /** Top-level symbols that went to another file under another name, and changed in nothing else. */
+  renamedMoves(before: readonly Part[], after: readonly Part[]): void {
+    this.#joinAcrossFiles(before, after, (part) => this.#likeness.fingerprint(part));
   }
 
   /** Symbols that stayed in the same scope under another name. */
   renamesIn(scope: Part): void {
-    const gone = this.#free(scope.children);
-    if (gone.length === 0) return;
-    this.#joinBest(gone, this.#free(this.partners.get(scope)?.children ?? []), RENAMED_SHARE);
+    const partner = this.partners.get(scope);
+    const [gone, come] = [this.#free(scope.children), this.#free(partner?.children ?? [])];
+    if (gone.length === 0 || come.length === 0) return;
+    const slots = new Map([...this.#slotsIn(scope), ...this.#slotsIn(partner!)]);
+    const isSame = (a: Part | undefined, b: Part | undefined) => (a && this.partners.get(a)) === b;
+    const substitutions = this.#substitutions ??= this.#findSubstitutions();
+    this.#joinBest(gone, come, (a, b) => {
+      const [old, now] = [slots.get(a)!, slots.get(b)!];
+      const isInPlace = isSame(old.previous, now.previous) || isSame(old.next, now.next);
+      const isWitnessed = substitutions.has(`${a.bareName} ${b.bareName}`);
+      const score = this.#likeness.asRenamed(a, b, { isInPlace, isWitnessed });
+      return score && score + Number(isInPlace && old.rank === now.rank) / 1000;
+    });
   }
 
-  #joinBest(gone: readonly Part[], come: readonly Part[], threshold: number): void {
-    const score = (a: Part, b: Part) => {
-      if (a.unit.kind !== b.unit.kind) return 0;
-      const share = similarity(this.#words(a), this.#words(b));
-      // A constant with a new name and a new value has nothing left to be known by.
-      const needed = a.unit.kind === "variable" && a.bareName !== b.bareName ? 1 : threshold;
-      if (share < needed) return 0;
-      return share + similarity(bagOf(marksOf(a)), bagOf(marksOf(b))) / 100 +
-        Number(a.unit.line === b.unit.line) / 1000;
-    };
-    for (const [a, b] of mutualBest(gone, come, score)) this.#join(a, b);
+  #joinAcrossFiles(
+    before: readonly Part[],
+    after: readonly Part[],
+    keyOf: (part: Part) => string | undefined,
+  ): void {
+    const [gone, come] = [before, after].map((parts) =>
+      this.#free(parts).filter((part) => !part.parent!.parent)
+    );
+    if (gone.length === 0 || come.length === 0) return;
+    const arrivals = Map.groupBy(come, keyOf);
+    for (const [key, parts] of Map.groupBy(gone, keyOf)) {
+      if (key === undefined) continue;
+      this.#joinBest(parts, arrivals.get(key) ?? [], (a, b) => {
+        const share = this.#likeness.share(a, b);
+        return share < MOVED_SHARE ? 0 : share;
+      });
+    }
+  }
+
+  #joinBest(gone: readonly Part[], come: readonly Part[], score: (a: Part, b: Part) => number) {
+    const pairs = mutualBest(gone, come, (a, b) => a.unit.kind === b.unit.kind ? score(a, b) : 0);
+    for (const [a, b] of pairs) this.#join(a, b);
   }
 
   #join(before: Part, after: Part): void {
@@ -82,9 +120,30 @@ class Matcher {
     }
   }
 
-  /** A function's own name is left out, so that a recursive one stays alike under another. */
-  #words(part: Part): Bag {
-    return memo(this.#bags, part, () => bagOf(wordsOf(part).filter((w) => w !== part.bareName)));
+  *#slotsIn(scope: Part): Iterable<[Part, Slot]> {
+    const stays = (part: Part) => this.partners.get(part)?.parent === this.partners.get(scope);
+    let previous: Part | undefined;
+    let gap: Part[] = [];
+    for (
+      const next of [...scope.children.filter(({ unit }) => unit.kind !== "import"), undefined]
+    ) {
+      if (next && !stays(next)) {
+        if (!this.partners.has(next)) gap.push(next);
+        continue;
+      }
+      for (const [rank, part] of gap.entries()) yield [part, { previous, next, rank }];
+      [previous, gap] = [next, []];
+    }
+  }
+
+  /** "old new", for each word that was replaced in a body of which no other part changed. */
+  #findSubstitutions(): Set<string> {
+    const found = new Set<string>();
+    for (const [{ tokens: { body: had } }, { tokens: { body: has } }] of this.partners) {
+      if (had.length !== has.length || had.some(({ role }, i) => role !== has[i].role)) continue;
+      had.forEach(({ text }, i) => text !== has[i].text && found.add(`${text} ${has[i].text}`));
+    }
+    return found;
   }
 
   #free(parts: readonly Part[]): Part[] {
@@ -92,14 +151,4 @@ class Matcher {
       part.parent && part.unit.kind !== "import" && !this.partners.has(part)
     );
   }
-}
-
-function wordsOf(part: Part): string[] {
-  const own = Object.values(part.tokens).flat()
-    .filter(({ role }) => role === "word" || role === "docstring").map(({ text }) => text);
-  return own.concat(part.children.flatMap((child) => [child.bareName, ...wordsOf(child)]));
-}
-
-function marksOf(part: Part): string[] {
-  return part.tokens.body.filter(({ role }) => role === "mark").map(({ text }) => text);
 }

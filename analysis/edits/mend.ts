@@ -11,6 +11,7 @@ import type { Break } from "../breaks/model.ts";
 import { compareFiles, versionOf } from "../change/compare.ts";
 import type { FilePair } from "../change/model.ts";
 import { parseTree } from "../change/source.ts";
+import { NONE } from "../collect/facts.ts";
 import type { SyntaxNode } from "../collect/syntax.ts";
 import { RippleError } from "../error.ts";
 import type { Graph } from "../graph/graph.ts";
@@ -19,9 +20,10 @@ import { decode } from "../snapshot/decode.ts";
 import { encode } from "../snapshot/encode.ts";
 import { overlay } from "../snapshot/memory.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
+import { leftovers } from "./leftovers.ts";
 import { moveEdits } from "./moves.ts";
 import { collisionOf, renameEdits } from "./renames.ts";
-import { applyEdits, conflict, type TextEdit } from "./text_edit.ts";
+import { applyEdits, conflict, replacing, type TextEdit } from "./text_edit.ts";
 
 /** A place to follow up. */
 export interface Suggestion extends Omit<Break, "kind" | "within"> {
@@ -77,7 +79,11 @@ export async function mend(
   const left = (certain: boolean) =>
     open.filter((finding) => finding.certain === certain)
       .map((finding) => suggestion(comparison, finding, certain ? "decide" : "check"));
-  const all = [...left(true), ...left(false), ...fixes];
+  const listed = new Set(open.map(({ within, line }) => `${within.path} ${line}`));
+  const unread = [...leftovers(comparison, ({ id }) => !options.ignored?.has(id))]
+    .filter(({ file, line }) => !listed.has(`${file} ${line}`))
+    .map((place) => ({ action: "check", ...place } as const));
+  const all = [...left(true), ...left(false), ...unread, ...fixes];
   return {
     files,
     suggestions: [
@@ -130,18 +136,23 @@ function editsIn(
   root: SyntaxNode,
   round: Round,
 ): TextEdit[] {
-  const bareNames = new Set(
+  const renamed = new Set(
     findings.flatMap(({ repair }) =>
-      repair?.kind === "rename" && repair.spot?.expr.kind === "name" ? repair.from : []
-    ),
+      repair?.kind === "rename" && repair.spot?.expr.kind === "name"
+        ? repair.spot.expr.variable
+        : []
+    ).filter((variable) => variable !== NONE),
   );
   const accepted: TextEdit[] = [];
   for (const finding of findings) {
     const repair = finding.repair!;
-    const collision = repair.kind === "rename" && collisionOf(comparison, finding, repair, root);
+    const collision = repair.kind === "rename" &&
+      collisionOf(comparison, finding, repair, root, renamed);
     if (collision) round.refusals.set(causeId(finding), collision);
     const edits = repair.kind === "rename"
-      ? renameEdits(comparison, finding, repair, root, bareNames.has(repair.from))
+      ? renameEdits(comparison, finding, repair, root, renamed)
+      : repair.kind === "replace"
+      ? [replacing({ start: finding.at, end: finding.at + repair.from.length }, repair.to)]
       : moveEdits(comparison.after, finding, repair, root);
     if (!edits || edits.some((edit) => accepted.some((other) => conflict(edit, other)))) continue;
     accepted.push(...edits);

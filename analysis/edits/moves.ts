@@ -6,8 +6,9 @@
 
 import type { Side } from "../breaks/comparison.ts";
 import type { Finding, Repair } from "../breaks/finding.ts";
+import { wordPattern } from "../breaks/replaced_names.ts";
 import { importStatements } from "../change/imports.ts";
-import { NONE } from "../collect/facts.ts";
+import { type ImportExpr, NONE } from "../collect/facts.ts";
 import type { SyntaxNode } from "../collect/syntax.ts";
 import { specifierFor } from "./specifiers.ts";
 import { closest, inserting, nodeAt, removingItem, replacing, type TextEdit } from "./text_edit.ts";
@@ -25,6 +26,12 @@ export function moveEdits(
   const node = nodeAt(root, at);
   const isModule = target.kind === "module";
   if (!isModule && !side.file(target.path)!.module.members.has(target.name)) return undefined;
+  if (expr.kind === "string" && !file.isPython) {
+    const specifier = specifierFor(side, file, target.path, expr.text, from.path);
+    return specifier
+      ? [replacing({ start: at, end: at + expr.text.length }, specifier)]
+      : undefined;
+  }
   if (expr.kind === "string") {
     // A patch belongs where the name is looked up, which may still be the old module.
     if (!isModule && side.file(from.path)?.mentionsOf(from.name).length) return undefined;
@@ -56,13 +63,23 @@ function pythonImport(side: Side, move: Move, node: SyntaxNode): TextEdit[] | un
   if (!source) {
     const path = closest(node, /^dotted_name$/)!;
     // `import a.b` also gives an import of `a`, which the one of `a.b` mends.
-    return path.end === node.end ? [replacing(path, specifier)] : [];
+    if (path.end !== node.end) return [];
+    const [top] = specifier.split(".");
+    const isTaken = path.parent === statement && top !== expr.module.split(".")[0] &&
+      file.facts.variables.some(({ name, space, values }) =>
+        name === top && space !== "instance" &&
+        !values.every((id) => (file.exprs[id] as ImportExpr).module === top)
+      );
+    if (!isTaken) return [replacing(path, specifier)];
+    return path.text.includes(".") ? undefined : [replacing(path, `${specifier} as ${path.text}`)];
   }
   if (!isNamed) return [replacing(source, specifier)];
   const items = statement.childrenIn("name");
   const item = items.find(({ start, end }) => start <= node.start && node.end <= end)!;
   if (!isModule) {
-    const line = target.path === file.path ? "" : `from ${specifier} import ${item.text}`;
+    const line = target.path === file.path
+      ? ""
+      : `from ${specifier} import ${renamedItem(item, move)}`;
     return movingItem(statement, item, items, line);
   }
   const [, parent, name] = /^(\.+$|.*?\.*?)\.?(\w+)$/.exec(
@@ -98,11 +115,13 @@ function typescriptImport(side: Side, move: Move, node: SyntaxNode): TextEdit[] 
   const list = item?.parent;
   const hasDefault = list?.parent?.type === "import_clause" && list.parent.children.length > 1;
   const isAlone = !list || (list.children.length === 1 && !hasDefault);
-  if (isAlone && target.path !== file.path) return [repointed];
+  if (isAlone && target.path !== file.path) {
+    return item ? [repointed, replacing(item, renamedItem(item, move))] : [repointed];
+  }
   if (!list) return undefined;
   const { text } = statement.source;
   const line = text.slice(statement.start, hasDefault ? list.parent!.start : list.start) +
-    `{ ${item.text} }` + text.slice(list.end, repointed.start) + specifier +
+    `{ ${renamedItem(item, move)} }` + text.slice(list.end, repointed.start) + specifier +
     text.slice(repointed.end, statement.end);
   return movingItem(
     statement,
@@ -110,6 +129,11 @@ function typescriptImport(side: Side, move: Move, node: SyntaxNode): TextEdit[] 
     hasDefault ? [...list.children, list.first!.next!] : list.children,
     target.path === file.path ? "" : line,
   );
+}
+
+/** What moved may have been renamed as well. */
+function renamedItem({ text }: SyntaxNode, { from, target }: Move): string {
+  return text.replace(wordPattern(from.name), () => target.name);
 }
 
 /** The nearest string that spells a specifier. */

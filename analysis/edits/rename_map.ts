@@ -19,7 +19,9 @@ export interface Renaming {
 export function renamings(comparison: Comparison): Renaming[] {
   const found = comparison.symbols.flatMap(({ before: symbol, after }): Renaming[] => {
     if (!symbol || !after || symbol.kind === "test" || symbol.kind === "suite") return [];
-    const parameters = [...renamedParameters(symbol.fact.parameters, after.fact.parameters)]
+    const parameters = [
+      ...after.kind === "class" ? [] : renamedParameters(comparison, symbol, after),
+    ]
       .map(([from, to]) => ({
         symbol,
         from: `${symbol.qualifiedName}(${from})`,

@@ -5,7 +5,8 @@
 
 import type { Comparison } from "../breaks/comparison.ts";
 import type { Finding, Repair } from "../breaks/finding.ts";
-import { NONE } from "../collect/facts.ts";
+import { isRebound } from "../breaks/standing.ts";
+import { Flag, NONE, type VariableId } from "../collect/facts.ts";
 import type { SyntaxNode } from "../collect/syntax.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
@@ -14,20 +15,27 @@ import { closest, nodeAt, removingItem, replacing, type TextEdit } from "./text_
 export type Rename = Extract<Repair, { kind: "rename" }>;
 
 /**
- * The edits for one place. `renamesLocal` says that the file's bare uses of the name are renamed
- * too, so that what binds the name there must follow them.
+ * The edits for one place. `renamed` holds the file's variables whose bare uses are renamed too, so
+ * that what binds them must follow.
  */
 export function renameEdits(
   comparison: Comparison,
   { at, within }: Finding,
   rename: Rename,
   root: SyntaxNode,
-  renamesLocal: boolean,
+  renamed: ReadonlySet<VariableId>,
 ): TextEdit[] | undefined {
   const { from, to, role } = rename;
   if (!root.source.text.startsWith(from, at)) return undefined;
   const node = nodeAt(root, at);
   const own = (text: string) => replacing({ start: at, end: at + from.length }, text);
+  const file = comparison.after.file(within.path)!;
+  const bound = variableBound(file, rename);
+  const renamesLocal = renamed.has(bound);
+  if (role === "variable") {
+    const scope = comparison.after.definitionOf(within);
+    return [...variableNames(root, scope, from)].map((name) => replacing(name, to));
+  }
   // An object keeps its key, and a pattern the name that it binds.
   if (node.type === "shorthand_property_identifier") {
     return [own(rename.spot?.expr.kind === "name" ? `${from}: ${to}` : `${to}: ${from}`)];
@@ -36,12 +44,13 @@ export function renameEdits(
     return [own(`${to}: ${from}`)];
   }
   const item = boundItem(node);
-  if (item && importsAlready(comparison, comparison.after.file(within.path)!, rename)) {
+  if (item && isRebound(file, bound)) return [own(`${to} as ${from}`)];
+  if (item && importsAlready(comparison, file, rename)) {
     const items = item.parent!.children.filter(({ field }) => field !== "module_name");
     return items.length > 1 ? [removingItem(item, items)] : undefined;
   }
   const others = role === "definition"
-    ? overloadNames(comparison.after.definitionOf(within))
+    ? otherSpellings(comparison.after.definitionOf(within))
     : twinsOf(node, renamesLocal).filter(({ text }) => text === from).map(({ start }) => start);
   return [at, ...others].map((start) => replacing({ start, end: start + from.length }, to));
 }
@@ -52,6 +61,7 @@ export function collisionOf(
   { at, within, cause }: Finding,
   rename: Rename,
   root: SyntaxNode,
+  renamed: ReadonlySet<VariableId>,
 ): string | undefined {
   const { to, target, role, spot } = rename;
   const file = comparison.after.file(within.path)!;
@@ -61,8 +71,11 @@ export function collisionOf(
     if (rival) return taken(rival.id);
   }
   const node = nodeAt(root, at);
-  const isBinding = boundItem(node) !== undefined || node.type.endsWith("identifier_pattern");
-  if (role !== "parameter" && spot?.expr.kind !== "name" && !isBinding) return undefined;
+  const isBinding = boundItem(node) !== undefined ||
+    (node.type.endsWith("identifier_pattern") && renamed.has(variableBound(file, rename)));
+  if (role !== "parameter" && role !== "variable" && spot?.expr.kind !== "name" && !isBinding) {
+    return undefined;
+  }
   if (closest(node, /^jsx_(opening|self_closing)_element$/)?.child("name") === node) {
     if (/^[a-z]/.test(to)) return `<${to}> would be an HTML tag in ${within.path}`;
   }
@@ -70,9 +83,9 @@ export function collisionOf(
   const isTarget = (id: number) => {
     const { owner, values } = file.facts.variables[id];
     const definition = comparison.after.definitionOf(target);
-    const isParameter = file.definitions[owner] === definition &&
-      target.fact.parameters.some(({ name }) => name === to);
-    return isParameter || holds(comparison, file, id, target) || values.length === 0;
+    const isOwnLocal = file.definitions[owner].symbol === definition &&
+      rename.from !== (cause as CodeSymbol).name;
+    return isOwnLocal || holds(comparison, file, id, target) || values.length === 0;
   };
   const hides = file.facts.variables.some(({ name, owner, space }, id) => {
     const holder = file.definitions[owner];
@@ -90,6 +103,13 @@ export function collisionOf(
       scope.contains(file.definitions[expr.owner]) && comparison.precedent({ file, id, expr });
   });
   return hides || captures ? taken(within.id) : undefined;
+}
+
+/** The variable of the old name in the scope of a place, which an import or a pattern there binds. */
+function variableBound(file: SourceFile, { from, spot }: Rename): VariableId {
+  return file.facts.variables.findIndex(({ name, owner, space }) =>
+    name === from && owner === spot?.expr.owner && (file.isPython || space === "local")
+  );
 }
 
 /** A class of the family, or a definition beside it, that had the new name all along. */
@@ -149,11 +169,38 @@ function twinsOf(node: SyntaxNode, renamesLocal: boolean): SyntaxNode[] {
   return twin && twin !== holder ? [twin] : [];
 }
 
-function overloadNames({ file, fact, parent }: Definition): number[] {
-  // Python repeats a name for a property's setter and for each overload.
-  return file.definitions
-    .filter((other) =>
-      other.parent === parent && other.fact.name === fact.name && other.fact !== fact
-    )
-    .map((other) => other.fact.at);
+/** Python repeats a name for each overload, and twice for a property's setter. */
+function otherSpellings({ file, fact, parent }: Definition): number[] {
+  const twins = file.definitions.filter((other) =>
+    other.parent === parent && other.fact.name === fact.name &&
+    (other.fact.flags & Flag.static) === (fact.flags & Flag.static)
+  );
+  const decorators = file.mentionsOf(fact.name).map((id) => file.exprs[id]).flatMap((expr) =>
+    expr.kind === "name" && twins.some(({ fact }) => fact.start <= expr.at && expr.at < fact.at)
+      ? expr.at
+      : []
+  );
+  const overloads = fact.overloads.map((id) => file.definitions[id]);
+  return [
+    ...[...twins, ...overloads].map((other) => other.fact.at),
+    ...file.isPython ? decorators : [],
+  ];
+}
+
+/** Each identifier in a Python function's body that is this variable, bound or read. */
+function* variableNames(node: SyntaxNode, scope: Definition, name: string): Iterable<SyntaxNode> {
+  const { file, fact } = scope;
+  if (node.end <= fact.bodyStart || node.start >= fact.end) return;
+  const isHidden = file.facts.variables.some((variable) => {
+    const inner = file.definitions[variable.owner];
+    return variable.name === name && inner !== scope && scope.contains(inner) &&
+      inner.fact.start <= node.start && node.end <= inner.fact.end;
+  });
+  if (isHidden) return;
+  const isLabel = node.field === "attribute" ||
+    (node.field === "name" && node.parent?.type === "keyword_argument");
+  if (node.type === "identifier" && node.text === name && !isLabel) yield node;
+  for (const child of node.children.filter(({ text }) => text.includes(name))) {
+    yield* variableNames(child, scope, name);
+  }
 }

@@ -4,7 +4,7 @@
  * @module
  */
 
-import type { EditReport } from "@ripple/gate/hooks";
+import type { ClosedGate, EditReport } from "@ripple/gate/hooks";
 import { safeText } from "../terminal/safe_text.ts";
 import { count } from "../terminal/style.ts";
 
@@ -20,52 +20,82 @@ export function beforeEditMessage({ breaks }: EditReport): string | undefined {
   return `ripple: this edit is likely to need ${count(breaks.length, "follow-up")}, in ${files}.`;
 }
 
-export function afterEditMessage({ breaks, doubtful, mendable }: EditReport): string | undefined {
-  if (breaks.length === 0) return undefined;
-  const notes = [
-    mendable > 0 &&
-    `\`ripple edits apply\` mends ${mendable === breaks.length ? "them" : `${mendable} of them`}.`,
-    doubtful > 0 && `${doubtful} more may be broken; \`ripple edits analyze\` lists them.`,
-  ].filter(Boolean).join(" ");
-  const lines = [`ripple: this edit broke ${count(breaks.length, "place")}.`];
-  const room = MAX_MESSAGE_LENGTH - notes.length - 150;
-  // Source lines save the agent a read, but not at the cost of places.
-  const full = placeLines(breaks, true);
-  const fitting = full.flat().join("\n").length <= room ? full : placeLines(breaks, false);
-  let shown = 0;
-  for (const entry of fitting) {
-    if ([...lines, ...entry].join("\n").length > room) break;
-    lines.push(...entry);
-    shown++;
-  }
-  if (shown < breaks.length) {
-    lines.push(`${breaks.length - shown} more: \`ripple edits analyze\` lists all.`);
-  }
-  return safeText([...lines, notes].join("\n").trim());
+export function refusalMessage(reason: string): string {
+  return clipped(`ripple: ${reason}`, MAX_MESSAGE_LENGTH - 1);
 }
 
+export function afterEditMessage(report: EditReport): string | undefined {
+  const { breaks, suspects, mendable } = report;
+  if (breaks.length === 0 && suspects.length === 0) return undefined;
+  const shownSuspects = suspects.slice(0, MOST_SUSPECTS);
+  const doubts = fitted(shownSuspects, breaks.length > 0 ? ROOM / 3 : ROOM);
+  const broken = fitted(breaks, ROOM - doubts.lines.join("\n").length);
+  const unlisted = report.doubtful + suspects.length - doubts.shown;
+  const lines = [
+    ...breaks.length > 0 ? [`ripple: this edit broke ${count(breaks.length, "place")}.`] : [],
+    ...broken.lines,
+    broken.shown < breaks.length &&
+    `${breaks.length - broken.shown} more: \`ripple edits analyze\` lists all.`,
+    mendable > 0 &&
+    `\`ripple edits apply\` mends ${mendable === breaks.length ? "them" : `${mendable} of them`}.`,
+    doubts.shown > 0 &&
+    `${breaks.length > 0 ? "These" : "ripple: after this edit, these"} may be broken:`,
+    ...doubts.lines,
+    unlisted > 0 && `${unlisted} more may be broken; \`ripple edits analyze\` lists them.`,
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+export type OpenPlaces = Pick<EditReport, "breaks" | "suspects">;
+
 /** Only the hook after an edit lists places; this one names what they have in common. */
-export function stopMessage(breaks: EditReport["breaks"]): string | undefined {
+export function stopMessage({ breaks, suspects }: OpenPlaces): string | undefined {
   if (breaks.length === 0) return undefined;
-  const causes = [...Map.groupBy(breaks, ({ message }) => message)].slice(0, 4).map(
+  const causes = [...Map.groupBy(breaks, ({ message }) => message)].slice(0, 3).map(
     ([message, group]) => {
       const files = [...new Set(group.map(({ file }) => file))];
       const more = files.length > 3 ? ` and ${files.length - 3} more` : "";
-      return `${message} (${files.slice(0, 3).join(", ")}${more})`.slice(0, 200);
+      return clipped(`${message} (${files.slice(0, 3).join(", ")}${more})`, 180);
     },
   );
   const head = `ripple: ${count(breaks.length, "place")} that this session's edits broke ${
     breaks.length === 1 ? "is" : "are"
-  } still broken.`;
-  return safeText([head, ...causes, "`ripple edits analyze` lists them."].join("\n"));
+  } still broken${suspects.length > 0 ? `, and ${suspects.length} more may be` : ""}.`;
+  return [head, ...causes, "`ripple edits analyze` lists them."].join("\n");
+}
+
+export function closedGateMessage({ decision, why, fixNow }: ClosedGate): string {
+  const reasons = [...why.slice(0, 2), ...fixNow.slice(0, 1)].map((line) => clipped(line, 200));
+  const head = `ripple: the gate is closed, and says "${decision}".`;
+  return [head, ...reasons, "`ripple gate` gives the whole answer."].join("\n");
+}
+
+/** What the places may take up; the rest is for the sentences around them. */
+const ROOM = MAX_MESSAGE_LENGTH - 300;
+const MOST_SUSPECTS = 5;
+
+/** Source lines save the agent a read, but not at the cost of places. */
+function fitted(places: EditReport["breaks"], room: number): { lines: string[]; shown: number } {
+  const full = placeLines(places, true);
+  const entries = full.flat().join("\n").length <= room ? full : placeLines(places, false);
+  const lines: string[] = [];
+  let shown = 0;
+  while (shown < entries.length && [...lines, ...entries[shown]].join("\n").length <= room) {
+    lines.push(...entries[shown++]);
+  }
+  return { lines, shown };
+}
+
+function clipped(text: string, length: number): string {
+  return safeText(text).slice(0, length).toWellFormed();
 }
 
 /** One entry for each break, of which the first of each kind carries the heading. */
 function placeLines(breaks: EditReport["breaks"], withCode: boolean): string[][] {
   return [...Map.groupBy(breaks, ({ message }) => message)].flatMap(([message, group]) =>
     group.map(({ file, line, code }, position) => [
-      ...position === 0 ? [`${message}:`] : [],
-      `  ${file}:${line}${withCode ? `  ${code.slice(0, 80).toWellFormed()}` : ""}`,
+      ...position === 0 ? [`${clipped(message, 200)}:`] : [],
+      `  ${safeText(file)}:${line}${withCode ? `  ${clipped(code, 80)}` : ""}`,
     ])
   );
 }

@@ -4,14 +4,22 @@
  * @module
  */
 
-import { dirname, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { EventLog, nameFor, Store, TIMEOUTS_MS } from "@ripple/gate/events";
-import type { EditReport, FileEditing } from "@ripple/gate/hooks";
+import type { ClosedGate, EditReport, FileEditing } from "@ripple/gate/hooks";
 import { isInside, relativePath } from "@ripple/gate/paths";
 import { realPath, userFolders } from "@ripple/mcp/internal";
 import type { Cli } from "../command.ts";
 import { type HookEvent, type HookHost, parseEvent, type Reply } from "./hosts.ts";
-import { afterEditMessage, beforeEditMessage, stopMessage, UNCHECKED } from "./messages.ts";
+import {
+  afterEditMessage,
+  beforeEditMessage,
+  closedGateMessage,
+  type OpenPlaces,
+  refusalMessage,
+  stopMessage,
+  UNCHECKED,
+} from "./messages.ts";
 
 export async function runHook(host: HookHost, outer: Cli): Promise<void> {
   const event = parseEvent(await outer.stdin());
@@ -21,9 +29,10 @@ export async function runHook(host: HookHost, outer: Cli): Promise<void> {
   if (output) outer.write(`${JSON.stringify(output)}\n`);
 }
 
-/** Both are within the time that `setup` asks the host to allow. */
+/** A hook's steps together stay within the time that `setup` asks the host to allow. */
 const START_MS = 5000;
-const STOP_MS = 20_000;
+const GUARD_MS = 5000;
+const STOP_MS = 12_000;
 /** How long one build of the index is left to itself before another may be started. */
 const BUILD_MS = 120_000;
 
@@ -39,20 +48,17 @@ class Hook {
   static async of(event: HookEvent, outer: Cli): Promise<Hook | undefined> {
     let cli = outer.within(event.folder ?? ".");
     let { edit } = event;
+    const { state } = userFolders(Deno.env.toObject());
     if (edit) {
       const [folder, file] = realPlace(resolve(event.folder ?? cli.root, edit.file));
       // Agents often edit in a linked worktree while their own folder is the main one.
       const around = outer.within(folder);
-      if (realPath(join(around.root, ".git"))) cli = around;
-      if (!isInside(cli.root, file)) return undefined;
-      edit = { ...edit, file: relativePath(cli.root, file) };
+      const isRipples = isInside(realPath(state) ?? state, file);
+      if (!isRipples && realPath(join(around.root, ".git"))) cli = around;
+      if (isRipples ? event.moment !== "before_edit" : !isInside(cli.root, file)) return undefined;
+      edit = { ...edit, file: isRipples ? file : relativePath(cli.root, file) };
     }
-    return new Hook(
-      event,
-      cli,
-      edit,
-      await Store.of(userFolders(Deno.env.toObject()).state, cli.root),
-    );
+    return new Hook(event, cli, edit, await Store.of(state, cli.root));
   }
 
   async reply(): Promise<Reply | undefined> {
@@ -61,6 +67,10 @@ class Hook {
       case "start":
         return void await this.#within(START_MS, "hook_begin");
       case "before_edit": {
+        // The boundary must hold while the index is cold, so it has a time of its own.
+        const guard = await this.#within<{ refusal?: string }>(GUARD_MS, "hook_gate");
+        if (guard?.refusal) return { denies: true, text: refusalMessage(guard.refusal) };
+        if (isAbsolute(this.edit!.file)) return undefined;
         const report = await this.#analyze("pre_edit", "hook_before_edit");
         return note(report && beforeEditMessage(report));
       }
@@ -69,8 +79,10 @@ class Hook {
         return note(report ? afterEditMessage(report) : await this.#once(UNCHECKED));
       }
       case "stop": {
-        const open = await this.#within<Pick<EditReport, "breaks">>(STOP_MS, "hook_finish");
-        return note(open && stopMessage(open.breaks));
+        const open = await this.#within<OpenPlaces>(STOP_MS, "hook_finish");
+        const gate = await this.#within<{ closed?: ClosedGate }>(STOP_MS, "hook_gate");
+        const closed = gate?.closed && await this.#once(closedGateMessage(gate.closed));
+        return note([open && stopMessage(open), closed].filter(Boolean).join("\n"));
       }
     }
   }

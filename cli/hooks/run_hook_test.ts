@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as delay } from "node:timers/promises";
 import { type TestRepository, testRepository } from "../testing.ts";
-import { afterEditMessage, MAX_MESSAGE_LENGTH } from "./messages.ts";
+import { afterEditMessage, MAX_MESSAGE_LENGTH, stopMessage } from "./messages.ts";
 
 const TAX = "def rate(region):\n    return TABLE[region]\n";
 const FILES = {
@@ -94,6 +94,54 @@ Deno.test("a session is told of its own edits only", async (test) => {
   });
 });
 
+Deno.test("a place that only may be broken is named as such, once", async () => {
+  const cart = "class Cart:\n    def total(self):\n        return sum(self.items)\n";
+  await using repo = await testRepository({ "cart.py": cart, "b.py": "load().total()\n" });
+  const step = (name: string) => repo.call(`hook_${name}`, { session: "s" });
+  await step("begin");
+  repo.write({ "cart.py": cart.replace("total", "amount") });
+  assert.equal(
+    afterEditMessage(await step("after_edit")),
+    "ripple: after this edit, these may be broken:\n" +
+      "Cart.total was renamed to amount, and this may mean it:\n  b.py:1  load().total()",
+  );
+  assert.equal(afterEditMessage(await step("after_edit")), undefined);
+  assert.equal(stopMessage(await step("finish")), undefined);
+});
+
+Deno.test("what a file lost while it did not parse is told once it parses", async () => {
+  await using repo = await testRepository(FILES, { git: true });
+  const edit = async (text: string) => {
+    repo.write({ "tax.py": text });
+    return afterEditMessage(await repo.call("hook_after_edit", { session: "s" }))!;
+  };
+  assert.match(await edit("def tax_rate(region:\n    return ]\n"), /no longer parses/);
+  assert.match(await edit(RENAMED["tax.py"]), /broke 2 places.\nrate was renamed/);
+});
+
+Deno.test("under an intent, an edit outside it is denied, and a closed gate is told once", async () => {
+  const other = "def other():\n    return 1\n";
+  await using repo = await testRepository({ ...FILES, "tax.py": TAX + other }, { git: true });
+  const plan = ["--file", "tax.py", "--mode", "function", "--symbol", "rate", "--task", "Round"];
+  assert.equal((await repo.cli("plan", ...plan, "--save")).code, 0);
+  const drift = { old_string: "return 1", new_string: "return 2" };
+  const { hookSpecificOutput } = await fire(repo, editing(repo, "PreToolUse", drift));
+  assert.equal(hookSpecificOutput.permissionDecision, "deny");
+  assert.match(hookSpecificOutput.permissionDecisionReason, /other lies outside the saved plan/);
+  const key = { file_path: `${repo.scratch}/state/ripple/key`, content: "" };
+  assert.equal((await fire(repo, editing(repo, "preToolUse", key), "cursor")).permission, "deny");
+  const refusal = async (edit: object) => (await repo.call("hook_gate", { edit })).refusal;
+  assert.match(await refusal({ file: ".ripple/intents/latest.json" }), /belongs to ripple's gate/);
+  assert.equal(
+    await refusal({ file: "tax.py", content: TAX.replace("TABLE", "T") + other }),
+    undefined,
+  );
+
+  repo.write({ "tax.py": TAX + other.replace("1", "2") });
+  assert.match((await fire(repo, { hook_event_name: "Stop" })).reason, /gate is closed[^]*other/);
+  assert.equal(await fire(repo, { hook_event_name: "Stop" }), undefined);
+});
+
 Deno.test("without git or an earlier hook, the edit itself tells what the file was", async () => {
   await using repo = await testRepository({ ...FILES, ...RENAMED });
   const edit = {
@@ -138,7 +186,13 @@ Deno.test("a message stays short, and says how much it left out", () => {
     { length: 500 },
     (_, line) => ({ ...place, file: "some/folder/b.py", line }),
   );
-  const message = afterEditMessage({ breaks, doubtful: 3, symbols: 1, mendable: 2 })!;
+  const message = afterEditMessage({
+    breaks,
+    suspects: breaks,
+    doubtful: 3,
+    symbols: 1,
+    mendable: 2,
+  })!;
   assert.ok(message.length < MAX_MESSAGE_LENGTH);
-  assert.equal(Number(/(\d+) more:/.exec(message)![1]) + message.match(/b\.py:/g)!.length, 500);
+  assert.equal(Number(/(\d+) more:/.exec(message)![1]) + message.match(/b\.py:/g)!.length, 505);
 });

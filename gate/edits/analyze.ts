@@ -20,6 +20,7 @@ import {
 import { decode, encode, type FilePair, type Status, versionOf } from "@ripple/analysis/internal";
 import { repositoryConfig } from "../config.ts";
 import { checkoutOf, compareOver, type EditContext, pathIn, SESSION_ID } from "./context.ts";
+import { unixText } from "./editing.ts";
 import { type Advisory, type Ending, EventLog, type Run } from "./events.ts";
 import { TIMEOUTS_MS } from "./limits.ts";
 import { analyzeOtherLanguages } from "./other_languages.ts";
@@ -232,9 +233,7 @@ async function pairsFor({ files = [], base, before, after }: AnalyzeInput, conte
 function givenPair(snapshot: Snapshot, path: string, before?: string, after?: string): FilePair {
   const bytes = snapshot.read(path);
   const saved = bytes && decode(path, bytes);
-  let [old, now] = [before, after].map((text) =>
-    text?.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n")
-  );
+  let [old, now] = [before, after].map((text) => text && unixText(text));
   if (saved && old && now && old !== saved.text && now !== saved.text) {
     const holdsOnce = (part: string) => saved.text.split(part).length === 2;
     const isMade = holdsOnce(now) && (now.includes(old) || !holdsOnce(old));

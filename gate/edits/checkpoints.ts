@@ -9,12 +9,20 @@ import type { Snapshot } from "@ripple/analysis";
 import type { Checkout } from "../git/checkout.ts";
 import { nameFor, type Store } from "./store.ts";
 
-/** A commit, and the source files that differed from it. Without a commit, the rest is as it is now. */
+/** A commit and the source files that differed from it, or without a commit the files themselves. */
 export interface Checkpoint {
+  readonly id: string;
   readonly commit: string | undefined;
+  /** False where it knows only of `files`, and the rest must be taken to be as it is now. */
+  readonly isWhole: boolean;
   /** Each path with the name of its saved content, or null where it was absent. */
   readonly files: readonly (readonly [path: string, content: string | null])[];
 }
+
+type Contents = readonly (readonly [string, Uint8Array | undefined])[];
+
+/** Reading more files than this for every hook would take up its time. */
+const MOST_COPIES = 500;
 
 export class Checkpoints {
   constructor(
@@ -23,33 +31,34 @@ export class Checkpoints {
     private readonly workTree: Snapshot,
   ) {}
 
-  /** This moment. Where git knows nothing of the repository, only `file` is remembered. */
+  /** This moment. Of a large repository that git knows nothing of, only `file` is remembered. */
   async now(file?: string): Promise<Checkpoint> {
     const commit = await this.checkout?.git.head();
-    const paths = commit ? (await this.#since(commit)).map(({ path }) => path) : file ? [file] : [];
-    return await this.of(commit, paths.map((path) => [path, this.workTree.read(path)]));
+    const all = commit ? (await this.#since(commit)).map(({ path }) => path) : this.#sources();
+    const isWhole = commit !== undefined || all.length <= MOST_COPIES;
+    const paths = isWhole ? all : file ? [file] : [];
+    const contents = paths.map((path) => [path, this.workTree.read(path)] as const);
+    return await this.amended({ commit, isWhole, files: [] }, contents);
   }
 
-  /** The moment at which these files held this content. */
-  async of(
-    commit: string | undefined,
-    contents: readonly (readonly [string, Uint8Array | undefined])[],
-  ): Promise<Checkpoint> {
-    const files: [string, string | null][] = [];
+  /** A moment like another, at which these files held this content. */
+  async amended(like: Omit<Checkpoint, "id">, contents: Contents): Promise<Checkpoint> {
+    const files = new Map(like.files);
     for (const [path, bytes] of contents) {
       const name = bytes ? await nameFor(bytes) : null;
       if (name && this.contents.age(name) === Infinity) this.contents.writeBytes(name, bytes!);
-      files.push([path, name]);
+      files.set(path, name);
     }
-    return { commit, files };
+    return { ...like, id: crypto.randomUUID(), files: [...files] };
   }
 
   /** The source files that differ between then and now. */
-  async changesSince({ commit, files }: Checkpoint): Promise<FilePair[]> {
+  async changesSince({ commit, isWhole, files }: Checkpoint): Promise<FilePair[]> {
     const before = new Map<string, Version | undefined>();
     for (const pair of commit && this.checkout ? await this.#since(commit) : []) {
       before.set(pair.path, pair.before);
     }
+    for (const path of isWhole && !commit ? this.#sources() : []) before.set(path, undefined);
     for (const [path, name] of files) {
       before.set(path, name ? versionOf(this.contents.readBytes(name)) : undefined);
     }
@@ -58,6 +67,10 @@ export class Checkpoints {
       const pair = { path, before: was && versionOf(was.bytes), after: bytes && versionOf(bytes) };
       return pair.before?.id === pair.after?.id || was?.mode === "symlink" ? [] : pair;
     });
+  }
+
+  #sources(): string[] {
+    return this.workTree.list().paths.filter((path) => languageOf(path));
   }
 
   async #since(commit: string): Promise<FilePair[]> {

@@ -9,42 +9,27 @@
 
 import { workTree } from "@ripple/analysis";
 import { asBreaks, type Break, findingsOf } from "@ripple/analysis/edits";
-import { decode, encode, type FilePair, languageOf, versionOf } from "@ripple/analysis/internal";
+import { decode, type FilePair, languageOf, versionOf } from "@ripple/analysis/internal";
 import type { Checkout } from "../git/checkout.ts";
 import { type Checkpoint, Checkpoints } from "./checkpoints.ts";
 import { checkoutOf, compareOver, type EditContext } from "./context.ts";
+import { bytesAfter, type FileEditing } from "./editing.ts";
 import { nameFor, Store, timedName } from "./store.ts";
 
-/** An edit to one file, as a host's tool describes it. */
-export interface FileEditing {
-  /** From the root. */
-  readonly file: string;
-  /** The whole new text; null where the file is deleted. */
-  readonly content?: string | null;
-  readonly replacements?: readonly { old: string; new: string; all: boolean }[];
-  /** The whole old text, where the host tells it afterwards; null where there was no file. */
-  readonly original?: string | null;
-}
+export type { FileEditing };
+export { type ClosedGate, closedGate, refusal } from "./hook_gate.ts";
 
 /** What an edit broke, or would. */
 export interface EditReport {
   readonly breaks: readonly Break[];
+  /** The places that are more likely broken than not. */
+  readonly suspects: readonly Break[];
   /** How many more places may be broken. */
   readonly doubtful: number;
   /** How many symbols it touched. */
   readonly symbols: number;
   /** How many of the breaks `ripple edits apply` can mend. */
   readonly mendable: number;
-}
-
-/** The file's bytes after an edit that is not yet made. Undefined where it would not apply. */
-export function bytesAfter(root: string, edit: FileEditing): Uint8Array | null | undefined {
-  if (edit.content === null) return null;
-  const bytes = workTree(root).read(edit.file);
-  const saved = bytes && decode(edit.file, bytes);
-  const text = edit.content ?? replaced(saved?.text ?? "", edit.replacements);
-  if (text === undefined) return undefined;
-  return saved ? encode(saved, unixText(text)) : new TextEncoder().encode(text);
 }
 
 /** One agent's session in one work tree. */
@@ -70,7 +55,7 @@ export class HookSession {
   /** Takes what is there now as not the agent's work, unless the agent is in the midst of some. */
   async begin(file?: string): Promise<void> {
     const last = this.store.read<Checkpoint>(CHECKPOINT);
-    if (last?.commit && !this.store.read(IDLE)) return;
+    if (last?.isWhole && !this.store.read(IDLE)) return;
     this.store.write(CHECKPOINT, await this.checkpoints.now(file));
     this.store.remove(IDLE);
   }
@@ -86,7 +71,9 @@ export class HookSession {
       before: versionOf(before),
       after: after ? versionOf(after) : undefined,
     };
-    return await this.#report([pair], "unsaved");
+    const report = await this.#report([pair], "unsaved");
+    const step = `before ${this.store.read<Checkpoint>(CHECKPOINT)?.id} ${pair.after?.id}`;
+    return report.breaks.length === 0 || await this.sayOnce(step) ? report : silenced(report);
   }
 
   /** What the edits since the checkpoint broke. Of two hooks for one edit, only one is told. */
@@ -94,42 +81,53 @@ export class HookSession {
     const origin = await this.#originOf(edit);
     const pairs = await this.checkpoints.changesSince(origin);
     this.store.remove(IDLE);
-    this.store.write(CHECKPOINT, await this.checkpoints.now(edit?.file));
-    const step = JSON.stringify(
-      pairs.map(({ path, before, after }) => [path, before?.id, after?.id]),
-    );
+    if (pairs.length === 0 && origin.isWhole && origin.id) return NOTHING;
+    const checkpoint = await this.checkpoints.now(edit?.file);
+    this.store.write(CHECKPOINT, checkpoint);
     // So much at once is a checkout or a generator's run, and not an edit.
     if (pairs.length === 0 || pairs.length > MOST_FILES) return NOTHING;
     const origins = this.store.within("origins");
     const name = timedName();
     origins.write(name, { origin });
     const report = await this.#report(pairs, "saved");
-    if (report.breaks.length === 0) origins.remove(name);
-    else origins.write(name, { origin, symbols: report.breaks.map(({ symbol }) => symbol) });
+    const symbols = [...report.breaks, ...report.suspects].map(({ symbol }) => symbol);
+    if (symbols.length === 0) origins.remove(name);
+    else origins.write(name, { origin, symbols });
     origins.keepLast(MOST_ORIGINS);
-    return await this.store.within("told").claim(step) ? report : { ...report, breaks: [] };
+    // What a file lost while it did not parse can be told only once it parses again.
+    const held = pairs.filter(({ path }) =>
+      report.suspects.some(({ file, kind }) => file === path && kind === "syntax")
+    ).map(({ path, before }) => [path, before?.bytes] as const);
+    if (held.length > 0) {
+      this.store.write(CHECKPOINT, await this.checkpoints.amended(checkpoint, held));
+    }
+    const step = [origin.id, pairs.map(({ path, before, after }) => [path, before?.id, after?.id])];
+    if (!await this.sayOnce(JSON.stringify(step))) return silenced(report);
+    return { ...report, suspects: await this.#untold("suspect", report.suspects) };
   }
 
   /** The session's own breaks that are still open, and that no earlier stop has named. */
-  async finish(): Promise<Break[]> {
+  async finish(): Promise<Pick<EditReport, "breaks" | "suspects">> {
     const origins = this.store.within("origins");
     const last = this.store.read<Checkpoint>(CHECKPOINT);
     if (last && !this.store.read(IDLE)) origins.write(timedName(), { origin: last });
     this.store.write(IDLE, true);
-    const open: Break[] = [];
-    for (const name of origins.names()) {
+    const open = { breaks: [] as Break[], suspects: [] as Break[] };
+    const names = origins.names();
+    for (const name of names) {
       const kept = origins.read<{ origin: Checkpoint; symbols?: string[] }>(name);
       const pairs = kept ? await this.checkpoints.changesSince(kept.origin) : [];
-      const { breaks } = pairs.length > MOST_FILES ? NOTHING : await this.#report(pairs, "saved");
-      for (const found of breaks.filter(({ symbol }) => kept!.symbols?.includes(symbol) ?? true)) {
-        if (await this.sayOnce(JSON.stringify([found.within, found.message, found.code]))) {
-          open.push(found);
-        }
-      }
-      origins.remove(name);
+      const report = pairs.length > MOST_FILES ? NOTHING : await this.#report(pairs, "saved");
+      const isOwn = ({ symbol }: Break) => kept!.symbols?.includes(symbol) ?? true;
+      open.breaks.push(...report.breaks.filter(isOwn));
+      open.suspects.push(...report.suspects.filter(isOwn));
     }
-    if (last?.commit) this.store.write(CHECKPOINT, await this.checkpoints.now());
-    return open;
+    if (last?.isWhole) this.store.write(CHECKPOINT, await this.checkpoints.now());
+    for (const name of names) origins.remove(name);
+    return {
+      breaks: await this.#untold("open", open.breaks),
+      suspects: await this.#untold("open", open.suspects),
+    };
   }
 
   /** True the first time that a session asks with this key. */
@@ -137,13 +135,24 @@ export class HookSession {
     return this.store.within("told").claim(key);
   }
 
+  async #untold(occasion: string, places: readonly Break[]): Promise<Break[]> {
+    const distinct = new Map(places.map((one) => [`${one.file} ${one.line} ${one.message}`, one]));
+    const untold = [];
+    // A place is known by its text, since later edits move its line.
+    const keyOf = ({ within, message, code }: Break) => [occasion, within, message, code].join();
+    for (const [key, alike] of Map.groupBy(distinct.values(), keyOf)) {
+      if (await this.sayOnce(key)) untold.push(...alike);
+    }
+    return untold;
+  }
+
   /** The checkpoint; else the file as the host says it was; else the last commit. */
   async #originOf(edit: FileEditing | undefined): Promise<Checkpoint> {
     const last = this.store.read<Checkpoint>(CHECKPOINT);
-    const isCurrent = last && (last.commit || last.files.some(([path]) => path === edit?.file));
+    const isCurrent = last && (last.isWhole || last.files.some(([path]) => path === edit?.file));
     if (isCurrent && !(edit && this.store.read(IDLE))) return last;
     const commit = await this.checkout?.git.head();
-    if (!edit) return { commit, files: [] };
+    if (!edit) return { id: "", commit, isWhole: commit !== undefined, files: [] };
     const undone = edit.replacements?.toReversed().map((one) => ({
       ...one,
       old: one.new,
@@ -158,7 +167,11 @@ export class HookSession {
     const bytes = was === undefined && commit
       ? await this.checkout!.git.fileAt(commit, edit.file)
       : was;
-    return await this.checkpoints.of(undefined, [[edit.file, bytes ?? undefined]]);
+    const nothing = { commit: undefined, isWhole: false, files: [] };
+    return {
+      ...await this.checkpoints.amended(nothing, [[edit.file, bytes ?? undefined]]),
+      id: "",
+    };
   }
 
   async #report(pairs: readonly FilePair[], afterIs: "saved" | "unsaved"): Promise<EditReport> {
@@ -166,12 +179,14 @@ export class HookSession {
     const comparison = await compareOver(this.context, pairs, afterIs);
     const findings = findingsOf(comparison);
     const { breaks, doubtful } = asBreaks(comparison, findings);
+    const suspects = asBreaks(comparison, findings.filter(({ likely }) => likely)).doubtful;
     const repairable = asBreaks(comparison, findings.filter(({ repair }) => repair)).breaks;
     const mendable = afterIs === "saved" && repairable.length > 0 &&
       await this.#isCommitted(findings);
     return {
       breaks,
-      doubtful: doubtful.length,
+      suspects,
+      doubtful: doubtful.length - suspects.length,
       symbols: comparison.symbols.length,
       mendable: mendable ? repairable.length : 0,
     };
@@ -184,9 +199,9 @@ export class HookSession {
       findings.flatMap(({ cause, repair }) => repair && typeof cause !== "string" ? cause : []),
     );
     const pairs = commit ? await this.checkout!.differences({ commit }, "worktree") : [];
-    return [...causes].every(({ path, name }) => {
+    return [...causes].every(({ path, name, kind }) => {
       const bytes = pairs.find((pair) => pair.path === path)?.before?.bytes;
-      return bytes && decode(path, bytes)?.text.includes(name);
+      return bytes && (kind === "module" || decode(path, bytes)?.text.includes(name));
     });
   }
 }
@@ -197,20 +212,8 @@ const IDLE = "idle";
 const MOST_FILES = 300;
 const MOST_ORIGINS = 16;
 const SESSION_LIFE_MS = 7 * 24 * 3600_000;
-const NOTHING: EditReport = { breaks: [], doubtful: 0, symbols: 0, mendable: 0 };
+const NOTHING: EditReport = { breaks: [], suspects: [], doubtful: 0, symbols: 0, mendable: 0 };
 
-/** Undefined where a replacement has no one place to go. */
-function replaced(text: string, replacements: FileEditing["replacements"]): string | undefined {
-  if (!replacements) return undefined;
-  for (const replacement of replacements) {
-    const [old, now] = [replacement.old, replacement.new].map(unixText);
-    const parts = old === "" ? (text === "" ? ["", ""] : []) : text.split(old);
-    if (parts.length < 2 || (parts.length > 2 && !replacement.all)) return undefined;
-    text = parts.join(now);
-  }
-  return text;
-}
-
-function unixText(text: string): string {
-  return text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+function silenced(report: EditReport): EditReport {
+  return { ...report, breaks: [], suspects: [] };
 }

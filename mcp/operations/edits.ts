@@ -108,7 +108,18 @@ export const operations: readonly Operation[] = [
   }),
   hookStep("hook_before_edit", (session, edit) => session.beforeEdit(edit!)),
   hookStep("hook_after_edit", (session, edit) => session.afterEdit(edit)),
-  hookStep("hook_finish", async (session) => ({ breaks: await session.finish() })),
+  hookStep("hook_finish", (session) => session.finish()),
+  defineOperation({
+    name: "hook_gate",
+    profile: "git",
+    input: (z) => z.object({ edit: z.custom<FileEditing>().optional() }),
+    async run({ edit }, context) {
+      const { closedGate, refusal } = await import("@ripple/gate/hooks");
+      return edit
+        ? { refusal: await refusal(edit, context) }
+        : { closed: await closedGate(context) };
+    },
+  }),
 ];
 
 function edits() {

@@ -1,0 +1,143 @@
+/**
+ * Finds the uses of a parameter or a local variable whose binding was renamed or removed.
+ * @module
+ */
+
+import type { NameExpr } from "../collect/facts.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+import type { Definition } from "../resolve/source_file.ts";
+import { type Comparison, type Side, type Spot, spotAt } from "./comparison.ts";
+import { fateOf, type Finding, labelOf } from "./finding.ts";
+import { replacementOf, wordPattern } from "./replaced_names.ts";
+import { renamedParameters } from "./signatures.ts";
+import { isAmbient, standingOf } from "./standing.ts";
+
+export function* lostLocals(comparison: Comparison): Iterable<Finding> {
+  for (const { before, after, aspects } of comparison.symbols) {
+    if (!before || !after) continue;
+    if (before.name !== after.name) yield* globalStatements(comparison, before, after);
+    if (!aspects.includes("signature") && !aspects.includes("body")) continue;
+    if (after.kind !== "module") yield* staleLocals(comparison, before, after);
+  }
+}
+
+function* staleLocals(
+  comparison: Comparison,
+  before: CodeSymbol,
+  after: CodeSymbol,
+): Iterable<Finding> {
+  const was = comparison.before.definitionOf(before);
+  const is = comparison.after.definitionOf(after);
+  const [had, has] = [localsOf(was), localsOf(is)];
+  const parameters = renamedParameters(comparison, before, after);
+  const lines = [linesOf(comparison.before, before), linesOf(comparison.after, after)] as const;
+  const added = has.difference(had);
+  for (const name of had) {
+    const isParameter = before.fact.parameters.some((parameter) => parameter.name === name);
+    const uses = is.file.mentionsOf(name).map((id) => spotAt(is.file, id)!)
+      .filter(({ expr }) => expr.kind === "name" && is.contains(is.file.definitions[expr.owner]));
+    const loose = uses.filter((spot) => !is.contains(holderOf(spot)));
+    if (uses.length === 0 || (loose.length === 0 && added.size === 0)) continue;
+    const to = isParameter ? parameters.get(name) : replacementOf(name, added, ...lines);
+    const finding = (spot: Spot) => ({
+      within: comparison.after.owner(spot),
+      line: spot.expr.line,
+      at: spot.expr.at,
+      cause: before,
+      kind: to ? "renamed" : "removed",
+      message: `the ${isParameter ? "parameter" : "variable"} "${name}" of ${labelOf(before)} was ${
+        to ? `renamed to "${to}"` : "removed"
+      }`,
+    } as const);
+    const rename = to && { kind: "rename", from: name, to, target: after } as const;
+    for (const spot of loose) {
+      const old = comparison.counterpart(spot);
+      if (!old || holderOf(old)?.symbol !== was) continue;
+      const isUnbound = !isAmbient(spot) &&
+        standingOf(comparison.after.graph.program, spot.file, spot.id) === "missing";
+      // A local that became a global of the same name was moved there on purpose.
+      if (!isUnbound && !isParameter && !to) continue;
+      const isMeant = isUnbound || (holderOf(spot) === undefined && to !== undefined);
+      const repair = rename && isMeant ? { ...rename, role: "use", spot } as const : undefined;
+      yield { ...finding(spot), certain: isMeant, repair };
+    }
+    const [first] = uses.filter((spot) => holderOf(spot) === is).sort((a, b) =>
+      a.expr.at - b.expr.at
+    );
+    if (rename && first && is.file.isPython && isReadUnbound(comparison.after, is, first)) {
+      const repair = { ...rename, role: "variable" } as const;
+      yield { ...finding(first), within: after, certain: true, repair };
+    }
+  }
+}
+
+/** In Python, any assignment makes a name local: `x = x or []` keeps `x` after its parameter went. */
+function isReadUnbound(side: Side, { file, fact }: Definition, { expr }: Spot): boolean {
+  const { name } = expr as NameExpr;
+  if (fact.parameters.some((parameter) => parameter.name === name)) return false;
+  const word = wordPattern(name).source;
+  const binds = new RegExp(
+    String.raw`${word}[^=\n]*(?<![=!<>])=(?!=)|\b(for|as|import|def|class|case)\b.*${word}`,
+    "u",
+  );
+  const text = side.text(file.path);
+  const [lineStart, lineEnd] = [text.lastIndexOf("\n", expr.at), text.indexOf("\n", expr.at)];
+  return !binds.test(text.slice(fact.bodyStart, Math.max(fact.bodyStart, lineStart))) &&
+    !new RegExp(String.raw`\bfor\b.*${word}.*\bin\b|:=`, "u").test(text.slice(lineStart, lineEnd));
+}
+
+/** A `global` statement keeps a module's variable in being after its definition was renamed. */
+function* globalStatements(
+  comparison: Comparison,
+  before: CodeSymbol,
+  after: CodeSymbol,
+): Iterable<Finding> {
+  const side = comparison.after;
+  const file = side.file(after.path)!;
+  const left = file.isPython && after.parent?.kind === "module" &&
+    file.module.members.get(before.name);
+  if (!left || left.definition || after.kind !== "variable") return;
+  const word = wordPattern(before.name).source;
+  const statements = new RegExp(String.raw`(?<=^[ \t]+global\b[^#\n]*)${word}`, "gmu");
+  for (const { index: at } of side.text(file.path).matchAll(statements)) {
+    const holder = file.definitions.findLast(({ fact }) => fact.start <= at && at < fact.end)!;
+    yield {
+      within: side.symbolOf(holder.symbol),
+      line: side.lineAt(file.path, at),
+      at,
+      cause: before,
+      kind: "renamed",
+      message: fateOf(before, after),
+      certain: true,
+      repair: {
+        kind: "rename",
+        from: before.name,
+        to: after.name,
+        target: after,
+        role: "variable",
+      },
+    };
+  }
+}
+
+/** The variables of a symbol's own code that are no symbols themselves. */
+function localsOf(symbol: Definition): Set<string> {
+  const { file } = symbol;
+  const isPlain = (values: readonly number[]) =>
+    values.every((id) => file.exprs[id].kind !== "definition");
+  return new Set(
+    file.facts.variables.filter(({ owner, space, values }) =>
+      space === "local" && file.definitions[owner].symbol === symbol && isPlain(values)
+    ).map(({ name }) => name),
+  );
+}
+
+function holderOf({ file, expr }: Spot): Definition | undefined {
+  return expr.kind === "name"
+    ? file.definitions[file.facts.variables[expr.variable]?.owner]
+    : undefined;
+}
+
+function linesOf(side: Side, { path, fact }: CodeSymbol): string[] {
+  return side.lines(path).slice(fact.startLine - 1, fact.endLine);
+}

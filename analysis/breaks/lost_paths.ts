@@ -1,0 +1,142 @@
+/**
+ * Finds the JavaScript paths that the graph does not follow: those of assets, and those given to a
+ * test runner's module mocks, whose factories also spell the module's exports.
+ * @module
+ */
+
+import { posix } from "node:path";
+import type { CallExpr } from "../collect/facts.ts";
+import { lastName } from "../resolve/children.ts";
+import type { SourceFile } from "../resolve/source_file.ts";
+import { type Comparison, type Spot, spotAt } from "./comparison.ts";
+import { fateOf, type Finding } from "./finding.ts";
+import { memberStanding } from "./standing.ts";
+
+export function* lostPaths(comparison: Comparison): Iterable<Finding> {
+  const hasMoves = comparison.change.files.some(({ status }) => /^(removed|renamed)$/.test(status));
+  const hasRenames = comparison.symbols.some(({ before, after }) =>
+    before?.parent?.kind === "module" && after && before.name !== after.name
+  );
+  if (hasMoves) yield* lostAssets(comparison);
+  for (const [spot, call] of hasMoves || hasRenames ? pathCalls(comparison) : []) {
+    yield* lostModule(comparison, spot);
+    yield* staleFactoryKeys(comparison, spot, call);
+  }
+}
+
+function* lostAssets(comparison: Comparison): Iterable<Finding> {
+  const { before, after, change } = comparison;
+  const { index } = after.graph;
+  for (const path of index.files.filter((path) => !/\.pyi?$/.test(path))) {
+    for (const specifier of index.importsOf(path).filter((text) => text.startsWith("."))) {
+      const [route] = specifier.split("?");
+      const from = (importer: string) => posix.join(posix.dirname(importer), route);
+      const was = from(comparison.oldPath(path));
+      if (!before.graph.index.has(was) || before.file(was) || index.has(from(path))) continue;
+      const now = index.has(was)
+        ? was
+        : change.files.find(({ oldPath, after }) => oldPath === was && after)?.path;
+      const to = now && posix.relative(posix.dirname(path), now).replace(/^(?!\.\.\/)/, "./");
+      const literal = new RegExp(`(?<=["'\`])${RegExp.escape(specifier)}(?=["'\`])`, "g");
+      for (const { index: at } of after.text(path).matchAll(literal)) {
+        yield {
+          within: after.symbol(path, "")!,
+          line: after.lineAt(path, at),
+          at,
+          cause: before.symbol(now === was ? comparison.oldPath(path) : "", "") ?? was,
+          kind: now ? "renamed" : "removed",
+          message: now ? `this import no longer leads to ${now}` : `${was} was removed`,
+          certain: true,
+          repair: to ? { kind: "replace", from: route, to } : undefined,
+        };
+      }
+    }
+  }
+}
+
+const TAKES_A_PATH = {
+  jest: "mock doMock unmock dontMock requireActual requireMock unstable_mockModule",
+  vi: "mock doMock unmock doUnmock importActual importMock",
+  require: "resolve",
+};
+
+function* pathCalls({ after }: Comparison): Iterable<[path: Spot, call: CallExpr]> {
+  for (const [owner, methods] of Object.entries(TAKES_A_PATH)) {
+    for (const method of methods.split(" ")) {
+      const users = new Set(after.graph.index.filesWith(method));
+      for (const path of after.graph.index.filesWith(owner).filter((path) => users.has(path))) {
+        const file = after.file(path)!;
+        for (const id of file.isPython ? [] : file.mentionsOf(method)) {
+          const [callee, call] = [file.exprs[id], file.exprs[file.callOf(id)!]];
+          if (callee.kind !== "member" || lastName(file.exprs, callee.object) !== owner) continue;
+          const spot = call?.kind === "call" && spotAt(file, call.arguments[0]?.value);
+          if (spot && spot.expr.kind === "string" && !spot.expr.partial) yield [spot, call];
+        }
+      }
+    }
+  }
+}
+
+function moduleAt({ before, after }: Comparison, side: "before" | "after", spot: Spot) {
+  const { program } = (side === "before" ? before : after).graph;
+  const found = "text" in spot.expr ? program.resolveModule(spot.file, spot.expr.text) : undefined;
+  return found?.kind === "file" ? found : undefined;
+}
+
+function* lostModule(comparison: Comparison, spot: Spot): Iterable<Finding> {
+  const old = comparison.precedent(spot);
+  const was = old && moduleAt(comparison, "before", old);
+  if (!was || moduleAt(comparison, "after", spot)) return;
+  const from = comparison.before.symbol(was.path, "")!;
+  const target = comparison.successor(from);
+  yield {
+    within: comparison.after.owner(spot),
+    line: spot.expr.line,
+    at: spot.expr.at,
+    cause: from,
+    kind: target ? "renamed" : "removed",
+    message: target?.path === from.path
+      ? `this path no longer leads to ${from.path}`
+      : fateOf(from, target),
+    certain: true,
+    repair: target && { kind: "move", from, target, spot },
+  };
+}
+
+function* staleFactoryKeys(comparison: Comparison, path: Spot, call: CallExpr): Iterable<Finding> {
+  const { before, after } = comparison;
+  const module = moduleAt(comparison, "after", path);
+  const oldModule = module && { ...module, path: comparison.oldPath(module.path) };
+  if (!oldModule || !before.file(oldModule.path)) return;
+  for (const spot of returnedKeys(path.file, call)) {
+    const name = "text" in spot.expr ? spot.expr.text : "";
+    if (memberStanding(after.graph.program, module, name) !== "missing") continue;
+    const [found] = before.graph.program.declarations
+      .memberNamedBy({ kind: "module", module: oldModule }, name);
+    const definition = found?.kind === "variable"
+      ? found.variable.definition
+      : found?.kind === "definition" && found.definition;
+    const cause = definition && before.symbolOf(definition);
+    const target = cause && comparison.successor(cause);
+    if (!cause || !target || cause.name !== name || target.name === name) continue;
+    yield {
+      within: after.owner(spot),
+      line: spot.expr.line,
+      at: spot.expr.at,
+      cause,
+      kind: "renamed",
+      message: fateOf(cause, target),
+      certain: true,
+      repair: { kind: "rename", from: name, to: target.name, target, role: "use", spot },
+    };
+  }
+}
+
+function returnedKeys(file: SourceFile, call: CallExpr): Spot[] {
+  const factory = file.exprs[call.arguments[1]?.value];
+  const results = factory?.kind === "definition"
+    ? file.definitions[factory.definition].fact.returns.map((id) => file.exprs[id])
+    : [];
+  return results.flatMap((result) => result.kind === "container" ? result.entries : [])
+    .flatMap(({ key }) => spotAt(file, key) ?? []);
+}

@@ -1,0 +1,98 @@
+/**
+ * Finds the uses of a member that still exists, but no longer for them: their class stopped
+ * inheriting it, or it became private, or static, or stopped being so.
+ * @module
+ */
+
+import { Flag } from "../collect/facts.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+import { isConstructor } from "../query/incoming.ts";
+import { type Comparison, type Side, type Spot, spotAt } from "./comparison.ts";
+import { type Finding, labelOf } from "./finding.ts";
+
+export function* outOfReach(comparison: Comparison): Iterable<Finding> {
+  for (const { before, after, aspects } of comparison.symbols) {
+    if (!before || !after || !aspects.includes("signature")) continue;
+    if (/^(class|interface)$/.test(after.kind)) yield* disinherited(comparison, before, after);
+    else if (after.parent?.kind === "class" && !after.path.endsWith(".py")) {
+      yield* withdrawn(comparison, before, after);
+    }
+  }
+}
+
+function* disinherited(
+  comparison: Comparison,
+  old: CodeSymbol,
+  cls: CodeSymbol,
+): Iterable<Finding> {
+  const { before, after } = comparison;
+  const { hierarchy } = after.graph.program;
+  const definition = after.definitionOf(cls);
+  const bases = after.graph.basesOf(cls);
+  const isOpen = hierarchy.orderOf(definition).some((base) =>
+    typeof base === "string"
+      ? !/(^|\.)(object|ABC|Generic)$/.test(base)
+      : base.members.has("__getattr__")
+  );
+  const members = before.graph.basesOf(old).filter((base) =>
+    !bases.includes(comparison.successor(base)!)
+  ).flatMap((base) => before.graph.symbolsIn(base.path).filter(({ parent }) => parent === base));
+  for (const member of members.filter((member) => !isConstructor(member))) {
+    for (const spot of formerUses(comparison, member)) {
+      const values = "object" in spot.expr ? after.uses.values(spot.file, spot.expr.object) : [];
+      const isOurs = values.some((value) =>
+        "open" in value && hierarchy.orderOf(value.definition).includes(definition)
+      );
+      if (!isOurs || after.uses.referents(spot.file, spot.id).length > 0) continue;
+      const message = `${labelOf(cls)} no longer inherits ${labelOf(member)}`;
+      yield { ...placeOfUse(after, spot), cause: old, kind: "removed", message, certain: !isOpen };
+    }
+  }
+}
+
+function* withdrawn(comparison: Comparison, old: CodeSymbol, now: CodeSymbol): Iterable<Finding> {
+  const { before, after } = comparison;
+  const [was, is] = [accessOf(before, old), accessOf(after, now)];
+  const isFlipped = (old.fact.flags ^ now.fact.flags) & Flag.static;
+  if (!isFlipped && (is === undefined || is === was)) return;
+  const allowed = [now.parent!, ...is === "private" ? [] : after.graph.subclassesOf(now.parent!)];
+  for (const spot of formerUses(comparison, old)) {
+    const scope = spot.file.definitions[spot.expr.owner];
+    const isFine = isFlipped
+      ? after.uses.referents(spot.file, spot.id).length > 0 && !isOnInstance(after, spot, now)
+      : allowed.some((cls) => after.definitionOf(cls).contains(scope)) || !spot.file.isTyped;
+    if (isFine) continue;
+    const state = !isFlipped
+      ? `now ${is}`
+      : now.fact.flags & Flag.static
+      ? "now static"
+      : "no longer static";
+    const message = `${labelOf(now)} is ${state}`;
+    yield { ...placeOfUse(after, spot), cause: old, kind: "removed", message, certain: true };
+  }
+}
+
+function isOnInstance({ uses }: Side, { file, expr }: Spot, member: CodeSymbol): boolean {
+  return (member.fact.flags & Flag.static) !== 0 && "object" in expr &&
+    uses.values(file, expr.object).every(({ kind }) => kind === "instance");
+}
+
+/** The members that are written as they were, and meant this one. */
+function* formerUses(comparison: Comparison, member: CodeSymbol): Iterable<Spot> {
+  const { before, after } = comparison;
+  for (const file of after.graph.program.filesWith(member.name, before.file(member.path)!)) {
+    for (const spot of file.mentionsOf(member.name).map((id) => spotAt(file, id)!)) {
+      const isRead = spot.expr.kind === "member" && (spot.expr.usage !== "write" || file.isTyped);
+      const old = isRead && comparison.counterpart(spot);
+      if (old && before.uses.referents(old.file, old.id).includes(member)) yield spot;
+    }
+  }
+}
+
+function accessOf(side: Side, { path, fact }: CodeSymbol): string | undefined {
+  return /\b(private|protected)\s[\w\s]*$/.exec(side.text(path).slice(fact.start, fact.at))?.[1];
+}
+
+function placeOfUse(side: Side, spot: Spot): Pick<Finding, "within" | "line" | "at"> {
+  return { within: side.owner(spot), line: spot.expr.line, at: spot.expr.at };
+}

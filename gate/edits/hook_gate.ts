@@ -1,0 +1,42 @@
+/**
+ * What the hooks ask of the gate. Without an active intent, both questions are quick and get no answer.
+ * @module
+ */
+
+import { isAbsolute } from "node:path";
+import { workTree } from "@ripple/analysis";
+import type { GateContext } from "../context.ts";
+import { IntentStore } from "../intent/store.ts";
+import { bytesAfter, type FileEditing } from "./editing.ts";
+
+/** Why an edit may not be made. Its file is absolute where it is one of the user's own ripple files. */
+export async function refusal(
+  edit: FileEditing,
+  context: GateContext,
+): Promise<string | undefined> {
+  if (new IntentStore(context).bound().length === 0) return undefined;
+  if (isAbsolute(edit.file)) {
+    return `${edit.file} belongs to ripple's gate, and only ripple or a human changes it.`;
+  }
+  const before = workTree(context.root).read(edit.file);
+  const after = bytesAfter(context.root, edit);
+  const { refusalOf } = await import("../decision/guard.ts");
+  // An edit that cannot be foreseen is judged by its path now, and by its content at the gate.
+  const known = after === undefined ? before : after ?? undefined;
+  return await refusalOf({ path: edit.file, before, after: known }, context);
+}
+
+/** Why the gate is closed. */
+export interface ClosedGate {
+  readonly decision: string;
+  readonly why: readonly string[];
+  readonly fixNow: readonly string[];
+}
+
+/** Undefined where the gate is open, or no intent is active. */
+export async function closedGate(context: GateContext): Promise<ClosedGate | undefined> {
+  if (new IntentStore(context).bound().length === 0) return undefined;
+  const current = await (await import("../decision/guard.ts")).currentDecision(context);
+  if (!current || current.canContinue) return undefined;
+  return { decision: current.decision, why: current.why, fixNow: current.fixNow };
+}
