@@ -39,16 +39,24 @@ export async function run(command: readonly string[], options: RunOptions = {}):
 
 async function start([program, ...args]: readonly string[], { cwd, env, signal }: RunOptions) {
   try {
-    const output = await new Deno.Command(program, { args, cwd, env, signal, stdin: "null" })
-      .output();
-    const decoder = new TextDecoder();
-    return {
-      code: output.code,
-      stdout: decoder.decode(output.stdout),
-      stderr: decoder.decode(output.stderr),
-    };
+    const pipes = { stdin: "null", stdout: "piped", stderr: "piped" } as const;
+    const child = new Deno.Command(program, { args, cwd, env, signal, ...pipes }).spawn();
+    const [{ code }, stdout, stderr] = await Promise.all([
+      child.status,
+      textOf(child.stdout),
+      textOf(child.stderr),
+    ]);
+    return { code, stdout, stderr };
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
     throw new BenchError(`Cannot run "${program}": it is not installed, or not on PATH`);
   }
+}
+
+/** `output()` keeps a whole buffer for each chunk, which is gigabytes where chunks are small. */
+async function textOf(stream: ReadableStream<Uint8Array>): Promise<string> {
+  const decoder = new TextDecoder();
+  let text = "";
+  for await (const chunk of stream) text += decoder.decode(chunk, { stream: true });
+  return text + decoder.decode();
 }
