@@ -13,6 +13,7 @@ const PYTHON_PINS = [
   "coverage==7.18.0",
   "mypy==2.5.0",
   "pytest==9.2.0",
+  "pytest-cov==7.1.0",
   "pytest-xdist==3.9.0",
   "ruff==0.17.8",
 ];

@@ -137,12 +137,10 @@ function unitGoals(web: Builder, file: FileChange, unit: UnitChange): Goal[] {
       expr.kind === "call" && definition.fact.start <= expr.at && expr.at < definition.fact.end
     );
   if (isEffect && after.name.startsWith("_")) return [moduleGoal(web, after.path)];
-  // A framework reads the signature of what it decorates, before it runs the body.
-  const isHeadRead = unit.aspects.includes("decorators") ||
-    (unit.aspects.includes("signature") && definition.fact.decorators.length > 0);
-  // A generator can be called, and its body never started.
-  const isLazy = definition.is(Flag.generator | Flag.async) && unit.aspects.includes("signature");
-  const goal = goalOf(web, definition, status === "changed" && !isHeadRead && !isLazy);
+  // A head matters also where the body never starts: to a framework, or to a call that fails.
+  const isBody = status === "changed" &&
+    !unit.aspects.some((one) => /signature|decorators/.test(one));
+  const goal = goalOf(web, definition, isBody && !definition.is(Flag.generator));
   return [goal, ...askers, ...status === "changed" ? [] : classGoals(web, definition)];
 }
 

@@ -12,20 +12,19 @@ import type { Goal } from "./goals.ts";
 import { reaching } from "./static.ts";
 import type { Builder } from "./web/builder.ts";
 import { isTopLevel } from "./web/outline.ts";
-import { Slice } from "./web/reach.ts";
+import { PERHAPS_ON_LOADING, Slice } from "./web/reach.ts";
 import type { Root } from "./web/roots.ts";
 
-/** The files that may no longer load, though no function that runs then has changed. */
+/** The files that may no longer load: they changed, or their top level may meet a goal. */
 export function filesAtRisk(web: Builder, change: Change, goals: readonly Goal[]): string[] {
   const { nodes, graph: { index } } = web;
   const indexed = new Set(index.files);
   const own = change.files.flatMap(({ units }) => units)
     .filter((unit) => indexed.has(unit.after?.path ?? "") && runsOnLoading(web, unit))
     .map(({ after }) => after!.path);
-  const values = goals.map(({ node }) => node)
-    .filter(({ definition }) => definition?.fact.kind === "variable");
+  const changed = goals.map(({ node }) => node).filter(({ definition }) => definition?.parent);
   const tops = index.files.map((path) => nodes.loading(path));
-  const { roots } = new Slice(nodes.web, values, true).reach(tops);
+  const { roots } = new Slice(nodes.web, changed, PERHAPS_ON_LOADING).reach(tops);
   return [...new Set([...own, ...index.files.filter((_, at) => roots.has(tops[at]))])];
 }
 

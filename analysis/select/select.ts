@@ -13,7 +13,7 @@ import { type Goal, goalOf, goalsAfter, goalsBefore, needsStateBefore } from "./
 import { filesAtRisk, testsLoading } from "./loading.ts";
 import { affectedBy } from "./static.ts";
 import type { Trace } from "./trace/model.ts";
-import { narrowByTrace } from "./trace/narrow.ts";
+import { Narrower } from "./trace/narrow.ts";
 import { type Builder, webOf } from "./web/builder.ts";
 import { chainTo, type Step } from "./why.ts";
 
@@ -34,6 +34,8 @@ export interface Selection {
   readonly unreached: readonly string[];
   /** Whether a trace narrowed the choice. */
   readonly traced: boolean;
+  /** Why a trace that exists could not be used. */
+  readonly stale_trace?: string;
   /** For the test that was asked about: whether it was chosen, and the way to the change. */
   readonly why?: {
     readonly test: string;
@@ -95,15 +97,14 @@ interface State {
 /** The first state is the present one: only its tests can be run. */
 async function select(states: readonly State[], options: SelectOptions): Promise<Selection> {
   const [{ web }] = states;
-  const narrow = options.trace && await narrowByTrace(web, options.trace, options.rules ?? {});
+  const narrower = await Narrower.of(web, options.trace ?? [], options.rules ?? {});
   const present = new Set(web.roots.all.map(({ id }) => id));
   const distances = new Map<string, number>();
   const reached = new Set<string>();
   const chosenTests = new Set<string>();
   for (const state of states) {
     const affected = affectedBy(state.web, state.goals);
-    const chosen = narrow?.(state.web, state.goals, affected.tests) ??
-      [...affected.tests].map(([{ id }, distance]) => ({ id, test: id, distance }));
+    const chosen = narrower.narrow(state.web, state.goals, affected.tests);
     for (const { id, test, distance } of chosen) {
       if (!present.has(test)) continue;
       chosenTests.add(test);
@@ -130,7 +131,8 @@ async function select(states: readonly State[], options: SelectOptions): Promise
     total: present.size,
     changed,
     unreached: changed.filter((name) => stillThere.has(name) && !reached.has(name)),
-    traced: narrow !== undefined,
+    traced: narrower.isUsable,
+    ...!narrower.isUsable && narrower.trouble && { stale_trace: narrower.trouble },
     ...options.why !== undefined && { why: explain(states, options.why, tests) },
     runnable,
   };

@@ -6,7 +6,7 @@
 import type { Goal } from "./goals.ts";
 import type { Builder } from "./web/builder.ts";
 import { isInstanceField } from "./web/outline.ts";
-import { Slice } from "./web/reach.ts";
+import { ON_LOADING, Slice } from "./web/reach.ts";
 import type { Root } from "./web/roots.ts";
 import type { Node } from "./web/web.ts";
 
@@ -48,7 +48,7 @@ export function filesRunning({ nodes, graph }: Builder, goals: readonly Goal[]) 
   );
   const { files } = graph.index;
   const tops = files.map((path) => nodes.loading(path));
-  const found = new Slice(nodes.web, functions, true).reach(tops);
+  const found = new Slice(nodes.web, functions, ON_LOADING).reach(tops);
   return {
     paths: files.filter((path) => found.roots.has(nodes.loading(path))),
     goals: found.goals,

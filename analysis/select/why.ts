@@ -6,7 +6,7 @@
 import type { Goal } from "./goals.ts";
 import { filesRunning } from "./static.ts";
 import type { Builder } from "./web/builder.ts";
-import { Slice } from "./web/reach.ts";
+import { ON_LOADING, Slice } from "./web/reach.ts";
 import type { Root } from "./web/roots.ts";
 import type { Link, Node } from "./web/web.ts";
 
@@ -33,7 +33,7 @@ export function chainTo(web: Builder, root: Root, goals: readonly Goal[]): Step[
   const path = paths.find((one) => web.nodes.imported(one) === toImport?.at(-1)?.to);
   if (!toImport || !path) return undefined;
   const loading = web.nodes.loading(path);
-  const onward = new Slice(web.nodes.web, nodes, true).chain(loading)!;
+  const onward = new Slice(web.nodes.web, nodes, ON_LOADING).chain(loading)!;
   return stepsOf(web, [...toImport, { from: loading, to: loading }, ...onward]);
 }
 

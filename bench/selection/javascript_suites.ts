@@ -6,6 +6,7 @@
 
 import { cpSync, existsSync, globSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
+import { cachedJson, fingerprint } from "../cache.ts";
 import { npmInstall, npmSource, type Release } from "../corpus.ts";
 import { run } from "../process.ts";
 import type { Suite } from "./model.ts";
@@ -100,17 +101,24 @@ export const JAVASCRIPT_SUITES: readonly Suite[] = PACKAGES.map((tested) => ({
       )
     );
   },
-  async peerSelection(root, { file }) {
-    if (tested.runner === "jest") {
-      const command = [program(tested, root), "--listTests", "--json", "--findRelatedTests", file];
-      const paths: string[] = JSON.parse((await run(command, { cwd: root })).stdout);
-      return paths.map((path) => relative(root, path));
-    }
-    // vitest cannot list related files, but it reports each, though the pattern skips every test.
-    const options = ["related", file, "--run", "--testNamePattern=^$", ...VITEST];
-    return (await reportOf(tested, root, options)).map(({ name }) => relative(root, name));
-  },
+  // A runner goes by imports, which no fault here changes, so one answer serves a whole file.
+  peerSelection: (root, { file }) =>
+    cachedJson(
+      `selection/related/${fingerprint(tested, file)}`,
+      () => relatedTests(tested, root, file),
+    ),
 }));
+
+async function relatedTests(tested: TestedPackage, root: string, file: string): Promise<string[]> {
+  if (tested.runner === "jest") {
+    const command = [program(tested, root), "--listTests", "--json", "--findRelatedTests", file];
+    const paths: string[] = JSON.parse((await run(command, { cwd: root })).stdout);
+    return paths.map((path) => relative(root, path));
+  }
+  // vitest cannot list related files, but it reports each, though the pattern skips every test.
+  const options = ["related", file, "--run", "--testNamePattern=^$", ...VITEST];
+  return (await reportOf(tested, root, options)).map(({ name }) => relative(root, name));
+}
 
 const VITEST = ["--no-isolate", "--maxWorkers=1", "--pool=threads", "--reporter=json"];
 

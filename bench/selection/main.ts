@@ -5,8 +5,9 @@
  */
 
 import { parseArgs } from "node:util";
+import { Sandbox } from "@ripple/mcp/internal";
 import { BenchError } from "../process.ts";
-import { ripple, rippleJson, withEmptyIndex } from "../ripple.ts";
+import { withEmptyIndex } from "../ripple.ts";
 import { formatRatio, table } from "../table.ts";
 import { JAVASCRIPT_SUITES } from "./javascript_suites.ts";
 import type { Suite } from "./model.ts";
@@ -36,9 +37,11 @@ export async function main(args: string[]): Promise<number> {
 
 const SUITES = [...PYTHON_SUITES, ...JAVASCRIPT_SUITES];
 
+const TRACE_SECONDS = 3600;
+
 interface Result extends Mark {
   readonly suite: Suite;
-  readonly selector: "static" | "traced" | "peer";
+  readonly selector: "static" | "traced" | "peer" | "ideal";
   readonly fault: string;
 }
 
@@ -52,11 +55,15 @@ function suiteNamed(name: string): Suite {
 async function measure(suite: Suite, root: string): Promise<Result[]> {
   const { tests, trials } = await truthOf(suite, root);
   console.error(`Asking ripple about ${suite.name}`);
-  return withEmptyIndex(async (options) => {
+  return withEmptyIndex(async ({ env }) => {
+    // The command line's own operations, in Workers that last from one fault to the next.
+    await using ripple = new Sandbox(root, { ...Deno.env.toObject(), ...env });
     const isTraced = suite.language === "python";
-    if (isTraced) await ripple(root, ["check", "--trace"], options);
-    const ask = async (...flags: string[]) =>
-      (await rippleJson<{ tests: string[] }>(root, ["tests", ...flags], options)).tests;
+    if (isTraced) {
+      await ripple.call("check", { trace: true }, { trusted: { timeout: TRACE_SECONDS } });
+    }
+    const ask = async (input: object) =>
+      (await ripple.call<{ tests: string[] }>("tests", input)).tests;
     const results: Result[] = [];
     for (const { fault, failing, peer } of trials) {
       const add = (selector: Result["selector"], chosen: readonly string[]) =>
@@ -67,10 +74,11 @@ async function measure(suite: Suite, root: string): Promise<Result[]> {
           ...mark(chosen, failing, tests),
         });
       await withFault(root, fault, async () => {
-        add("static", await ask("--static"));
-        if (isTraced) add("traced", await ask());
+        add("static", await ask({ static: true }));
+        if (isTraced) add("traced", await ask({}));
       });
       add("peer", peer);
+      add("ideal", failing);
     }
     return results;
   });

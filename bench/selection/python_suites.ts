@@ -52,7 +52,10 @@ function suiteOf(tested: TestedPackage): Suite {
     faults: 42,
     async install(root) {
       cpSync(await pypiSource(tested), root, { recursive: true });
-      const check = { python: await python(), env: { PYTHONPATH: join(root, "src") } };
+      const check = {
+        python: await python(),
+        env: { PYTHONPATH: join(root, "src"), PYTHONDONTWRITEBYTECODE: "" },
+      };
       await Deno.mkdir(join(root, ".ripple"));
       await Deno.writeTextFile(join(root, ".ripple", "config.toml"), stringify({ check }));
     },

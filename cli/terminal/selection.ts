@@ -8,12 +8,16 @@ import { count, type Style } from "./style.ts";
 
 /** The lines that go with a choice of tests. */
 export function* describeSelection(
-  { selected, total, all, reason, traced, unreached }: NonNullable<CheckAnswer["selection"]>,
+  selection: NonNullable<CheckAnswer["selection"]>,
   style?: Style,
 ): Iterable<string> {
+  const { selected, total, all, reason, traced, stale_trace, unreached } = selection;
   yield all
     ? `All tests: ${reason}`
     : `Selected ${selected} of ${count(total, "test")}${traced ? ", with the trace" : ""}`;
+  if (stale_trace) {
+    yield `The trace is too old to use, until "ripple check --trace": ${stale_trace}`;
+  }
   for (const name of unreached) {
     const line = `No test reaches ${name}`;
     yield style?.doubt(line) ?? line;

@@ -17,13 +17,23 @@ def settings(): return read()
 def connect(): return 4
 def boot(): return 5
 def shout(): return 6
+def fetch(): return 7
+class Store:
+    rows = None
+    def all(self):
+        if self.rows is None:
+            self.rows = fetch()
+        return self.rows
+STORE = Store()
+def work(): return 8
+def handler(): return 9
 `,
   "table.py": "import calc\nREADY = calc.boot()\n",
   "conftest.py": `import calc, pytest
 @pytest.fixture(scope="session")
 def db(): return calc.connect()
 `,
-  "test_calc.py": `import calc, pytest, subprocess, sys
+  "test_calc.py": `import calc, multiprocessing, pytest, subprocess, sys
 def test_add(): assert calc.apply("+") == 1
 def test_sub(): assert calc.apply("-") == 2
 @pytest.mark.parametrize("sign", "+-")
@@ -32,6 +42,12 @@ def test_cold(): calc.settings()
 def test_warm(): calc.settings()
 def test_db_first(db): ...
 def test_db_again(db): ...
+def test_fill(): calc.STORE.all()
+def test_filled(): calc.STORE.all()
+def test_named(): assert calc.handler
+def test_worker():
+    worker = multiprocessing.get_context("spawn").Process(target=calc.work)
+    worker.start(); worker.join()
 def test_child(): subprocess.run([sys.executable, "-c", "import calc; calc.shout()"])
 `,
   "test_table.py": "import table\ndef test_ready(): ...\n",
@@ -69,7 +85,7 @@ Deno.test("check --affected runs what the change can fail, and never passes on n
 const COMMANDS = {
   "plain pytest": `${PYTHON} -m pytest`,
   "xdist": `${PYTHON} -m pytest -n 2`,
-  "coverage": `${PYTHON} -m coverage run -m pytest`,
+  "pytest-cov": `${PYTHON} -m pytest --cov=.`,
 };
 
 for (const [title, testCommand] of Object.entries(COMMANDS)) {
@@ -79,17 +95,21 @@ for (const [title, testCommand] of Object.entries(COMMANDS)) {
     assert.equal((await check({ trace: true }, context)).answer.passed, true);
     const expected = {
       "calc.add": "test_add test_both[+]",
-      "calc.SCALE": "test_both test_sub",
+      "calc.SCALE": "test_both[-] test_sub",
       "calc.read": "test_cold test_warm",
       "calc.connect": "test_db_again test_db_first",
       "calc.boot": "test_ready",
       "calc.shout": "test_child",
+      "calc.fetch": "test_fill test_filled",
+      "calc.work": "test_worker",
     };
     const actual = {};
     for (const symbol of Object.keys(expected)) {
       actual[symbol] = await chosen(context, { symbols: [symbol] });
     }
     assert.deepEqual(actual, expected);
+    repo.replace("calc.py", "def handler(): return 9\n", "");
+    assert.equal(await chosen(context), "test_named");
   });
 }
 
@@ -105,6 +125,7 @@ Deno.test("what changed since the trace only widens the choice, until it is trac
 
   repo.commit({ "requirements.txt": "six" });
   assert.equal(await chosen(context, { symbols: ["calc.sub"] }), "test_add test_both test_sub");
+  assert.match((await selectTests({}, context)).stale_trace, /^requirements.txt changed/);
   await check({ tests: ["test_calc.py::test_add"], trace: true }, context);
   assert.equal(await chosen(context, { symbols: ["calc.sub"] }), "test_both test_sub");
 });

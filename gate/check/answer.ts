@@ -34,6 +34,7 @@ export interface CheckAnswer {
     readonly all: boolean;
     readonly reason?: string;
     readonly traced: boolean;
+    readonly stale_trace?: string;
     /** The first of the changed symbols that no test reaches. */
     readonly unreached: readonly string[];
   };

@@ -76,8 +76,8 @@ function whyNothing({ changed, total }: Selection): string {
 }
 
 function inBrief(selection: Selection): CheckAnswer["selection"] {
-  const { selected, total, all, reason, traced, unreached } = selection;
+  const { selected, total, all, reason, traced, stale_trace, unreached } = selection;
   const rest = unreached.length - MAX_UNREACHED;
   const listed = [...unreached.slice(0, MAX_UNREACHED), ...rest > 0 ? [`… and ${rest} more`] : []];
-  return { selected, total, all, reason, traced, unreached: listed };
+  return { selected, total, all, reason, traced, stale_trace, unreached: listed };
 }

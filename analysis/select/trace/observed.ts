@@ -4,14 +4,14 @@
  * @module
  */
 
-import { crc32 } from "node:zlib";
 import type { Expr } from "../../collect/facts.ts";
 import { Graph } from "../../graph/graph.ts";
 import type { CallSite, CodeSymbol, Edge } from "../../graph/model.ts";
 import { byPlace } from "../../graph/order.ts";
 import { append, memo } from "../../resolve/maps.ts";
 import type { Index } from "../../store/index.ts";
-import { keyOf, type Observed, partsOf, type Recording } from "./model.ts";
+import { keyOf, type Observed, type Recording } from "./model.ts";
+import { Symbols } from "./symbols.ts";
 
 export class ObservedGraph extends Graph {
   #calls: Calls | undefined;
@@ -153,35 +153,6 @@ class Calls {
       );
       return caller && callee ? { caller, line: caller.fact.startLine + line, callee } : [];
     });
-  }
-}
-
-/** Finds the symbols that a recording names. */
-export class Symbols {
-  readonly #inFile = new Map<string, ReadonlyMap<string, CodeSymbol>>();
-  readonly #checksums = new Map<CodeSymbol, number>();
-  readonly #indexed: ReadonlySet<string>;
-
-  constructor(private readonly graph: Graph) {
-    this.#indexed = new Set(graph.index.files);
-  }
-
-  named(key: string): CodeSymbol | undefined {
-    const [path, name] = partsOf(key);
-    if (!this.#indexed.has(path)) return undefined;
-    const byName = () => new Map(this.graph.symbolsIn(path).map((one) => [one.qualifiedName, one]));
-    return memo(this.#inFile, path, byName).get(name);
-  }
-
-  unchanged([key, checksum]: Observed["ends"][number]): CodeSymbol | undefined {
-    const symbol = this.named(key);
-    return symbol && this.checksumOf(symbol) === checksum ? symbol : undefined;
-  }
-
-  checksumOf(symbol: CodeSymbol): number {
-    const { path, fact } = symbol;
-    const text = () => this.graph.index.text(path)!.slice(fact.start, fact.end);
-    return memo(this.#checksums, symbol, () => crc32(text()));
   }
 }
 

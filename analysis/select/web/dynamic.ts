@@ -112,7 +112,7 @@ export class Dynamic {
       const node = nodes.web.node();
       nodes.web.link(node, nodes.word(text));
       nodes.web.link(node, nodes.member(text), DEFERRED);
-      nodes.web.link(node, nodes.member(text), { when: nodes.readsByName });
+      nodes.web.link(node, nodes.member(text), { when: nodes.readsByName, faint: true });
       return node;
     });
   }
@@ -160,7 +160,9 @@ export class Dynamic {
     const names = Map.groupBy(this.builder.definedNames(), (name) => name.slice(0, 2));
     for (const [prefix, node] of this.#prefixes) {
       for (const name of names.get(prefix.slice(0, 2)) ?? []) {
-        if (name.startsWith(prefix)) nodes.web.link(node, this.#name(name));
+        if (!name.startsWith(prefix)) continue;
+        nodes.web.link(node, this.#name(name));
+        nodes.web.link(node, nodes.member(name), { when: nodes.readsByName });
       }
       const folder = prefix.replace(/^[./]+/, "").replaceAll(".", "/");
       if (!folder.includes("/")) continue;

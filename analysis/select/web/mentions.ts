@@ -31,7 +31,7 @@ import {
 } from "./conventions.ts";
 import { isInstanceField, isTopLevel, isWrapper, Outline } from "./outline.ts";
 import type { StateUse } from "./registries.ts";
-import { isExportedObject, Targets } from "./targets.ts";
+import { isExportedObject, Targets, undecorated } from "./targets.ts";
 import type { LinkOptions, Node } from "./web.ts";
 
 /** Who makes a mention. */
@@ -172,7 +172,12 @@ export class Mentions {
     const callee = exprs[call.callee];
     const outside = this.targets.externalNameOf(call.callee) ?? "";
     const [first, second] = call.arguments.map(({ value }) => value);
-    if (ATTRIBUTE_READERS.has(outside)) this.#reach(id, call, this.builder.nodes.readsByName, true);
+    if (ATTRIBUTE_READERS.has(outside)) {
+      const { nodes } = this.builder;
+      const key = exprs[outside.startsWith("operator.") ? first : second];
+      const isSpelled = key?.kind === "string" && !key.partial;
+      this.#reach(id, call, isSpelled ? nodes.member(key.text) : nodes.readsByName, true);
+    }
     if (outside === "getattr" && second !== undefined) this.#computed(id, first, second);
     if (this.#isEntry(call.callee)) this.#reach(id, call, this.builder.nodes.callsEntries, true);
     if (outside === "globals" || outside === "require") {
@@ -188,8 +193,10 @@ export class Mentions {
     if (callee.kind === "member" && first !== undefined && MUTATORS.test(callee.name)) {
       this.#write(callee.object, call, callee.name === "setdefault" ? "both" : "registry");
     }
-    if (this.#callsValue(call)) this.#reach(id, call, this.builder.nodes.callsValues, true);
     const origin = this.#originOf(id, call);
+    if (this.#callsValue(call)) {
+      this.#reach(id, call, this.builder.nodes.callsValues, true, { faint: !origin.isLoading });
+    }
     if (origin.isLoading) this.builder.registries.addCall(this, id, origin.nodes, origin.symbol);
     else {
       const callees = this.targets.of(call.callee);
@@ -209,7 +216,12 @@ export class Mentions {
   /** Whether what it calls may be an object with a `__call__`. */
   #callsValue({ callee }: CallExpr): boolean {
     const found = this.targets.of(callee);
-    if (found.length > 0) return found.some(({ kind }) => kind === "variable");
+    const isVariable = ({ kind }: Declaration) => kind === "variable";
+    if (found.length > 0) {
+      return found.some(isVariable) &&
+        this.builder.nodes.program.declarationsOf(this.file, callee).flatMap(undecorated)
+          .some(isVariable);
+    }
     const expr = this.file.exprs[callee];
     return expr.kind !== "member" || this.builder.isAssigned(expr.name);
   }

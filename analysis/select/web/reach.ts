@@ -7,15 +7,21 @@
 import { append } from "../../resolve/maps.ts";
 import type { Link, Node, Web } from "./web.ts";
 
+/** Which links to follow. */
+export type Filter = (link: Link) => boolean;
+
+/** What runs while modules load; and the same, with what only may. */
+export const ON_LOADING: Filter = ({ deferred, faint }) => !deferred && !faint;
+export const PERHAPS_ON_LOADING: Filter = ({ deferred }) => !deferred;
+
 /** The part of the web that bears on some goals. */
 export class Slice {
   readonly #distances: Int32Array;
 
-  /** With `whileLoading`, deferred links are left out. */
   constructor(
     private readonly web: Web,
     private readonly goals: readonly Node[],
-    private readonly whileLoading = false,
+    private readonly follows?: Filter,
   ) {
     const distances = this.#distances = new Int32Array(web.size).fill(ABSENT);
     const queue = [...goals];
@@ -117,7 +123,7 @@ export class Slice {
   }
 
   #linksInto({ incoming }: Node): readonly Link[] {
-    return this.whileLoading ? incoming.filter(({ deferred }) => !deferred) : incoming;
+    return this.follows ? incoming.filter(this.follows) : incoming;
   }
 }
 

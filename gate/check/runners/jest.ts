@@ -12,7 +12,8 @@ export const jest: Runner = {
   prepare(job) {
     const { command, env, suite } = baseCommand(job, JEST);
     const options = ["--watchAll=false", "--json", ...sharedOptions(job)];
-    if (job.targets.length > 0) options.push("--runTestsByPath");
+    // A part of the suite cannot reach the coverage that the config asks of the whole.
+    if (job.targets.length > 0) options.push("--runTestsByPath", "--coverage=false");
     return { command: [...command, ...options, ...fileArguments(job, suite)], env };
   },
   read,
@@ -22,6 +23,7 @@ export const vitest: Runner = {
   prepare(job) {
     const { command, env, suite } = baseCommand(job, VITEST);
     const options = ["--watch=false", "--reporter=dot", "--reporter=json", ...sharedOptions(job)];
+    if (job.targets.length > 0) options.push("--coverage.enabled=false");
     return { command: [...command, ...options, ...fileArguments(job, suite)], env };
   },
   read,

@@ -105,7 +105,8 @@ function installPlugin(job: Job, targets: readonly Target[]): Record<string, str
       .filter(([, inFile]) => inFile.every((target) => target.name))
       .map(([path, inFile]) => [join(root, path), inFile.map((target) => target.name)]),
   );
-  writeFileSync(join(scratch, "request.json"), JSON.stringify({ root, names, selected, trace }));
+  const request = { root, names, selected, trace, partial: job.targets.length > 0 };
+  writeFileSync(join(scratch, "request.json"), JSON.stringify(request));
   writeFileSync(join(scratch, "ripple_pytest.py"), plugin);
   if (trace) writeFileSync(join(scratch, "ripple_trace.py"), tracer);
   const extend = (name: string, value: string, separator: string) => ({

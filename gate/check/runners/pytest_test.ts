@@ -107,3 +107,12 @@ Deno.test("pytest: each project of a monorepo has its own folder and command", a
   assert.equal(one.answer.command, "(cd jobs && sh test.sh tests/test_app.py::test_name)");
   assert.equal(one.answer.passed, true);
 });
+
+Deno.test("pytest: only the whole suite is held to a coverage threshold", async () => {
+  using repo = new RunnableRepository({
+    "pytest.ini": "[pytest]\naddopts = --cov=. --cov-fail-under=100",
+    "test_a.py": "def test_a(): pass\ndef unused():\n    pass",
+  });
+  assert.equal((await repo.run({ tests: ["test_a.py"] })).answer.passed, true);
+  assert.equal((await repo.run()).answer.passed, false);
+});

@@ -27,12 +27,18 @@ if REQUEST["trace"]:
 
 def pytest_configure(config: Any) -> None:
     config.pluginmanager.register(Selector(), "ripple-selector")
-    if not hasattr(
-        config, "workerinput"
-    ):  # An xdist worker's reports reach its controller.
+    # An xdist worker's reports reach its controller.
+    if not hasattr(config, "workerinput"):
         config.pluginmanager.register(Reporter(config), "ripple-reporter")
     if REQUEST["trace"]:
         config.pluginmanager.register(TRACER, "ripple-tracer")
+
+
+def pytest_sessionstart(session: Any) -> None:
+    """A part of the suite cannot reach the coverage that pytest-cov asks of the whole."""
+    coverage = session.config.pluginmanager.get_plugin("_cov")
+    if coverage is not None and REQUEST["partial"]:
+        coverage.options.cov_fail_under = 0
 
 
 @pytest.hookimpl(tryfirst=True)

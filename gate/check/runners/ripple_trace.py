@@ -6,8 +6,10 @@ It writes `trace-<pid>.json` beside this file. It starts before pytest loads any
 
 from __future__ import annotations
 
+import inspect
 import json
 import os
+import re
 import sys
 import threading
 from collections.abc import Generator
@@ -22,6 +24,7 @@ CALLS_WATCHED = 20
 FRAMES_SEARCHED = 25
 # Free tool ids of `sys.monitoring`: 0 to 2 and 5 belong to debuggers, coverage and profilers.
 TOOL_IDS = (4, 3)
+GENERATOR_FLAGS = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
 SPAWN_EVENTS = frozenset(
     [
         "subprocess.Popen",
@@ -31,8 +34,18 @@ SPAWN_EVENTS = frozenset(
         "os.exec",
         "os.spawn",
         "os.posix_spawn",
+        "_winapi.CreateProcess",
     ]
 )
+# `multiprocessing` starts most workers without an audit event, and a pool outlives its test.
+WORKER_CODE = re.compile(
+    r"multiprocessing[/\\](process|pool)\.py$|(futures[/\\]process|process_executor)\.py$"
+)
+WORKER_CALLS = frozenset(
+    ["start", "submit", "apply_async", "_map_async", "imap", "imap_unordered"]
+)
+# In place of a position in `code`, for what is not the repository's.
+LIBRARY, WORKERS = -1, -2
 
 
 class Recorder:
@@ -51,6 +64,8 @@ class Recorder:
         self._kept: list[CodeType] = []
         self._paths: dict[str, str | None] = {}
         self._counts: dict[int, int] = {}
+        self._lock = threading.RLock()
+        self._done: set[int] = set()
         self._modules: list[tuple[FrameType, str]] = []
         self._monitoring: Any = None
         self._current_hook: Any = None
@@ -72,13 +87,22 @@ class Recorder:
                 monitoring.register_callback(free[0], event, self._on_start)
             monitoring.set_events(free[0], events.PY_START | events.PY_RESUME)
         else:
-            # Coverage and debuggers need `settrace`, though it would be the cheaper hook.
-            self._current_hook = sys.getprofile
-            threading.setprofile(self._hook)
-            sys.setprofile(self._hook)
+            self._install(sys.setprofile, threading.setprofile, sys.getprofile)
+
+    def renew(self) -> None:
+        """Takes `settrace`, the cheaper hook, unless coverage or a debugger holds it."""
+        if self._monitoring or sys.gettrace() is self._hook:
+            return
+        if sys.gettrace() is None:
+            if sys.getprofile() is self._hook:
+                sys.setprofile(None)
+                threading.setprofile(None)
+            self._install(sys.settrace, threading.settrace, sys.gettrace)
+        elif sys.getprofile() is None:
+            self._install(sys.setprofile, threading.setprofile, sys.getprofile)
 
     def is_intact(self) -> bool:
-        """False once a profiler has taken the hook away."""
+        """False once a profiler or a debugger has taken the hook away."""
         return self._current_hook is None or self._current_hook() is self._hook
 
     def switch(self, ran: set[int]) -> set[int]:
@@ -98,8 +122,14 @@ class Recorder:
             )
         return self._paths[filename]
 
+    def _install(self, set_own: Any, set_for_threads: Any, get: Any) -> None:
+        self._current_hook = get
+        set_for_threads(self._hook)
+        set_own(self._hook)
+
     def _restart(self) -> None:
         self._counts = {}
+        self._done = set()
         if self._monitoring:
             self._monitoring.restart_events()
 
@@ -108,26 +138,35 @@ class Recorder:
             self.has_spawned = True
 
     def _on_start(self, code: CodeType, _: int) -> object:
-        is_wanted = self._number(code) >= 0 and self._note(sys._getframe(1))
+        is_wanted = self._number(code) != LIBRARY and self._note(sys._getframe(1))
         return None if is_wanted else self._monitoring.DISABLE
 
     def _on_event(self, frame: FrameType, event: str, _: object) -> None:
-        if event == "call" and self._numbers.get(id(frame.f_code), 0) >= 0:
-            self._note(frame)
+        if event == "call":
+            key = id(frame.f_code)
+            is_new = key not in self._done and self._numbers.get(key) != LIBRARY
+            if is_new and not self._note(frame):
+                self._done.add(key)
 
     def _number(self, code: CodeType) -> int:
         number = self._numbers.get(id(code))
         if number is None:
             path = self.path_of(code.co_filename)
-            number = self._numbers[id(code)] = -1 if path is None else len(self.code)
+            if path is None:
+                number = WORKERS if WORKER_CODE.search(code.co_filename) else LIBRARY
+            else:
+                with self._lock:
+                    number = len(self.code)
+                    self.code.append((path, code.co_firstlineno, code.co_name))
+            self._numbers[id(code)] = number
             self._kept.append(code)
-            if path is not None:
-                self.code.append((path, code.co_firstlineno, code.co_name))
         return number
 
     def _note(self, frame: FrameType) -> bool:
         """Records one call. False where no more calls of that code are wanted."""
         number = self._number(frame.f_code)
+        if number == WORKERS and frame.f_code.co_name in WORKER_CALLS:
+            self.has_spawned = True
         count = self._counts.get(number, 0)
         if number < 0 or count >= CALLS_WATCHED:
             return False
@@ -140,7 +179,10 @@ class Recorder:
             self.loading.setdefault(module, set()).add(number)
         if module is None or self.ran is not self.session:
             self.ran.add(number)
-        caller, is_direct = frame.f_back, True
+        # A generator is started by whoever iterates, and a finalizer by nobody.
+        code = frame.f_code
+        is_direct = not code.co_flags & GENERATOR_FLAGS and code.co_name != "__del__"
+        caller = frame.f_back
         for _ in range(FRAMES_SEARCHED):
             if caller is None:
                 break
@@ -203,6 +245,7 @@ class Tracer:
         ran: set[int] = set()
         self.fixtures = set(getattr(item, "fixturenames", ()))
         self.recorder.has_spawned = self.has_passed = False
+        self.recorder.renew()
         outer = self.recorder.switch(ran)
         yield
         self.recorder.switch(outer)

@@ -1,0 +1,208 @@
+/**
+ * Holds goals against one recording: which of its tests ran them, or ran code that reads them.
+ * @module
+ */
+
+import type { Change } from "../../change/model.ts";
+import { Flag } from "../../collect/facts.ts";
+import { append, memo } from "../../resolve/maps.ts";
+import type { Definition } from "../../resolve/source_file.ts";
+import type { Goal } from "../goals.ts";
+import { affectedBy, filesRunning, reaching } from "../static.ts";
+import type { Builder } from "../web/builder.ts";
+import type { Root } from "../web/roots.ts";
+import type { Node } from "../web/web.ts";
+import { isCached, keepsOnInstance } from "./caches.ts";
+import { keyOf, type Recording } from "./model.ts";
+import { Symbols } from "./symbols.ts";
+
+/** Which recorded tests meet some goals. */
+export interface Hits {
+  /** Whether all its cases do, or its cases may no longer be the same. */
+  whole(root: Root): boolean;
+  /** Whether the case that ran these functions does. */
+  one(root: Root, ran: readonly number[]): boolean;
+}
+
+/** What a recording says, in the terms of one web. */
+export class Reader {
+  readonly #numbers: ReadonlyMap<string, number>;
+  readonly #symbols: Symbols;
+  /** Functions that are newer than the recording, and so are absent from it for no good reason. */
+  readonly #unseen: ReadonlySet<string>;
+  readonly #callers = new Map<number, number[]>();
+  readonly #keepers = new Map<number, readonly Node[]>();
+
+  constructor(
+    private readonly web: Builder,
+    private readonly recording: Recording,
+    private readonly drift: Change,
+  ) {
+    this.#numbers = new Map(recording.functions.map((key, number) => [key, number]));
+    this.#symbols = new Symbols(web.graph);
+    for (const [caller, , callee] of recording.calls) append(this.#callers, callee, caller);
+    this.#unseen = new Set(
+      this.#comingsAndGoings().flatMap(({ after }) => after ? keyOf(after.path, after.name) : []),
+    );
+  }
+
+  /** The tests that meet the goals of the drift, or what it removed, under the name that it had. */
+  stale(goals: readonly Goal[]): Hits {
+    const gone = this.#comingsAndGoings().flatMap(({ before }) => before ?? [])
+      .filter(({ kind }) => kind !== "import");
+    if (gone.some(({ kind }) => kind !== "function" && kind !== "method")) return EVERY;
+    return this.hits(
+      goals,
+      gone.flatMap(({ path, name }) => this.#numbers.get(keyOf(path, name)) ?? []),
+    );
+  }
+
+  hits(goals: readonly Goal[], alsoChanged: readonly number[] = []): Hits {
+    const functions = goals.map(({ node }) => node).filter((node) => this.#isRecorded(node));
+    const ran = this.#meeting(functions, alsoChanged);
+    const others = goals.filter(({ node, isBody }) => !isBody || !this.#isRecorded(node));
+    if (others.length === 0) return ran;
+    const possible = affectedBy(this.web, others).tests;
+    const { readers, roots } = this.#readersOf(others.map(({ node }) => node));
+    const read = this.#meeting(readers);
+    return {
+      whole: (root) =>
+        ran.whole(root) || (possible.has(root) && (roots.has(root.node) || read.whole(root))),
+      one: (root, numbers) =>
+        ran.one(root, numbers) || (possible.has(root) && read.one(root, numbers)),
+    };
+  }
+
+  /** The tests that ran one of these functions, or got a result of theirs without running them. */
+  #meeting(start: readonly Node[], alsoChanged: readonly number[] = []): Hits {
+    const functions = new Set(start);
+    const executed = new Set(alsoChanged);
+    const holders = new Set<Node>();
+    const whole = new Set<Node>();
+    for (let known = -1; known < functions.size;) {
+      known = functions.size;
+      for (const node of functions) executed.add(this.#numberOf(node) ?? NEVER_RAN);
+      const fresh = this.#keepersAbove(executed).filter((keeper) => !holders.has(keeper));
+      for (const keeper of fresh) holders.add(keeper);
+      // A hand-written cache runs on every call; a decorator's, or a table, is only named.
+      const [run, named] = partition(
+        fresh,
+        (one) => this.#isRecorded(one) && !isCached(one.definition!),
+      );
+      const { readers, roots } = this.#readersOf(named);
+      for (const node of [...run, ...readers]) functions.add(node);
+      for (const node of roots) whole.add(node);
+    }
+    for (const { node } of this.#beyondOwnRun(executed, [...functions])) whole.add(node);
+    return {
+      whole: ({ node }) => whole.has(node),
+      one: (_, ran) => ran.some((number) => executed.has(number)),
+    };
+  }
+
+  /** The tests that depend on functions which ran outside them: on loading, or in a hook. */
+  #beyondOwnRun(executed: ReadonlySet<number>, nodes: readonly Node[]): Iterable<Root> {
+    const { web, recording: { loading, session, preloaded } } = this;
+    const goals = nodes.map((node) => ({ name: "", node, isBody: true }));
+    const untraced = preloaded.length > 0 ? filesRunning(web, goals).paths : [];
+    const paths = [
+      ...Object.keys(loading).filter((path) => loading[path].some((one) => executed.has(one))),
+      ...untraced.filter((path) => preloaded.includes(path)),
+    ];
+    const inSession = nodes.filter((node) => session.includes(this.#numberOf(node) ?? NEVER_RAN));
+    const imports = paths.map((path) => web.nodes.imported(path));
+    return reaching(web, [...imports, ...inSession]).tests.keys();
+  }
+
+  /** The functions that name one of these nodes, directly or through data, and all on the way. */
+  #readersOf(start: readonly Node[]): { readers: Node[]; roots: Set<Node> } {
+    const roots = new Set<Node>();
+    const readers = new Set<Node>();
+    for (const [name, group] of Map.groupBy(start, (node) => this.#plainNameOf(node))) {
+      const seen = new Set(group);
+      for (const node of seen) {
+        roots.add(node);
+        for (const { from } of node.incoming) {
+          if (!this.#isRecorded(from)) seen.add(from);
+          else if (!name || !this.#onlyCalls(from.definition!, name)) readers.add(from);
+        }
+      }
+    }
+    return { readers: [...readers], roots };
+  }
+
+  /** The name of a function whose every call starts its body, so that the recording shows it. */
+  #plainNameOf(node: Node): string | undefined {
+    if (!this.#isRecorded(node)) return undefined;
+    const { fact } = node.definition!;
+    const isPlain = fact.decorators.length === 0 && !(fact.flags & (Flag.generator | Flag.async));
+    return isPlain ? fact.name : undefined;
+  }
+
+  /** A test may call a function wrongly on purpose, and then the body never starts. */
+  #onlyCalls({ file, fact }: Definition, name: string): boolean {
+    if (this.web.isTestSide(file.path)) return false;
+    const { outline } = this.web.mentionsIn(file);
+    const mentions = file.mentionsOf(name).filter((id) => {
+      const expr = file.exprs[id];
+      return "at" in expr && fact.start <= expr.at && expr.at < fact.end;
+    });
+    return mentions.length > 0 && mentions.every((id) => outline.callOf(id));
+  }
+
+  /** Where a result of these functions may be kept, so that a later test gets it without them. */
+  #keepersAbove(executed: ReadonlySet<number>): Node[] {
+    const together = new Set(executed);
+    const { tests, loading, session } = this.recording;
+    const cases = Object.values(tests).flatMap((one) => Object.values(one));
+    for (const ran of [...cases, ...Object.values(loading), session]) {
+      if (ran?.some((one) => executed.has(one))) { for (const one of ran) together.add(one); }
+    }
+    const above = new Set(executed);
+    for (const callee of above) {
+      for (const caller of this.#callers.get(callee) ?? []) {
+        if (together.has(caller)) above.add(caller);
+      }
+    }
+    return [...above].flatMap((number) =>
+      memo(this.#keepers, number, () => this.#keepersIn(number))
+    );
+  }
+
+  #keepersIn(number: number): readonly Node[] {
+    const { nodes, registries, graph } = this.web;
+    const symbol = number === NEVER_RAN
+      ? undefined
+      : this.#symbols.named(this.recording.functions[number]);
+    const definition = symbol && graph.definitionOf(symbol);
+    if (!definition?.isFunction) return [];
+    const isOwnKeeper = isCached(definition) || keepsOnInstance(graph, definition);
+    return isOwnKeeper ? [nodes.code(definition)] : registries.cachesOf(definition);
+  }
+
+  /** Whether the recording would show it, had it run. */
+  #isRecorded({ definition }: Node): boolean {
+    return definition !== undefined && definition.isFunction && definition.file.isPython &&
+      definition.symbol === definition && !this.#unseen.has(this.#keyOf(definition));
+  }
+
+  #numberOf({ definition }: Node): number | undefined {
+    return this.#numbers.get(this.#keyOf(definition!));
+  }
+
+  #keyOf({ file, id }: Definition): string {
+    return keyOf(file.path, this.web.graph.symbolAt(file.path, id).qualifiedName);
+  }
+
+  #comingsAndGoings() {
+    return this.drift.files.flatMap(({ units }) => units)
+      .filter(({ status }) => status !== "changed");
+  }
+}
+
+const EVERY: Hits = { whole: () => true, one: () => true };
+const NEVER_RAN = -1;
+
+function partition<T>(items: readonly T[], isFirst: (item: T) => boolean): [T[], T[]] {
+  return [items.filter(isFirst), items.filter((item) => !isFirst(item))];
+}

@@ -1,0 +1,79 @@
+import assert from "node:assert/strict";
+import { PYTHON } from "../../scripts/test_tools.ts";
+import { testRepository } from "../testing.ts";
+
+const FILES = {
+  ".gitignore": "__pycache__\n.pytest_cache\n",
+  ".ripple/config.toml": `[check]\npython = ${JSON.stringify(PYTHON)}\n`,
+  "post.py": `import pickle
+class Letter:
+    def weight(self): return 20
+class Parcel:
+    def weight(self): return 900
+def weigh(packed):
+    return pickle.loads(packed).weight()
+def price(grams): return grams // 10
+def unused(): return 0
+`,
+  "test_post.py": `import pickle, post
+def packed(kind): return pickle.dumps({"l": post.Letter, "p": post.Parcel}[kind]())
+def test_letter(): assert post.weigh(packed("l")) == 20
+def test_parcel(): assert post.weigh(packed("p")) == 900
+def test_price(): assert post.price(20) == 2
+`,
+};
+
+function edit(repo, from, to) {
+  repo.write({ "post.py": repo.read("post.py").replace(from, to) });
+}
+
+Deno.test("from an edit to its tests, in the terminal and over MCP", async () => {
+  await using repo = await testRepository(FILES, { git: true });
+  edit(repo, "return 0", "return 1");
+  const idle = await repo.cli("check", "--affected");
+  assert.equal(idle.code, 0);
+  assert.match(idle.stdout, /No test reaches post.unused\nnothing to run/);
+  assert.doesNotMatch(idle.stdout, /PASS/);
+
+  edit(repo, "// 10", "// 5");
+  assert.equal((await repo.cli("tests")).stdout, "test_post.py::test_price\n");
+  const why = await repo.cli("tests", "--why", "test_post.py::test_price");
+  assert.match(why.stdout, /→ post.price +post.py:8/);
+
+  const client = await repo.mcp();
+  const { structuredContent: answer } = await client.callTool({
+    name: "check",
+    arguments: { affected: true },
+  });
+  assert.equal(answer.passed, false);
+  assert.match(answer.summary, /^1 failed in /);
+  assert.match(answer.failures[0], /^FAILED test_post.py::test_price/);
+});
+
+Deno.test("a call that a traced test made is an edge, until either end changes", async () => {
+  await using repo = await testRepository(FILES, { git: true });
+  const callersOf = async (symbol) =>
+    (await repo.call("callers", { symbol })).callers
+      .map(({ symbol, line, certainty, via }) => `${symbol}:${line} ${certainty} ${via}`);
+  assert.deepEqual(await callersOf("Letter.weight"), []);
+
+  assert.equal((await repo.cli("check", "--trace")).code, 0);
+  assert.deepEqual(await callersOf("Letter.weight"), ["post.weigh:7 possible observed"]);
+  assert.deepEqual(await callersOf("price"), ["test_post.test_price:5 exact import"]);
+  const impact = await repo.call("impact", { symbol: "Letter.weight" });
+  assert.ok(impact.tests.includes("test_post.py::test_letter"));
+  assert.deepEqual(impact.possible_missed_callers, []);
+  const { callees } = await repo.call("callees", { symbol: "weigh" });
+  assert.deepEqual(callees.map(({ symbol }) => symbol), [
+    "post.Letter.weight",
+    "post.Parcel.weight",
+  ]);
+
+  edit(repo, "import pickle", "import pickle\n");
+  edit(repo, "return 20", "return 21");
+  assert.deepEqual((await repo.call("tests")).tests, ["test_post.py::test_letter"]);
+  assert.deepEqual(await callersOf("Letter.weight"), []);
+  assert.deepEqual(await callersOf("Parcel.weight"), ["post.weigh:8 possible observed"]);
+  edit(repo, "loads(packed)", "loads(bytes(packed))");
+  assert.deepEqual(await callersOf("Parcel.weight"), []);
+});
