@@ -26,6 +26,14 @@ export class CallSites {
     return memo(this.#inFile, file, () => this.among(file.exprs.map((_, id) => ({ file, id }))));
   }
 
+  /** Like `in`, but keeps nothing: for one pass over a repository, whose edges may be millions. */
+  passing(file: SourceFile): CallSite[] {
+    return file.exprs.flatMap((expr, id) => {
+      const outcome = SITE_KINDS.has(expr.kind) && this.#resolve(file, id);
+      return outcome ? this.build(file, id, outcome) : [];
+    }).sort(byPlace);
+  }
+
   /** The sites whose code belongs to a symbol. */
   of(symbol: Definition): readonly CallSite[] {
     const { file } = symbol;
@@ -93,10 +101,13 @@ export class CallSites {
       doubt,
     };
     // Where two rules find one callee, the first stands.
-    const unique = new Map(callees.toReversed().map((found) => [found.definition, found]));
-    for (const { definition, isExact, ...rest } of unique.values()) {
+    const seen = callees.length > 1 ? new Set<Definition>() : undefined;
+    for (const { definition, isExact, via, passesArguments, bound } of callees) {
+      if (seen?.has(definition)) continue;
+      seen?.add(definition);
       const callee = this.symbols.of(definition);
-      edges.push({ site, callee, certainty: isExact ? "exact" : "possible", ...rest });
+      const certainty = isExact ? "exact" : "possible";
+      edges.push({ site, callee, certainty, via, passesArguments, bound });
     }
     edges.sort((a, b) =>
       Number(a.certainty !== "exact") - Number(b.certainty !== "exact") ||

@@ -5,26 +5,30 @@
  */
 
 import { type ExprId, Flag } from "../collect/facts.ts";
-import { isNamed } from "../resolve/children.ts";
+import { isNamed, lastName } from "../resolve/children.ts";
 import { isConstructor } from "../resolve/forward/tracer.ts";
 import { UNKNOWN_BASE } from "../resolve/hierarchy.ts";
 import { computedAccessAt, Key } from "../resolve/keys.ts";
+import { memo } from "../resolve/maps.ts";
 import { evaluate } from "../resolve/rules/evaluate.ts";
 import { stringsOf } from "../resolve/rules/strings.ts";
 import { mayBeAccessor } from "../resolve/sites/implicit.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
 import type { Value } from "../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
-import type { CallSites } from "./call_sites.ts";
+import { CallSites } from "./call_sites.ts";
 import type { CallSite, Edge } from "./model.ts";
 import { byPlace } from "./order.ts";
 import type { Symbols } from "./symbols.ts";
 
 export class Doubts {
+  readonly #computedCalls = new Map<SourceFile, readonly ComputedCall[]>();
+
+  /** Arguments add edges to a site but never settle its doubt, so level 0 is enough for `s`. */
   constructor(
     private readonly s: Solver,
     private readonly symbols: Symbols,
-    private readonly sites: CallSites,
+    private readonly sites: CallSites = new CallSites(s, symbols),
   ) {}
 
   /** `edges` are those that it has: their sites are no doubt. */
@@ -88,17 +92,24 @@ export class Doubts {
   /** `getattr(owner, name)()` and `owner[name]()` on its own class or module, with any name. */
   #computed(definition: Definition): CallSite[] {
     const { s } = this;
+    const isMember = !!definition.parent?.isClassLike;
     return s.program.filesWith(Key.computed, definition.file).flatMap((file) =>
-      file.exprs.flatMap((_, id) => {
-        const access = computedAccessAt(file.facts, id);
-        const calls = access && !stringsOf(file, access.key) ? this.#callIds(file, id) : [];
-        const isOurs = calls.length > 0 &&
-          evaluate(s.ground, s.root(file), access!.object).some((owner) =>
-            this.#owns(owner, definition)
-          );
+      this.#computedIn(file).flatMap(({ id, object }) => {
+        const isOurs = (isMember || mayBeModule(s, file, object)) &&
+          evaluate(s, s.root(file), object).some((owner) => this.#owns(owner, definition));
         return isOurs ? this.#callsOf(file, id).filter(({ doubt }) => doubt) : [];
       })
     );
+  }
+
+  #computedIn(file: SourceFile): readonly ComputedCall[] {
+    return memo(this.#computedCalls, file, () =>
+      file.exprs.flatMap((_, id) => {
+        const access = computedAccessAt(file.facts, id);
+        const isCalled = access && !stringsOf(file, access.key) &&
+          this.#callIds(file, id).length > 0;
+        return isCalled ? { id, object: access.object } : [];
+      }));
   }
 
   #owns(owner: Value, member: Definition): boolean {
@@ -122,3 +133,24 @@ export class Doubts {
     return [id, ...reads].flatMap((callee) => file.callOf(callee) ?? []);
   }
 }
+
+interface ComputedCall {
+  readonly id: ExprId;
+  readonly object: ExprId;
+}
+
+/** Whether it names a module or loads one. Following any other value could read the repository. */
+function mayBeModule({ program }: Solver, file: SourceFile, id: ExprId): boolean {
+  return [id, ...file.assignmentsOf(id)].some((source) => {
+    const expr = file.exprs[source];
+    const loader = expr.kind === "call"
+      ? expr.callee
+      : expr.kind === "index"
+      ? expr.object
+      : source;
+    return expr.kind === "await" || MODULE_LOADERS.has(lastName(file.exprs, loader) ?? "") ||
+      program.declarationsOf(file, source).some(({ kind }) => kind === "module");
+  });
+}
+
+const MODULE_LOADERS = new Set(["import_module", "__import__", "modules", "globals", "require"]);

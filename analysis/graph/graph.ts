@@ -35,7 +35,7 @@ export class Graph {
     this.#symbols = new Symbols(this.program);
     this.#sites = new CallSites(this.#solver, this.#symbols);
     this.#callers = new Callers(this.#solver, this.#symbols, this.#sites);
-    this.#doubts = new Doubts(this.#solver, this.#symbols, this.#sites);
+    this.#doubts = new Doubts(this.#solver.ground, this.#symbols);
     this.#references = new References(this.#solver, this.#symbols);
   }
 
@@ -75,6 +75,11 @@ export class Graph {
   /** In source order. Properties, operators and the like are there only where they have edges. */
   sitesIn(path: string): readonly CallSite[] {
     return this.#sites.in(this.program.file(path));
+  }
+
+  /** The same for one pass over every file. They are not kept, so each call gives new objects. */
+  sitesPassing(path: string): readonly CallSite[] {
+    return this.#sites.passing(this.program.file(path));
   }
 
   /** The sites in a symbol's own code, not in the symbols within it. */

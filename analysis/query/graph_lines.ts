@@ -31,7 +31,9 @@ export function* graphLines(graph: Graph, args: GraphArguments = {}): Iterable<G
     for (const { id, kind, line, fact } of symbols) {
       yield { type: "symbol", id, kind, file, line, end_line: fact.endLine };
     }
-    const sites = part ? symbols.flatMap((symbol) => graph.sitesOf(symbol)) : graph.sitesIn(file);
+    const sites = part
+      ? symbols.flatMap((symbol) => graph.sitesOf(symbol))
+      : graph.sitesPassing(file);
     for (const site of sites) yield* linesOf(site, isShown);
   }
 }

@@ -22,6 +22,7 @@ export class Program {
   readonly hierarchy: Hierarchy = new Hierarchy(this);
   readonly #files = new Map<string, SourceFile>();
   readonly #keyed = new Map<string, ReadonlySet<string>>();
+  readonly #sizes = new Map<string, number>();
   #python?: ModuleResolver;
   #typescript?: ModuleResolver;
   #importers?: Map<string, string[]>;
@@ -43,6 +44,12 @@ export class Program {
     return [...this.pathsWith(key)]
       .filter((path) => languageOf(path) === peer.facts.language)
       .map((path) => this.file(path));
+  }
+
+  /** How many files are in the same language as `peer`. */
+  sizeOfLanguage({ facts: { language } }: SourceFile): number {
+    const count = () => this.index.files.filter((path) => languageOf(path) === language).length;
+    return memo(this.#sizes, language, count);
   }
 
   /** The module resolver of a file's language. */

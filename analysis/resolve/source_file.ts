@@ -120,6 +120,8 @@ export class SourceFile {
 export class Definition {
   /** Tells definitions apart across files. It differs from run to run, so nothing is sorted by it. */
   readonly uid: number = nextUid++;
+  /** Itself if it is a symbol, else the symbol that it belongs to. */
+  readonly symbol: Definition;
   #members?: Map<string, Variable>;
   #instanceMembers?: Map<string, Variable>;
 
@@ -128,7 +130,9 @@ export class Definition {
     readonly id: DefinitionId,
     readonly fact: DefinitionFact,
     readonly parent: Definition | undefined,
-  ) {}
+  ) {
+    this.symbol = isSymbol(fact) ? this : parent!.symbol;
+  }
 
   /** What is read off the definition itself: a module's or class's names, exports, statics. */
   get members(): ReadonlyMap<string, Variable> {
@@ -138,11 +142,6 @@ export class Definition {
   /** What is read off its instances only. */
   get instanceMembers(): ReadonlyMap<string, Variable> {
     return this.#instanceMembers ?? NO_MEMBERS;
-  }
-
-  /** Itself if it is a symbol, else the symbol that it belongs to. */
-  get symbol(): Definition {
-    return isSymbol(this.fact) ? this : this.parent!.symbol;
   }
 
   get isFunction(): boolean {

@@ -25,6 +25,7 @@ import type { Solver } from "../solver/solver.ts";
 import type { Value } from "../solver/values.ts";
 import type { Definition, SourceFile } from "../source_file.ts";
 import type { Use } from "../uses.ts";
+import { FILE_COST } from "./budgets.ts";
 import { Quarry } from "./quarry.ts";
 import { isCalledBySyntax, isConstructor, type Place } from "./tracer.ts";
 
@@ -36,26 +37,27 @@ export class Trace {
   hasEscaped = false;
   readonly #searches = new Map<Definition, Search>();
   readonly #work: (() => void)[] = [];
-  #decorations = 0;
+  /** Whether it has a budget, and so leaves out the steps that could load much of the repository. */
+  readonly isCheap: boolean;
 
-  /** A `cheap` search leaves out the steps that could load much of the repository. */
-  constructor(readonly s: Solver, readonly effort: "complete" | "cheap") {}
+  constructor(readonly s: Solver, private budget: number = Infinity) {
+    this.isCheap = budget < Infinity;
+  }
 
-  run(definition: Definition): readonly Place[] {
+  /** Undefined where the budget does not suffice, which no order of the steps can change. */
+  run(definition: Definition): readonly Place[] | undefined {
     const search = this.searchFor(definition);
     // The list grows while it is walked.
-    for (const step of this.#work) if (!this.#isSpent) step();
-    return this.#isSpent ? [] : search.found;
+    for (const step of this.#work) {
+      if (this.budget < 0) break;
+      step();
+    }
+    return this.budget < 0 ? undefined : search.found;
   }
 
-  /** A cheap search gives up on a wrapper that stands before a crowd of functions. */
-  mayDecorate(): boolean {
-    this.#decorations++;
-    return !this.#isSpent;
-  }
-
-  get #isSpent(): boolean {
-    return this.effort === "cheap" && this.#decorations > MAX_CROWD;
+  /** Pays for work before it is done, and says whether it may be. */
+  spend(cost: number): boolean {
+    return (this.budget -= cost) >= 0;
   }
 
   /** A function that returns the quarry has its own callers searched for. */
@@ -69,6 +71,7 @@ export class Trace {
   }
 
   later(step: () => void): void {
+    this.spend(1);
     this.#work.push(step);
   }
 }
@@ -89,11 +92,20 @@ class Search {
   start(): void {
     const { definition, definition: { file, fact } } = this;
     for (const id of file.expressionsOf(definition)) this.#visit(file, id);
-    if (fact.name) this.#mentions(fact.name);
+    // Every class has an `__init__`, but as a rule only its own heirs call it by that name.
+    if (isConstructor(definition) && this.trace.isCheap) this.#superCalls(definition);
+    else if (fact.name) this.#mentions(fact.name);
     if (fact.kind === "class") this.#classes(definition);
     if (isConstructor(definition)) this.#classes(definition.parent!);
     if (isCalledBySyntax(definition) && definition.parent?.isClassLike) {
       this.#instances(definition.parent);
+    }
+  }
+
+  #superCalls({ parent, fact }: Definition): void {
+    const heirs = this.#s.program.hierarchy.subclassesOf(parent!);
+    for (const file of new Set(heirs.map(({ file }) => file))) {
+      for (const id of file.mentionsOf(fact.name)) this.#visit(file, id);
     }
   }
 
@@ -121,7 +133,7 @@ class Search {
     const files = new Set(
       family.flatMap((member) => hierarchy.classesOf(member)).map(({ file }) => file),
     );
-    if (this.trace.effort === "complete" && this.#listeners.size === 0) {
+    if (!this.trace.isCheap && this.#listeners.size === 0) {
       for (const file of program.filesWith(Key.classOf, cls.file)) files.add(file);
     }
     for (const file of files) {
@@ -142,6 +154,7 @@ class Search {
     }
     this.#names.add(name);
     const { program } = this.#s;
+    if (!this.trace.spend(program.pathsWith(name).size * FILE_COST)) return;
     const peer = this.definition.file;
     // A decorator may make a method a property without the collector's knowing.
     const isAccessor = program.pathsWith(Key.accessor(name)).size > 0 ||
@@ -176,7 +189,7 @@ class Search {
         ("usage" in expr && expr.usage === "type");
       if (isType) return this.#typed(file, id);
       const values = evaluate(this.#s, this.#s.root(file), id);
-      const isCrowd = this.trace.effort === "cheap" && values.length > MAX_CROWD;
+      const isCrowd = this.trace.isCheap && values.length > MAX_CROWD;
       if (!isCrowd && this.#quarry.isIn(values)) this.#follow(file, id);
     });
   }
@@ -311,7 +324,7 @@ class Search {
       expr.kind !== "definition" || !this.#quarry.isIn(evaluate(this.#s, this.#s.root(file), id))
     ) return;
     const isOther = file.definitions[expr.definition] !== this.definition;
-    if (!isOther || !this.#isNew(file, id, 1) || !this.trace.mayDecorate()) return;
+    if (!isOther || !this.#isNew(file, id, 1) || !this.trace.spend(FILE_COST)) return;
     for (const given of file.expressionsOf(file.definitions[expr.definition])) {
       this.#visit(file, given);
     }

@@ -19,6 +19,7 @@ import {
 import type { Call } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Definition, SourceFile } from "../source_file.ts";
+import { flowBudgets } from "./budgets.ts";
 import { Trace } from "./trace.ts";
 
 /** An expression of some file. */
@@ -30,14 +31,13 @@ export interface Place {
 /** A call that runs a given function. */
 export interface Invocation {
   readonly call: Call;
+  /** The level at which its arguments are cheap enough to read. */
+  readonly s: Solver;
   /** How many leading parameters it does not fill. */
   readonly bound: number;
   /** Whether the call names the function, so that no other can be meant. */
   readonly isNamed: boolean;
 }
-
-/** For the sake of one parameter, a name that more files than this mention is not looked up. */
-const MAX_FILES_FOR_FLOW = 400;
 
 export class Tracer {
   readonly #invocations = new Map<Definition, readonly Invocation[]>();
@@ -46,7 +46,7 @@ export class Tracer {
 
   /** Every expression that may call the function or class. Undefined where any may. */
   placesCalling(definition: Definition): readonly Place[] | undefined {
-    const trace = new Trace(this.s, "complete");
+    const trace = new Trace(this.s);
     const places = trace.run(definition);
     return trace.hasEscaped ? undefined : places;
   }
@@ -55,10 +55,11 @@ export class Tracer {
   invocationsOf(definition: Definition): readonly Invocation[] {
     return memo(this.#invocations, definition, () => {
       const { s } = this;
-      const isTooCommon = !isConstructor(definition) &&
-        s.program.pathsWith(definition.fact.name).size > MAX_FILES_FOR_FLOW;
-      if (isTooCommon || isCalledBySyntax(definition)) return [];
-      return new Trace(s, "cheap").run(definition).flatMap(({ file, id }) => {
+      if (isCalledBySyntax(definition)) return [];
+      const budget = flowBudgets(s.program, definition.file)[s.level];
+      const places = new Trace(s, budget).run(definition);
+      if (!places) return s.level > 0 ? s.ground.service(Tracer).invocationsOf(definition) : [];
+      return places.flatMap(({ file, id }) => {
         const expr = file.exprs[id];
         return expr.kind === "call" ? this.#invocationsAt(file, id, expr, definition) : [];
       });
@@ -78,19 +79,21 @@ export class Tracer {
       ({ value, call }) => {
         if (value.kind === "function") {
           return value.definition === definition
-            ? { call, bound: boundCount(value), isNamed: !value.role }
+            ? { s, call, bound: boundCount(value), isNamed: !value.role }
             : [];
         }
         if (value.kind !== "class") return [];
         if (definition.isClassLike) {
           const isHeir = s.program.hierarchy.orderOf(value.definition).includes(definition);
-          return isHeir ? { call, bound: 0, isNamed: !value.role } : [];
+          return isHeir ? { s, call, bound: 0, isNamed: !value.role } : [];
         }
         const { own, others } = constructorsOf(s, value);
         const runs = [...own, ...others, ...methodNamed(s, value.definition, "__new__")].includes(
           definition,
         );
-        return runs ? { call, bound: definition.file.isPython ? 1 : 0, isNamed: !value.role } : [];
+        return runs
+          ? { s, call, bound: definition.file.isPython ? 1 : 0, isNamed: !value.role }
+          : [];
       },
     );
   }

@@ -7,6 +7,7 @@
  */
 
 import { NONE } from "../../collect/facts.ts";
+import { sourceLevel } from "../forward/budgets.ts";
 import { type Invocation, Tracer } from "../forward/tracer.ts";
 import type { CallArgument } from "../solver/frame.ts";
 import type { Query } from "../solver/query.ts";
@@ -19,13 +20,13 @@ import { argumentsFor, argumentValues } from "./parameters.ts";
 export function passedByCallers(s: Solver, definition: Definition, index: number): Values {
   const root = s.root(definition.file);
   const passed = root.query(`passed ${definition.id} ${index}`, (s) => {
-    const below = s.below();
+    const below = sourceLevel(s, definition);
     if (!below) return [];
     const found = gather(below, { definition, index });
     const objects = found.filter(({ kind }) => kind === "instance" || kind === "literal");
     const values = found.length <= MAX_DETAILED
       ? found
-      : simplify(s, found, passed, objects.length);
+      : simplify(s, definition, found, passed, objects.length);
     const isTooMany = values.filter(({ kind }) => kind === "instance").length > MAX_CLASSES;
     return isTooMany ? [s.make.unknown("work_limit"), ...below.read(passed)] : values;
   });
@@ -64,7 +65,7 @@ function gather(s: Solver, start: Slot): Value[] {
         slot.definition.fact.parameters[slot.index].kind.endsWith("rest");
       for (const invocation of s.service(Tracer).invocationsOf(slot.definition)) {
         for (const argument of argumentsIn(slot, invocation)) {
-          for (const value of argumentValues(s, argument, isRest)) found.add(value);
+          for (const value of argumentValues(invocation.s, argument, isRest)) found.add(value);
           for (const source of slotsBehind(slot, invocation, argument)) {
             const key =
               `${source.definition.uid} ${source.index} ${source.offset} ${source.keyword}`;
@@ -123,7 +124,13 @@ function slotsBehind(
 }
 
 /** Forgets all but the class of each object, and merges the containers of one shape into one. */
-function simplify(s: Solver, values: Values, owner: Query, objectCount: number): Value[] {
+function simplify(
+  s: Solver,
+  definition: Definition,
+  values: Values,
+  owner: Query,
+  objectCount: number,
+): Value[] {
   const simple = new Set<Value>();
   const shapes = new Map<Shape, Value[]>();
   for (const value of values) {
@@ -136,7 +143,7 @@ function simplify(s: Solver, values: Values, owner: Query, objectCount: number):
   }
   for (const [shape, containers] of shapes) {
     const held = owner.query(`${shape} at ${s.level}`, (reader) => {
-      const below = reader.below();
+      const below = sourceLevel(reader, definition);
       if (!below) return [];
       const items = new Set(containers.flatMap((container) => contents(below, container)));
       const kept = new Set(

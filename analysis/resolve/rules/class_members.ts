@@ -24,8 +24,8 @@ import { variableValues } from "./variables.ts";
 export type Owner = ClassValue | InstanceValue;
 
 export function classMember(s: Solver, owner: Owner, name: string): Values {
-  const root = s.root(owner.definition.file);
-  return s.read(root.query(`member ${owner.id} ${name}`, (s) => lookUp(s, owner, name)));
+  const members = s.make.subjectOf(owner);
+  return s.read(members.query(name, (s) => lookUp(s, owner, name)));
 }
 
 /** The functions among a member's values. Special methods are looked up like this. */
@@ -193,6 +193,10 @@ function overridesOf(s: Solver, owner: Owner, name: string, named: readonly Vari
   const variables = new Set<Variable>();
   if (s.program.pathsWith(Key.member(name)).size === 0) return [];
   for (const cls of hierarchy.subclassesOf(owner.definition)) {
+    // With one base and no member of this name, it has what that base has.
+    const isPlainHeir = cls.file.isPython && hierarchy.basesOf(cls).length === 1 &&
+      !cls.members.has(name) && !cls.instanceMembers.has(name);
+    if (isPlainHeir) continue;
     for (const variable of find(hierarchy.orderOf(cls), owner.kind, name).variables) {
       if (!named.includes(variable)) variables.add(variable);
     }

@@ -5,7 +5,7 @@
 
 import { type Expr, type ExprId, NONE } from "../../collect/facts.ts";
 import type { Frame } from "../solver/frame.ts";
-import type { Query } from "../solver/query.ts";
+import { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Values } from "../solver/values.ts";
 import { refine, typeOf } from "../types/annotations.ts";
@@ -29,15 +29,25 @@ export function evaluate(s: Solver, frame: Frame, id: ExprId): Values {
 
 /** The same, for later or for another level. */
 export function queryOf(frame: Frame, id: ExprId): Query {
-  return frame.query(id, (s) => compute(s, frame, id, frame.file.exprs[id]));
+  return frame.expression(id) ?? frame.keepExpression(id, new ExpressionQuery(frame, id));
+}
+
+class ExpressionQuery extends Query {
+  constructor(private readonly frame: Frame, private readonly exprId: ExprId) {
+    super(frame.depth);
+  }
+
+  rule(s: Solver): Values {
+    return compute(s, this.frame, this.exprId, this.frame.file.exprs[this.exprId]);
+  }
 }
 
 function compute(s: Solver, frame: Frame, id: ExprId, expr: Expr): Values {
   switch (expr.kind) {
     case "constant":
-      return expr.type === "none" ? [] : [expr.type === "data" ? dataValue(s) : s.make.plain];
+      return expr.type === "none" ? [] : (expr.type === "data" ? dataValue(s) : s.make.plain).alone;
     case "string":
-      return [s.make.plain];
+      return s.make.plain.alone;
     case "name":
       return nameValues(s, frame, expr);
     case "import":

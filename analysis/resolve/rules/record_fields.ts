@@ -5,6 +5,7 @@
  */
 
 import { NONE } from "../../collect/facts.ts";
+import { sourceLevel } from "../forward/budgets.ts";
 import { Tracer } from "../forward/tracer.ts";
 import { impliedCall } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
@@ -24,11 +25,11 @@ export function generatedField(s: Solver, variable: Variable): Values {
   const isOpen = typeOf(s, root, fact.annotation).some((type) => isVague(s, type));
   if (!isOpen || fieldsOf(s, owner).length === 0) return [];
   const given = root.query(`field ${variable.id}`, (s) => {
-    const below = s.below();
+    const below = sourceLevel(s, owner);
     const position = fieldsOf(s, owner).indexOf(fact.name);
-    return (below?.service(Tracer).invocationsOf(owner) ?? []).flatMap(({ call }) => {
+    return (below?.service(Tracer).invocationsOf(owner) ?? []).flatMap(({ s, call }) => {
       const argument = call.argument(position, fact.name);
-      return argument ? below!.read(argument) : [];
+      return argument ? s.read(argument) : [];
     });
   });
   return [s.make.unknown("parameter"), ...defaults(s, variable), ...s.read(given)];

@@ -9,7 +9,7 @@ import {
   CONSTRUCT_SIGNATURE,
   type ExprId,
 } from "../../collect/facts.ts";
-import { Call, type CallArgument, type Frame } from "../solver/frame.ts";
+import { Call, type CallArgument, type Frame, numberedKey } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { ClassValue, FunctionValue, InstanceValue, Value, Values } from "../solver/values.ts";
 import { type Definition, definitionsOf } from "../source_file.ts";
@@ -26,7 +26,7 @@ export interface Target {
 }
 
 export function writtenCall(frame: Frame, id: ExprId, expr: CallExpr): Call {
-  return frame.child(`written ${id}`, () => {
+  return frame.child(numberedKey("call", id), () => {
     const args = expr.arguments.map(({ kind, name, value }): CallArgument => {
       const given = frame.file.exprs[value];
       if (expr.form !== "decorator" || given.kind !== "definition") {

@@ -5,7 +5,7 @@
 
 import { type ExprId, type NameExpr, NONE } from "../../collect/facts.ts";
 import { isNamed, isNarrowing, lastName } from "../children.ts";
-import type { Frame } from "../solver/frame.ts";
+import { type Frame, numberedKey } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Values } from "../solver/values.ts";
 import { definitionsOf, type Variable } from "../source_file.ts";
@@ -36,7 +36,7 @@ export function nameValues(s: Solver, frame: Frame, expr: NameExpr): Values {
 export function variableValues(s: Solver, frame: Frame, variable: Variable): Values {
   const rule = (s: Solver) =>
     assigned(s, frame, variable, variable.fact.values.filter((id) => !rebinds(variable, id)));
-  return s.read(frame.query(`variable ${variable.id}`, rule));
+  return s.read(frame.query(numberedKey("variable", variable.id), rule));
 }
 
 /** `this.run = this.run.bind(this)` leaves the method what it was. */

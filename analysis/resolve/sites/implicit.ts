@@ -8,6 +8,7 @@ import { type Expr, type ExprId, type MemberExpr, NONE } from "../../collect/fac
 import { PROTOCOLS } from "../../python/builtins/protocols.ts";
 import { childrenOf, lastName } from "../children.ts";
 import { Key } from "../keys.ts";
+import { memo } from "../maps.ts";
 import { methodsOf } from "../rules/class_members.ts";
 import { evaluate } from "../rules/evaluate.ts";
 import { descriptorMethods, isAccessor, rawMember, rawSuperMember } from "../rules/members.ts";
@@ -30,14 +31,32 @@ export function implicitCallees(top: Solver, file: SourceFile, id: ExprId): Call
       file.exprs[id].kind === "parameter"
     );
     const s = isParameter && file.exprs[operand].kind === "name" ? top : top.ground;
-    const tally = new Tally();
-    for (const value of evaluate(s, s.root(file), operand)) {
-      const isNext = name === "__next__" && via === "iteration";
-      const receivers = isNext ? specialResult(s, s.root(file), value, "__iter__") : [value];
-      for (const receiver of receivers) addSpecial(s, tally, receiver, name, via);
-    }
-    return tally.callees();
+    const values = evaluate(s, s.root(file), operand);
+    const receivers = name === "__next__" && via === "iteration"
+      ? values.flatMap((value) => specialResult(s, s.root(file), value, "__iter__"))
+      : values;
+    return s.service(SpecialCallees).of(receivers, name, via);
   });
+}
+
+/** A hundred thousand operators may have the same few operands, each with a crowd of overrides. */
+class SpecialCallees {
+  readonly #known = new Map<string, readonly Callee[]>();
+
+  constructor(private readonly s: Solver) {}
+
+  of(receivers: Values, name: string, via: string): readonly Callee[] {
+    const instances = receivers.filter(({ kind }) => kind === "instance");
+    if (instances.length === 0) return [];
+    const key = `${name} ${via} ${receivers.length > instances.length} ${
+      instances.map(({ id }) => id)
+    }`;
+    return memo(this.#known, key, () => {
+      const tally = new Tally();
+      for (const receiver of receivers) addSpecial(this.s, tally, receiver, name, via);
+      return tally.callees();
+    });
+  }
 }
 
 /** Whether a member is read off something unknown, so that it may be a property of that name. */

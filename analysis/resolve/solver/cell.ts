@@ -4,7 +4,7 @@
  */
 
 import type { Query } from "./query.ts";
-import type { Value, Values } from "./values.ts";
+import type { Value, Values, ValueTable } from "./values.ts";
 
 /**
  * Past its limit a whole sort of value gives way to one that says so, whichever came first. So many
@@ -18,27 +18,41 @@ export class Cell {
   values: Values = NOTHING;
   /** The cells to run again when this one grows. */
   readers: Set<Cell> | undefined;
+  /** The same query's cell at the next level, if this one is improvable. */
+  above: Cell | undefined;
   isFinal = false;
   isQueued = false;
   /** Whether its last run read a cell that may still grow. */
   isWaiting = false;
   /** Whether it depends on the level. If not, every higher level shares it. */
   isImprovable = false;
+  /** Whether it dropped values that another cell had read. */
+  hasLeaked = false;
   #dropped: Sort[] | undefined;
 
   constructor(readonly query: Query) {}
 
   /** Adds values, and says whether anything changed. Earlier readers keep the array that they got. */
-  absorb(found: Values, tooMany: Value): boolean {
+  absorb(found: Values, make: ValueTable): boolean {
     if (found.length === 0) return false;
     const before = this.values;
-    if (before.length === 0 && found.length === 1) return !!(this.values = found);
+    if (before.length === 0 && found.length === 1 && found[0] !== make.crowd) {
+      return !!(this.values = found[0].alone);
+    }
     const all = new Set(before);
     for (const value of found) if (!this.#dropped?.includes(sortOf(value))) all.add(value);
     if (all.size === before.length) return false;
     this.values = [...all];
-    if (all.size > LIMITS.containers) this.#trim(tooMany);
+    // A crowd takes in every instance that meets it, so it matters not where it formed first.
+    if (all.has(make.crowd)) this.#drop("instances", make);
+    if (all.size > LIMITS.containers) this.#trim(make);
     return true;
+  }
+
+  /** Forgets its values, but not that they were too many. */
+  empty(make: ValueTable): void {
+    this.values = [...new Set(this.#dropped?.map((sort) => markerOf(sort, make)))];
+    this.hasLeaked = false;
   }
 
   settle(): void {
@@ -46,18 +60,26 @@ export class Cell {
     this.readers = undefined;
   }
 
-  #trim(tooMany: Value): void {
+  #trim(make: ValueTable): void {
     const counts = { containers: 0, instances: 0, objects: 0, callables: 0 };
     for (const value of this.values) counts[sortOf(value)]++;
     for (const sort of Object.keys(LIMITS) as Sort[]) {
-      if (counts[sort] <= LIMITS[sort]) continue;
-      (this.#dropped ??= []).push(sort);
-      this.values = [
-        ...this.values.filter((value) => value !== tooMany && sortOf(value) !== sort),
-        tooMany,
-      ];
+      if (counts[sort] > LIMITS[sort]) this.#drop(sort, make);
     }
   }
+
+  #drop(sort: Sort, make: ValueTable): void {
+    if (this.#dropped?.includes(sort)) return;
+    (this.#dropped ??= []).push(sort);
+    const marker = markerOf(sort, make);
+    const kept = this.values.filter((value) => value !== marker && sortOf(value) !== sort);
+    this.hasLeaked ||= this.readers !== undefined;
+    this.values = [...kept, marker];
+  }
+}
+
+function markerOf(sort: Sort, make: ValueTable): Value {
+  return sort === "instances" ? make.crowd : make.tooMany;
 }
 
 const NOTHING: Values = [];

@@ -27,8 +27,23 @@ export interface Binding {
 }
 
 export class Frame extends Subject {
+  /** A root frame comes to know most of its file's expressions; any other, a few. */
+  #expressions?: Query[] | Map<ExprId, Query>;
+
   constructor(readonly file: SourceFile, readonly binding?: Binding) {
     super(binding ? depthOf(binding) : 0);
+  }
+
+  /** The query for an expression's values, if it has been made. */
+  expression(id: ExprId): Query | undefined {
+    return this.#expressions instanceof Map ? this.#expressions.get(id) : this.#expressions?.[id];
+  }
+
+  keepExpression(id: ExprId, query: Query): Query {
+    this.#expressions ??= this.binding ? new Map() : new Array(this.file.exprs.length);
+    if (this.#expressions instanceof Map) this.#expressions.set(id, query);
+    else this.#expressions[id] = query;
+    return query;
   }
 
   get root(): Frame {
@@ -48,6 +63,11 @@ export class Frame extends Subject {
     const frame = this.around(definition);
     return frame.binding?.definition === definition ? frame : undefined;
   }
+}
+
+/** The key of one of a frame's commonest children. A number is far quicker to look up than text. */
+export function numberedKey(sort: "call" | "variable" | "type", id: number): number {
+  return id * 3 + (sort === "call" ? 0 : sort === "variable" ? 1 : 2);
 }
 
 export interface CallArgument {

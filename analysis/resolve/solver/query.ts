@@ -2,6 +2,9 @@
  * A query is a set of values that has not been computed yet: "what this expression gives", "the
  * elements of that list". Values refer to queries rather than to other values, which keeps both
  * lazy and lets them be cyclic.
+ *
+ * A large repository has millions of each class here, so they hold no array, map or closure that
+ * they can do without.
  * @module
  */
 
@@ -15,35 +18,48 @@ export type Rule = (solver: Solver) => Values;
 /** Something that queries are about. Each is made once, so identity is equality. */
 export class Subject {
   readonly id: number = nextId++;
-  #known?: Map<string | number, Subject>;
+  /** Most have one child at most, which needs no map. */
+  #firstKey?: string | number;
+  #first?: Subject;
+  #others?: Map<string | number, Subject>;
 
   /** `depth` counts the calls and containers that this is nested in; limits on it keep all finite. */
   constructor(readonly depth: number) {}
 
   /** The query about this under `key`. One key must always come with the same rule. */
   query(key: string | number, rule: Rule): Query {
-    let query = this.#known?.get(key) as Query | undefined;
-    if (!query) (this.#known ??= new Map()).set(key, query = new Query(this.depth, rule));
-    return query;
+    return this.#find(key) as Query ?? this.#keep(key, new RuleQuery(this.depth, rule));
   }
 
   /** Like `query`, for a rule that also reads from something `depth` deep. It lies one deeper. */
   derived(key: string, depth: number, rule: Rule): Query {
-    return this.child(key, () => new Query(Math.max(this.depth, depth + 1), rule));
+    return this.child(key, () => new RuleQuery(Math.max(this.depth, depth + 1), rule));
   }
 
   /** Anything else that belongs to this under `key`. */
-  child<T extends Subject>(key: string, make: () => T): T {
-    let child = this.#known?.get(key) as T | undefined;
-    if (!child) (this.#known ??= new Map()).set(key, child = make());
+  child<T extends Subject>(key: string | number, make: () => T): T {
+    return this.#find(key) as T ?? this.#keep(key, make());
+  }
+
+  #find(key: string | number): Subject | undefined {
+    return this.#firstKey === key ? this.#first : this.#others?.get(key);
+  }
+
+  #keep<T extends Subject>(key: string | number, child: T): T {
+    if (this.#first) (this.#others ??= new Map()).set(key, child);
+    else [this.#firstKey, this.#first] = [key, child];
     return child;
   }
 }
 
-export class Query extends Subject {
-  /** Its values at each level of the solver. */
-  readonly cells: (Cell | undefined)[] = [];
+export abstract class Query extends Subject {
+  /** Its values at level 0. Those of higher levels follow through `Cell.above`. */
+  cell: Cell | undefined;
 
+  abstract rule(solver: Solver): Values;
+}
+
+export class RuleQuery extends Query {
   constructor(depth: number, readonly rule: Rule) {
     super(depth);
   }

@@ -55,9 +55,9 @@ export class Solver {
     return this.#lower?.ground ?? this;
   }
 
-  /** The level below. Asking marks the running query as one that a higher level may improve. */
-  below(): Solver | undefined {
-    if (this.#running) this.#running.isImprovable = true;
+  /** The level below. `isImprovable` marks the running query as one for higher levels to run again. */
+  below(isImprovable: boolean): Solver | undefined {
+    if (isImprovable && this.#running) this.#running.isImprovable = true;
     return this.#lower;
   }
 
@@ -86,11 +86,13 @@ export class Solver {
   }
 
   #cellOf(query: Query): Cell {
-    const known = query.cells[this.level];
-    if (known) return known;
     const lower = this.#lower && this.#lower.#cellOf(query);
-    if (lower && !lower.isImprovable) return query.cells[this.level] = lower;
-    const cell = query.cells[this.level] = new Cell(query);
+    if (lower && !lower.isImprovable) return lower;
+    const known = lower ? lower.above : query.cell;
+    if (known) return known;
+    const cell = new Cell(query);
+    if (lower) lower.above = cell;
+    else query.cell = cell;
     this.#unfinished.push(cell);
     if (this.#stack < MAX_STACK) this.#run(cell);
     else this.#enqueue(cell);
@@ -104,13 +106,13 @@ export class Solver {
     this.#running = cell;
     this.#stack++;
     cell.isWaiting = false;
-    const hasGrown = cell.absorb(cell.query.rule(this), this.make.tooMany);
+    const hasGrown = cell.absorb(cell.query.rule(this), this.make);
     this.#stack--;
     this.#running = outer;
     if (hasGrown || cell.isImprovable !== wasImprovable) {
       for (const reader of cell.readers ?? []) this.#enqueue(reader);
     }
-    if (!cell.isWaiting) cell.settle();
+    if (!cell.isWaiting && !cell.hasLeaked) cell.settle();
   }
 
   #enqueue(cell: Cell): void {
@@ -120,13 +122,29 @@ export class Solver {
   }
 
   #finish(): void {
-    // The list grows while it is walked.
-    for (const cell of this.#work) {
-      cell.isQueued = false;
-      if (!cell.isFinal) this.#run(cell);
-    }
+    do {
+      // The list grows while it is walked.
+      for (const cell of this.#work) {
+        cell.isQueued = false;
+        if (!cell.isFinal) this.#run(cell);
+      }
+      this.#work.length = 0;
+    } while (this.#retract());
     for (const cell of this.#unfinished) cell.settle();
-    this.#work.length = 0;
     this.#unfinished.length = 0;
+  }
+
+  /**
+   * A cell that overflows drops values which its readers have already used, and which those are
+   * depends on order. So all that was built on them is emptied and computed again.
+   */
+  #retract(): boolean {
+    const tainted = new Set(this.#unfinished.filter(({ hasLeaked }) => hasLeaked));
+    for (const { readers } of tainted) for (const reader of readers ?? []) tainted.add(reader);
+    for (const cell of tainted) {
+      cell.empty(this.make);
+      this.#enqueue(cell);
+    }
+    return tainted.size > 0;
   }
 }

@@ -6,10 +6,11 @@
 
 import type { ExprId } from "../../collect/facts.ts";
 import type { Module } from "../exports.ts";
+import { memo } from "../maps.ts";
 import type { Reason } from "../reasons.ts";
 import type { Definition } from "../source_file.ts";
 import type { Call, Frame } from "./frame.ts";
-import { Query } from "./query.ts";
+import { type Query, RuleQuery, Subject } from "./query.ts";
 
 /** `None`, `null` and `undefined` have no value: nothing can be called on them. */
 export type Values = readonly Value[];
@@ -52,6 +53,8 @@ export type Role =
 interface Base {
   readonly id: number;
   readonly depth: number;
+  /** The set of just this value, which most cells hold and so share. */
+  readonly alone: Values;
 }
 
 export interface ModuleValue extends Base {
@@ -152,7 +155,7 @@ export interface UnknownValue extends Base {
   readonly isTyped?: boolean;
 }
 
-type Fields<T extends Value> = Omit<T, "id" | "depth" | "kind">;
+type Fields<T extends Value> = Omit<T, keyof Base | "kind">;
 
 /** Past this nesting a value forgets its type arguments and contents, so that there are only so many. */
 export const MAX_DEPTH = 9;
@@ -160,15 +163,23 @@ export const MAX_DEPTH = 9;
 /** Makes each value once. */
 export class ValueTable {
   readonly #values = new Map<string, Value>();
+  readonly #subjects = new Map<number, Subject>();
   readonly plain: ExternalValue = this.external("", "plain");
   readonly result: ExternalValue = this.external("", "result");
   readonly tooMany: UnknownValue = this.unknown("work_limit");
+  /** Instances of too many Python classes. */
+  readonly crowd: UnknownValue = this.#intern("uc", 0, { kind: "unknown", reason: "work_limit" });
   /** The contents of a container that outside code filled. */
-  readonly results: Query = new Query(0, () => [this.result]);
-  readonly plains: Query = new Query(0, () => [this.plain]);
-  readonly nothing: Query = new Query(0, () => []);
+  readonly results: Query = new RuleQuery(0, () => [this.result]);
+  readonly plains: Query = new RuleQuery(0, () => [this.plain]);
+  readonly nothing: Query = new RuleQuery(0, () => []);
   /** A part that nothing describes, as in a bare `list`. */
-  readonly unknowns: Query = new Query(0, () => [this.unknown()]);
+  readonly unknowns: Query = new RuleQuery(0, () => [this.unknown()]);
+
+  /** Where the queries about a value are kept. */
+  subjectOf({ id }: Value): Subject {
+    return memo(this.#subjects, id, () => new Subject(0));
+  }
 
   module(module: Module): ModuleValue {
     const key = module.kind === "file" ? module.path : module.paths.join("\0");
@@ -260,10 +271,13 @@ export class ValueTable {
     return value.kind === "label" ? this.label({ ...value, role }) : value;
   }
 
-  #intern<T extends Value>(key: string, depth: number, fields: Omit<T, "id" | "depth">): T {
-    let value = this.#values.get(key);
-    if (!value) this.#values.set(key, value = { id: this.#values.size, depth, ...fields } as T);
-    return value as T;
+  #intern<T extends Value>(key: string, depth: number, fields: Omit<T, keyof Base>): T {
+    const known = this.#values.get(key);
+    if (known) return known as T;
+    const alone: Value[] = new Array(1);
+    const value = alone[0] = { id: this.#values.size, depth, alone, ...fields } as unknown as T;
+    this.#values.set(key, value);
+    return value;
   }
 }
 

@@ -19,7 +19,7 @@ import { contents } from "../rules/containers.ts";
 import type { Model } from "../rules/models.ts";
 import { selfValues } from "../rules/parameters.ts";
 
-import { Frame } from "../solver/frame.ts";
+import { Frame, numberedKey } from "../solver/frame.ts";
 import type { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Shape, Value, Values } from "../solver/values.ts";
@@ -35,7 +35,7 @@ export function typeOf(s: Solver, frame: Frame, id: ExprId): Values {
 
 export function typeQuery(frame: Frame, id: ExprId): Query {
   // Negative keys keep a type apart from the value of the same expression.
-  return frame.query(-1 - id, (s) => compute(s, frame, id));
+  return frame.query(numberedKey("type", id), (s) => compute(s, frame, id));
 }
 
 /** Whether a type leaves open which code a value runs: `Any`, `Callable`, `() => void`, `list`. */
