@@ -5,10 +5,17 @@
  */
 
 import type { Picture, PictureEdge, PictureNode } from "@ripple/analysis/query";
+import { count } from "../terminal/style.ts";
+
+/** How much a diagram may hold. */
+export interface Room {
+  readonly nodes: number;
+  readonly perFile: number;
+  readonly arrows: number;
+}
 
 /** By default Mermaid refuses more than 500 edges or 50,000 characters. */
-const MERMAID_NODES = 150;
-const MERMAID_EDGES = 450;
+const MERMAID_ROOM: Room = { nodes: 150, perFile: 150, arrows: 450 };
 
 const FILLS = { subject: "#fde68a", test: "#bbf7d0", entry: "#ddd6fe" };
 
@@ -43,42 +50,55 @@ export function dot(picture: Picture): string {
 }
 
 /** Keeps the nodes nearest the subject, and says in the diagram how much it left out. */
-export function mermaid(picture: Picture, mostNodes = MERMAID_NODES): string {
-  const quoted = (text: string) =>
-    `"${
-      oneLine(text).replace(/[^\p{L}\p{N} ./,_-]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, (mark) =>
-        `#${mark.codePointAt(0)};`)
-    }"`;
+export function mermaid(picture: Picture, room = MERMAID_ROOM): string {
   const heads = { exact: "-->", possible: "-.->", unresolved: '-.->|"?"|' };
-  const kept = new Set(
-    [...picture.nodes.keys()].sort((a, b) =>
-      distanceOf(picture.nodes[a]) - distanceOf(picture.nodes[b])
-    )
-      .slice(0, mostNodes),
-  );
   const all = arrowsOf(picture.edges);
-  const arrows = all.filter(({ from, to }) => kept.has(from) && kept.has(to)).slice(
-    0,
-    MERMAID_EDGES,
-  );
-  const missing = `${picture.nodes.length - kept.size} symbols and ${
-    all.length - arrows.length
-  } calls`;
+  const { kept, arrows } = nearestPart(picture.nodes, all, room);
+  const [lostNodes, lostArrows] = [picture.nodes.length - kept.size, all.length - arrows.length];
   return lines([
     "flowchart LR",
     ...filesOf(picture.nodes, kept).flatMap(([file, members], at) => [
-      `  subgraph f${at}[${quoted(file)}]`,
+      `  subgraph f${at}[${mermaidLabel(file)}]`,
       ...members.map(([id, node]) =>
-        `    n${id}[${quoted(labelOf(node))}]${roleOf(node) ? `:::${roleOf(node)}` : ""}`
+        `    n${id}[${mermaidLabel(labelOf(node))}]${roleOf(node) ? `:::${roleOf(node)}` : ""}`
       ),
       "  end",
     ]),
     ...arrows.map(({ from, to, certainty }) => `  n${from} ${heads[certainty]} n${to}`),
-    ...kept.size < picture.nodes.length || arrows.length < all.length
-      ? [`  more["${missing} not drawn"]`]
+    ...lostNodes + lostArrows > 0
+      ? [`  more["${count(lostNodes, "symbol")} and ${count(lostArrows, "call")} not drawn"]`]
       : [],
     ...Object.entries(FILLS).map(([role, fill]) => `  classDef ${role} fill:${fill},color:#000`),
   ]);
+}
+
+/** Every symbol that is kept stays tied to the subject, by its first arrow that way. */
+function nearestPart(nodes: Picture["nodes"], all: readonly PictureEdge[], room: Room) {
+  const distance = (at: number) => Math.abs(nodes[at].hop ?? 0);
+  const outer = ({ from, to }: PictureEdge) => distance(from) > distance(to) ? from : to;
+  const inward = Map.groupBy(all.filter(({ from, to }) => distance(from) !== distance(to)), outer);
+  const kept = new Set<number>();
+  const ties = new Set<PictureEdge>();
+  const inFile = new Map<string, number>();
+  for (const at of [...nodes.keys()].sort((a, b) => distance(a) - distance(b))) {
+    if (kept.size === room.nodes) break;
+    const tie = inward.get(at)?.find(({ from, to }) => kept.has(from) || kept.has(to));
+    const siblings = inFile.get(nodes[at].file) ?? 0;
+    const isCrowded = nodes.length > room.nodes && siblings >= room.perFile;
+    if (isCrowded || (inward.has(at) && !tie)) continue;
+    kept.add(at);
+    inFile.set(nodes[at].file, siblings + 1);
+    if (tie) ties.add(tie);
+  }
+  const others = all.filter((one) => kept.has(one.from) && kept.has(one.to) && !ties.has(one));
+  const fit = ties.size === 0 || ties.size + others.length <= room.arrows;
+  return { kept, arrows: [...ties, ...fit ? others.slice(0, room.arrows) : []] };
+}
+
+/** Mermaid reads markup and Markdown in a label, so all but plain characters become entities. */
+function mermaidLabel(text: string): string {
+  const special = /[^\p{L}\p{N} ./,_-]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
+  return `"${oneLine(text).replace(special, (mark) => `#${mark.codePointAt(0)};`)}"`;
 }
 
 function filesOf(nodes: Picture["nodes"], kept?: ReadonlySet<number>) {
@@ -98,10 +118,6 @@ function roleOf({ hop, test, entry }: PictureNode): keyof typeof FILLS | undefin
 
 function labelOf({ name, entry }: PictureNode): string {
   return entry ? `${name} (${entry})` : name;
-}
-
-function distanceOf({ hop = 0 }: PictureNode): number {
-  return Math.abs(hop);
 }
 
 function oneLine(text: string): string {

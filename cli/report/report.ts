@@ -13,13 +13,13 @@ export type { GateSummary, Review as Report };
 /** Short enough for a pull request's comment. */
 const MARKDOWN_ROWS = 30;
 const HTML_ROWS = 1000;
-const DIAGRAM_NODES = 25;
-const NAMES_IN_CELL = 6;
+const DIAGRAM = { nodes: 25, perFile: 4, arrows: 30 };
+const NAMES_IN_CELL = 4;
 
 export function reportMarkdown(report: Review): string {
   const blocks = blocksOf(report, MARKDOWN_ROWS);
   if (report.picture.edges.length === 0) return markdown(blocks);
-  const diagram = mermaid(report.picture, DIAGRAM_NODES);
+  const diagram = mermaid(report.picture, DIAGRAM);
   const text = markdown([...blocks, heading("What the change reaches")]);
   return [text, "```mermaid", diagram.trimEnd(), "```", ""].join("\n");
 }
@@ -37,22 +37,16 @@ function blocksOf(report: Review, mostRows: number): Block[] {
       paragraph: ["Nothing changed", since, ". ", code("--base REF"), " describes a branch."],
     }];
   }
-  function table(heads: string[], rows: Text[][]): Block[] {
-    const more = rows.length - mostRows;
-    const rest = { paragraph: [`${count(more, "more row")}; `, code("--json"), " has them all."] };
-    return rows.length === 0
-      ? []
-      : [{ heads, rows: rows.slice(0, mostRows) }, ...more > 0 ? [rest] : []];
-  }
   function section(title: string, heads: string[], rows: Text[][], note?: string): Block[] {
     if (rows.length === 0) return [];
     return [
       heading(`${title} (${rows.length})`),
       ...note ? [{ paragraph: note }] : [],
-      ...table(heads, rows),
+      ...table(heads, rows, mostRows),
     ];
   }
   const { breaks, doubtful, changes, callers, tests, gate } = report;
+  const isOwned = callers.some(({ owners }) => owners.length > 0);
   const breakRows = (list: Review["breaks"]) =>
     list.map((each) => [place(each), each.message, code(each.code)]);
   return [
@@ -64,6 +58,7 @@ function blocksOf(report: Review, mostRows: number): Block[] {
     ...table(
       ["evidence", "status", "source"],
       (gate?.evidence ?? []).map(({ command, status, source }) => [code(command), status, source]),
+      mostRows,
     ),
     ...section(
       "Changed",
@@ -72,8 +67,10 @@ function blocksOf(report: Review, mostRows: number): Block[] {
     ),
     ...section(
       "Files that call it",
-      ["file", "callers", "hops", "owners"],
-      callers.map((one) => [code(one.file), names(one.symbols), `${one.hops}`, names(one.owners)]),
+      ["file", "callers", "hops", ...isOwned ? ["owners"] : []],
+      callers.map(({ file, symbols, hops, owners }) =>
+        [code(file), names(symbols), `${hops}`].concat(isOwned ? [names(owners)] : [])
+      ),
       report.picture.depth_reached
         ? "Callers more than five calls away are not listed."
         : undefined,
@@ -96,10 +93,29 @@ function blocksOf(report: Review, mostRows: number): Block[] {
       ["what"],
       tests.unreached.map((name) => [code(name)]),
     ),
-    ...tests.all
-      ? [heading("Tests to run (all)"), { paragraph: tests.reason ?? "" }]
-      : section("Tests to run", ["test"], tests.tests.map((id) => [code(id)])),
+    ...testBlocks(tests, mostRows),
   ];
+}
+
+/** Where the ids would not fit, their files say more than the first few of them. */
+function testBlocks({ all, reason = "", tests }: Review["tests"], mostRows: number): Block[] {
+  if (all) return [heading("Tests to run (all)"), { paragraph: reason }];
+  if (tests.length === 0) return [];
+  const title = heading(`Tests to run (${tests.length})`);
+  if (tests.length <= MARKDOWN_ROWS) {
+    return [title, { heads: ["test"], rows: tests.map((id) => [code(id)]) }];
+  }
+  const rows = [...Map.groupBy(tests, (id) => id.split("::")[0])]
+    .map(([file, ids]) => [code(file), ids.includes(file) ? "all" : `${ids.length}`]);
+  return [title, ...table(["file", "tests"], rows, mostRows)];
+}
+
+function table(heads: string[], rows: Text[][], mostRows: number): Block[] {
+  const more = rows.length - mostRows;
+  const rest = { paragraph: [`${count(more, "more row")}; `, code("--json"), " has them all."] };
+  return rows.length === 0
+    ? []
+    : [{ heads, rows: rows.slice(0, mostRows) }, ...more > 0 ? [rest] : []];
 }
 
 function verdictOf({ breaks, callers, tests, gate }: Review): string {

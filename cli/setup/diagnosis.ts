@@ -31,21 +31,24 @@ export async function diagnose(
   return { connections, testRunners };
 }
 
-/** A line for each finding, and under each problem its fix. */
+/** A line for each finding, with its fix where it is a problem. */
 export function* diagnosisLines({ connections, testRunners }: Diagnosis, style: Style) {
   const rows = [
     ...connections.map((one) => ({ ...one, subject: `${one.host} (${one.file})` })),
-    ...testRunners.map((one) => ({ ...one, subject: `${one.runner} (${one.folder})` })),
+    ...testRunners.map((one) => ({
+      ...one,
+      subject: one.folder === "." ? one.runner : `${one.runner} (${one.folder})`,
+    })),
   ];
+  const line = (ok: boolean, text: string) =>
+    `${ok ? style.good("ok") : style.doubt("no")}  ${text}`;
   for (const { ok, subject, detail, fix } of rows) {
-    yield `${ok ? style.good("ok  ") : style.bad("FAIL")} ${subject}: ${detail}`;
-    if (fix) yield `     fix: ${fix}`;
+    yield line(ok, `${subject}: ${detail}${fix ? `. ${fix}` : ""}`);
   }
-  const absent = (what: string) => `${style.dim("none")} ${what}`;
+  if (testRunners.length === 0) yield line(false, "no tests were found");
   if (connections.length === 0) {
-    yield absent(`no agent is connected: ripple setup ${HOST_NAMES.join("|")}`);
+    yield line(false, `no agent is connected. Run \`ripple setup ${HOST_NAMES.join("|")}\`.`);
   }
-  if (testRunners.length === 0) yield absent("no tests were found");
 }
 
 async function checkRunners(cli: Pick<Cli, "root" | "call">, env: Record<string, string>) {
@@ -54,7 +57,7 @@ async function checkRunners(cli: Pick<Cli, "root" | "call">, env: Record<string,
     return await Promise.all(projects.map((project) => checkRunner(cli.root, project, env)));
   } catch (error) {
     if (!(error instanceof RippleError) || error.code !== "invalid_config") throw error;
-    const fix = "Mend that setting";
+    const fix = "Mend that setting.";
     return [{ runner: "settings", folder: ".ripple", ok: false, detail: error.message, fix }];
   }
 }

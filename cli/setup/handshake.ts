@@ -38,7 +38,8 @@ export async function checkHosts(
         const detail = await tryPlacement(root, placement, env);
         if (detail) checks.push({ host, file, ok: true, detail });
       } catch (error) {
-        const fix = `ripple setup ${host}${scope === "project" ? "" : ` --scope ${scope}`}`;
+        const flag = scope === "project" ? "" : ` --scope ${scope}`;
+        const fix = `Run \`ripple setup ${host}${flag}\`.`;
         checks.push({ host, file, ok: false, detail: (error as Error).message, fix });
       }
     }

@@ -107,7 +107,7 @@ Deno.test("the registered command really serves, and a repository's own is never
   assert.equal((await repo.cli("setup", "cursor")).code, 0);
   const checks = await checkHosts(repo.root, repo.withOwnHome().env);
   assert.deepEqual(checks.map(({ host, ok, fix }) => [host, ok, fix]), [
-    ["claude-code", false, "ripple setup claude-code"],
+    ["claude-code", false, "Run `ripple setup claude-code`."],
     ["cursor", true, undefined],
   ]);
   assert.throws(() => repo.read("started"), Deno.errors.NotFound);

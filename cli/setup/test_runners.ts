@@ -31,7 +31,7 @@ interface Outcome {
 
 type Environment = Record<string, string>;
 
-const SETTINGS = "under [check] in .ripple/config.toml";
+const SETTINGS = "under [check] in .ripple/config.toml.";
 
 /** Looks for the project's own command, else for its interpreter's pytest or its installed runner. */
 export async function checkRunner(
@@ -70,7 +70,7 @@ function pytestBeside(name: string, env: Environment): Outcome {
   const isClosed = existsSync(settings) &&
     !/^include-system-site-packages\s*=\s*true/im.test(Deno.readTextFileSync(settings));
   return isClosed
-    ? missing(`${python} has no pytest`, shellLine([python, "-m", "pip", "install", "pytest"]))
+    ? missing(`${python} has no pytest`, `Run \`${shellLine([python])} -m pip install pytest\`.`)
     : { ok: true, detail: `${python} is there; only a run shows whether it has pytest` };
 }
 
@@ -94,7 +94,7 @@ function scriptRunner(runner: string, root: string, cwd: string, env: Environmen
   if (program) return { ok: true, detail: program };
   return ["node", "deno"].includes(runner)
     ? missing(`${runner} is not on PATH`, `Install it, or set "command" ${SETTINGS}`)
-    : missing(`${runner} is not installed`, "Install the package's dependencies: npm install");
+    : missing(`${runner} is not installed`, "Install the package's dependencies.");
 }
 
 function installedAbove(program: string, root: string, folder: string): string | undefined {

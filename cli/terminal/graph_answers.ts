@@ -45,7 +45,10 @@ export function* impact(answer: ImpactAnswer, style: Style): Lines {
   yield headline("impact of", answer, `${callers}, ${count(tests, "test")}`, style);
   yield* byFile(sites, style, (site) => [count(site.hops, "hop"), ...doubtOf(site, style)]);
   yield* more(answer.omitted_callers, "caller", style);
-  if (answer.depth_reached) yield style.dim("  ... more callers lie deeper; raise --depth");
+  if (answer.depth_reached) {
+    yield style.dim("  ... more callers lie deeper; raise --depth. `ripple tests` has every test");
+    if (answer.note) yield style.dim(`  ${answer.note}`);
+  }
   yield* section("tests that reach it", indented(answer.tests), answer.omitted_tests, style);
   for (const [name, title] of LINE_LISTS) {
     const lines = byFile<TestCall>(

@@ -4,13 +4,14 @@
  * @module
  */
 
-import { type Break, codeOwners, findBreaks, type Owners } from "@ripple/analysis/edits";
-import type { Change, CodeSymbol, Graph, Unit, UnitChange } from "@ripple/analysis/internal";
+import { type Break, codeOwners, findBreaks } from "@ripple/analysis/edits";
+import type { CodeSymbol, FileChange, Graph, Unit, UnitChange } from "@ripple/analysis/internal";
 import { blastRadius, type Picture } from "@ripple/analysis/query";
 import { type Selection, selectTests } from "../affected/affected.ts";
 import type { GateContext } from "../context.ts";
 import { Checkout } from "../git/checkout.ts";
 import { Git } from "../git/git.ts";
+import { isRecord } from "../state/files.ts";
 import { type GateSummary, gateSummary } from "./gate_summary.ts";
 
 export type { GateSummary };
@@ -71,22 +72,23 @@ export async function review(
   const { repository, launcher, root, folders } = context;
   const checkout = new Checkout(await Git.open(launcher, root));
   const { change, base: start } = await checkout.currentChange(base);
+  const files = change.files.filter(({ path }) => !isRecord(path));
   const after = await repository.graph();
   const before = await repository.graph(await checkout.snapshot(start, after.index.snapshot));
   const selection = await selectTests({ base }, { ...context, cacheDir: folders.cache });
   const { tests, all, reason, selected, total, unreached } = selection;
-  const units = outermostUnits(change);
+  const units = outermostUnits(files);
   const picture = blastRadius(after, symbolsOf(after, units));
   const { breaks, doubtful } = findBreaks(before, after, change);
-  const formatted = change.files.filter(({ formatOnly }) => formatOnly)
+  const formatted = files.filter(({ formatOnly }) => formatOnly)
     .map(({ path }) => ({ name: "(file)", file: path, change: "comments or layout" }));
   return {
     base: start.commit ?? null,
-    files: change.files.length,
+    files: files.length,
     changes: [...units.map(described), ...formatted],
     breaks,
     doubtful,
-    callers: callingFiles(picture, breaks, codeOwners(after.index.snapshot)),
+    callers: callingFiles(after, picture, breaks),
     tests: { tests, all, reason, selected, total, unreached },
     unresolved: unresolvedCalls(picture),
     picture,
@@ -95,8 +97,8 @@ export async function review(
 }
 
 /** A class that was added, removed or renamed stands for its members, unless they changed besides. */
-function outermostUnits(change: Change): UnitChange[] {
-  const units = [...new Set(change.files.flatMap(({ units }) => units))];
+function outermostUnits(files: readonly FileChange[]): UnitChange[] {
+  const units = [...new Set(files.flatMap(({ units }) => units))];
   const whole = new Set(
     units.filter(({ status }) => status !== "changed")
       .map((unit) => `${unit.status} ${latest(unit).path} ${latest(unit).name}`),
@@ -152,7 +154,8 @@ function unresolvedCalls({ nodes, edges }: Picture): UnresolvedCall[] {
     }));
 }
 
-function callingFiles(picture: Picture, breaks: readonly Break[], ownersOf: Owners): CallingFile[] {
+function callingFiles(graph: Graph, picture: Picture, breaks: readonly Break[]): CallingFile[] {
+  const ownersOf = codeOwners(graph.index.snapshot);
   const callers = new Set(
     picture.edges.filter(({ certainty }) => certainty !== "unresolved").map(({ from }) => from),
   );
@@ -160,12 +163,11 @@ function callingFiles(picture: Picture, breaks: readonly Break[], ownersOf: Owne
     hop > 0 && !test && callers.has(at)
   );
   // Code that asks for what is gone has no edge any more, but its owners must hear of it most.
-  const names = new Map(picture.nodes.map(({ id, name }) => [id, name]));
-  const broken = breaks.map(({ file, within }) => ({
-    file,
-    name: names.get(within) ?? within,
-    hop: 1,
-  }));
+  const broken = breaks.map(({ file, within }) => {
+    const symbols = graph.index.files.includes(file) ? graph.symbolsIn(file) : [];
+    const name = symbols.find(({ id }) => id === within)?.qualifiedName || "(top level)";
+    return { file, name, hop: 1 };
+  });
   return [...Map.groupBy([...broken, ...reaching], ({ file }) => file)].map(([file, group]) => ({
     file,
     symbols: [...new Set(group.map(({ name }) => name))],
