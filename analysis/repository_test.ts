@@ -146,11 +146,10 @@ Deno.test("the repository's own ignore file leaves code out, or brings a folder 
   ]);
 });
 
-Deno.test("a file that vanishes between two looks is reported, not fatal", async () => {
+Deno.test("a file that vanishes once it is listed is reported, not fatal", async () => {
   using folder = new TestFolder();
   const files = memorySnapshot(FILES);
-  let looks = 0;
-  const read = (path) => path === "cart.py" && looks++ > 0 ? undefined : files.read(path);
+  const read = (path) => path === "cart.py" ? undefined : files.read(path);
   const graph = await open(folder).graph({ list: files.list, read });
   assert.partialDeepStrictEqual(callers(graph, { symbol: "rate" }), {
     complete: false,

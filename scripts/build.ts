@@ -20,9 +20,16 @@ import { quickToLoad } from "./quick_load.ts";
 const OWN_FILE = /new URL\(\s*"(\.\.?\/[^"]+)",\s*import\.meta\.url,?\s*\)/g;
 const PACKAGE_FILE = /import\.meta\.resolve\(\s*"([^"]+\.wasm)",?\s*\)/g;
 
+/**
+ * On runs of seconds, V8's last tier of compiler costs more time than it saves, and with its default
+ * young heap a third of the memory.
+ */
+export const ENGINE_FLAG = "--v8-flags=--no-turbofan,--max-semi-space-size=8";
+
 /** Deno must neither read the target repository's config, nor ask, nor look for updates. */
 const RUN_FLAGS = [
   "--quiet --no-prompt --no-config --no-lock --no-remote --no-npm",
+  ENGINE_FLAG,
   ...PERMISSION_FLAGS,
 ].join(" ");
 

@@ -7,7 +7,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { PERMISSION_FLAGS } from "@ripple/mcp/internal";
-import { build } from "./build.ts";
+import { build, ENGINE_FLAG } from "./build.ts";
 import { deno, ROOT } from "./project.ts";
 
 const TARGETS = [
@@ -22,7 +22,16 @@ const TARGETS = [
 export function compileArguments(dist: string, output: string): string[] {
   const lib = join(dist, "lib");
   const flags = ["--no-config", "--no-lock", "--no-check", "--no-prompt", ...PERMISSION_FLAGS];
-  return ["compile", ...flags, "--include", lib, "--output", output, join(lib, "ripple.js")];
+  return [
+    "compile",
+    ENGINE_FLAG,
+    ...flags,
+    "--include",
+    lib,
+    "--output",
+    output,
+    join(lib, "ripple.js"),
+  ];
 }
 
 async function compile(targets: readonly string[]): Promise<void> {

@@ -19,6 +19,12 @@ export function quickToLoad(bundle: ReadonlyMap<string, string>): Map<string, st
 
 const BUILTINS = builtinModules.flatMap((name) => [name, `node:${name}`]).filter(isBuiltin);
 
+/** Code for an object that stands for a module, which is loaded when one of its members is used. */
+function lazily(name: string): string {
+  const loaded = `globalThis.process.getBuiltinModule(${name})`;
+  return `new Proxy({},{get:(_,key)=>${loaded}[key],set:(_,key,to)=>Reflect.set(${loaded},key,to)})`;
+}
+
 const REWRITES = [
   {
     // Deno reads all that a literal `import()` could reach, before each thread starts.
@@ -31,21 +37,26 @@ const REWRITES = [
     of: "the bundler's require",
     pattern:
       /import\{createRequire as (\w+)\} from "node:module";var ([\w$]+)=\1\(import\.meta\.url\)/g,
-    replacement: "var $2=(name)=>process.getBuiltinModule(name)",
+    replacement: `var $2=(name)=>/^node:(process|buffer)$/.test(name)?${lazily("name")}:` +
+      "process.getBuiltinModule(name)",
   },
   {
     // commander imports these for subcommands that are programs of their own.
     of: "a default import of Node's modules",
     pattern: /\bimport ([\w$]+) from"(node:(?:child_process|fs|process))"/g,
-    replacement: "var $1=new Proxy({},{" +
-      'get:(_,key)=>globalThis.process.getBuiltinModule("$2")[key],' +
-      'set:(_,key,value)=>Reflect.set(globalThis.process.getBuiltinModule("$2"),key,value)})',
+    replacement: `var $1=${lazily('"$2"')}`,
   },
   {
     // The list of Node's modules is all that is wanted of this one.
     of: "the import of isBuiltin",
     pattern: /\bimport\{isBuiltin as ([\w$]+)\}from"node:module"/g,
     replacement: `var $1=Set.prototype.has.bind(new Set(${JSON.stringify(BUILTINS)}))`,
+  },
+  {
+    // The first look at the global `process` loads it.
+    of: "a library's test for Windows",
+    pattern: /typeof process<"u"&&process\.platform==="win32"/g,
+    replacement: 'Deno.build.os==="windows"',
   },
   {
     // It is handed its bytes, and needs none of the modules that it loads to find them.

@@ -62,6 +62,7 @@ function countdown(milliseconds: number): () => boolean {
 
 function parseOrRecover(parser: Parser, text: string, isTimeUp: () => boolean): Tree | null {
   const stackTop = machine.__stack_pointer.value;
+  input = unitsOf(text);
   try {
     return parser.parse(text, null, { progressCallback: isTimeUp });
   } catch (error) {
@@ -71,7 +72,35 @@ function parseOrRecover(parser: Parser, text: string, isTimeUp: () => boolean): 
     (parser as Parser & { initialize(): void }).initialize();
     parser.setLanguage(language);
     throw error;
+  } finally {
+    input = undefined;
   }
+}
+
+/** The text that is being parsed, in UTF-16 units. */
+let input: Uint8Array | Uint16Array | undefined;
+
+function unitsOf(text: string): Uint8Array | Uint16Array {
+  const bytes = new TextEncoder().encode(text);
+  if (bytes.length === text.length) return bytes;
+  const units = new Uint16Array(text.length);
+  for (let i = 0; i < text.length; i++) units[i] = text.charCodeAt(i);
+  return units;
+}
+
+type Feed = (buffer: number, index: number, row: number, column: number, length: number) => void;
+
+/** What the parser's buffer holds, besides an end mark. */
+const FEED_UNITS = 5 * 1024 - 1;
+
+/** Fills the parser's buffer in one copy. The library's way, by the character, is 7% of a parse. */
+function feeding(otherwise: Feed): Feed {
+  return (buffer, index, row, column, length) => {
+    if (!input) return otherwise(buffer, index, row, column, length);
+    const part = input.subarray(index, index + FEED_UNITS);
+    new Uint16Array(runtimeMemory(), buffer).set(part);
+    new DataView(runtimeMemory()).setInt32(length, part.length, true);
+  };
 }
 
 const STACK_BYTES = 8 * 1024 * 1024;
@@ -80,6 +109,7 @@ const STACK_BYTES = 8 * 1024 * 1024;
 interface Machine {
   readonly memory: WebAssembly.Memory;
   readonly __stack_pointer: WebAssembly.Global;
+  tree_sitter_parse_callback: Feed;
 }
 
 let library: Promise<Library> | undefined;
@@ -91,8 +121,9 @@ async function start(): Promise<Library> {
   let allocate!: (bytes: number) => number;
   await library.Parser.init({
     instantiateWasm(imports: WebAssembly.Imports, receive: (...parts: unknown[]) => void) {
-      const instance = new WebAssembly.Instance(module, imports);
       machine = imports.env as unknown as Machine;
+      machine.tree_sitter_parse_callback = feeding(machine.tree_sitter_parse_callback);
+      const instance = new WebAssembly.Instance(module, imports);
       allocate = instance.exports.malloc as typeof allocate;
       receive(instance, module);
     },

@@ -208,7 +208,7 @@ export interface ImpactAnswer extends Subject, Caveats, Paged {
   readonly omitted_references?: number;
   /** Whether more callers lie beyond `depth`. */
   readonly depth_reached: boolean;
-  /** Given where `tests` is empty, though the search stopped at `depth`. */
+  /** Given where the search stopped short of the default depth, or at `depth` with no test. */
   readonly note?: string;
 }
 

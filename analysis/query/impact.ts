@@ -39,7 +39,11 @@ export function impact(graph: Graph, args: ImpactArguments): ImpactAnswer {
   const page = new Page<ListName>(args);
   const depth = wholeNumber("depth", args.depth ?? DEFAULT_DEPTH, 1);
   const symbol = findSymbol(graph, args.symbol);
-  const { starts, hops, hasMore } = reachOf(graph, symbol, depth);
+  const isEnough = (hops: readonly Hop[]) =>
+    args.depth === undefined &&
+    hops.filter(({ from }) => !isTest(graph, from.within)).length > ENOUGH_CALLERS;
+  const { starts, hops, hasMore } = reachOf(graph, symbol, depth, isEnough);
+  const farthest = hops.at(-1)?.hops ?? 0;
   const reached = [...new Set([...starts, ...hops.map(({ from }) => from.within)])];
   const calls = hops.filter(({ from }) => !isTest(graph, from.within));
   const tests = distinctBy(reached.flatMap((each) => testsRunning(graph, each)), ({ id }) => id);
@@ -85,6 +89,7 @@ export function impact(graph: Graph, args: ImpactArguments): ImpactAnswer {
     ...page.counts(),
     depth_reached: hasMore,
     ...hasMore && tests.length === 0 && { note: TESTS_LIE_DEEPER },
+    ...hasMore && farthest < depth && isEnough(hops) && { note: stoppedAt(farthest) },
     ...caveatsOf(graph, {
       names: reached.filter((each) => !isTest(graph, each)).map(calledName),
       peer: symbol.path,
@@ -96,6 +101,13 @@ export function impact(graph: Graph, args: ImpactArguments): ImpactAnswer {
 }
 
 const DEFAULT_DEPTH = 5;
+
+/** From a core function, five calls back is most of a repository: slow to find, and no help. */
+const ENOUGH_CALLERS = 500;
+
+function stoppedAt(depth: number): string {
+  return `Stopped at depth ${depth}, with over ${ENOUGH_CALLERS} callers; give a depth to go further`;
+}
 
 /** An empty list alone reads as "nothing tests this". */
 const TESTS_LIE_DEEPER = "Tests may reach it beyond this depth";

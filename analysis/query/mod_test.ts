@@ -288,3 +288,15 @@ Deno.test("the graph's lines hold every symbol and site, or the part around a sy
     "test_main",
   ]);
 });
+
+Deno.test("impact stops among very many callers, unless it is given a depth", async () => {
+  const many = Array.from({ length: 501 }, (_, i) => `def f${i}(): rate()\n`).join("");
+  const graph = await graphOf({ "a.py": `def rate(): ...\n${many}def far(): f0()\n` });
+  const stopped = impact(graph, { symbol: "rate", limit: 0 });
+  assert.partialDeepStrictEqual(stopped, { omitted_callers: 501, depth_reached: true });
+  assert.match(stopped.note, /^Stopped at depth 1/);
+  assert.partialDeepStrictEqual(impact(graph, { symbol: "rate", limit: 0, depth: 5 }), {
+    omitted_callers: 502,
+    depth_reached: false,
+  });
+});

@@ -22,7 +22,13 @@ export interface Reach {
   readonly hasMore: boolean;
 }
 
-export function reachOf(graph: Graph, symbol: CodeSymbol, depth: number): Reach {
+/** Goes `depth` calls back, but no further than the distance at which `isEnough` first holds. */
+export function reachOf(
+  graph: Graph,
+  symbol: CodeSymbol,
+  depth: number,
+  isEnough: (hops: readonly Hop[]) => boolean = () => false,
+): Reach {
   const starts = symbol.kind === "module" ? graph.symbolsIn(symbol.path) : [symbol];
   const visits = new Visits(starts);
   const isNew = ({ from }: Link) => !visits.has(from.within);
@@ -35,8 +41,10 @@ export function reachOf(graph: Graph, symbol: CodeSymbol, depth: number): Reach 
     for (const link of distinctBy(links, keyOf)) hops.push({ ...link, hops: distance });
     frontier = steps.map(({ link, side }): Visit => [link.from.within, side])
       .filter((visit) => visits.add(...visit));
+    if (isEnough(hops)) break;
   }
-  const hasMore = frontier.some((visit) => stepsFrom(graph, visit).some(({ link }) => isNew(link)));
+  const hasMore = frontier.toSorted(([a], [b]) => searchCostOf(a) - searchCostOf(b))
+    .some((visit) => stepsFrom(graph, visit).some(({ link }) => isNew(link)));
   return { starts, hops, hasMore };
 }
 
@@ -46,6 +54,11 @@ export function isData({ kind }: CodeSymbol): boolean {
 }
 
 type Visit = readonly [CodeSymbol, Side];
+
+/** A function is sought by its name, a method on any receiver, and a special one in every file. */
+function searchCostOf({ kind, name }: CodeSymbol): number {
+  return kind === "function" ? 0 : /^__\w+__$/.test(name) ? 2 : 1;
+}
 
 function stepsFrom(graph: Graph, [callee, before]: Visit): { link: Link; side: Side }[] {
   return linksTo(graph, callee).flatMap((link) => {

@@ -70,12 +70,16 @@ export class Cache {
     let failure: Error | undefined;
     try {
       database = new DatabaseSync(this.#file);
-      database.exec(SETTINGS);
+      const wait = performance.now() < impatientUntil ? 0 : LOCK_WAIT_MILLISECONDS;
+      database.exec(`PRAGMA busy_timeout = ${wait}; ${SETTINGS}`);
       work(database);
     } catch (error) {
       failure = error as Error;
     }
     attempt(() => database?.close());
+    if (failure?.message.includes("is locked") && performance.now() >= impatientUntil) {
+      impatientUntil = performance.now() + 10 * LOCK_WAIT_MILLISECONDS;
+    }
     if (failure && isDamage(failure)) {
       for (const suffix of ["", "-journal"]) attempt(() => Deno.removeSync(this.#file + suffix));
     }
@@ -114,9 +118,14 @@ const OWN_FILE = /^index-\d+\.sqlite(-journal)?$/;
 /** Room for some ten million lines. */
 const MAX_BYTES = 512 * 1024 * 1024;
 
+const LOCK_WAIT_MILLISECONDS = 3000;
+
+/** A process that was suspended can hold its lock for days, so one wait in vain is enough. */
+let impatientUntil = 0;
+
 // A rollback journal survives `kill -9`, and unlike WAL lets a read-only cache be read. Only a power
 // cut needs `synchronous`, and the checksums find what that leaves.
-const SETTINGS = "PRAGMA busy_timeout = 3000; PRAGMA synchronous = OFF";
+const SETTINGS = "PRAGMA synchronous = OFF";
 const CREATE = `CREATE TABLE IF NOT EXISTS entries (
   key TEXT NOT NULL UNIQUE, checksum INTEGER NOT NULL, value BLOB NOT NULL)`;
 const SELECT = `SELECT key, checksum, value FROM entries

@@ -55,7 +55,7 @@ export class Indexer {
       snapshot,
       sources: scan.sources,
       records: byPath,
-      parsed: [...byPath.values()].filter((record) => fresh.has(record) && !record.summary.skip)
+      parsed: [...byPath.values()].filter((record) => fresh.has(record) && !record.faults.skip)
         .length,
       warnings: this.cache.trouble === undefined ? [] : [
         `The cache in ${this.cache.folder} cannot be written, so each run parses again: ` +
@@ -129,11 +129,14 @@ async function readMissing(scan: Scan, records: ReadonlyMap<string, FileRecord>)
   await inBatches(missing, async (position) => {
     const path = scan.sources.paths[position];
     const scanned = keyAt(position);
-    const { content, bytes } = await readSource(scan.snapshot, path);
+    const { content, bytes } = scan.bytes.has(position)
+      ? { content: contents[position], bytes: scan.bytes.get(position) }
+      : await readSource(scan.snapshot, path);
     contents[position] = content;
     const key = keyAt(position);
     isUnchanged &&= key === scanned;
     if (bytes && !records.has(key)) jobs.set(key, { key, path, bytes });
   });
+  scan.bytes.clear();
   return { contents, jobs: [...jobs.values()], isUnchanged };
 }

@@ -31,7 +31,7 @@ export function parseFile(collect: Collector, path: string, bytes: Uint8Array): 
 
 /** A crash may come of the moment, such as a lack of memory, so its record is not worth keeping. */
 export function isCrash(record: FileRecord): boolean {
-  return record.summary.skip.startsWith(CRASHED);
+  return record.faults.skip.startsWith(CRASHED);
 }
 
 const CRASHED = "the parser failed";

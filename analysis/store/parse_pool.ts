@@ -43,8 +43,8 @@ export async function parseAll<Job extends Source>(
   }
 }
 
-/** A worker takes about as long to start as this much source takes to parse. */
-const BYTES_PER_THREAD = 300_000;
+/** A worker takes about as long to start and warm up as this much source takes to parse. */
+const BYTES_PER_THREAD = 600_000;
 
 /** Each holds its own grammars and heap, and with more the one thread that saves falls behind. */
 const MAX_THREADS = 12;

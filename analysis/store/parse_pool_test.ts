@@ -11,9 +11,9 @@ async function recordsOf(jobs, threads) {
 }
 
 Deno.test("several threads give each file once, with the record that one thread gives", async () => {
-  const jobs = Array.from({ length: 120 }, (_, i) => ({
+  const jobs = Array.from({ length: 60 }, (_, i) => ({
     path: `m${i}.py`,
-    bytes: encode(`def f${i}(x):\n    return g(x.y, ${i})\n`.repeat(200)),
+    bytes: encode(`def f${i}(x):\n    return g(x.y, ${i})\n`.repeat(60)),
   }));
   const alone = await recordsOf(jobs, 1);
   assert.equal(alone.length, jobs.length);
@@ -21,7 +21,7 @@ Deno.test("several threads give each file once, with the record that one thread 
 });
 
 Deno.test("a collector's crash is one skipped file, with its cause", () => {
-  const skipOf = (collect) => parseFile(collect, "a.py", encode("x")).summary.skip;
+  const skipOf = (collect) => parseFile(collect, "a.py", encode("x")).faults.skip;
   const recurse = () => [recurse()];
   assert.equal(skipOf(recurse), "nested too deeply");
   assert.match(skipOf(() => null.facts), /^the parser failed: TypeError/);

@@ -2,7 +2,7 @@
  * A record is all that is kept of one source file's content. Its parts are read separately, so that
  * choosing which files to look at decodes no facts:
  *
- *     key count · summary length · sorted key hashes · summary · facts
+ *     key count · summary length · symbol count · has faults · sorted key hashes · summary · facts
  * @module
  */
 
@@ -10,12 +10,16 @@ import type { DefinitionFact, FileFacts } from "../collect/facts.ts";
 import { pack, unpack } from "./codec.ts";
 import { definitionsShape, fileShape, type Shape } from "./fact_shapes.ts";
 
-/** What is known of a file without its facts. */
-export interface Summary {
+/** What kept all or part of a file from being read. */
+export interface Faults {
   /** Why it has no facts; empty where it has them. */
   readonly skip: string;
-  readonly symbols: number;
   readonly errorLines: readonly number[];
+}
+
+/** What is known of a file without its facts. */
+export interface Summary extends Faults {
+  readonly symbols: number;
   readonly imports: readonly string[];
 }
 
@@ -23,7 +27,7 @@ export interface Summary {
 export class FileRecord {
   readonly #view: DataView;
   readonly keyCount: number;
-  #summary: Summary | undefined;
+  #decoded: Details | undefined;
 
   constructor(readonly bytes: Uint8Array) {
     this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -32,13 +36,15 @@ export class FileRecord {
 
   static of(summary: Summary, keys: Iterable<string>, facts?: FileFacts): FileRecord {
     const hashes = Uint32Array.from(keys, keyHash).sort();
-    const packedSummary = pack(summaryShape, summary);
+    const packedSummary = pack(detailsShape, summary);
     const packedFacts = facts ? pack(fileShape, facts) : [];
     const summaryStart = HEADER_BYTES + hashes.byteLength;
     const bytes = new Uint8Array(summaryStart + packedSummary.length + packedFacts.length);
     const view = new DataView(bytes.buffer);
     view.setUint32(0, hashes.length, true);
     view.setUint32(4, packedSummary.length, true);
+    view.setUint32(8, summary.symbols, true);
+    view.setUint8(12, Number(summary.skip !== "" || summary.errorLines.length > 0));
     hashes.forEach((hash, i) => view.setUint32(HEADER_BYTES + 4 * i, hash, true));
     bytes.set(packedSummary, summaryStart);
     bytes.set(packedFacts, summaryStart + packedSummary.length);
@@ -50,9 +56,22 @@ export class FileRecord {
     return FileRecord.of({ skip: reason, symbols: 0, errorLines: [], imports: [] }, []);
   }
 
-  get summary(): Summary {
+  get symbols(): number {
+    return this.#view.getUint32(8, true);
+  }
+
+  /** Every index asks this of every file, and for nearly all it decodes nothing. */
+  get faults(): Faults {
+    return this.bytes[12] ? this.#details : NO_FAULTS;
+  }
+
+  get imports(): readonly string[] {
+    return this.#details.imports;
+  }
+
+  get #details(): Details {
     const start = HEADER_BYTES + 4 * this.keyCount;
-    return this.#summary ??= unpack(summaryShape, this.bytes.subarray(start));
+    return this.#decoded ??= unpack(detailsShape, this.bytes.subarray(start));
   }
 
   /** Decodes the facts anew. */
@@ -94,11 +113,14 @@ export function keyHash(key: string): number {
   return hash >>> 0;
 }
 
-const HEADER_BYTES = 8;
+const HEADER_BYTES = 13;
 
-const summaryShape: Shape<Summary> = (io, summary) => ({
+const NO_FAULTS: Faults = { skip: "", errorLines: [] };
+
+type Details = Omit<Summary, "symbols">;
+
+const detailsShape: Shape<Details> = (io, summary) => ({
   skip: io.text(summary.skip),
-  symbols: io.integer(summary.symbols),
   errorLines: io.list(summary.errorLines, (io, line) => io.line(line)),
   imports: io.list(summary.imports, (io, specifier) => io.text(specifier)),
 });

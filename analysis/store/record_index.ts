@@ -42,12 +42,12 @@ export class RecordIndex implements Index {
     const { snapshot, records, sources } = parts;
     const listing = snapshot.list();
     const unparsed = [...records]
-      .filter(([, { summary }]) => summary.skip)
-      .map(([path, { summary }]) => ({ path, reason: summary.skip }));
+      .filter(([, { faults }]) => faults.skip)
+      .map(([path, { faults }]) => ({ path, reason: faults.skip }));
     this.#parts = parts;
     this.#listed = new Set(listing.paths);
     this.snapshot = snapshot;
-    this.files = [...records.keys()].filter((path) => !records.get(path)!.summary.skip);
+    this.files = [...records.keys()].filter((path) => !records.get(path)!.faults.skip);
     this.#keys = new KeyTable(this.files, this.files.map((path) => records.get(path)!));
     this.report = this.#reportOf([...listing.skipped, ...sources.excluded.keys(), ...unparsed]);
     this.blindSpots = [
@@ -81,7 +81,7 @@ export class RecordIndex implements Index {
   }
 
   importsOf(path: string): readonly string[] {
-    return this.#recordOf(path).summary.imports;
+    return this.#recordOf(path).imports;
   }
 
   text(path: string): string | undefined {
@@ -96,21 +96,20 @@ export class RecordIndex implements Index {
 
   #recordOf(path: string): FileRecord {
     const record = this.#parts.records.get(path);
-    if (!record || record.summary.skip) throw new Error(`"${path}" is not in the index`);
+    if (!record || record.faults.skip) throw new Error(`"${path}" is not in the index`);
     return record;
   }
 
   #reportOf(skipped: readonly Skipped[]): IndexReport {
     const { parsed, sources, warnings = [] } = this.#parts;
-    const summaryOf = (path: string) => this.#recordOf(path).summary;
     return {
       files: this.files.length,
       parsed,
-      symbols: this.files.reduce((sum, path) => sum + summaryOf(path).symbols, 0),
+      symbols: this.files.reduce((sum, path) => sum + this.#recordOf(path).symbols, 0),
       skipped: [...new Map(skipped.map((entry) => [entry.path, entry])).values()]
         .sort((a, b) => a.path < b.path ? -1 : 1),
       parse_errors: this.files.flatMap((file) =>
-        summaryOf(file).errorLines.map((line) => ({ file, line }))
+        this.#recordOf(file).faults.errorLines.map((line) => ({ file, line }))
       ),
       warnings: [
         ...doubtfulExclusions(sources).filter(([{ reason }]) => reason !== Skip.excluded)

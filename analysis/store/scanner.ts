@@ -18,6 +18,8 @@ export interface Scan {
   readonly sources: Sources;
   /** The content of each of `sources.paths`. */
   readonly contents: readonly Content[];
+  /** Some of the files that had to be read, by their place in `contents`. A taker removes them. */
+  readonly bytes: Map<number, Uint8Array>;
   /** The same for two scans only if they list the same files and their sources are the same. */
   readonly digest: string;
 }
@@ -57,19 +59,19 @@ export class Scanner {
       const stamp = listing.stamp(path);
       return stamp === undefined ? undefined : `${path}\0${stamp}`;
     });
-    const contents = await this.#contentsOf(snapshot, sources.paths, stamped);
+    const { contents, bytes } = await this.#contentsOf(snapshot, sources.paths, stamped);
     this.#save(stamped);
     const digest = await digestOf(
       JSON.stringify([listing.paths, listing.skipped, sources.rules, contents]),
     );
-    return { snapshot, sources, contents, digest };
+    return { snapshot, sources, contents, bytes, digest };
   }
 
   async #contentsOf(
     snapshot: Snapshot,
     paths: readonly string[],
     stamped: readonly (string | undefined)[],
-  ): Promise<Content[]> {
+  ): Promise<Pick<Scan, "contents" | "bytes">> {
     const contents = new Array<Content>(paths.length);
     const unknown: number[] = [];
     stamped.forEach((stamp, position) => {
@@ -77,8 +79,11 @@ export class Scanner {
       if (key) contents[position] = { key };
       else unknown.push(position);
     });
+    const kept = new Map<number, Uint8Array>();
+    let room = MAX_KEPT_BYTES;
     await inBatches(unknown, async (position) => {
-      const { content } = await readSource(snapshot, paths[position]);
+      const { content, bytes } = await readSource(snapshot, paths[position]);
+      if (bytes && (room -= bytes.length) >= 0) kept.set(position, bytes);
       const stamp = stamped[position];
       contents[position] = content;
       if (stamp && "key" in content) {
@@ -86,7 +91,7 @@ export class Scanner {
         this.#hasNews = true;
       }
     });
-    return contents;
+    return { contents, bytes: kept };
   }
 
   #save(stamped: readonly (string | undefined)[]): void {
@@ -101,6 +106,9 @@ export class Scanner {
     this.#hasNews = false;
   }
 }
+
+/** A file that is new is likely to be parsed next. Those beyond this are read a second time. */
+const MAX_KEPT_BYTES = 32 * 1024 * 1024;
 
 /** A source file's content, with its bytes where it has a key. */
 export async function readSource(

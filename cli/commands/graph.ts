@@ -3,9 +3,9 @@
  * @module
  */
 
-import type { GraphLine, Picture } from "@ripple/analysis/query";
+import type { Picture } from "@ripple/analysis/query";
 import type { Cli, Command, Input } from "../command.ts";
-import { safeJson } from "../terminal/safe_text.ts";
+import { safeJson, safeText } from "../terminal/safe_text.ts";
 import { OUT_OPTION } from "./options.ts";
 
 const FORMATS = ["jsonl", "dot", "mermaid", "html"];
@@ -34,16 +34,19 @@ export const commands: readonly Command[] = [{
   async run({ format: named, out, ...input }, cli) {
     const file = out as string | undefined;
     const format = named as string ?? FORMATS.find((each) => file?.endsWith(`.${each}`)) ?? "jsonl";
-    const text = format === "jsonl"
-      ? await listed(input, cli, cli.json && !named)
-      : await drawn(format, input, cli);
-    cli.write(text, file);
+    if (format !== "jsonl") return cli.write(await drawn(format, input, cli), file);
+    if (!cli.json || named) return await writeLines(input, cli, file);
+    cli.write(`${safeJson(await cli.call("graph", input))}\n`, file);
   },
 }];
 
-async function listed(input: Input, cli: Cli, asOneValue: boolean): Promise<string> {
-  const answer = await cli.call<{ lines: GraphLine[] }>("graph", input);
-  return (asOneValue ? [answer] : answer.lines).map((value) => `${safeJson(value)}\n`).join("");
+/** Prints lines as they are found. A file is written only once it is whole. */
+async function writeLines(input: Input, cli: Cli, file: string | undefined): Promise<void> {
+  const parts: string[] = [];
+  await cli.call("graph_jsonl", input, {
+    onOutput: (text) => file === undefined ? cli.write(safeText(text)) : parts.push(safeText(text)),
+  });
+  if (file !== undefined) cli.write(parts.join(""), file);
 }
 
 async function drawn(format: string, input: Input, cli: Cli): Promise<string> {

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { type Answer, fitByPaging } from "../server/budget.ts";
 import { type Context, defineOperation, type Operation, type Zod } from "./operation.ts";
 import { pageFields } from "./schemas.ts";
 
@@ -143,10 +144,16 @@ type Queries = Awaited<ReturnType<typeof queries>>;
 function ask<Name extends "impact" | "callers" | "callees" | "path" | "explain">(
   name: Name,
   input: Parameters<Queries[Name]>[1],
-  { repository }: Context,
+  { repository, caller }: Context,
 ): Promise<object> {
-  const key = JSON.stringify([name, Object.entries(input).sort()]);
-  return repository.answer(key, async (graph) => (await queries())[name](graph, input as never));
+  const key = JSON.stringify([name, caller, Object.entries(input).sort()]);
+  return repository.answer(key, async (graph) => {
+    const query = (await queries())[name];
+    const askWith = (page = {}) => query(graph, { ...input, ...page } as never) as object as Answer;
+    // The server would do this too, but with another look at every file for each try.
+    const isToFit = caller === "mcp" && name !== "path" && !("limit" in input);
+    return isToFit ? await fitByPaging(askWith(), (limit) => askWith({ limit })) : askWith();
+  });
 }
 
 function part(z: Zod) {

@@ -80,6 +80,8 @@ export interface Context {
   readonly signal: AbortSignal;
   /** Tells the caller how far the work is. */
   progress(progress: Progress): void;
+  /** Hands the caller part of an answer that is too long to be held whole. */
+  output(text: string): void;
   /** Asks the human, by MCP elicitation or on the terminal. Undefined where neither is there. */
   ask(question: Question): Promise<Reply | undefined>;
   /**

@@ -26,6 +26,8 @@ export interface Listener {
   readonly signal?: AbortSignal;
   /** Hears how far it is. */
   onProgress?(progress: Progress): void;
+  /** Takes each part of an answer that is too long to be given whole. */
+  onOutput?(text: string): void;
   /** Puts a question to the human; undefined where that is not possible. */
   ask?(question: Question): Promise<Reply | undefined>;
 }
@@ -115,7 +117,10 @@ export class Cell {
   #closeIfStuck(): void {
     clearTimeout(this.#graceTimer);
     this.#graceTimer = setTimeout(() => {
-      if (this.#unanswered.size > 0 && this.isIdle) this.close();
+      const [oldest] = this.#unanswered;
+      if (oldest === undefined || this.#calls.has(oldest)) return;
+      // The calls that wait behind it can be made again only where they change nothing.
+      if (this.isIdle || this.profile === "graph") this.close(DISPLACED);
     }, GRACE_MS);
   }
 
@@ -130,6 +135,8 @@ export class Cell {
         return this.#calls.get(message.call)?.settle(message.outcome);
       case "progress":
         return this.#calls.get(message.call)?.listener.onProgress?.(message.progress);
+      case "output":
+        return this.#calls.get(message.call)?.listener.onOutput?.(message.text);
       case "child input":
         return void this.#children.get(message.child)?.child.stdin?.write(message.bytes);
       case "child kill":
@@ -181,6 +188,9 @@ export class Cell {
     throw new RippleError("forbidden", `Cannot start "${program}": ${cause}`);
   }
 }
+
+/** The failure of a call whose Worker was ended on account of another. It may be made again. */
+export const DISPLACED = { code: "displaced", message: "Cannot finish: the worker was replaced" };
 
 const CANCELLED = { code: "cancelled", message: "Cannot finish: the call was cancelled" };
 

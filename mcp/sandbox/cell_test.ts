@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import { type TestRepository, testRepository } from "../../cli/testing.ts";
 import type { Profile } from "../operations/operation.ts";
 import { Cell, type Listener } from "./cell.ts";
@@ -188,6 +187,6 @@ Deno.test("a cancelled computation that never ends costs its Worker, and no more
   await assert.rejects(graph.run(blocked, { signal: AbortSignal.timeout(50) }), {
     code: "cancelled",
   });
-  await delay(3200);
+  await assert.rejects(graph.run("'waits behind it'"), { code: "displaced" });
   await assert.rejects(graph.run("1"), { code: "cancelled" });
 });

@@ -37,6 +37,7 @@ export type ToWorker =
 export type FromWorker =
   | { type: "answer"; call: number; outcome: Outcome }
   | { type: "progress"; call: number; progress: Progress }
+  | { type: "output"; call: number; text: string }
   | { type: "request"; call: number; request: number; service: keyof Services; args: unknown[] }
   | { type: "child input"; child: number; bytes: Uint8Array }
   | { type: "child kill"; child: number };

@@ -7,7 +7,7 @@
 import { RippleError } from "@ripple/analysis/error";
 import type { Folders, Profile } from "../operations/operation.ts";
 import { operationNamed } from "../operations/table.ts";
-import { Cell, type Listener } from "./cell.ts";
+import { Cell, DISPLACED, type Listener } from "./cell.ts";
 import { type FileEdit, withPreparedEdits } from "./file_edits.ts";
 import {
   type Environment,
@@ -79,6 +79,9 @@ export class Sandbox {
     };
     try {
       return await cell.call(body, options) as Answer;
+    } catch (error) {
+      if ((error as RippleError).code !== DISPLACED.code) throw error;
+      return await this.call(name, input, options);
     } finally {
       if (temp) removeFolder(temp);
     }

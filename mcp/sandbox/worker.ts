@@ -88,6 +88,7 @@ function contextFor(call: number, body: Call, signal: AbortSignal): Context {
       run: (run) => request(call, "run", run),
     },
     progress: (progress) => port.postMessage({ type: "progress", call, progress }),
+    output: (text) => port.postMessage({ type: "output", call, text }),
     ask: (question) => request(call, "ask", question),
     startLanguageServer: (command) => startLanguageServer(call, command),
   };

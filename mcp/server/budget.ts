@@ -16,7 +16,7 @@ const SHORTEST_CUT_TEXT = 400;
 /** Asks again with a lower `limit` until the answer fits, which keeps its own counts right. */
 export async function fitByPaging(
   first: Answer,
-  askWith: (limit: number) => Promise<Answer>,
+  askWith: (limit: number) => Answer | Promise<Answer>,
 ): Promise<Answer> {
   let answer = first;
   for (let limit = DEFAULT_LIMIT; limit > 1 && sizeOf(answer) > BUDGET;) {

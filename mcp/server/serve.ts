@@ -6,15 +6,12 @@
 import process from "node:process";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-// @ts-types="@modelcontextprotocol/sdk/server/stdio"
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-// @ts-types="@modelcontextprotocol/sdk/types"
-import { ErrorCode, type JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { RippleError } from "@ripple/analysis/error";
 import { type Group, GROUPS } from "../operations/table.ts";
 import { rootAbove, workTreeAt } from "../sandbox/places.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { RippleServer } from "./server.ts";
+import { stdioTransport } from "./transport.ts";
 
 /** What to serve. */
 export interface ServeOptions {
@@ -46,11 +43,12 @@ export async function serve(options: ServeOptions = {}): Promise<void> {
   // A failure here is told to whoever asks the first question.
   server.sdk.oninitialized = () => sandbox().then((box) => box.call("index")).catch(() => {});
 
+  const { transport, ended } = stdioTransport(process.stdin, process.stdout);
   const stopped = new Promise((resolve) => {
     options.signal?.addEventListener("abort", resolve);
     server.sdk.onclose = () => resolve(undefined);
     process.stdout.on("error", resolve);
-    process.stdin.once("end", async () => {
+    ended.then(async () => {
       // Requests that came with the last chunk of input must start before they can be awaited.
       await delay(0);
       await Promise.race([server.hangUp(), delay(FAREWELL_MS, undefined, { ref: false })]);
@@ -58,9 +56,10 @@ export async function serve(options: ServeOptions = {}): Promise<void> {
       process.stdout.write("", resolve);
     });
   });
-  await server.sdk.connect(stdioTransport());
+  await server.sdk.connect(transport);
   await stopped;
   await server.sdk.close();
+  process.stdin.destroy();
   await opening?.then((box) => box.close(), () => {});
 }
 
@@ -77,16 +76,4 @@ async function defaultRoot({ sdk }: RippleServer): Promise<string> {
   if (here.git || !sdk.getClientCapabilities()?.roots) return here.root;
   const listed = await sdk.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS }).catch(() => {});
   return listed?.roots.length ? rootAbove(fileURLToPath(listed.roots[0].uri)) : here.root;
-}
-
-/** The SDK passes over a line that it cannot read; JSON-RPC says to answer it. */
-function stdioTransport(): StdioServerTransport {
-  const transport = new StdioServerTransport();
-  transport.onerror = (cause) => {
-    const error = cause instanceof SyntaxError
-      ? { code: ErrorCode.ParseError, message: "Parse error: send one JSON message a line" }
-      : { code: ErrorCode.InvalidRequest, message: "Invalid request: expected JSON-RPC 2.0" };
-    transport.send({ jsonrpc: "2.0", id: null, error } as unknown as JSONRPCMessage);
-  };
-  return transport;
 }

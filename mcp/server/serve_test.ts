@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { testRepository } from "../../cli/testing.ts";
 import { GROUPS } from "../operations/table.ts";
 import { BUDGET } from "./budget.ts";
+import { MAX_MESSAGE_BYTES } from "./transport.ts";
 import { describeTool, isTool } from "./tools.ts";
 
 const SHOP = {
@@ -97,15 +98,19 @@ Deno.test("malformed messages are answered, and requests before the input's end 
     request(1, "server/discover"),
     "{not json",
     "[1]",
+    "\r",
+    "x".repeat(MAX_MESSAGE_BYTES + 1),
+    '{"jsonrpc": "2.0", "id": 4, "method": "tools/call", "params": 7}',
+    "\ufeff" +
     request(2, "initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo }),
     request(3, "tools/call", { name: "callers", arguments: { symbol: "rate" } }),
-    "",
   ].join("\n");
   const { code, stdout } = await repo.run(["serve"], { stdin });
   const replies = stdout.trim().split("\n").map((line) => JSON.parse(line));
   const to = (id: number | null) => replies.filter((reply) => reply.id === id);
   assert.equal(code, 0);
-  assert.deepEqual(to(null).map(({ error }) => error.code), [-32700, -32600]);
+  assert.deepEqual(to(null).map(({ error }) => error.code), [-32700, -32600, -32600]);
+  assert.equal(to(4)[0].error.code, -32600);
   assert.equal(to(1)[0].error.code, -32601);
   assert.equal(to(2)[0].result.protocolVersion, "2025-06-18");
   assert.equal(to(3)[0].result.structuredContent.callers[0].symbol, "cart.total");
