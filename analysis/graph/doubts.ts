@@ -8,7 +8,7 @@ import { type ExprId, Flag } from "../collect/facts.ts";
 import { isNamed, lastName } from "../resolve/children.ts";
 import { isConstructor } from "../resolve/forward/tracer.ts";
 import { UNKNOWN_BASE } from "../resolve/hierarchy.ts";
-import { computedAccessAt, Key } from "../resolve/keys.ts";
+import { computedAccessAt, isGlobals, Key } from "../resolve/keys.ts";
 import { memo } from "../resolve/maps.ts";
 import { evaluate } from "../resolve/rules/evaluate.ts";
 import { stringsOf } from "../resolve/rules/strings.ts";
@@ -95,8 +95,10 @@ export class Doubts {
     const isMember = !!definition.parent?.isClassLike;
     return s.program.filesWith(Key.computed, definition.file).flatMap((file) =>
       this.#computedIn(file).flatMap(({ id, object }) => {
-        const isOurs = (isMember || mayBeModule(s, file, object)) &&
-          evaluate(s, s.root(file), object).some((owner) => this.#owns(owner, definition));
+        const isOurs = isGlobals(file.exprs, object)
+          ? definition.parent === file.module
+          : (isMember || mayBeModule(s, file, object)) &&
+            evaluate(s, s.root(file), object).some((owner) => this.#owns(owner, definition));
         return isOurs ? this.#callsOf(file, id).filter(({ doubt }) => doubt) : [];
       })
     );
@@ -153,4 +155,4 @@ function mayBeModule({ program }: Solver, file: SourceFile, id: ExprId): boolean
   });
 }
 
-const MODULE_LOADERS = new Set(["import_module", "__import__", "modules", "globals", "require"]);
+const MODULE_LOADERS = new Set(["import_module", "__import__", "modules", "require"]);

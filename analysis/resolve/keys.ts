@@ -100,20 +100,27 @@ export function givesClass(exprs: readonly Expr[], expr: Expr): boolean {
     (expr.kind === "call" && lastName(exprs, expr.callee) === "type");
 }
 
-/** The parts of Python's `getattr(object, key)` or JavaScript's `object[key]`. */
+/** The parts of Python's `getattr(object, key)` and `globals()[key]`, or JavaScript's `object[key]`. */
 export function computedAccessAt(
   { exprs, language }: FileFacts,
   id: ExprId,
 ): { object: ExprId; key: ExprId } | undefined {
   const expr = exprs[id];
-  if (language !== "python") {
-    return expr.kind === "index" && expr.usage === "read"
+  if (expr.kind === "index") {
+    const isMember = language !== "python" || isGlobals(exprs, expr.object);
+    return isMember && expr.usage === "read"
       ? { object: expr.object, key: expr.keys[0] }
       : undefined;
   }
-  const isGetattr = expr.kind === "call" && expr.arguments.length > 1 &&
+  const isGetattr = language === "python" && expr.kind === "call" && expr.arguments.length > 1 &&
     lastName(exprs, expr.callee) === "getattr";
   return isGetattr ? { object: expr.arguments[0].value, key: expr.arguments[1].value } : undefined;
+}
+
+/** Whether it is Python's `globals()`. */
+export function isGlobals(exprs: readonly Expr[], id: ExprId): boolean {
+  const expr = exprs[id];
+  return expr.kind === "call" && lastName(exprs, expr.callee) === "globals";
 }
 
 function callsComputed(facts: FileFacts, callee: ExprId): boolean {

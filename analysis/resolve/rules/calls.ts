@@ -16,7 +16,7 @@ import { requestedInstances } from "../types/injection.ts";
 import { evaluate } from "./evaluate.ts";
 import { merged } from "./merging.ts";
 import { outsideResult } from "./outside.ts";
-import { boundCount, calleesOf, methodNamed, targetsOf, writtenCall } from "./targets.ts";
+import { calleesOf, methodNamed, targetsOf, writtenCall } from "./targets.ts";
 
 export function resultOfCall(s: Solver, frame: Frame, id: ExprId, expr: CallExpr): Values {
   if (expr.form === "jsx") return [s.make.result];

@@ -14,6 +14,7 @@ import { Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { ClassValue, FunctionValue, InstanceValue, Value, Values } from "../solver/values.ts";
 import { type Definition, definitionsOf, type Variable } from "../source_file.ts";
+import { isVague, typeOf } from "../types/annotations.ts";
 import { structuralMembers } from "../types/implementers.ts";
 import { inheritedMethod } from "../types/iterables.ts";
 import { keyedBy } from "../types/keyed.ts";
@@ -207,7 +208,15 @@ function overridesOf(s: Solver, owner: Owner, name: string, named: readonly Vari
   ];
   // An annotation covers whatever subclasses put in a field, but for what is there to be called.
   const isDeclared = named.some(({ fact }) => fact.annotation !== NONE);
-  return isDeclared ? values.filter((value) => "role" in value && value.role) : values;
+  const isTable = (value: Value) =>
+    value.kind === "literal" && value.frame.file.isPython &&
+    named.some(({ file, fact }) =>
+      fact.annotation !== NONE &&
+      typeOf(s, s.root(file), fact.annotation).some((type) => isVague(s, type))
+    );
+  return isDeclared
+    ? values.filter((value) => "role" in value && value.role || isTable(value))
+    : values;
 }
 
 function overriding(s: Solver, owner: Owner, variable: Variable): Values {

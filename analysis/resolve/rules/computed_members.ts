@@ -3,13 +3,16 @@
  * @module
  */
 
-import type { ExprId } from "../../collect/facts.ts";
+import type { ExprId, IndexExpr } from "../../collect/facts.ts";
+import { lastName } from "../children.ts";
+import { isGlobals } from "../keys.ts";
 import type { Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Value, Values } from "../solver/values.ts";
 import { definersOf } from "./class_members.ts";
 import { memberOf } from "./members.ts";
-import { stringsOf } from "./strings.ts";
+import { exportValues } from "./modules.ts";
+import { literalOf, stringsOf } from "./strings.ts";
 
 export function computedMember(
   s: Solver,
@@ -32,6 +35,21 @@ export function computedMember(
       .filter((member) => member.kind !== "unknown" && member.kind !== "external")
       .map((member) => s.make.inRole(member, "getattr"));
   });
+}
+
+/** Python's `globals()[name]` and `sys.modules[name]`; undefined for any other subscript. */
+export function namespaceItem(s: Solver, frame: Frame, expr: IndexExpr): Values | undefined {
+  const { file } = frame;
+  if (!file.isPython) return undefined;
+  const [key] = expr.keys;
+  const own = () => s.make.module({ kind: "file", path: file.path });
+  if (isGlobals(file.exprs, expr.object)) return computedMember(s, frame, own(), key);
+  const isTable = lastName(file.exprs, expr.object) === "modules" &&
+    s.program.externalNameOf(file, expr.object) === "sys.modules";
+  if (!isTable) return undefined;
+  if (lastName(file.exprs, key) === "__name__" && file.exprs[key].kind === "name") return [own()];
+  const name = literalOf(file, key);
+  return name === undefined ? undefined : exportValues(s, s.program.exports.moduleOf(file, name));
 }
 
 /** `job[kRun]`, where the object's class defines `[kRun]`; else undefined. */

@@ -11,6 +11,7 @@ import type { Values } from "../solver/values.ts";
 import { refine, typeOf } from "../types/annotations.ts";
 import { narrow } from "../types/narrowing.ts";
 import { resultOfCall } from "./calls.ts";
+import { namespaceItem } from "./computed_members.ts";
 import { awaited, containerValue, dataValue, iterate, subscript, unpack } from "./containers.ts";
 import { definitionValues } from "./definitions.ts";
 import { memberOf, superMember } from "./members.ts";
@@ -68,9 +69,8 @@ function compute(s: Solver, frame: Frame, id: ExprId, expr: Expr): Values {
     case "call":
       return resultOfCall(s, frame, id, expr);
     case "index":
-      return evaluate(s, frame, expr.object).flatMap((value) =>
-        subscript(s, frame, value, expr.keys)
-      );
+      return namespaceItem(s, frame, expr) ??
+        evaluate(s, frame, expr.object).flatMap((value) => subscript(s, frame, value, expr.keys));
     case "container":
       return [containerValue(s, frame, id, expr)];
     case "element":

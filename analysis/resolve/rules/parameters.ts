@@ -11,7 +11,7 @@ import type { Call, CallArgument, Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Value, Values } from "../solver/values.ts";
 import type { Definition } from "../source_file.ts";
-import { isCallableType, isVague, typeOf, typeQuery } from "../types/annotations.ts";
+import { isCallableType, isVague, typeOf } from "../types/annotations.ts";
 import { contextualParameter } from "../types/expected.ts";
 import { passedByCallers } from "./argument_flow.ts";
 import { returnsOf } from "./calls.ts";
@@ -31,9 +31,13 @@ export function parameterValues(
   const isRest = kind === "rest" || kind === "keyword_rest";
   const passed = (s: Solver) => passedTo(s, home, definition, index);
   if (isRest && (annotation === NONE || definition.file.isPython)) {
-    const items = annotation === NONE
-      ? home.query(`rest ${definition.id} ${index}`, passed)
-      : typeQuery(home, annotation);
+    const items = home.query(`rest ${definition.id} ${index}`, (s) => {
+      if (annotation === NONE) return passed(s);
+      // `*args: Any` is on every wrapper, and would merge the arguments of all that it wraps.
+      const declared = typeOf(s, home, annotation);
+      const isAny = declared.every((value) => value.kind === "unknown" && !value.isTyped);
+      return isAny ? declared : withPassed(s, definition, declared, () => passed(s));
+    });
     return [
       kind === "rest"
         ? s.make.collection("sequence", items)
@@ -42,16 +46,19 @@ export function parameterValues(
   }
   if (annotation === NONE) return typedByDefault(s, home, definition, index) ?? passed(s);
   const declared = typeOf(s, home, annotation);
-  if (isRest) return declared;
-  // Unlike a variable, a parameter stays as unsure as its type: the values found are not all.
+  return isRest ? declared : withPassed(s, definition, declared, () => passed(s));
+}
+
+/** Unlike a variable, a parameter stays as unsure as its type: the values found are not all. */
+function withPassed(
+  s: Solver,
+  { file }: Definition,
+  declared: Values,
+  passed: () => Values,
+): Values {
   const open = declared.filter((value) => isVague(s, value) || isCallableType(value));
-  if (open.length === 0) {
-    return [
-      ...declared,
-      ...standIns(definition.file, declared, () => passed(s)),
-    ];
-  }
-  const given = passed(s).flatMap((value) =>
+  if (open.length === 0) return [...declared, ...standIns(file, declared, passed)];
+  const given = passed().flatMap((value) =>
     value.kind === "unknown" ? open.map((type) => unknownOfType(s, type, value)) : value
   );
   return [...declared.filter(({ kind }) => kind !== "unknown"), ...given];

@@ -157,6 +157,10 @@ function addAccessors(s: Solver, tally: Tally, members: Values, isWrite: boolean
   for (const hook of hooks) add(tally, { ...hook, role: "wrapper" }, "descriptor");
   for (const member of members) {
     if (member.kind === "unknown") tally.addDoubt(member.reason);
+    // A subclass may put a plain attribute where its base has a property.
+    else if (member.kind !== "function" && member.kind !== "label" && hooks.length === 0) {
+      tally.isExternal = true;
+    }
     if (member.kind !== "function") continue;
     const { definition, receiver } = member;
     const isOnClass = definition.file.isPython && receiver?.kind !== "instance";

@@ -34,7 +34,6 @@ export function typeOf(s: Solver, frame: Frame, id: ExprId): Values {
 }
 
 export function typeQuery(frame: Frame, id: ExprId): Query {
-  // Negative keys keep a type apart from the value of the same expression.
   return frame.query(numberedKey("type", id), (s) => compute(s, frame, id));
 }
 

@@ -32,7 +32,7 @@ export function externalType(
   if (short === "Callable" && args.length > 1) {
     return [s.make.collection("callable", typeQuery(frame, args.at(-1)!)), s.make.typedCallback()];
   }
-  if (OPEN.has(short)) return [s.make.unknown()];
+  if (OPEN.has(short) || (file.isPython && DUCK_TYPES.test(short))) return [s.make.unknown()];
   if ((file.isPython ? PYTHON_WRAPPERS : VIEWS).has(short)) return firstArgument();
   switch (short) {
     case "Union":
@@ -91,6 +91,9 @@ const OPEN = new Set([
   "Object",
   "TypeAlias",
 ]);
+
+/** Any object with the right methods is passed for these, whatever its class. */
+const DUCK_TYPES = /^((Text|Binary)?IO|(_typeshed\.)?Supports[A-Z]\w+)$/;
 
 const PYTHON_WRAPPERS = new Set(
   [
