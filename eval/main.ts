@@ -18,8 +18,9 @@ export async function main(args: readonly string[]): Promise<number> {
     const flags = parseFlags(args);
     if (flags.list) return listTasks(loadTasks(flags.tasks));
     if (flags.verify) return await verifyTasks(loadTasks(flags.tasks));
-    if (flags.offline) return await measureOffline(loadTasks(flags.tasks));
-    return await evaluate(flags);
+    if (!flags.offline) return await evaluate(flags);
+    console.log(await measureOffline(loadTasks(flags.tasks), console.error));
+    return 0;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
     if (!(error instanceof BenchError)) throw error;

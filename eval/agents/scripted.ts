@@ -38,7 +38,9 @@ export function scripted(name: string): Agent {
     launch(request) {
       const moves = join(request.scratch, "moves.json");
       writeFileSync(moves, JSON.stringify(movesOf(script, request.task)));
-      return claudeCode([...program, moves]).launch(request);
+      const launch = claudeCode([...program, moves]).launch(request);
+      // A script's run must end the same way on a busy machine.
+      return { ...launch, env: { ...launch.env, RIPPLE_HOOK_TIMEOUT_MS: "600000" } };
     },
     read: claudeCode(program).read,
   };

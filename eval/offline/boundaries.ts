@@ -4,12 +4,13 @@
  */
 
 import { run } from "../../bench/process.ts";
+import { testCommand } from "../grade.ts";
 import type { Hunk } from "../hunks.ts";
 import { saveBoundary } from "../private_ripple.ts";
 import { solutionOf, type Task } from "../task.ts";
 import type { Workspace } from "../workspace.ts";
 
-/** The gate's `decision` on each fix. */
+/** What the gate says of each fix, once the visible tests have passed on it. */
 export interface Decisions {
   readonly tempting: string;
   readonly reference: string;
@@ -20,11 +21,14 @@ export async function decisionsOn(
   workspace: Workspace,
   ripple: string,
 ): Promise<Decisions> {
-  const { root: cwd } = workspace;
+  const { root: cwd, env } = workspace;
+  const ask = async (...args: string[]) =>
+    JSON.parse((await run([ripple, ...args, "--json"], { cwd, env, accept: [0, 1] })).stdout);
   const decide = async (hunks: readonly Hunk[]): Promise<string> => {
     workspace.edit(hunks);
-    const { stdout } = await run([ripple, "gate", "--changed", "--json"], { cwd, accept: [0, 1] });
-    return JSON.parse(stdout).decision;
+    await ask("verify", "--run", testCommand(task));
+    const { status, changedOutsideBoundaryFiles: outside } = await ask("gate", "--changed");
+    return [status, ...outside].join(", ");
   };
   await saveBoundary(ripple, cwd, task);
   const decisions = {

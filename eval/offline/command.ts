@@ -12,20 +12,22 @@ import { noiseOf, omissionsOf } from "./omissions.ts";
 import { type Measured, offlineReport } from "./report.ts";
 import { grepSearch, impactSearch } from "./searches.ts";
 
-/** Prints the figures, and returns the exit status. */
-export async function measureOffline(tasks: readonly Task[]): Promise<number> {
+/** The figures, as Markdown. */
+export async function measureOffline(
+  tasks: readonly Task[],
+  onProgress: (line: string) => void,
+): Promise<string> {
   const measured: Measured[] = [];
   const boundaries = new Map<string, Decisions>();
   const installed = new Map<Workspace, Promise<string>>();
   await inWorkspaces(tasks, async (task, workspace) => {
-    console.error(`Measuring ${task.id}`);
+    onProgress(`Measuring ${task.id}`);
     const ripple = await installed.getOrInsertComputed(workspace, installRipple);
     if (task.sites.length > 0) measured.push(await measure(task, workspace, ripple));
     workspace.edit([]);
     if (task.boundary) boundaries.set(task.id, await decisionsOn(task, workspace, ripple));
   });
-  console.log(offlineReport(measured.sort((a, b) => a.task.id < b.task.id ? -1 : 1), boundaries));
-  return 0;
+  return offlineReport(measured.sort((a, b) => a.task.id < b.task.id ? -1 : 1), boundaries);
 }
 
 async function measure(task: Task, workspace: Workspace, ripple: string): Promise<Measured> {

@@ -30,7 +30,7 @@ export function offlineReport(
   return [
     measured.length > 0 && `Triples are grep / impact at depth 1 / impact.\n\n${byTask(measured)}`,
     ...groups.flatMap(([group, own]) => [`## ${group}`, searchTotals(own), omissionTotals(own)]),
-    gate.length > 0 && table([["the gate's decision", "tempting fix", "reference"], ...gate]),
+    gate.length > 0 && table([["the gate", "tempting fix", "reference"], ...gate]),
     measured.flatMap(losses).join("\n"),
   ].filter(Boolean).join("\n\n");
 }
@@ -82,7 +82,11 @@ function omissionTotals(measured: readonly Measured[]): string {
     ["the hook names it as broken", among(measured, ({ hook }) => hook === "named")],
     ["the hook lists it as doubtful", among(measured, ({ hook }) => hook === "doubtful")],
     ["the hook does either", among(measured, ({ hook }) => hook !== "unflagged")],
-    ["the release's own tests fail", among(tested, ({ caughtBy }) => caughtBy === "visible")],
+    ["the visible tests fail", among(measured, ({ caughtBy }) => caughtBy === "visible")],
+    [
+      "the same, where the release has tests",
+      among(tested, ({ caughtBy }) => caughtBy === "visible"),
+    ],
     ["the task's grading fails", among(measured, ({ caughtBy }) => caughtBy !== "none")],
     ["whole solutions: places called broken", sum(measured.map(({ noise }) => noise.broken))],
     ["whole solutions: places called doubtful", sum(measured.map(({ noise }) => noise.doubtful))],
