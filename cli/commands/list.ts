@@ -28,7 +28,6 @@ export const COMMAND_FILES: readonly CommandFile[] = [
   { section: "Tests", words: ["check"], load: () => import("./check.ts") },
   { section: "Edits", words: ["report"], load: () => import("./report.ts") },
   { section: "Edits", words: ["edits", "config", "status"], load: () => import("./edits.ts") },
-  { section: "Edits", words: ["hook"], warms: "hook_begin", load: () => import("./hook.ts") },
   {
     section: "Gate",
     words: ["init", "plan", "gate", "approve", "doctor"],
@@ -38,6 +37,7 @@ export const COMMAND_FILES: readonly CommandFile[] = [
   { section: "Set-up", words: ["setup", "completions"], load: () => import("./setup.ts") },
   { section: "Set-up", words: ["serve"], load: () => import("./serve.ts") },
   { section: "Set-up", words: ["cache"], load: () => import("./cache.ts") },
+  { section: "Set-up", words: ["hook"], warms: "hook_begin", load: () => import("./hook.ts") },
   { section: "Set-up", words: ["hook"], load: () => import("./git_hooks.ts") },
   {
     section: "More of the gate",

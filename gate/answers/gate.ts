@@ -7,7 +7,6 @@ import type { GateContext } from "../context.ts";
 import type { Verdict } from "../decision/decide.ts";
 import type { Finding, FindingKind } from "../decision/findings.ts";
 import { type ChangeRequest, judge } from "../decision/judge.ts";
-import { some } from "../decision/wording.ts";
 import { Git } from "../git/git.ts";
 import { isInherited } from "../intent/close.ts";
 import type { Intent } from "../intent/intent.ts";
@@ -108,7 +107,7 @@ export async function repair(request: GateRequest, context: GateContext): Promis
 
 async function loggedVerdict(context: GateContext, intent: Intent, request: ChangeRequest) {
   const verdict = await judge(context, intent, request);
-  const reasons = some(verdict.findings.map(({ why }) => why));
+  const reasons = verdict.findings.slice(0, 3).map(({ why }) => why).join(" ");
   const detail = `${verdict.decision} (${verdict.facts.observation.scope}) ${reasons}`.trim();
   new Vault(context).log({ event: "decided", intentId: intent.id, detail });
   return verdict;

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { type FileChange, languageOf } from "@ripple/analysis/internal";
 import { openParts, outermost, unitId, unitOf } from "../decision/boundary.ts";
 import { finds, type Verdict } from "../decision/decide.ts";
 import { command, quoted, some } from "../decision/wording.ts";
@@ -176,12 +177,12 @@ function whyOpen({ facts, weight: { proof }, waived }: Verdict): string[] {
 /** What closes no gate, and a reader should still know. */
 function remarks({ facts: { observation }, weight: { proof } }: Verdict): string[] {
   const { change, preexisting, unstaged, doubtful } = observation;
-  const reformatted = change.files.filter(({ formatOnly }) => formatOnly).map(({ path }) => path);
+  const reformatted = change.files.filter(isReformatted).map(({ path }) => path);
   const sites = doubtful.filter(({ kind }) => kind !== "syntax").map((b) => `${b.file}:${b.line}`);
   const remark = (items: readonly string[] = [], text: string) =>
     items.length > 0 ? [`${text}: ${some(items, 2)}.`] : [];
   return [
-    ...remark(reformatted, "Reformatted, or changed only in comments"),
+    ...remark(reformatted, "Reformatted or commented, which changes no symbol"),
     ...remark(sites, "May be broken, though the graph cannot tell"),
     ...remark(proof?.unreached, "No test reaches"),
     ...remark(unstaged, "Not staged, and so not judged"),
@@ -190,4 +191,17 @@ function remarks({ facts: { observation }, weight: { proof } }: Verdict): string
       `Uncommitted before the plan, and not approved by it (${preexisting.length})`,
     ),
   ];
+}
+
+/** Whether any line differs that belongs to no changed unit. */
+function isReformatted({ path, formatOnly, before, after, units }: FileChange): boolean {
+  if (formatOnly || !languageOf(path) || !before?.bytes || !after?.bytes) return formatOnly;
+  const linesOf = (bytes: Uint8Array) => new TextDecoder().decode(bytes).split("\n");
+  const known = new Set(linesOf(before.bytes));
+  const isChanged = (line: number) =>
+    units.some(({ after: unit }) => unit && unit.line <= line && line <= unit.endLine);
+  // A decorator stands above its unit's first line, and imports share lines.
+  return linesOf(after.bytes).some((text, at) =>
+    !known.has(text) && !isChanged(at + 1) && !/^\s*(@|$)|\b(import|require)\b/.test(text)
+  );
 }

@@ -7,7 +7,7 @@
 import { RippleError } from "@ripple/analysis/error";
 import type { GateContext } from "../context.ts";
 import type { Intent } from "../intent/intent.ts";
-import { parseJson, readBytes, writeJson } from "../state/files.ts";
+import { parseJson, readBytes, writeBytes, writeJson } from "../state/files.ts";
 import { digest, Vault } from "../state/vault.ts";
 
 export type ApprovalGate = "before-risky-edit" | "before-merge";
@@ -73,7 +73,7 @@ export function acceptedWaivers(place: Place, intent: Intent): string[] {
   return approvalState(place, intent, "review").record?.accepted?.map(({ waiver }) => waiver) ?? [];
 }
 
-/** Writes the record. Only code that has just heard a human say yes may call this. */
+/** Writes the record, and keeps a stale one beside it. Only code that has just heard a human say yes may call this. */
 export function recordApproval(
   place: Place,
   intent: Intent,
@@ -84,7 +84,13 @@ export function recordApproval(
   const vault = new Vault(place);
   const { targetFile, task, controlMode, humanGate, boundaryRisk } = intent;
   return vault.locked(() => {
-    const earlier = approvalState(place, intent, gate).record?.accepted ?? [];
+    const { status, record: given } = approvalState(place, intent, gate);
+    const earlier = given?.accepted ?? [];
+    const path = approvalPath(intent, gate);
+    if (status === "stale") {
+      const aside = path.replace(/json$/, `${Date.now()}.stale.json`);
+      writeBytes(place.root, aside, readBytes(place.root, path)!);
+    }
     const record = vault.signed(
       {
         protocol: "ripple-approval",
@@ -100,7 +106,7 @@ export function recordApproval(
         accepted: accepted && [...earlier, ...accepted],
       } as const,
     );
-    writeJson(place.root, approvalPath(intent, gate), record);
+    writeJson(place.root, path, record);
     const detail = `${gate} by ${consent.approvedBy} (${consent.via}): ${consent.reason}`;
     vault.log({ event: "approved", intentId: intent.id, detail });
     return record;

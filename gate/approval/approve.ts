@@ -9,10 +9,12 @@ import { Lists } from "../answers/lists.ts";
 import type { ApprovalAnswer } from "../answers/model.ts";
 import type { GateContext } from "../context.ts";
 import { judge } from "../decision/judge.ts";
-import { Git } from "../git/git.ts";
+import { Checkout, Git } from "../git/checkout.ts";
 import { type Intent, intentSummary } from "../intent/intent.ts";
 import { IntentStore, type Slot } from "../intent/store.ts";
 import { committedPolicy, workingPolicy } from "../policy/policy.ts";
+import { cleanBaseline, saveBaseline } from "../state/baseline.ts";
+import { ignoredEnvFiles } from "../state/env_files.ts";
 import {
   type Approval,
   type ApprovalGate,
@@ -132,7 +134,11 @@ async function adopt(context: GateContext, path: string, intent: Intent): Promis
       recordedAt,
       source: "reported" as const,
     }));
-  return new IntentStore(context).update(path, () => (
+  const store = new IntentStore(context);
+  const ignored = await ignoredEnvFiles(new Checkout(git));
+  const files = new Map(ignored.map(({ path, after }) => [path, after]));
+  saveBaseline(store.vault, intent.id, { ...cleanBaseline(baseCommit), files });
+  return store.update(path, () => (
     { ...intent, baseCommit: baseCommit ?? null, policy, verificationEvidence }
   ));
 }

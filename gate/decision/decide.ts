@@ -130,7 +130,7 @@ function policyFindings({ intent, policy }: Facts): Finding[] {
     kind: "policy",
     file: POLICY_PATH,
     why: `The policy for ${some(paths)} is no longer the one that the plan was made under.`,
-    fix: "Save the same plan again, or ask a human to accept it as it is.",
+    fix: "Ask a human to accept that the plan goes on under the new policy.",
     waiver: digest(policy ?? null),
   }];
 }

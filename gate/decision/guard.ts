@@ -6,7 +6,9 @@
 import { compareFiles, versionOf } from "@ripple/analysis/internal";
 import { approvalState } from "../approval/approval.ts";
 import type { GateContext } from "../context.ts";
+import type { Intent } from "../intent/intent.ts";
 import { IntentStore } from "../intent/store.ts";
+import { isEnvFile } from "../state/env_files.ts";
 import { isRecord } from "../state/files.ts";
 import { crossingOf, openParts } from "./boundary.ts";
 import { crossingFindings, isRuleFile } from "./findings.ts";
@@ -39,7 +41,8 @@ export async function refusalOf(
   edit: ProposedEdit,
   context: GateContext,
 ): Promise<string | undefined> {
-  const intent = new IntentStore(context).bound()[0]?.binding;
+  const store = new IntentStore(context);
+  const intent = store.bound()[0]?.binding;
   if (!intent) return undefined;
   const { path } = edit;
   if (isRecord(path) || isRuleFile(path)) {
@@ -47,35 +50,18 @@ export async function refusalOf(
   }
   const { Checkout, Git } = await import("../git/checkout.ts");
   const git = await Git.open(context.launcher, context.root);
-  if ((await git.attempt(["check-ignore", "-q", "--", path])).code === 0) return undefined;
-  const crosses = async (before: Uint8Array | undefined) => {
-    const pair = {
-      path,
-      before: before && versionOf(before),
-      after: edit.after && versionOf(edit.after),
-    };
-    if (pair.before?.id === pair.after?.id) return undefined;
-    const [file] = (await compareFiles([pair])).files;
-    // Half-way through several edits, a file may not parse, or use its new import yet.
-    if (file.doubt === "parse_error" && intent.editableFiles.includes(path)) return undefined;
-    const crossing = crossingOf([intent], file, mayHoldTests(file));
-    if (!crossing || crossing.isWholeFile) return crossing;
-    const units = crossing.units.filter(({ status, users }) => !users || status === "changed");
-    return units.length > 0 ? { ...crossing, units } : undefined;
-  };
-  const crossing = await crosses(edit.before);
-  if (crossing) {
-    // Undoing drift is itself an edit outside the boundary.
-    const original = await new Checkout(git).version(
-      { commit: intent.baseCommit ?? undefined },
-      path,
-    );
-    const remaining = await crosses(original?.bytes);
-    const drift = new Set(
-      (remaining ? crossingFindings(remaining) : []).map((f) => f.symbol ?? path),
-    );
-    const names = crossingFindings(crossing).map(({ symbol }) => symbol ?? path)
-      .filter((name) => drift.has(name));
+  const isIgnored = (await git.attempt(["check-ignore", "-q", "--", path])).code === 0;
+  if (isIgnored && !isEnvFile(path)) return undefined;
+  const crossed = await crossedBy(edit, intent);
+  if (crossed.length > 0) {
+    // Undoing drift is itself an edit outside the boundary, so only what would be left counts.
+    const checkout = new Checkout(git);
+    const start = await (await import("../intent/start.ts")).startOf(checkout, store.vault, intent);
+    const original = start.files.has(path)
+      ? start.files.get(path)
+      : await checkout.version(start, path);
+    const left = await crossedBy({ ...edit, before: original?.bytes }, intent);
+    const names = crossed.filter((name) => left.includes(name));
     if (names.length === 0) return undefined;
     return `${some(names)} lies outside the saved plan, which allows ` +
       `${some(openParts(intent)) || "no edit"}. Stay inside it, or ask a human to widen it.`;
@@ -99,4 +85,17 @@ export async function currentDecision(context: GateContext): Promise<CurrentDeci
   const evidence = (verdict?.weight.fresh ?? [])
     .map(({ command, status, source }) => ({ command, status, source }));
   return { decision, canContinue, task: slot.binding.task, why, fixNow, evidence };
+}
+
+/** The symbols, or the file, that an edit changes outside the boundary. */
+async function crossedBy({ path, before, after }: ProposedEdit, intent: Intent): Promise<string[]> {
+  const pair = { path, before: before && versionOf(before), after: after && versionOf(after) };
+  if (pair.before?.id === pair.after?.id) return [];
+  const [file] = (await compareFiles([pair])).files;
+  // Half-way through several edits, a file may not parse, or use its new import yet.
+  if (file.doubt === "parse_error" && intent.editableFiles.includes(path)) return [];
+  const crossing = crossingOf([intent], file, mayHoldTests(file));
+  if (!crossing) return [];
+  const units = crossing.units.filter(({ status, users }) => !users || status === "changed");
+  return crossingFindings({ ...crossing, units }).map(({ symbol }) => symbol ?? path);
 }

@@ -21,6 +21,7 @@ import type { GateContext } from "../context.ts";
 import type { Checkout, State } from "../git/checkout.ts";
 import type { Start } from "../intent/start.ts";
 import { against, type Baseline, differences, keyOf, workSince } from "../state/baseline.ts";
+import { ignoredEnvFiles } from "../state/env_files.ts";
 import { digest } from "../state/vault.ts";
 
 /** `staged` is what a commit would hold. `changed` is commits, index, work tree and new files. */
@@ -68,6 +69,7 @@ export async function observe(
 ): Promise<Observation> {
   const from = { ...start, commit: earlier ?? start.commit };
   const [work, tested] = await Promise.all([workSince(checkout, from), workSince(checkout, start)]);
+  const ignored = new Set((await ignoredEnvFiles(checkout)).map(({ path }) => path));
   const staged = scope === "staged" ? await stagedSince(checkout, from) : undefined;
   const state = staged ? "index" : "worktree";
   const unstaged = staged
@@ -81,7 +83,7 @@ export async function observe(
     scope,
     base: from.commit,
     buried: staged ? [] : await buriedEdits(checkout, from),
-    preexisting: work.untouched.filter((path) => !start.pulled.has(path)),
+    preexisting: work.untouched.filter((path) => !start.pulled.has(path) && !ignored.has(path)),
     dirtyAtStart: new Set(start.files.keys()),
     unstaged,
     fingerprints: [

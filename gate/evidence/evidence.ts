@@ -25,7 +25,9 @@ export interface Evidence {
   readonly stdoutTail?: string;
   /** The words of `command` that are files or folders. */
   readonly namedPaths?: readonly string[];
-  /** True where the program could not be found, so that nothing was tried. */
+  /** The test runners whose own reports ripple read. Absent for any other command. */
+  readonly runners?: readonly string[];
+  /** True where the program, script or file could not be found, so that nothing was tried. */
   readonly neverStarted?: boolean;
   readonly failedTests?: readonly string[];
   /** The tests that had failed before, and passed in this run or are no longer there. */

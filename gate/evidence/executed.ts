@@ -65,6 +65,7 @@ export async function evidenceOf(
     source: "executed",
     note: answer.summary,
     exitCode: answer.exit_code,
+    runners: [...new Set(runs.map(({ job }) => job.project.runner))],
     failedTests: failedTests.length > 0 ? failedTests : undefined,
     neverStarted: runs.some(({ startError }) => startError) || undefined,
     clearedTests: failingTests(intent.verificationEvidence)

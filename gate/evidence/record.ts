@@ -36,8 +36,7 @@ export async function recordReport(report: Report, context: GateContext): Promis
   const { status = "unknown", note } = report;
   const command = commandOf(report.command);
   const { path, binding } = new IntentStore(context).active(report.intentPath);
-  const namedPaths = command.split(/\s+/).map((word) => word.split("::")[0])
-    .filter((word) => word !== "" && exists(join(context.root, word)));
+  const namedPaths = pathsIn(command, context.root);
   const content = await contentOf(context, binding);
   const entry = { command, status, source: "reported", note, namedPaths } as const;
   return addEvidence(context, path, binding, content, entry);
@@ -87,6 +86,12 @@ export function addEvidence(
 export function commandOf(text: string): string {
   if (text.trim() !== "") return text.trim();
   throw new RippleError("usage", `Cannot record "": expected the command that was run`);
+}
+
+/** The words of a command that are files or folders. */
+export function pathsIn(command: string, root: string): string[] {
+  return command.split(/\s+/).map((word) => word.split("::")[0])
+    .filter((word) => word !== "" && exists(join(root, word)));
 }
 
 const MAX_FILES_KEPT = 50;

@@ -16,7 +16,7 @@ import { IntentStore } from "../intent/store.ts";
 import { readBytes } from "../state/files.ts";
 import type { Evidence } from "./evidence.ts";
 import { evidenceOf, testedContent } from "./executed.ts";
-import { addEvidence, commandOf, type Content, contentOf } from "./record.ts";
+import { addEvidence, commandOf, type Content, contentOf, pathsIn } from "./record.ts";
 
 export async function recordRun(
   request: { run: string; note?: string; intentPath?: string },
@@ -42,6 +42,7 @@ export async function recordRun(
     command,
     note: request.note ?? entry.note,
     durationMs,
+    namedPaths: pathsIn(command, root),
     // An intent may be committed, and output may hold secrets: keep only what explains a failure.
     stdoutTail: entry.status === "failed" ? output : undefined,
   });
@@ -50,7 +51,11 @@ export async function recordRun(
 
 const MAX_OUTPUT_LINES = 30;
 const MAX_TAIL = 4000;
-const NOT_FOUND = 127;
+/** A shell's status for a program that is not there, or may not be run. */
+const NOT_RUN = [126, 127];
+/** How Python, package managers and test runners say that they were asked for what is not there. */
+const NOT_FOUND =
+  /python[\d.]*: (No module named|can't open file)|Missing script|Unknown command|Command ".*" not found|file or directory not found|^Could not find '|No test(s| files) found/im;
 /** What may stand before a runner's name, and still hands it the options at the end of the line. */
 const WRAPPER =
   /^((uv|poetry|pdm|pipenv|hatch) run |npx |(pnpm|yarn) (exec )?)?(python[\d.]* -m )?/;
@@ -81,19 +86,25 @@ async function asRunner(context: GateContext, line: string, timeoutMs: number) {
 
 async function inShell({ root, launcher, folders }: GateContext, line: string, timeoutMs: number) {
   const outputFile = join(folders.temp!, "verify.txt");
-  const command = Deno.build.os === "windows" ? ["cmd", "/c", line] : ["sh", "-c", line];
+  // Windows would quote the line again on its way to `cmd /c`.
+  const script = Deno.build.os === "windows" && join(folders.temp!, "verify.cmd");
+  if (script) Deno.writeTextFileSync(script, `@${line}\r\n`);
+  const command = script ? [script] : ["sh", "-c", line];
   const { exitCode, timedOut, startError } = await launcher.run(
     { command, cwd: root, env: { NO_COLOR: "1" }, outputFile, timeoutMs },
   );
+  const output = lastLines(outputFile);
+  const isNotFound = exitCode !== 0 && output.length <= MAX_OUTPUT_LINES &&
+    NOT_FOUND.test(output.join("\n"));
   const entry: Omit<Evidence, "recordedAt"> = {
     command: line,
     status: exitCode === 0 ? "passed" : "failed",
     source: "executed",
     note: timedOut ? "timed out" : startError,
     exitCode,
-    neverStarted: exitCode === NOT_FOUND || undefined,
+    neverStarted: NOT_RUN.includes(exitCode!) || isNotFound || undefined,
   };
-  return { entry, output: lastLines(outputFile) };
+  return { entry, output };
 }
 
 /** A bare `npm test` whose script starts a test runner is the project's own word for its suite. */

@@ -44,8 +44,10 @@ export function weigh(
     if (isOutranked && !earlier.neverStarted) return false;
     if (isSameCommand(later.command, earlier.command)) return true;
     if (later.status !== "passed" || isNamed(earlier)) return false;
-    if (earlier.neverStarted || (earlier.status === "failed" && proves(later))) return true;
-    return earlier.source === "reported" && isMistyped(earlier, later);
+    if (earlier.neverStarted) return true;
+    // Passing tests do not answer a failed type check, or any other check of another kind.
+    if (proves(later) && wasMeantToTest(earlier)) return true;
+    return (earlier.source === "reported" || proves(later)) && isMistyped(earlier, later);
   };
   const standing = fresh.filter((entry, at) =>
     !fresh.slice(at + 1).some((later) => replaces(later, entry))
@@ -76,6 +78,11 @@ const MAX_SLIP = 4;
 
 function isSameCommand(a: string, b: string): boolean {
   return a.trim().split(/\s+/).join(" ") === b.trim().split(/\s+/).join(" ");
+}
+
+/** Where a runner did name failed tests, they stand apart from their entry. */
+function wasMeantToTest({ source, runners, command }: Evidence): boolean {
+  return source === "executed" ? runners !== undefined : /test|spec|jest|mocha/.test(command);
 }
 
 /** `test_a.py` is no misspelling of `test_b.py` where both exist. */

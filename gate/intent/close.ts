@@ -68,27 +68,31 @@ export async function isInherited(
   return committed !== undefined && text(committed) === text(readBytes(git.root, path)!);
 }
 
-/** Archives each intent whose change is all committed, with the gate open. Gives what to tell. */
+/** What the post-commit hook does. Gives what to tell. */
 export async function afterCommit(_: object, context: GateContext): Promise<{ notes: string[] }> {
   const store = new IntentStore(context);
   const checkout = new Checkout(await Git.open(context.launcher, context.root));
   const slots = store.bound().filter(({ state }) => state === "active");
   const notes: string[] = [];
-  for (const { path, binding } of slots) {
-    const { decision, facts, findings } = await judge(context, binding);
-    const changed = facts.observation.change.files.map((file) => file.path);
-    const uncommitted = await differences(checkout, { commit: facts.head }, "worktree");
-    if (decision !== "continue") notes.push(`The plan stays active. ${findings[0].why}`);
-    else if (changed.length === 0 || uncommitted.some((pair) => changed.includes(pair.path))) {
-      notes.push("The plan stays active until its change is committed.");
-    } else {
-      const reason = `committed as ${facts.head}`;
-      notes.push(
-        `The plan is archived in ${store.close(path, { closedBy: "commit", reason, decision })}.`,
-      );
-    }
-  }
+  for (const slot of slots) notes.push(await archiveIfDone(slot, checkout, context));
   // Commits made outside any plan, and on branches without ripple, leave the work tree clean.
   if (slots.length > 0) await recordHistory(context, checkout);
   return { notes };
+}
+
+/** Ends an intent whose change is all committed, if its gate is open. Says which it was. */
+export async function archiveIfDone(
+  { path, binding }: Slot,
+  checkout: Checkout,
+  context: GateContext,
+): Promise<string> {
+  const { decision, facts, findings } = await judge(context, binding!);
+  if (decision !== "continue") return `The plan stays active. ${findings[0].why}`;
+  const changed = new Set(facts.observation.change.files.map((file) => file.path));
+  const uncommitted = await differences(checkout, { commit: facts.head }, "worktree");
+  if (changed.size === 0 || uncommitted.some((pair) => changed.has(pair.path))) {
+    return "The plan stays active until its change is committed.";
+  }
+  const ending = { closedBy: "commit", reason: `committed as ${facts.head}`, decision };
+  return `The plan is done, and archived in ${new IntentStore(context).close(path, ending)}.`;
 }

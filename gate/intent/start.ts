@@ -69,7 +69,9 @@ async function upstreamTips(git: Git, base: string, head: string): Promise<strin
   // Without a reflog, a pushed commit cannot be told from a pulled one.
   if (reflog.length === 0) return [];
   const made = reflog.filter((line) => MADE_HERE.test(line)).map((line) => line.split(" ")[0]);
-  const own = new Set([...unshared, ...made]);
+  const since = new Set(history.map((line) => line.split(" ")[0]));
+  // What was made here before the plan is part of its base, and upstream may build on it.
+  const own = new Set([...unshared, ...made]).intersection(since);
   const tips = new Set<string>();
   for (const [commit, ...parents] of history.map((line) => line.split(" "))) {
     if (parents.some((parent) => own.has(parent))) own.add(commit);

@@ -53,11 +53,19 @@ export class IntentStore {
   load(reference?: string): Slot {
     const path = this.pathOf(reference);
     // A writer changes the file first, so a reader that looks there last is never behind.
-    const kept = this.#kept()[path];
+    const all = this.#kept();
+    const kept = all[path];
     const binding = kept?.protocol === "ripple-change-intent" ? kept : undefined;
     try {
       const bytes = readBytes(this.#root, path);
-      if (bytes) return this.#judge(path, parseJson(path, bytes), kept);
+      if (bytes) {
+        const value = parseJson(path, bytes);
+        const slot = this.#judge(path, value, kept);
+        // A true copy stands for the intent that it was made of.
+        const original = !kept && path !== LATEST && this.vault.isAuthentic(value as object) &&
+          Object.keys(all).find((other) => intentOf(all[other]!).id === intentOf(slot.record!).id);
+        return original ? this.load(original) : slot;
+      }
       const error = binding && `${path} was deleted while its intent was active`;
       return { path, state: "missing", binding, error };
     } catch (error) {
@@ -131,9 +139,12 @@ export class IntentStore {
     }
     if (!isAuthentic) {
       if (!record.signature) return invalid("is not signed, as release 1.0.9 did not sign");
-      return invalid("was edited by hand, or signed on another machine");
+      return invalid(
+        "was edited by hand, or signed on another machine or under another XDG_STATE_HOME",
+      );
     }
-    if (!kept) return { path, state: "active", binding: record, record };
+    // A committed intent reaches every clone and linked worktree, and binds none of them.
+    if (!kept) return invalid("was saved in another work tree");
     // Git may put back a committed copy, which lacks what has happened since.
     if (isKept) return { path, state: binding ? "active" : "closed", binding, record: kept };
     return binding ? invalid("was replaced by another intent") : { path, state: "closed", record };
@@ -163,12 +174,15 @@ export function problemOf({ state, error, path }: Slot): string {
 
 /** What to do about that. */
 export function remedyFor({ state, binding, record }: Slot): string {
-  if (binding) return "Save the same plan again to restore it, or ask a human to close it.";
+  if (binding && (record || state === "missing")) {
+    return "Save the same plan again to restore it, or ask a human to close it.";
+  }
   if (state !== "invalid") {
     return "Save a plan before editing: ripple_plan_context with saveIntent, or `ripple plan --save`.";
   }
   return record
-    ? "Ask a human to adopt it with `ripple approve`, or to end it with `ripple intent close`."
+    ? "If it came with the checkout, just save a new plan. If not, ask a human to adopt it with " +
+      "`ripple approve`, or to end it with `ripple intent close`."
     : "Ask a human to repair it, or to set it aside with `ripple intent close`.";
 }
 

@@ -9,7 +9,8 @@ import { Lists } from "../answers/lists.ts";
 import { approvalState } from "../approval/approval.ts";
 import type { GateContext } from "../context.ts";
 import { some } from "../decision/wording.ts";
-import { Git } from "../git/git.ts";
+import { Checkout, Git } from "../git/checkout.ts";
+import { archiveIfDone } from "../intent/close.ts";
 import type { Intent } from "../intent/intent.ts";
 import { policyCommit } from "../intent/start.ts";
 import { IntentStore } from "../intent/store.ts";
@@ -21,8 +22,15 @@ import { kindOf } from "./targets.ts";
 export async function plan(request: PlanRequest, context: GateContext): Promise<PlanAnswer> {
   const { root, launcher } = context;
   const store = new IntentStore(context);
-  const slot = store.load(request.intentPath);
   const git = await (request.saveIntent ? Git.open(launcher, root) : Git.find(launcher, root));
+  // Without the post-commit hook, nothing else would end a plan whose work is done.
+  for (const earlier of request.saveIntent ? store.bound() : []) {
+    const hasCommits = (earlier.binding.baseCommit ?? undefined) !== await git!.head();
+    if (hasCommits && earlier.state === "active") {
+      await archiveIfDone(earlier, new Checkout(git!), context);
+    }
+  }
+  const slot = store.load(request.intentPath);
   const commit = await policyCommit(git, store.vault, slot.binding);
   const { policy, isEdited } = await bindingPolicy(root, git, commit, slot.binding);
   const draft = await draftPlan(
@@ -38,8 +46,8 @@ export async function plan(request: PlanRequest, context: GateContext): Promise<
     ...saved?.notes ?? [],
     unwritten.length > 0 && `Planned as new, since nothing is there yet: ${some(unwritten)}.`,
     isEdited && EDITED_POLICY,
-    saved?.preexisting &&
-    `${saved.preexisting} uncommitted files were there before, and are no drift.`,
+    saved?.preexisting.length &&
+    `Uncommitted before the plan, and no drift while left alone: ${some(saved.preexisting)}.`,
     draft.verificationTargets.length === 0 && "No test reaches the target.",
     (request.symbol || request.allowedSymbols?.length) && draft.controlMode !== "function" &&
     `Symbols bound a plan only in function mode; this one is in ${draft.controlMode} mode.`,

@@ -1,6 +1,6 @@
 /**
  * Saves a plan as the intent. Planning again never starts afresh: the intent keeps its base commit
- * and its evidence, and a wider boundary needs a human.
+ * and its evidence, and a wider boundary needs a human. Over MCP, nothing else replaces one.
  * @module
  */
 
@@ -19,10 +19,11 @@ import { IntentStore, LATEST, problemOf, remedyFor, type Slot, writable } from "
 import { highest, HUMAN_GATES } from "../policy/policy.ts";
 import { readinessSnapshot } from "../readiness/doctor.ts";
 import { saveBaseline, takeBaseline } from "../state/baseline.ts";
+import { isEnvFile } from "../state/env_files.ts";
 import { digest } from "../state/vault.ts";
 import type { Draft } from "./draft.ts";
 
-/** The saved intent, and how many files were modified or untracked before it. */
+/** The saved intent, and the files that were modified or untracked before it. */
 export async function savePlan(draft: Draft, slot: Slot, git: Git, context: GateContext) {
   const store = new IntentStore(context);
   const path = writable(slot.path);
@@ -37,6 +38,10 @@ export async function savePlan(draft: Draft, slot: Slot, git: Git, context: Gate
     ...previous && inheritedFrom(previous, draft),
   };
   const wider = previous ? widening(previous, draft) : [];
+  if (slot.state === "active" && wider.length === 0 && context.caller === "mcp") {
+    const cause = `an intent is active, and already allows this; go on under "${previous!.id}"`;
+    throw new RippleError("intent_active", `Cannot save "${path}": ${cause}`);
+  }
   const via = wider.length === 0 ? undefined : await insist(context, {
     action: `widen the active plan to "${some(wider)}"`,
     question: `Widen the active plan to ${some(wider, 20)}?\n${describePlan(planned)}`,
@@ -69,7 +74,11 @@ export async function savePlan(draft: Draft, slot: Slot, git: Git, context: Gate
     if (!(error instanceof RippleError)) throw error;
     return [error.message];
   });
-  return { intent, preexisting: baseline?.files.size ?? 0, notes };
+  return {
+    intent,
+    preexisting: [...baseline?.files.keys() ?? []].filter((path) => !isEnvFile(path)),
+    notes,
+  };
 }
 
 /** A second intent would take the first one's drift for what was there before. */
@@ -85,7 +94,7 @@ async function refuseWhileOthersHold(
   if (slot.state === "invalid" && !isReplaceable) {
     throw refuse(
       "invalid_record",
-      `${problemOf(slot)}. ${remedyFor({ ...slot, binding: undefined })}`,
+      `${problemOf(slot)}. ${remedyFor(slot)}`,
     );
   }
   for (const { path, binding } of store.bound().filter(({ path }) => path !== slot.path)) {

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { memo } from "@ripple/analysis/internal";
 import {
   type ControlMode,
   highest,
@@ -94,12 +95,18 @@ const HIGH_WORD =
  * Not a glob library's dialect: only `*` and `**` are special, so `app/[id]/**` means that folder.
  * A pattern without either names a file or a folder.
  */
-function matches(pattern: string, path: string): boolean {
+export function matches(pattern: string, path: string): boolean {
+  return memo(COMPILED, pattern, () => compile(pattern)).test(path.normalize());
+}
+
+const COMPILED = new Map<string, RegExp>();
+
+function compile(pattern: string): RegExp {
   const plain = pattern.normalize().replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "");
   const source = plain.split(/(\*\*\/|\*\*|\*)/)
     .map((part, at) => at % 2 === 1 ? WILDCARDS[part] : RegExp.escape(part)).join("");
   const below = plain.includes("*") && !pattern.endsWith("/") ? "" : "(/.*)?";
-  return new RegExp(`^${source}${below}$`, "is").test(path.normalize());
+  return new RegExp(`^${source}${below}$`, "is");
 }
 
 const WILDCARDS: Readonly<Record<string, string>> = { "**/": "(.*/)?", "**": ".*", "*": "[^/]*" };

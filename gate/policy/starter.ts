@@ -7,8 +7,8 @@ import { workTree } from "@ripple/analysis/internal";
 import type { PolicySync, Survey } from "../answers/model.ts";
 import type { GateContext } from "../context.ts";
 import { Git } from "../git/git.ts";
-import { hookFolders } from "../readiness/readiness.ts";
-import { explainPolicy } from "./explain.ts";
+import { hookFolders, WORKFLOW_PATH } from "../readiness/readiness.ts";
+import { matches } from "./explain.ts";
 import { type Policy, type RiskRule, workingPolicy } from "./policy.ts";
 
 /** What `init` and its parts need to know of a repository. It parses no source. */
@@ -29,13 +29,14 @@ export async function survey(
 /** The suggested rules that would ask more of some file than the work tree's policy does. */
 export function policySync(_: object, { root }: GateContext): PolicySync {
   const { paths } = workTree(root).list();
-  const policy = workingPolicy(root);
-  const missingRules = suggestedRules(paths).filter((rule) =>
-    paths.some((path) =>
-      explainPolicy({ riskRules: [rule] }, path).humanRequired &&
-      explainPolicy(policy, path).matchedRules.length === 0
-    )
-  );
+  const patterns = workingPolicy(root)?.riskRules?.flatMap((rule) => rule.paths) ?? [];
+  const unruled = paths.filter((path) => !patterns.some((pattern) => matches(pattern, path)));
+  const missingRules = suggestedRules(paths).flatMap((rule) => {
+    const wanted = rule.paths.filter((pattern) =>
+      rule.risk !== "low" && unruled.some((path) => matches(pattern, path))
+    );
+    return wanted.length > 0 ? [{ ...rule, paths: wanted }] : [];
+  });
   return { status: missingRules.length > 0 ? "update-available" : "up-to-date", missingRules };
 }
 
@@ -63,7 +64,7 @@ const DETECTED: readonly [RegExp, Omit<RiskRule, "paths">][] = [
 const NOT_PRODUCT = /(^|\/)(tests?|__tests__|spec|fixtures|examples?|docs?)\//;
 
 function suggestedRules(paths: readonly string[]): RiskRule[] {
-  const product = paths.filter((path) => !NOT_PRODUCT.test(path));
+  const product = paths.filter((path) => !NOT_PRODUCT.test(path) && path !== WORKFLOW_PATH);
   const known = new Set(ALWAYS.flatMap((rule) => rule.paths));
   const detected = DETECTED.flatMap(([pattern, rule]) => {
     const found = product.flatMap((path) => pattern.exec(path)?.[0].replace(/\/$/, "/**") ?? []);

@@ -32,7 +32,7 @@ export type Safeguards = Record<
 export async function safeguards(root: string, git: Git | undefined): Promise<Safeguards> {
   const ignores = ignore().add(textOf(join(root, ".gitignore")) ?? "");
   const hidesRecords = ignores.ignores(POLICY_PATH);
-  const hook = git && textOf(join((await hookFolders(git))[0], "pre-commit"));
+  const isHooked = git !== undefined && asksTheGate((await hookFolders(git))[0]);
   const present = (path: string, fix: string) =>
     check(textOf(join(root, path)) !== undefined, `${path} exists`, `${path} is missing`, fix);
   return {
@@ -47,7 +47,7 @@ export async function safeguards(root: string, git: Git | undefined): Promise<Sa
     ciWorkflowOk: present(WORKFLOW_PATH, `Put ${WORKFLOW_PATH} in place: \`ripple init-ci\`.`),
     policyExplicit: present(POLICY_PATH, `Put ${POLICY_PATH} in place: \`ripple policy init\`.`),
     hookOk: check(
-      hook?.includes(" hook pre-commit") ?? false,
+      isHooked,
       "the pre-commit hook asks the gate",
       "no pre-commit hook asks the gate",
       "Run `ripple hook install`.",
@@ -79,6 +79,14 @@ export async function hookFolders(git: Git): Promise<string[]> {
   if (configured) return [resolve(top, configured.replace(/(?<=\.husky)[/\\]_[/\\]?$/, ""))];
   const husky = join(top, ".husky");
   return [join(git.commonDir, "hooks"), ...attempt(() => Deno.statSync(husky)) ? [husky] : []];
+}
+
+/** Git passes over a hook that may not be executed; husky hands its scripts to a shell. */
+function asksTheGate(folder: string): boolean {
+  const file = join(folder, "pre-commit");
+  const mayRun = Deno.build.os === "windows" || folder.endsWith(".husky") ||
+    attempt(() => Deno.statSync(file).mode! & 0o100);
+  return Boolean(mayRun) && /^[^#\n]* hook pre-commit\b/m.test(textOf(file) ?? "");
 }
 
 function textOf(file: string): string | undefined {

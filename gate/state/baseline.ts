@@ -8,6 +8,7 @@
 import { join } from "node:path";
 import { type FilePair, languageOf, type Version } from "@ripple/analysis/internal";
 import type { Checkout, State } from "../git/checkout.ts";
+import { ignoredEnvFiles } from "./env_files.ts";
 import { isRecord, parseJson, readBytes, writeBytes, writeJson } from "./files.ts";
 import { digest, type Vault } from "./vault.ts";
 
@@ -36,7 +37,7 @@ export function cleanBaseline(commit: string | undefined): Baseline {
 export async function takeBaseline(checkout: Checkout): Promise<Baseline> {
   const base = await checkout.base();
   const [work, index] = await Promise.all([
-    differences(checkout, base, "worktree"),
+    workDifferences(checkout, base.commit),
     differences(checkout, base, "index"),
   ]);
   return {
@@ -89,7 +90,7 @@ export function removeBaseline(vault: Vault, name: string): void {
 /** What has happened to the work tree since the baseline. Undoing one of its edits counts. */
 export async function workSince(checkout: Checkout, baseline: Baseline): Promise<Since> {
   const { commit, files } = baseline;
-  const found = await differences(checkout, { commit }, "worktree");
+  const found = await workDifferences(checkout, commit);
   const { pairs, untouched } = against(baseline, found);
   const differing = new Set(found.map(({ path }) => path));
   const undone: FilePair[] = [];
@@ -136,6 +137,14 @@ interface Manifest {
   readonly commit?: string;
   readonly files: readonly [string, Omit<Version, "bytes"> | null][];
   readonly staged: readonly [string, string][];
+}
+
+async function workDifferences(checkout: Checkout, commit: string | undefined) {
+  const [seen, ignored] = await Promise.all([
+    differences(checkout, { commit }, "worktree"),
+    ignoredEnvFiles(checkout),
+  ]);
+  return [...seen, ...ignored.filter(({ path }) => !seen.some((pair) => pair.path === path))];
 }
 
 function folderOf(vault: Vault, name: string): string {
