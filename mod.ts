@@ -1,5 +1,5 @@
 /**
- * ripple as a library, in one import: the graph, the gate, and the sandbox and server.
+ * ripple as a library, in one import: the graph, the policy, the tools and the server.
  * @module
  */
 

@@ -15,6 +15,7 @@ export type {
   ImpactAnswer,
   ImpactArguments,
   ImpactSite,
+  Line,
   Located,
   PageArguments,
   Paged,
@@ -24,6 +25,7 @@ export type {
   Site,
   Subject,
   SymbolArguments,
+  TestCall,
   UnresolvedSite,
 } from "./query/answers.ts";
 export { type Reason, REASONS } from "./resolve/reasons.ts";

@@ -1,7 +1,7 @@
 /**
- * Git snapshots, test runs and the authorization gate. It starts no process itself: it asks a
- * `Launcher`, which `@ripple/mcp` provides.
+ * ripple's authorization gate. Its decisions need git and a sandbox, which the tools of
+ * `@ripple/mcp` bring; what a policy says of a file needs neither.
  * @module
  */
 
-export type { GitOptions, GitResult, Launcher, RunRequest, RunResult } from "./launcher.ts";
+export { type FilePolicy, policyFor } from "./policy_for.ts";
