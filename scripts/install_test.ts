@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { split } from "shlex";
 import { runDeno, testRepository } from "../cli/testing.ts";
 import { compileArguments } from "./compile.ts";
 import { ROOT } from "./project.ts";
@@ -34,6 +35,27 @@ Deno.test("ripple installs from a git URL", async (t) => {
     await repo.json("setup", "vscode");
     assert.equal(JSON.parse(repo.read(".vscode/mcp.json")).servers.ripple.command, "ripple");
   });
+
+  await t.step(
+    "and answers to the entries that the manual gives for adding it by hand",
+    async () => {
+      const manual = Deno.readTextFileSync(join(ROOT, "docs/hosts.md"));
+      await using repo = await testRepository({
+        ".cursor/mcp.json": /```json\n([^]*?)```/.exec(manual)![1],
+      });
+      const [command, ...args] = split(
+        /^claude mcp add ripple -- (.*)$/m.exec(manual)![1].replace("$PWD", repo.root),
+      );
+      repo.write({ ".mcp.json": JSON.stringify({ mcpServers: { ripple: { command, args } } }) });
+      repo.command = ["ripple"];
+      repo.withOwnHome().env.PATH = `${join(prefix, "bin")}:${repo.env.PATH}`;
+      const { connections } = await repo.json("doctor");
+      assert.deepEqual(connections.map(({ host, ok }) => [host, ok]), [["claude-code", true], [
+        "cursor",
+        true,
+      ]]);
+    },
+  );
 
   await t.step("and a binary would embed every file of it", async () => {
     // Deno itself stands in for the runtime that it would download, so this binary cannot start.

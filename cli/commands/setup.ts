@@ -3,7 +3,9 @@
  * @module
  */
 
+import { dirname, isAbsolute, join } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { realPath } from "@ripple/mcp/internal";
 import type { Command } from "../command.ts";
 import { COMPLETIONS } from "../setup/completions.ts";
 import type { TextEdit } from "../setup/drafts.ts";
@@ -51,7 +53,10 @@ export const commands: readonly Command[] = [{
     const env = Deno.env.toObject();
     const launch = launchCommand(env);
     const edits = planSetup({ root: cli.root, host, scope, remove, launch, env });
-    if (!dryRun) await cli.apply(edits);
+    if (!dryRun) {
+      await cli.apply(edits);
+      removeEmptiedFolders(cli.root, edits);
+    }
     const isMachineBound = scope === "project" && launch[0] !== "ripple";
     const notes = remove || edits.length === 0 ? [] : [
       ...isMachineBound ? [MACHINE_BOUND] : [],
@@ -74,6 +79,16 @@ export const commands: readonly Command[] = [{
 
 const MACHINE_BOUND = "This ripple is not on PATH, so these files name it by a path of this " +
   "machine. Before you commit them, install it and run this again.";
+
+/** Such as the `.cursor/` that held nothing but ripple's files. The user's own folders stay. */
+function removeEmptiedFolders(root: string, edits: readonly TextEdit[]): void {
+  for (const { path, after } of edits) {
+    if (after !== null || isAbsolute(path) || dirname(path) === ".") continue;
+    const folder = join(root, dirname(path));
+    const isFolder = realPath(folder) === folder;
+    if (isFolder && [...Deno.readDirSync(folder)].length === 0) Deno.removeSync(folder);
+  }
+}
 
 function described({ path, before, after }: TextEdit, withDiff: boolean) {
   const action = before === null ? "create" : after === null ? "delete" : "update";

@@ -110,5 +110,6 @@ Deno.test("the registered command really serves, and a repository's own is never
     ["claude-code", false, "Run `ripple setup claude-code`."],
     ["cursor", true, undefined],
   ]);
-  assert.throws(() => repo.read("started"), Deno.errors.NotFound);
+  await repo.cli("setup", "cursor", "--remove");
+  assert.deepEqual([...Deno.readDirSync(repo.root)].map(({ name }) => name), [".mcp.json"]);
 });
