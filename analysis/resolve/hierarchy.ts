@@ -4,9 +4,9 @@
  */
 
 import { type ExprId, NONE } from "../collect/facts.ts";
-import { childrenOf, lastName } from "./children.ts";
+import { childrenOf } from "./children.ts";
 import type { Declaration } from "./declarations.ts";
-import { Key } from "./keys.ts";
+import { baseNames, Key } from "./keys.ts";
 import { memo } from "./maps.ts";
 import { classesMadeBy, extendedParameter, isApplied, promisedBases } from "./mixins.ts";
 import type { Program } from "./program.ts";
@@ -94,7 +94,7 @@ export class Hierarchy {
       return [...files].flatMap((file) =>
         file.definitions.filter((candidate) => {
           const { bases, conforms } = candidate.fact;
-          const isNamed = (id: ExprId) => names.has(lastName(file.exprs, id) ?? "");
+          const isNamed = (id: ExprId) => baseNames(file.exprs, id).some((name) => names.has(name));
           return (bases.some(isNamed) || conforms.some(isNamed)) &&
             this.#parentsOf(candidate).includes(cls);
         })

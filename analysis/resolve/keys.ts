@@ -47,7 +47,7 @@ export function keysOf(facts: FileFacts): Set<string> {
     if (isSymbol(definition) && definition.name) keys.add(Key.symbol(definition.name));
     if (definition.flags & (Flag.getter | Flag.setter)) keys.add(Key.accessor(definition.name));
     for (const base of [...definition.bases, ...definition.conforms]) {
-      keys.add(Key.base(lastName(exprs, base) ?? ""));
+      for (const name of baseNames(exprs, base)) keys.add(Key.base(name));
     }
   }
   for (const { name, space, values } of facts.variables) {
@@ -70,6 +70,15 @@ export function keysOf(facts: FileFacts): Set<string> {
   }
   if (facts.stars.length > 0) keys.add(Key.star);
   return keys;
+}
+
+/** The names of a base class: as written, and as imported where the class then takes that name. */
+export function baseNames(exprs: readonly Expr[], id: ExprId): string[] {
+  const expr = exprs[id];
+  const sources = expr.kind === "name" ? expr.reaching ?? [] : [];
+  return [id, ...sources.filter((source) => isNamed(exprs[source]))].map((named) =>
+    lastName(exprs, named) ?? ""
+  );
 }
 
 /** The modules that a file imports. Python's `from m import x` adds `m x`, as `x` may be a module. */
@@ -147,6 +156,7 @@ function addExpressionKeys(keys: Set<string>, exprs: readonly Expr[], expr: Expr
   }
 }
 
-function isLiteral(expr: Expr): boolean {
+/** Whether it is a string or a constant, which hold no code. */
+export function isLiteral(expr: Expr): boolean {
   return expr.kind === "constant" || expr.kind === "string";
 }

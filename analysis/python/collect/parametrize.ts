@@ -51,7 +51,12 @@ function column(context: Context, at: SyntaxNode, rows: ExprId, position: number
     const expr = builder.exprs[row];
     const callee = expr.kind === "call" ? builder.exprs[expr.callee] : undefined;
     if (expr.kind === "call" && callee && "name" in callee && callee.name === "param") {
-      return expr.arguments[Math.max(position, 0)]?.value ?? builder.opaque();
+      const given = expr.arguments.slice(0, Math.max(position, 0) + 1);
+      const spread = given.find(({ kind }) => kind === "spread");
+      if (spread) {
+        return elementOf(context, spread.value, at, given[0] === spread ? position : NONE);
+      }
+      return given[Math.max(position, 0)]?.value ?? builder.opaque();
     }
     if (position === NONE) return row;
     const isWritten = expr.kind === "container" && expr.ordered &&

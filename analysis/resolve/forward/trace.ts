@@ -12,7 +12,7 @@ import { evaluate } from "../rules/evaluate.ts";
 import { containersFilledWith } from "../rules/literals.ts";
 import { argumentsFor, fixturesOf } from "../rules/parameters.ts";
 import { fieldsOf } from "../rules/record_fields.ts";
-import { literalOf } from "../rules/strings.ts";
+import { literalOf, TIDIERS } from "../rules/strings.ts";
 import {
   boundCount,
   calleesOf,
@@ -200,7 +200,11 @@ class Search {
     for (const { kind, by } of file.usesOf(id)) {
       if (kind !== "read" && kind !== "part") continue;
       const parent = file.exprs[by];
-      if (parent.kind === "index" || parent.kind === "call") this.#visit(file, by);
+      const tidied = parent.kind === "member" && TIDIERS.has(parent.name)
+        ? file.callOf(by)
+        : undefined;
+      if (tidied !== undefined) this.#spelled(file, tidied);
+      else if (parent.kind === "index" || parent.kind === "call") this.#visit(file, by);
       else if (SPELLING.has(parent.kind)) this.#spelled(file, by);
     }
   }

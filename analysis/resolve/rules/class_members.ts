@@ -18,6 +18,7 @@ import { isVague, typeOf } from "../types/annotations.ts";
 import { structuralMembers } from "../types/implementers.ts";
 import { inheritedMethod } from "../types/iterables.ts";
 import { keyedBy } from "../types/keyed.ts";
+import { specialResult } from "./operators.ts";
 import { generatedField } from "./record_fields.ts";
 import { storedOn } from "./stores.ts";
 import { variableValues } from "./variables.ts";
@@ -183,8 +184,12 @@ function missing(s: Solver, owner: Owner, name: string): Values {
       .flatMap((meta) => classMember(s, s.make.instance({ definition: meta, open: false }), name));
     if (metaclasses.length > 0) return viaMetaclass;
   }
-  const isDynamic = find(order, owner.kind, "__getattr__").variables.length > 0;
-  return [s.make.unknown(isDynamic ? "dynamic_attribute" : "unknown_member")];
+  if (find(order, owner.kind, "__getattr__").variables.length === 0) {
+    return [s.make.unknown("unknown_member")];
+  }
+  // A builder answers every name with another builder.
+  const made = specialResult(s, s.root(file), owner, "__getattr__");
+  return [s.make.unknown("dynamic_attribute"), ...made.filter(({ kind }) => kind === "instance")];
 }
 
 const OBJECT_MEMBERS = new Set(["toString", "valueOf", "hasOwnProperty", "toLocaleString"]);

@@ -17,7 +17,7 @@ import type { SourceFile } from "../source_file.ts";
 import { type Container, contents, iterate } from "./containers.ts";
 import { evaluate, queryOf } from "./evaluate.ts";
 import { rawMember } from "./members.ts";
-import { storedOn } from "./stores.ts";
+import { isUnknownObject, storedOn } from "./stores.ts";
 
 /** A container's parts, as its shape lays them out. */
 export function partsOf(value: Container): readonly Query[] {
@@ -67,9 +67,10 @@ export function entryNamed(s: Solver, value: LiteralValue, name: string): Values
 
 /** The expressions that make the containers into which a file puts `value`. */
 export function containersFilledWith(s: Solver, file: SourceFile, value: ExprId): LiteralValue[] {
-  return s.ground.service(Fills).of(file).byValue.get(value)?.flatMap(({ holder }) =>
-    evaluate(s.ground, s.root(file), holder).filter((held) => held.kind === "literal")
-  ) ?? [];
+  return s.ground.service(Fills).of(file).byValue.get(value)?.flatMap((fill) => {
+    const level = hasUnknownOwner(s, s.root(file), fill) ? s : s.ground;
+    return evaluate(level, s.root(file), fill.holder).filter((held) => held.kind === "literal");
+  }) ?? [];
 }
 
 function spreadEntry(s: Solver, frame: Frame, source: Value, name: string): Values {
@@ -126,12 +127,15 @@ function added(s: Solver, literal: LiteralValue, key?: string): Values {
   const valuesOf = (top: Solver, wanted: (fill: Fill) => boolean): Values =>
     fills.flatMap(({ at, fill, isSure }) => {
       const s = fills.length > MAX_FILLS_WITH_FLOW ? top.ground : top;
-      if (!wanted(fill) || !(isSure || holds(s, at, fill.holder, literal))) return [];
+      if (!wanted(fill)) return [];
+      const isOpen = !isSure && !frame.file.isTyped && hasUnknownOwner(s, at, fill);
+      const doubt = isOpen ? s.make.unknown().alone : [];
+      if (!isSure && !holds(isOpen ? s : s.ground, at, fill.holder, literal)) return doubt;
       const query = queryOf(at, fill.value);
-      if (fill.nesting > 0) return nested(s, query, fill.nesting, fill.isKeyed);
-      return fill.spread
-        ? s.read(query).flatMap((source) => poured(s, literal, source))
-        : s.read(query);
+      if (fill.nesting > 0) return [...doubt, nested(s, query, fill.nesting, fill.isKeyed)];
+      return doubt.concat(
+        fill.spread ? s.read(query).flatMap((source) => poured(s, literal, source)) : s.read(query),
+      );
     });
   if (fills.length === 0) return [];
   const unkeyed = frame.query(
@@ -154,8 +158,14 @@ function nested(s: Solver, value: Query, nesting: number, isKeyed: boolean): Val
     : nested(s, value.query(`within ${isKeyed}`, () => [inner]), nesting - 1, true);
 }
 
+/** `stack.filters.append(…)` on a bare parameter may fill any object's `filters`. */
+function hasUnknownOwner(s: Solver, at: Frame, { holder }: Fill): boolean {
+  const expr = at.file.exprs[holder];
+  return expr.kind === "member" && isUnknownObject(s, at, expr.object);
+}
+
 function holds(s: Solver, at: Frame, holder: ExprId, { origin, frame }: LiteralValue): boolean {
-  return evaluate(s.ground, at, holder).some((held) =>
+  return evaluate(s, at, holder).some((held) =>
     held.kind === "literal" && held.origin === origin && held.frame.file === frame.file
   );
 }

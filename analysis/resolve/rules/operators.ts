@@ -3,7 +3,7 @@
  * @module
  */
 
-import { NONE, type OperatorExpr } from "../../collect/facts.ts";
+import { type ExprId, NONE, type OperatorExpr } from "../../collect/facts.ts";
 import { type Frame, impliedCall } from "../solver/frame.ts";
 import type { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
@@ -19,7 +19,8 @@ export function operatorResult(
   { method, left, right }: OperatorExpr,
 ): Values {
   const isEntering = method === "__enter__" || method === "__aenter__";
-  if (PREDICATES.has(method)) return [s.make.plain];
+  if (method === "__contains__" || method === "__bool__") return [s.make.plain];
+  if (Object.hasOwn(MIRRORS, method)) return compared(s, frame, left, method);
   return evaluate(s, frame, left).flatMap((value): Values => {
     if (value.kind === "instance") {
       const results = methodNames(method).flatMap((name) => specialResult(s, frame, value, name));
@@ -41,6 +42,15 @@ export function operatorResult(
     const reflected = others.flatMap((other) => specialResult(s, frame, other, reflection(method)));
     return [value, ...reflected, ...others.filter(({ kind }) => kind === "unknown")];
   });
+}
+
+/** A query language makes `column == 1` an object of its own. */
+function compared(s: Solver, frame: Frame, left: ExprId, method: string): Values {
+  const results = evaluate(s.ground, frame, left).flatMap((value) =>
+    value.kind === "unknown" ? s.make.result : specialResult(s.ground, frame, value, method)
+  );
+  const objects = results.filter((value) => value.kind === "instance" || value === s.make.result);
+  return [s.make.plain, ...objects];
 }
 
 /** What a special method of the value returns; nothing where it has none. */
@@ -80,5 +90,3 @@ const MIRRORS: Record<string, string> = {
   __le__: "__ge__",
   __ge__: "__le__",
 };
-
-const PREDICATES = new Set(["__contains__", "__bool__", ...Object.keys(MIRRORS)]);

@@ -1,12 +1,13 @@
 /**
  * What code elsewhere assigns to a value's members: `app.cache = Cache()`, `fn.reset = …`.
  *
- * Whose member a store sets is settled at level 0, so it misses stores through a bare parameter.
+ * Whose member a store sets is settled at level 0. Where that is not known, as through a bare
+ * parameter, every untyped instance's member of that name is in doubt.
  * @module
  */
 
 import type { ExprId, MemberExpr } from "../../collect/facts.ts";
-import { Key } from "../keys.ts";
+import { isLiteral, Key } from "../keys.ts";
 import { memo } from "../maps.ts";
 import type { Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
@@ -21,9 +22,19 @@ export function storedOn(s: Solver, owner: Value, name: string): Values {
   if (!file || s.program.pathsWith(Key.store(name)).size === 0) return [];
   // Above level 0 the receivers are final; at level 0 they are part of the same fixed point.
   return s.ground.service(Stores).named(name, file).flatMap(({ frame, object, value }) => {
-    const isOurs = evaluate(s.ground, frame, object).some((other) => mayBeSame(s, owner, other));
-    return isOurs ? evaluate(s, frame, value) : [];
+    const isOurs = (level: Solver) =>
+      evaluate(level, frame, object).some((other) => mayBeSame(s, owner, other));
+    const isOpen = owner.kind === "instance" && !file.isTyped &&
+      isUnknownObject(s, frame, object) &&
+      !isLiteral(frame.file.exprs[value]);
+    const stored = isOurs(isOpen ? s : s.ground) ? evaluate(s, frame, value) : [];
+    return isOpen ? [...stored, s.make.unknown()] : stored;
   });
+}
+
+/** Whether the object that a store or a fill goes to may be any at all. */
+export function isUnknownObject(s: Solver, frame: Frame, id: ExprId): boolean {
+  return evaluate(s.ground, frame, id).some(({ kind }) => kind === "unknown");
 }
 
 interface Store {

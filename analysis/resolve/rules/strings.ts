@@ -18,6 +18,17 @@ export function stringsOf(file: SourceFile, id: ExprId, depth = 0): StringExpr[]
       return all(file, expr.options, depth);
     case "name":
       return all(file, file.assignmentsOf(id), depth);
+    case "call": {
+      const callee = file.exprs[expr.callee];
+      if (callee.kind !== "member" || !TIDIERS.has(callee.name)) return undefined;
+      // `.replace("-", "_")` and `.lower()` leave a lower-case name as it is.
+      const strings = stringsOf(file, callee.object, depth + 1);
+      const pattern = file.exprs[expr.arguments[0]?.value];
+      const isKept = strings?.every(({ text }) =>
+        /^[a-z0-9_]+$/.test(text) && (pattern?.kind !== "string" || !text.includes(pattern.text))
+      );
+      return isKept ? strings : undefined;
+    }
     case "element": {
       if (expr.position !== NONE) return undefined;
       const sources = file.exprs[expr.source].kind === "name"
@@ -41,6 +52,9 @@ export function literalOf(file: SourceFile, id: ExprId | undefined): string | un
   const [only, ...others] = stringsOf(file, id ?? NONE) ?? [];
   return only && !only.partial && others.length === 0 ? only.text : undefined;
 }
+
+/** The methods with which a computed name is made fit for a look-up. */
+export const TIDIERS: ReadonlySet<string> = new Set(["lower", "replace", "toLowerCase"]);
 
 /** Enough for a name bound to a choice of names; it also ends `a = b; b = a` in a loop. */
 const MAX_STEPS = 4;
