@@ -101,7 +101,14 @@ function labelled(s: Solver, { file, fact, definition }: Variable, values: Value
     return !isNamed(expr) && !NEVER_CALLED.has(expr.kind);
   });
   if (!isComputed) return values;
-  const behind = values.map((value) => s.make.inRole(value, "implementation"));
+  const behind = values.map((value) => {
+    const held = value.kind === "partial" ? value.target : value;
+    const isMethod = held.kind === "function" && held.definition.fact.kind === "method";
+    return s.make.inRole(
+      value,
+      isMethod && fact.annotation === NONE ? "wrapped" : "implementation",
+    );
+  });
   return [s.make.label({ definition }), ...behind];
 }
 

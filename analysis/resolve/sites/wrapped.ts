@@ -1,6 +1,7 @@
 /**
- * A JavaScript variable that is made from functions stands for them: calling
- * `const Page = connect(select)(View)` may run `View`, whatever `connect` does inside.
+ * What a JavaScript call runs through a library. A variable that is made from functions stands for
+ * them: calling `const Page = connect(select)(View)` may run `View`, whatever `connect` does inside.
+ * And an element of a class runs the methods that React calls.
  *
  * It goes by the initializer as it is written. So it may add a function that the result never runs.
  * @module
@@ -20,12 +21,22 @@ export function wrappedBy(s: Solver, variable: Definition): readonly Definition[
   return s.ground.service(Wrappings).within(variable);
 }
 
-/** The variables whose calls may run it: the inverse of `wrappedBy`. */
+/** The methods that React runs on an element of this class. */
+export function lifecycleOf(s: Solver, cls: Definition): Definition[] {
+  return LIFECYCLE.flatMap((name) => methodNamed(s, cls, name));
+}
+
+/** The variables and classes whose calls may run it: the inverse of the two above. */
 export function wrappersOf(s: Solver, definition: Definition): Definition[] {
   if (definition.file.isPython) return [];
   const { program } = s;
-  const named = isConstructor(definition) ? definition.parent! : definition;
-  const found = new Set([named]);
+  const { parent, fact: { name } } = definition;
+  const isOfClass = parent?.fact.kind === "class" && LIFECYCLE.includes(name);
+  const found = new Set(
+    isOfClass
+      ? [parent, ...program.hierarchy.subclassesOf(parent)]
+      : [isConstructor(definition) ? parent! : definition],
+  );
   // The set grows while it is walked.
   for (const inner of found) {
     if (inner.parent?.fact.kind === "interface") continue;
@@ -37,9 +48,18 @@ export function wrappersOf(s: Solver, definition: Definition): Definition[] {
       }
     }
   }
-  found.delete(named);
+  found.delete(definition);
   return [...found];
 }
+
+const LIFECYCLE = [
+  "render",
+  "componentDidMount",
+  "componentDidUpdate",
+  "componentDidCatch",
+  "componentWillUnmount",
+  "shouldComponentUpdate",
+];
 
 class Wrappings {
   readonly #parts = new Map<Definition, readonly Definition[]>();
@@ -76,7 +96,9 @@ class Wrappings {
   #calleesFor(part: Definition): Definition[] {
     const { file, fact } = part;
     if (part.symbol !== part) return [];
-    if (fact.kind === "class") return [methodNamed(this.s, part, "constructor")[0] ?? part];
+    if (fact.kind === "class") {
+      return [methodNamed(this.s, part, "constructor")[0] ?? part, ...lifecycleOf(this.s, part)];
+    }
     // Any other variable may be mere data.
     const hasCode = part.isFunction ||
       this.#valuesOf(part).flatMap((id) => leavesOf(file, id))

@@ -27,7 +27,7 @@ import { type Definition, definitionsOf, type SourceFile } from "../source_file.
 import { dispatchedTo } from "./dispatch.ts";
 import { implicitCallees } from "./implicit.ts";
 import { type Callee, type Outcome, Tally } from "./outcome.ts";
-import { wrappedBy } from "./wrapped.ts";
+import { lifecycleOf, wrappedBy } from "./wrapped.ts";
 
 export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: CallExpr): Outcome {
   const callee = file.exprs[expr.callee];
@@ -44,6 +44,9 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
   const tally = new Tally();
   const via = viaOf(s, file, expr);
   for (const target of withoutImpossible(file, member, targets)) addTarget(s, tally, target, via);
+  for (const { value } of expr.form === "jsx" ? targets : []) {
+    if (value.kind === "class") addPossible(tally, lifecycleOf(s, value.definition), "jsx");
+  }
   // A function that is called where it is written is part of its caller, so there is nothing to miss.
   if (callee.kind === "definition" && tally.isEmpty) {
     return { callees: [], external: true, doubt: undefined };
@@ -107,15 +110,7 @@ function addTarget(s: Solver, tally: Tally, { value, isIndirect }: Target, via: 
       for (const variant of dispatchedTo(s, definition)) {
         tally.add({ definition: variant, isNamed: false, via: "dispatch", passesArguments, bound });
       }
-      for (const inner of wrappedBy(s, definition)) {
-        tally.add({
-          definition: inner,
-          isNamed: false,
-          via: "wrapped",
-          passesArguments: false,
-          bound,
-        });
-      }
+      addPossible(tally, wrappedBy(s, definition), "wrapped");
       return;
     }
     case "class":
@@ -132,12 +127,19 @@ function addTarget(s: Solver, tally: Tally, { value, isIndirect }: Target, via: 
   }
 }
 
+/** Adds callees that a library stands before, so that the written arguments are not theirs. */
+function addPossible(tally: Tally, definitions: readonly Definition[], via: string): void {
+  for (const definition of definitions) {
+    tally.add({ definition, isNamed: false, via, passesArguments: false, bound: 0 });
+  }
+}
+
 /** A function type says nothing; a lambda counts for the symbol around it. */
 function addAnonymous(tally: Tally, definition: Definition): void {
   if (definition.is(Flag.signature)) return;
   const { symbol } = definition;
   if (symbol.fact.kind !== "variable") return tally.addDoubt("anonymous_function");
-  tally.add({ definition: symbol, isNamed: false, via: "table", passesArguments: false, bound: 0 });
+  addPossible(tally, [symbol], "table");
 }
 
 function addConstruction(s: Solver, tally: Tally, cls: ClassValue, passesArguments: boolean): void {
@@ -192,7 +194,8 @@ function callbacks(s: Solver, file: SourceFile, expr: CallExpr): Callee[] {
   );
   const handed = expr.arguments.flatMap(({ value }) => {
     const given = file.exprs[value];
-    return given.kind === "container" && given.type === "object"
+    // In an object's method, `this` is that object, which was written before the call.
+    return given.kind === "container" && given.type === "object" && value > expr.callee
       ? given.entries.map(({ value }) => value)
       : value;
   });

@@ -39,6 +39,8 @@ export type Role =
   | "implementation"
   /** It is assigned to the named variable, whose annotation says what calling it gives. */
   | "assigned"
+  /** It is a method that the named variable holds, which has no type to say what a call gives. */
+  | "wrapped"
   /** A decorator put it around the named function. */
   | "wrapper"
   /** It is the function that a decorator was given. */

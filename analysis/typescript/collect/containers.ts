@@ -5,10 +5,11 @@
 
 import { type Entry, type ExprId, NONE } from "../../collect/facts.ts";
 import type { SyntaxNode } from "../../collect/syntax.ts";
+import { isImported } from "./commonjs.ts";
 import { type Context, MODULE, type Naming } from "./context.ts";
 import { collectExpression } from "./expressions.ts";
 import { memberName } from "./members.ts";
-import { isFunction, keyName, nameStart, objectOf, unwrap } from "./nodes.ts";
+import { isFunction, isWrapper, keyName, nameStart, objectOf, unwrap } from "./nodes.ts";
 
 export function collectArray(cx: Context, node: SyntaxNode): ExprId {
   if (isLargeData(node)) return cx.constant("data");
@@ -45,7 +46,12 @@ function collectProperty(cx: Context, node: SyntaxNode, object: ExprId): Entry {
   const kind = isModuleExports(cx, node.parent!) ? "function" : "method";
   const naming: Naming = { name, at, whole: node, kind, receiver: { value: object } };
 
-  const group = name && cx.definitions[cx.parent].kind === "variable" && groupsMethods(valueNode)
+  const isOwned = cx.definitions[cx.parent].kind === "variable";
+  const isListed = (isOwned || kind === "function") && isWholeValue(node.parent!);
+  if (fixed && isListed && mayMakeFunction(valueNode)) {
+    return { key, value: collectComputed(cx, naming, valueNode), spread: false };
+  }
+  const group = name && isOwned && groupsMethods(valueNode, isListed)
     ? cx.define("variable", name, at, node)
     : undefined;
   if (group !== undefined) cx.definitions[group].bodyStart = valueNode.start;
@@ -53,17 +59,45 @@ function collectProperty(cx: Context, node: SyntaxNode, object: ExprId): Entry {
   return { key, value, spread: false };
 }
 
+/** `{ list: guarded(async () => …) }`: the property is a symbol, as a variable of that value is. */
+function collectComputed(cx: Context, { name, at, whole }: Naming, node: SyntaxNode): ExprId {
+  const definition = cx.define("variable", name, at, whole);
+  cx.definitions[definition].bodyStart = node.start;
+  const variable = cx.member(definition, "member", name);
+  variable.fact.definition = definition;
+  cx.bind(variable, cx.holding(definition, () => collectExpression(cx, node)));
+  const read = { name, usage: "read", variable: variable.id, reaching: undefined } as const;
+  return cx.add({ kind: "name", ...read, ...cx.place(at) });
+}
+
+/** Whether an object is what a variable or an export holds, or is nested directly in that. */
+function isWholeValue(object: SyntaxNode): boolean {
+  let around = object.parent;
+  while (around && (around.type === "pair" || around.type === "object" || isWrapper(around))) {
+    around = around.parent;
+  }
+  return /^(variable_declarator|export_statement|assignment_expression)$/.test(around?.type ?? "");
+}
+
+function mayMakeFunction(value: SyntaxNode): boolean {
+  const node = unwrap(value);
+  if (node.type === "call_expression") return !isImported(node);
+  const isChoice = node.type === "ternary_expression" || node.type === "binary_expression";
+  return isChoice && node.children.some((option) => isFunction(unwrap(option)));
+}
+
 function isModuleExports(cx: Context, object: SyntaxNode): boolean {
   return cx.owner === MODULE && objectOf(object.parent?.child("left"), "exports") !== undefined;
 }
 
 /** Such an object gets a definition, so that the id of a method in it is `api.users.get`. */
-function groupsMethods(value: SyntaxNode, depth = 0): boolean {
+function groupsMethods(value: SyntaxNode, isListed: boolean, depth = 0): boolean {
   const object = unwrap(value);
   return object.type === "object" && depth < MAX_GROUP_DEPTH && object.children.some((entry) => {
     const inner = entry.child("value");
     if (!inner) return entry.type === "method_definition";
-    return isFunction(unwrap(inner)) || groupsMethods(inner, depth + 1);
+    return isFunction(unwrap(inner)) || (isListed && mayMakeFunction(inner)) ||
+      groupsMethods(inner, isListed, depth + 1);
   });
 }
 

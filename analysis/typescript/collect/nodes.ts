@@ -16,6 +16,10 @@ export function unwrap(node: SyntaxNode): SyntaxNode {
   return node;
 }
 
+export function isWrapper(node: SyntaxNode): boolean {
+  return wrapped(node) !== undefined;
+}
+
 /** The value at the end of `a = b = (value as T)`. */
 export function assignedValue(node: SyntaxNode): SyntaxNode {
   for (node = unwrap(node); node.type === "assignment_expression";) {

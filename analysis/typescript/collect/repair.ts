@@ -7,7 +7,7 @@
 /** The text with every known gap of the grammar bridged. It has the same length. */
 export function repair(text: string, jsx: boolean): string {
   const code = withoutProse(text);
-  let edits = [blankings, separators, typeImports, usings, abstractKeys].flatMap((
+  let edits = [blankings, separators, typeImports, usings, abstractKeys, genericArguments].flatMap((
     find,
   ) => [...find(code)])
     .concat([...escapes(text)], [...htmlComments(text)]);
@@ -51,6 +51,7 @@ const BLANKED = [
   /\bimport\s+(type)\s+[\w$]+\s*=/dg,
   /\b(accessor)[ \t]+[\w$#"'[]/dg,
   /\bfrom\s*["'] *["'][ \t]*((?:with|assert)\s*\{[^{}]*\})/dg,
+  /\b(static)\s+(?:readonly\s+)?\[[\w$]+:/dg,
   /\babstract\s+(override)\s+[\w$]/dg,
 ];
 
@@ -134,6 +135,14 @@ function* typeImports(code: string): Iterable<Edit> {
   }
 }
 
+/** The `<<` of `ReturnType<<T>() => T>` is no shift. Without a space to part them, the `<T>` goes. */
+function* genericArguments(code: string): Iterable<Edit> {
+  for (const match of code.matchAll(/(?<=[\w$]<)<[A-Z]/g)) {
+    const end = afterBrackets(code, match.index, "<", ">");
+    if (code[end] === "(") yield { at: match.index, put: blank(code.slice(match.index, end)) };
+  }
+}
+
 /** The grammar knows `using` only before one plain name, and not as a name of its own. */
 function* usings(code: string): Iterable<Edit> {
   const pattern = /(?<![\w$.])((?:await )?using)(?:( +[\w$]+\s*(?:[=:]|of\b))|\s*[(<.])/g;
@@ -160,14 +169,13 @@ function* escapes(text: string): Iterable<Edit> {
   }
 }
 
-/** An `&` that starts no entity, in an element's text or an attribute's. */
+/**
+ * The grammar rejects an `&` that starts no entity in an element's text or an attribute's. A `|` can
+ * stand wherever a lone `&` does, and the solver reads a union as it reads an intersection.
+ */
 function* ampersands(text: string): Iterable<Edit> {
-  const markup =
-    /(?<![=\s])>[^<>{};=]+(?=<\/|<\w|\{)|^[ \t]*>[^<>{};=]+(?=<\/)|\}[^<>{};=]+(?=<\/)|\w="[^"\n]*"/gm;
-  for (const { 0: found, index } of text.matchAll(markup)) {
-    const isText = found.endsWith('"') || text.startsWith("</", index + found.length) ||
-      /\w &+ \w/.test(found) && !found.includes("&&") && !/^>\s*[&|,)]/.test(found);
-    if (!isText) continue;
-    for (const match of found.matchAll(/&/g)) yield { at: index + match.index, put: "+" };
+  for (const { index } of text.matchAll(/(?<!&)&(?!&)/g)) yield { at: index, put: "|" };
+  for (const { 0: found, index } of text.matchAll(/(?<![=\s])>[^<>{};=]+(?=<\/)|\w="[^"\n]*"/g)) {
+    for (const match of found.matchAll(/&&/g)) yield { at: index + match.index, put: "||" };
   }
 }

@@ -24,6 +24,12 @@ const VALID = {
   "accessor": ["ts", "class A { accessor a = 1; static accessor #b = 2 }"],
   "an escape in a template type": ["ts", "type A<B extends string> = `use \\`${B}\\``;"],
   "a bare & in JSX": ["js", 'const a = <a href="?a=1&b">Q&A & more {b && c} this & that</a>;'],
+  "an & beside other markup": [
+    "js",
+    "type A = B & C;\nconst a = <p t='a&b'>{c}&{d} AT&T <b>e && f</b>\n it's https://g?h=1&i</p>;",
+  ],
+  "a static index signature": ["ts", "class A { static [key: string]: number }"],
+  "a generic function as a type argument": ["ts", "a.b<<C extends 1>(c: C) => D<C>>();"],
   "Flow": [
     "js",
     'import typeof A from "a";\nopaque type B = {| c: ?string |};\nfunction f(d: ?B): ?B {}',

@@ -1,7 +1,7 @@
 /**
  * Says which file a TypeScript or JavaScript import means, from the repository's config alone: it
- * needs no `node_modules` and runs nothing. Aliases that only a bundler's config defines are code,
- * so they come out as `missing`, never as a library.
+ * needs no `node_modules` and runs nothing. An alias that only code can work out comes out as
+ * `missing`, not as a library.
  * @module
  */
 
@@ -25,6 +25,7 @@ import {
   SCRIPT_ENDING,
   SourceFiles,
 } from "./source_files.ts";
+import { ToolAliases } from "./tool_aliases.ts";
 
 /** The resolver for one index. It reads config when first needed, and remembers its answers. */
 export function typescriptModules(index: Index): ModuleResolver {
@@ -41,6 +42,7 @@ class TypeScriptModules implements ModuleResolver {
   readonly #files: SourceFiles;
   readonly #packages: Packages;
   readonly #projects: Projects;
+  readonly #toolAliases: ToolAliases;
   readonly #answers = new Map<string, ModuleTarget>();
   #warnings: readonly string[] | undefined;
 
@@ -49,6 +51,7 @@ class TypeScriptModules implements ModuleResolver {
     this.#files = new SourceFiles(index);
     this.#packages = new Packages(this.#configs);
     this.#projects = new Projects(this.#configs, this.#packages);
+    this.#toolAliases = new ToolAliases(index, this.#configs);
   }
 
   resolve(from: string, specifier: string): ModuleTarget {
@@ -128,15 +131,23 @@ class TypeScriptModules implements ModuleResolver {
 
   /** A URL, a builtin, a `#name` or a package. */
   #named(from: string, specifier: string): ModuleTarget | undefined {
-    if (specifier.startsWith("#")) return this.#privateImport(from, specifier);
+    if (specifier.startsWith("#")) {
+      return this.#privateImport(from, specifier) ?? this.#byTool(from, specifier);
+    }
     if (specifier.startsWith("jsr:")) return this.#jsrPackage(from, specifier);
     if (URL_SCHEME.test(specifier) || isBuiltin(specifier)) return external(specifier);
     const { name, subpath } = splitSpecifier(specifier);
     const location = locatePackage(this.#packages, from, name);
     if (typeof location === "object") return this.#inPackage(from, location, subpath);
-    const isLibrary = location === "library" ||
-      (location === "undeclared" && !this.#looksLikeAlias(from, name, specifier));
-    return isLibrary ? external(specifier) : undefined;
+    if (location === "library") return external(specifier);
+    const isLibrary = location === "undeclared" && !this.#looksLikeAlias(from, name, specifier);
+    return this.#byTool(from, specifier) ?? (isLibrary ? external(specifier) : undefined);
+  }
+
+  /** Tools also swap a library for a mock, so their aliases only count where nothing else does. */
+  #byTool(from: string, specifier: string): ModuleTarget | undefined {
+    const paths = this.#toolAliases.pathsFor(from, specifier);
+    return firstFound(paths, (path) => this.#built(from, path));
   }
 
   /** Whether a name that no manifest declares may stand for code of the repository. */

@@ -268,3 +268,37 @@ Deno.test("faulty config is named with its cause, and the rest of it still count
   ]);
   assert.deepEqual(modules.resolve("x.ts", "@/a"), { kind: "file", path: "a.ts" });
 });
+
+check(
+  "aliases that a bundler, a runner or a framework defines",
+  {
+    "web/package.json": { dependencies: { axios: "1" } },
+    "web/vite.config.ts": `export default { resolve: { alias: {
+      "@": path.resolve(__dirname, "./src"),
+      parts: fileURLToPath(new URL("./src/parts", import.meta.url)),
+      axios: "/src/fake.js",
+      "~computed": somewhere,
+    } } }`,
+    "list/vitest.config.js":
+      `export default { alias: [{ find: "~", replacement: resolve("lib") }] }`,
+    "api/package.json": {
+      jest: { moduleNameMapper: { "^@app/(.*)$": "<rootDir>/code/$1", "(": "<rootDir>/code" } },
+      _moduleAliases: { "@db": "code/db.js" },
+    },
+    "kit/package.json": { devDependencies: { "@sveltejs/kit": "2" } },
+  },
+  `web/src/a.js web/src/parts/index.js web/src/fake.js list/lib/b.js api/code/db.js
+   kit/src/lib/c.ts`,
+  {
+    "web/src/x.js @/a": "web/src/a.js",
+    "web/src/x.js parts": "web/src/parts/index.js",
+    "web/src/x.js @/gone": "missing",
+    "web/src/x.js axios": "external",
+    "web/src/x.js ~computed/a": "missing",
+    "list/x.js ~/b": "list/lib/b.js",
+    "list/x.js @/a": "missing",
+    "api/x.js @app/db": "api/code/db.js",
+    "api/x.js @db": "api/code/db.js",
+    "kit/src/routes/x.ts $lib/c": "kit/src/lib/c.ts",
+  },
+);
