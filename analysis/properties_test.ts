@@ -1,6 +1,5 @@
 /**
  * What must hold of any source, tried on the resolution cases with a few tokens changed.
- * `PROPERTY_RUNS=20000` runs them at length, with a new seed.
  * @module
  */
 
@@ -8,14 +7,14 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { languageOf, loadCollector } from "./collect/collect.ts";
 import { Graph } from "./graph/graph.ts";
+import { runs } from "./property_testing.ts";
 import { callees, callers, graphLines, impact } from "./query/mod.ts";
 import { graphOf } from "./query/testing.ts";
 import { pack, unpack } from "./store/codec.ts";
 import { fileShape } from "./store/fact_shapes.ts";
 import { resolutionCases, textsOf } from "./resolution_testing.ts";
 
-const RUNS = Number(Deno.env.get("PROPERTY_RUNS"));
-const OPTIONS = RUNS ? { numRuns: RUNS } : { seed: 1, numRuns: 250 };
+const OPTIONS = runs(250);
 
 const STRAYS = [
   ..."( ) [ ] { } < > , . ... : ; = => -> * ** @ ? ! | ' \" ` ${ \\ # // /* 😀 é".split(" "),

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
 import * as fc from "fast-check";
+import { runs } from "./property_testing.ts";
 import { Graph } from "./graph/graph.ts";
 import { callers, graphLines, indexReport } from "./query/mod.ts";
 import { clearCache, Repository } from "./repository.ts";
@@ -230,7 +231,7 @@ for (const stamps of ["too new to trust", "trusted"]) {
           assert.deepEqual(everything(await server.graph()), cold);
         }
       }),
-      { seed: 1, numRuns: 10 },
+      runs(10),
     );
   });
 }

@@ -31,6 +31,7 @@ export function callers(graph: Graph, args: SymbolArguments): CallersAnswer {
     ...caveatsOf(graph, {
       names: [calledName(symbol)],
       peer: symbol.path,
+      callee: symbol,
       doubts,
       isEmpty: calls.length === 0,
       isOpen: entryPoints.length > 0 || references.some(letsEscape),

@@ -5,8 +5,9 @@
  */
 
 import type { Graph } from "../graph/graph.ts";
-import type { CallSite } from "../graph/model.ts";
+import type { CallSite, CodeSymbol } from "../graph/model.ts";
 import { languageOf } from "../collect/collect.ts";
+import { UNKNOWN_BASE } from "../resolve/hierarchy.ts";
 import { decode } from "../snapshot/decode.ts";
 import { Skip } from "../snapshot/limits.ts";
 import type { Index } from "../store/index.ts";
@@ -24,13 +25,16 @@ export interface Basis {
   readonly doubts: readonly CallSite[];
   /** Whether its main list is empty, so that it must say whether it is complete. */
   readonly isEmpty: boolean;
+  /** The symbol whose callers it lists. */
+  readonly callee?: CodeSymbol;
   /** Whether anything else that it shows rules out `complete`. */
   readonly isOpen?: boolean;
 }
 
 export function caveatsOf(graph: Graph, basis: Basis): Caveats {
-  const { names, peer, doubts, isEmpty, isOpen } = basis;
+  const { names, peer, doubts, isEmpty, callee, isOpen } = basis;
   const warnings = [
+    ...callee?.kind === "method" ? unwrittenCalls(graph, callee, isEmpty) : [],
     ...unseenMentions(graph.index, names, peer),
     // Config that could not be read shows as imports that could not be followed.
     ...doubts.some(({ doubt }) => doubt === "unresolved_import")
@@ -58,6 +62,25 @@ export function unseenMentions(index: Index, names: Iterable<string>, peer?: str
   }
   return warnings;
 }
+
+/** What can run a method though no line of the repository calls it. */
+function unwrittenCalls(graph: Graph, method: CodeSymbol, isEmpty: boolean): string[] {
+  const { file, parent } = graph.definitionOf(method);
+  const isSpecial = file.isPython
+    ? isEmpty && PYTHON_SPECIAL.test(method.name)
+    : JAVASCRIPT_SPECIAL.test(method.name);
+  if (isSpecial) return [`The language itself may run ${method.name}, without a written call`];
+  if (!isEmpty || !parent?.isClassLike || /^(#|__)/.test(method.name)) return [];
+  const base = graph.program.hierarchy.orderOf(parent)
+    .find((base) => typeof base === "string" && !CALLS_NOTHING.test(base));
+  if (base === undefined) return [];
+  const name = base === UNKNOWN_BASE ? "a base that is not known" : base;
+  return [`Its class extends ${name}, whose own code may call ${method.name}`];
+}
+
+const PYTHON_SPECIAL = /^__(?!init__|new__)\w+__$/;
+const JAVASCRIPT_SPECIAL = /^(toString|toJSON|valueOf|then|next|handleEvent|\[Symbol\..*)$/;
+const CALLS_NOTHING = /(^|\.)(object|ABC|Generic|Protocol|NamedTuple|TypedDict)$/;
 
 const MAX_WARNINGS = 5;
 const MORE = "So do other files: `ripple index` lists all that are skipped or did not parse";

@@ -155,11 +155,14 @@ function endsIn(id: string, suffix: string): boolean {
 
 /** Undoes the habits of other tools: `f()`, `Class::method`, `module:function`, `test_x[case]`. */
 function dotted(name: string): string {
-  return name.replace(/(?<=.)(\(\)|\[.*\])$/, "").replace(/::?/g, ".");
+  return name.replace(/(?<=[^.:])(\(\)|\[.*\])$/, "").replace(/::?/g, ".");
 }
 
 function lastNameOf(name: string): string {
-  return name.slice(name.lastIndexOf(".") + 1).replace(RANK, "");
+  const plain = name.replace(RANK, "");
+  // A computed name has dots of its own: `Bag.[Symbol.iterator]`.
+  const dot = plain.lastIndexOf(".", plain.endsWith("]") ? plain.lastIndexOf("[") : Infinity);
+  return plain.slice(dot + 1);
 }
 
 function moduleOf(graph: Graph, path: string): CodeSymbol {

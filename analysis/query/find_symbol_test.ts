@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { runs } from "../property_testing.ts";
 import { RippleError } from "../error.ts";
 import { findSymbol } from "./find_symbol.ts";
 import { graphOf } from "./testing.ts";
@@ -112,6 +113,6 @@ Deno.test("any text gives a symbol or a message", async () => {
         if (!(error instanceof RippleError)) throw error;
       }
     }),
-    { seed: 1, numRuns: 1000 },
+    runs(1000),
   );
 });

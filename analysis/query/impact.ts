@@ -93,6 +93,7 @@ export function impact(graph: Graph, args: ImpactArguments): ImpactAnswer {
     ...caveatsOf(graph, {
       names: reached.filter((each) => !isTest(graph, each)).map(calledName),
       peer: symbol.path,
+      callee: symbol,
       doubts,
       isEmpty: hops.length === 0,
       isOpen: entryPoints.length > 0 || references.some(letsEscape),

@@ -300,3 +300,17 @@ Deno.test("impact stops among very many callers, unless it is given a depth", as
     depth_reached: false,
   });
 });
+
+Deno.test("a method that the language or an outside base may run is not called complete", async () => {
+  const graph = await graphOf({
+    "a.ts": "export class Bag { *[Symbol.iterator]() {} toString() {} size() {} }\n",
+    "b.py": "import abc, threading\nclass Job(threading.Thread):\n  def run(self): ...\n" +
+      "class Own(abc.ABC):\n  def rest(self): ...\n  def __getstate__(self): ...\n",
+  });
+  const open = ["Bag.[Symbol.iterator]", "[Symbol.iterator]", "toString", "run", "__getstate__"];
+  for (const symbol of open) {
+    assert.match(callers(graph, { symbol }).warnings[0], /may (run|call)/);
+    assert.equal(impact(graph, { symbol }).complete, false);
+  }
+  for (const symbol of ["size", "rest"]) assert.equal(callers(graph, { symbol }).complete, true);
+});

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
+import { runs } from "../property_testing.ts";
 import { decode } from "./decode.ts";
 import { encode } from "./encode.ts";
 
@@ -74,6 +75,6 @@ Deno.test("whatever decodes is saved again byte for byte", async () => {
       const decoded = decode("a.py", saved);
       if (decoded) assert.deepEqual(encode(decoded, decoded.text), saved);
     }),
-    { seed: 1, numRuns: 2000 },
+    runs(2000),
   );
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { runs } from "../property_testing.ts";
 import { aMinuteLater, TestFolder } from "./testing.ts";
 import { currentWalk, refuseHome, workTree } from "./work_tree.ts";
 
@@ -95,7 +96,7 @@ Deno.test("the listing is git's, for any ignore files", async () => {
       const others = run(folder, "git", "ls-files", "-z", "--others", "--exclude-standard");
       assert.deepEqual(listed(folder.root).paths, others.split("\0").filter(Boolean).sort());
     }),
-    { seed: 1, numRuns: 150 },
+    runs(150),
   );
 });
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
+import { runs } from "../property_testing.ts";
 import { TestFolder } from "../snapshot/testing.ts";
 import { Cache, clearCache } from "./cache.ts";
 
@@ -44,7 +45,7 @@ Deno.test("any damage loses entries but never alters one, and the cache recovers
         assert.equal(cache.trouble, undefined);
       },
     ),
-    { seed: 1, numRuns: 200 },
+    runs(200),
   );
 });
 

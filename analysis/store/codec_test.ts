@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { runs } from "../property_testing.ts";
 import { pack, unpack } from "./codec.ts";
 import { fileShape } from "./fact_shapes.ts";
 import { KeyTable } from "./key_table.ts";
@@ -36,7 +37,7 @@ Deno.test("any facts come back as they went in", async () => {
       const facts = fileShape(inventor(generate), {});
       assert.deepEqual(unpack(fileShape, pack(fileShape, facts)), facts);
     }),
-    { seed: 1, numRuns: 300 },
+    runs(300),
   );
 });
 
