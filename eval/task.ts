@@ -48,7 +48,7 @@ export function loadTasks(choices: readonly string[] = []): Task[] {
 export function parseTask(id: string, text: string): Task {
   const fields = validated(id, text);
   const names = fields.symbol.split(/::|\./);
-  const word = names.findLast((name) => name !== "__init__")!;
+  const word = names.findLast((name) => name !== "__init__" && name !== "constructor")!;
   const hunksOf = (edits: z.infer<typeof EDITS>): Hunk[] =>
     edits.flatMap(({ file, lines, from = word, to = fields.new_name }) => {
       if (to === undefined) throw unreadable(id, `an edit of ${file} needs "to" or "new_name"`);

@@ -48,7 +48,7 @@ export class Batch {
   /** Writes nothing yet. */
   static plan(path: string, plan: Plan): Batch {
     const batch = new Batch(path, plan, [], 0);
-    const taken = [path, batch.reportPath, batch.#diffFolder].find(existsSync);
+    const taken = [path, batch.#reportPath, batch.#diffFolder].find(existsSync);
     if (taken) {
       throw new BenchError(`Cannot write "${taken}": it exists; choose another --out, or --resume`);
     }
@@ -70,7 +70,7 @@ export class Batch {
     return new Batch(path, { ...plan, max_usd: maxUsd ?? plan.max_usd }, runs, unrecorded_usd);
   }
 
-  get reportPath(): string {
+  get #reportPath(): string {
     return this.path.replace(/\.json$/, ".md");
   }
 
@@ -130,7 +130,7 @@ export class Batch {
       mkdirSync(this.#diffFolder, { recursive: true });
       writeFileSync(`${path}.partial`, `${JSON.stringify(saved, null, 2)}\n`);
       renameSync(`${path}.partial`, path);
-      writeFileSync(this.reportPath, markdownReport(plan, runs));
+      writeFileSync(this.#reportPath, markdownReport(plan, runs));
     } catch (error) {
       throw new BenchError(`Cannot write in "${dirname(path)}": ${(error as Error).message}`);
     }

@@ -3,7 +3,7 @@
  * @module
  */
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { programOnPath } from "@ripple/mcp/internal";
 import { PROJECT_ROOT } from "../../bench/cache.ts";
@@ -13,6 +13,7 @@ import { chooseAgent } from "../agents/choose.ts";
 import type { Flags } from "../flags.ts";
 import { loadTasks } from "../task.ts";
 import { Batch } from "./batch.ts";
+import { markdownReport } from "./report.ts";
 import { runBatch, taskHash } from "./run_batch.ts";
 
 /** Returns 0 where the batch is whole, and 1 where `--resume` has more to do. */
@@ -30,7 +31,7 @@ export async function evaluate(flags: Flags): Promise<number> {
     })
   );
   const isSaved = existsSync(batch.path);
-  if (isSaved) console.log(`${readFileSync(batch.reportPath, "utf8")}\nSaved in ${batch.path}`);
+  if (isSaved) console.log(`${markdownReport(batch.plan, batch.runs)}\nSaved in ${batch.path}`);
   if (unfinished === undefined) return 0;
   console.error(`The batch is not whole: ${unfinished}`);
   if (isSaved) console.error(`To go on: deno task eval --resume ${batch.path}`);
