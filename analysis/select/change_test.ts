@@ -68,7 +68,7 @@ for (const [title, [edits, expected]] of Object.entries(CASES)) {
 }
 
 Deno.test("config, and a file that no code names, select all with the reason", async () => {
-  for (const path of ["uv.lock", "pytest.ini", "data/unknown.bin"]) {
+  for (const path of ["uv.lock", "pytest.ini", "data/unknown.bin", "shop/fast.c"]) {
     const selection = await forEdits(FILES, { [path]: "" });
     assert.deepEqual([names(selection), selection.all], [EVERY, true]);
     assert.ok(selection.reason.startsWith(path));

@@ -14,7 +14,7 @@ export interface FileRules {
 }
 
 /**
- * - `config`: it sets up the runner or the dependencies, so every test may behave differently.
+ * - `config`: it sets up the runner, the dependencies or a build, so every test may behave differently.
  * - `prose`: for people; it matters only where code or a doctest reads it.
  * - `ignored`: it cannot matter.
  * - `other`: source or data.
@@ -59,6 +59,9 @@ const CONFIG = [
   "{jest,vitest,vite,babel,craco}.{config,workspace,preset}.*",
   "{.env,.env.test*}",
   "/setup.py",
+  // An extension's source reaches tests through a build, which no import shows.
+  "*.{c,cc,cpp,cxx,h,hpp,rs,pyx,pxd,pxi,so,pyd,node}",
+  "{Cargo.toml,Cargo.lock,binding.gyp,CMakeLists.txt,meson.build}",
   ".ripple/config.toml",
 ];
 

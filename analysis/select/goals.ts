@@ -207,7 +207,9 @@ function dataGoals(web: Builder, { path, oldPath }: FileChange, role: FileRole |
   if (owner && isIndexed(web, owner)) return [moduleGoal(web, owner)];
   const paths = [...new Set([path, oldPath])];
   const nodes = [
-    ...paths.flatMap((one) => readersOfFile(web, one)).map((reader) => web.nodes.code(reader)),
+    ...paths.flatMap((one) => readersOfFile(web, one)).filter(({ file }) =>
+      !BUILD_SCRIPT.test(file.path)
+    ).map((reader) => web.nodes.code(reader)),
     ...paths.flatMap((one) => web.documents.find(one) ?? []),
   ];
   // Data that nothing spells selects every test, so a guess would only narrow that.
@@ -222,6 +224,10 @@ function dataGoals(web: Builder, { path, oldPath }: FileChange, role: FileRole |
       : [],
   ];
 }
+
+/** These list files to ship or to bundle, which says nothing of who reads them. */
+const BUILD_SCRIPT =
+  /(^|\/)(setup\.py|noxfile\.py|conf\.py|gulpfile\.\w+|\w+\.config\.[cm]?[jt]s)$/;
 
 function doctestGoals({ roots }: Builder, path: string): Goal[] {
   return roots.all.filter(({ id }) => id === path && !/\.[cm]?[jt]sx?$/.test(id))

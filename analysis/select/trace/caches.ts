@@ -3,6 +3,7 @@
  * @module
  */
 
+import { Flag } from "../../collect/facts.ts";
 import type { Graph } from "../../graph/graph.ts";
 import { lastName } from "../../resolve/children.ts";
 import type { Definition } from "../../resolve/source_file.ts";
@@ -16,9 +17,11 @@ export function isCached({ file: { exprs }, fact }: Definition): boolean {
   });
 }
 
-/** Whether a method looks at an attribute and then fills it. Its object may outlive a test. */
-export function keepsOnInstance({ index }: Graph, { file, fact }: Definition): boolean {
+/** Whether a method is a cached property, or looks at an attribute and then fills it. */
+export function keepsOnInstance({ index }: Graph, method: Definition): boolean {
+  const { file, fact } = method;
   if (fact.kind !== "method" || fact.name === "__init__") return false;
+  if (isCached(method)) return method.is(Flag.getter);
   const body = index.text(file.path)!.slice(fact.bodyStart, fact.end);
   return [...body.matchAll(FILL)].some(({ index, 1: name }) =>
     new RegExp(String.raw`\b(if|try:\s+\w+|return)\b.*\bself(\.|, ?["'])${name}\b`)

@@ -16,6 +16,8 @@ export interface Recording {
   readonly loading: Readonly<Record<string, readonly number[]>>;
   /** What ran outside every test and every import, as pytest's hooks do. */
   readonly session: readonly number[];
+  /** What ran in fixtures that outlive a test. It also counts for each test that uses them. */
+  readonly shared: readonly number[];
   /** Files that were loaded before the tracer started. */
   readonly preloaded: readonly string[];
   /** The line counts from the caller's first; it is -1 where outside code stood between the two. */
@@ -41,6 +43,7 @@ export interface RawTrace {
   readonly tests: Readonly<Record<string, readonly number[] | null>>;
   readonly loading: Readonly<Record<string, readonly number[]>>;
   readonly session: readonly number[];
+  readonly shared: readonly number[];
   readonly preloaded: readonly string[];
   /** The line is the file's own, or -1. */
   readonly calls: readonly (readonly [caller: number, line: number, callee: number])[];

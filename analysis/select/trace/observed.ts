@@ -33,10 +33,11 @@ export class ObservedGraph extends Graph {
   }
 
   override sitesIn(path: string): readonly CallSite[] {
-    const callers = new Set(this.symbolsIn(path).filter((one) => this.#known.from(one).length > 0));
-    if (callers.size === 0) return super.sitesIn(path);
-    const others = super.sitesIn(path).filter(({ within }) => !callers.has(within));
-    return [...others, ...[...callers].flatMap((caller) => this.sitesOf(caller))].sort(byPlace);
+    return this.#amended(path, super.sitesIn(path));
+  }
+
+  override sitesPassing(path: string): readonly CallSite[] {
+    return this.#amended(path, super.sitesPassing(path));
   }
 
   override edgesTo(symbol: CodeSymbol): readonly Edge[] {
@@ -54,6 +55,13 @@ export class ObservedGraph extends Graph {
 
   get #known(): Calls {
     return this.#calls ??= new Calls(this, this.load() ?? NOTHING);
+  }
+
+  #amended(path: string, sites: readonly CallSite[]): readonly CallSite[] {
+    const callers = new Set(this.symbolsIn(path).filter((one) => this.#known.from(one).length > 0));
+    if (callers.size === 0) return sites;
+    const others = sites.filter(({ within }) => !callers.has(within));
+    return [...others, ...[...callers].flatMap((caller) => this.sitesOf(caller))].sort(byPlace);
   }
 
   /** Python tells only a call's line, and of a long call not always the line of its name. */

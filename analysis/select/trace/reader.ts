@@ -31,6 +31,7 @@ export class Reader {
   /** Functions that are newer than the recording, and so are absent from it for no good reason. */
   readonly #unseen: ReadonlySet<string>;
   readonly #callers = new Map<number, number[]>();
+  readonly #cases: readonly (readonly number[])[];
   readonly #keepers = new Map<number, readonly Node[]>();
 
   constructor(
@@ -39,6 +40,7 @@ export class Reader {
     private readonly drift: Change,
   ) {
     this.#numbers = new Map(recording.functions.map((key, number) => [key, number]));
+    this.#cases = Object.values(recording.tests).flatMap(Object.values).filter(Boolean);
     this.#symbols = new Symbols(web.graph);
     for (const [caller, , callee] of recording.calls) append(this.#callers, callee, caller);
     this.#unseen = new Set(
@@ -75,25 +77,15 @@ export class Reader {
 
   /** The tests that ran one of these functions, or got a result of theirs without running them. */
   #meeting(start: readonly Node[], alsoChanged: readonly number[] = []): Hits {
-    const functions = new Set(start);
-    const executed = new Set(alsoChanged);
-    const holders = new Set<Node>();
-    const whole = new Set<Node>();
-    for (let known = -1; known < functions.size;) {
-      known = functions.size;
-      for (const node of functions) executed.add(this.#numberOf(node) ?? NEVER_RAN);
-      const fresh = this.#keepersAbove(executed).filter((keeper) => !holders.has(keeper));
-      for (const keeper of fresh) holders.add(keeper);
-      // A hand-written cache runs on every call; a decorator's, or a table, is only named.
-      const [run, named] = partition(
-        fresh,
-        (one) => this.#isRecorded(one) && !isCached(one.definition!),
-      );
-      const { readers, roots } = this.#readersOf(named);
-      for (const node of [...run, ...readers]) functions.add(node);
-      for (const node of roots) whole.add(node);
-    }
-    for (const { node } of this.#beyondOwnRun(executed, [...functions])) whole.add(node);
+    const numbersOf = (nodes: readonly Node[]) => nodes.flatMap((one) => this.#numberOf(one) ?? []);
+    const own = new Set([...alsoChanged, ...numbersOf(start)]);
+    // A hand-written cache runs on every call; a decorator's, or a table, is only named.
+    const keepers = this.#keepersAbove(own);
+    const runs = (one: Node) => this.#isRecorded(one) && !isCached(one.definition!);
+    const { readers, roots: whole } = this.#readersOf(keepers.filter((one) => !runs(one)));
+    const functions = [...start, ...keepers.filter(runs), ...readers];
+    const executed = own.union(new Set(numbersOf(functions)));
+    for (const { node } of this.#beyondOwnRun(executed, functions)) whole.add(node);
     return {
       whole: ({ node }) => whole.has(node),
       one: (_, ran) => ran.some((number) => executed.has(number)),
@@ -153,10 +145,9 @@ export class Reader {
   /** Where a result of these functions may be kept, so that a later test gets it without them. */
   #keepersAbove(executed: ReadonlySet<number>): Node[] {
     const together = new Set(executed);
-    const { tests, loading, session } = this.recording;
-    const cases = Object.values(tests).flatMap((one) => Object.values(one));
-    for (const ran of [...cases, ...Object.values(loading), session]) {
-      if (ran?.some((one) => executed.has(one))) { for (const one of ran) together.add(one); }
+    const { loading, session } = this.recording;
+    for (const ran of [...this.#cases, ...Object.values(loading), session]) {
+      if (ran.some((one) => executed.has(one))) { for (const one of ran) together.add(one); }
     }
     const above = new Set(executed);
     for (const callee of above) {
@@ -171,13 +162,24 @@ export class Reader {
 
   #keepersIn(number: number): readonly Node[] {
     const { nodes, registries, graph } = this.web;
-    const symbol = number === NEVER_RAN
-      ? undefined
-      : this.#symbols.named(this.recording.functions[number]);
+    const symbol = this.#symbols.named(this.recording.functions[number]);
     const definition = symbol && graph.definitionOf(symbol);
     if (!definition?.isFunction) return [];
-    const isOwnKeeper = isCached(definition) || keepsOnInstance(graph, definition);
-    return isOwnKeeper ? [nodes.code(definition)] : registries.cachesOf(definition);
+    if (keepsOnInstance(graph, definition)) {
+      return this.#mayOutliveTest(definition.parent!, number) ? [nodes.code(definition)] : [];
+    }
+    return isCached(definition) ? [nodes.code(definition)] : registries.cachesOf(definition);
+  }
+
+  /** False where every test that ran this method made the object itself. */
+  #mayOutliveTest(cls: Definition, method: number): boolean {
+    const { program } = this.web.graph;
+    const makers = [...program.hierarchy.classesOf(cls), ...program.hierarchy.subclassesOf(cls)]
+      .flatMap((one) => this.#numbers.get(`${this.#keyOf(one)}.__init__`) ?? []);
+    const makes = (ran: readonly number[]) => makers.some((maker) => ran.includes(maker));
+    const { loading, session, shared } = this.recording;
+    return [...Object.values(loading), session, shared].some(makes) ||
+      this.#cases.some((ran) => ran.includes(method) && !makes(ran));
   }
 
   /** Whether the recording would show it, had it run. */
@@ -202,7 +204,3 @@ export class Reader {
 
 const EVERY: Hits = { whole: () => true, one: () => true };
 const NEVER_RAN = -1;
-
-function partition<T>(items: readonly T[], isFirst: (item: T) => boolean): [T[], T[]] {
-  return [items.filter(isFirst), items.filter((item) => !isFirst(item))];
-}

@@ -20,6 +20,7 @@ export function recordingOf(
   const tests: Record<string, Record<string, number[] | null>> = {};
   const loading: Record<string, number[]> = {};
   const session = new Set<number>();
+  const shared = new Set<number>();
   const calls = new Map<string, Recording["calls"][number]>();
   for (const raw of raws) {
     const symbols = raw.code.map((code) =>
@@ -37,6 +38,7 @@ export function recordingOf(
       loading[path] = [...new Set([...loading[path] ?? [], ...numbers(ran)])];
     }
     for (const number of numbers(raw.session)) session.add(number);
+    for (const number of numbers(raw.shared)) shared.add(number);
     for (const [from, line, to] of raw.calls) {
       const [caller, callee] = [symbols[from], symbols[to]];
       if (!caller || !callee || caller === callee) continue;
@@ -56,6 +58,7 @@ export function recordingOf(
     ),
     loading,
     session: [...session],
+    shared: [...shared],
     preloaded: [...new Set(raws.flatMap(({ preloaded }) => preloaded))],
     calls: [...calls.values()],
     files,

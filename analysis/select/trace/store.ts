@@ -50,4 +50,4 @@ export class TraceStore {
   }
 }
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;

@@ -8,6 +8,7 @@ import type { Graph } from "../../graph/graph.ts";
 import { isConftest } from "../../python/pytest/test_files.ts";
 import { testFinderFor } from "../../query/tests.ts";
 import { isNamed } from "../../resolve/children.ts";
+import type { Declaration } from "../../resolve/declarations.ts";
 import { memo } from "../../resolve/maps.ts";
 import { isSymbol } from "../../resolve/naming.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
@@ -49,6 +50,7 @@ export class Builder {
   readonly usesDjango: boolean;
   readonly everyPythonTest: Node;
   readonly everyScriptTest: Node;
+  readonly moduleMembers: Map<string, Map<string, readonly Declaration[]>> = new Map();
   readonly #mentions = new Map<SourceFile, Mentions>();
   readonly #definedNames = new Set<string>();
   readonly #mentionedMembers = new Set<string>();

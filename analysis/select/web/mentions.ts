@@ -52,7 +52,7 @@ export class Mentions {
   constructor(private readonly builder: Builder, readonly file: SourceFile) {
     const { program } = builder.nodes;
     this.outline = new Outline(file, () => program.index.text(file.path) ?? "");
-    this.targets = new Targets(program, file);
+    this.targets = new Targets(program, file, builder.moduleMembers);
   }
 
   /** The nodes of the top-level statements that define no symbol. */

@@ -48,7 +48,9 @@ export class Registries {
 
   /** The variables and classes in which a function may keep a result for later calls. */
   cachesOf(definition: Definition): Node[] {
-    return this.#nodesOf(this.#caches.get(this.builder.nodes.code(definition)) ?? []);
+    if (this.builder.isTestFile(definition.file.path)) return [];
+    const written = this.#caches.get(this.builder.nodes.code(definition)) ?? [];
+    return this.#nodesOf(written.filter(couldBeCache));
   }
 
   /** The node of a top-level statement that defines no symbol. */
@@ -240,6 +242,18 @@ function onlyRestores({ incoming }: Node): boolean {
     .flatMap(({ definition }) => definition ?? []);
   return callers.length > 0 && callers.every(({ fact }) => PICKLE_METHODS.has(fact.name));
 }
+
+/** A class, or a variable that starts as a plain value or a table. An application object is none. */
+function couldBeCache(holder: Declaration): boolean {
+  if (holder.kind !== "variable") return true;
+  const { file: { exprs }, fact: { name, values } } = holder.variable;
+  return values.length === 0 || values.some((id) => {
+    const expr = exprs[id];
+    return expr.kind !== "call" || TABLE.test(`${name} ${lastName(exprs, expr.callee)}`);
+  });
+}
+
+const TABLE = /cache|memo|dict|list|set|map|deque|local$|namespace|registry|store|state|object/i;
 
 /** `a.b` of `a.b(c)(d)`. */
 function headOf({ file: { exprs } }: Mentions, id: ExprId): ExprId {

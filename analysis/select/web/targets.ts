@@ -6,6 +6,7 @@
 
 import { type ExprId, type NameExpr, NONE } from "../../collect/facts.ts";
 import type { Declaration } from "../../resolve/declarations.ts";
+import { memo } from "../../resolve/maps.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition, SourceFile, Variable } from "../../resolve/source_file.ts";
 import { isTopLevel } from "./outline.ts";
@@ -14,7 +15,12 @@ export class Targets {
   readonly #ofExpr: (readonly Declaration[] | undefined)[] = [];
   readonly #ofName = new Map<number | string, readonly Declaration[]>();
 
-  constructor(private readonly program: Program, private readonly file: SourceFile) {}
+  /** `moduleMembers` is shared by all files, since many read the same names off one module. */
+  constructor(
+    private readonly program: Program,
+    private readonly file: SourceFile,
+    private readonly moduleMembers: Map<string, Map<string, readonly Declaration[]>>,
+  ) {}
 
   /** Empty for a local, and for a member of anything that is computed. */
   of(id: ExprId): readonly Declaration[] {
@@ -107,6 +113,11 @@ export class Targets {
   #member(id: ExprId, owner: Declaration, name: string): readonly Declaration[] {
     if (owner.kind === "external") {
       return [{ kind: "external", name: `${owner.name.replace(/\.default$/, "")}.${name}` }];
+    }
+    if (owner.kind === "module" && owner.module.kind === "file") {
+      const known = memo(this.moduleMembers, owner.module.path, () => new Map());
+      const find = () => this.program.declarations.memberNamedBy(owner, name).flatMap(undecorated);
+      return memo(known, name, find);
     }
     const isKnown = owner.kind === "module" || isExportedObject(owner) ||
       (owner.kind === "definition" && owner.definition.members.has(name));

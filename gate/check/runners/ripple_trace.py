@@ -277,6 +277,7 @@ class Tracer:
                 path: sorted(ran) for path, ran in list(recorder.loading.items())
             },
             "session": sorted(recorder.session),
+            "shared": sorted(set().union(*self.shared.values())),
             "preloaded": self.preloaded,
             "calls": sorted(recorder.calls),
             "code": list(recorder.code),
