@@ -32,14 +32,18 @@ export function filesAtRisk(web: Builder, change: Change, goals: readonly Goal[]
 export function testsLoading(
   web: Builder,
   paths: readonly string[],
-  chosen: readonly Root[],
+  suite: readonly Root[],
+  chosen: ReadonlySet<string>,
 ): Root[] {
   const found: Root[] = [];
   let wanted = paths.map((path) => web.nodes.imported(path));
-  for (let latest = chosen; wanted.length > 0; latest = found.slice(-1)) {
+  const candidates = new Set(suite);
+  let latest = suite.filter(({ id }) => chosen.has(id));
+  for (; wanted.length > 0; latest = found.slice(-1)) {
     const loaded = new Slice(web.nodes.web, wanted).reach(latest.map(({ node }) => node)).goals;
     wanted = wanted.filter((node) => !loaded.has(node));
-    const [nearest] = [...reaching(web, wanted).tests].sort(([, a], [, b]) => a - b);
+    const [nearest] = [...reaching(web, wanted).tests].filter(([root]) => candidates.has(root))
+      .sort(([, a], [, b]) => a - b);
     if (!nearest) break;
     found.push(nearest[0]);
   }

@@ -4,6 +4,7 @@
  * @module
  */
 
+import picomatch from "picomatch";
 import type { Change } from "../change/model.ts";
 import { RippleError } from "../error.ts";
 import type { Graph } from "../graph/graph.ts";
@@ -50,6 +51,8 @@ export interface Selection {
 export interface SelectOptions {
   readonly rules?: FileRules;
   readonly trace?: Trace;
+  /** Globs of test files that belong to no suite. */
+  readonly exclude?: readonly string[];
   /** A test id to explain. */
   readonly why?: string;
 }
@@ -98,7 +101,7 @@ interface State {
 async function select(states: readonly State[], options: SelectOptions): Promise<Selection> {
   const [{ web }] = states;
   const narrower = await Narrower.of(web, options.trace ?? [], options.rules ?? {});
-  const present = new Set(web.roots.all.map(({ id }) => id));
+  const present = new Set(suiteOf(web, options));
   const distances = new Map<string, number>();
   const reached = new Set<string>();
   const chosenTests = new Set<string>();
@@ -112,8 +115,8 @@ async function select(states: readonly State[], options: SelectOptions): Promise
     }
     for (const { name, node } of state.goals) if (affected.reached.has(node)) reached.add(name);
   }
-  const chosenRoots = web.roots.all.filter(({ id }) => chosenTests.has(id));
-  for (const { id } of testsLoading(web, states[0].atRisk ?? [], chosenRoots)) {
+  const suite = web.roots.all.filter(({ id }) => present.has(id));
+  for (const { id } of testsLoading(web, states[0].atRisk ?? [], suite, chosenTests)) {
     chosenTests.add(id);
     distances.set(id, Number.MAX_SAFE_INTEGER);
   }
@@ -138,13 +141,19 @@ async function select(states: readonly State[], options: SelectOptions): Promise
   };
 }
 
+function suiteOf({ roots }: Builder, { exclude = [] }: SelectOptions): string[] {
+  const isExcluded = picomatch([...exclude], { dot: true });
+  return roots.all.filter(({ path }) => !isExcluded(path)).map(({ id }) => id);
+}
+
 function wholeSuite(
   web: Builder,
   change: Change,
   reason: string,
-  { why }: SelectOptions,
+  options: SelectOptions,
 ): Selection {
-  const tests = web.roots.all.map(({ id }) => id);
+  const { why } = options;
+  const tests = suiteOf(web, options);
   return {
     tests,
     all: true,

@@ -37,7 +37,7 @@ export async function main(args: string[]): Promise<number> {
 
 const SUITES = [...PYTHON_SUITES, ...JAVASCRIPT_SUITES];
 
-const TRACE_SECONDS = 3600;
+const PATIENT = { trusted: { timeout: 3600 } };
 
 interface Result extends Mark {
   readonly suite: Suite;
@@ -60,7 +60,9 @@ async function measure(suite: Suite, root: string): Promise<Result[]> {
     await using ripple = new Sandbox(root, { ...Deno.env.toObject(), ...env });
     const isTraced = suite.language === "python";
     if (isTraced) {
-      await ripple.call("check", { trace: true }, { trusted: { timeout: TRACE_SECONDS } });
+      const plain = await secondsOf(() => ripple.call("check", {}, PATIENT));
+      const traced = await secondsOf(() => ripple.call("check", { trace: true }, PATIENT));
+      console.log(`${suite.name}: check takes ${plain} s, and ${traced} s with --trace`);
     }
     const ask = async (input: object) =>
       (await ripple.call<{ tests: string[] }>("tests", input)).tests;
@@ -82,6 +84,14 @@ async function measure(suite: Suite, root: string): Promise<Result[]> {
     }
     return results;
   });
+}
+
+/** Times a second run, so that the first has filled Python's and ripple's caches. */
+async function secondsOf(work: () => Promise<unknown>): Promise<string> {
+  await work();
+  const started = performance.now();
+  await work();
+  return ((performance.now() - started) / 1000).toFixed(1);
 }
 
 function rows(results: readonly Result[], headOf: (result: Result) => string[]): string[][] {

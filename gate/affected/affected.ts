@@ -14,6 +14,7 @@ import {
   testsForChange,
   testsForSymbols,
 } from "@ripple/analysis/select";
+import { checkSettings } from "../check/settings.ts";
 import { repositoryConfig } from "../config.ts";
 import { Checkout } from "../git/checkout.ts";
 import { Git } from "../git/git.ts";
@@ -51,8 +52,10 @@ export async function selectTests(
   if (symbols.length > 0 && base !== undefined) {
     throw new RippleError("usage", `Cannot use the base "${base}": give either symbols or a base`);
   }
+  const config = repositoryConfig(root);
   const options: SelectOptions = {
-    rules: repositoryConfig(root).section("select", SECTION),
+    rules: config.section("select", SECTION),
+    exclude: checkSettings(config).exclude,
     trace: request.static ? undefined : loadTrace(cacheDir, root),
     why,
   };

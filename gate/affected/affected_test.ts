@@ -129,3 +129,26 @@ Deno.test("what changed since the trace only widens the choice, until it is trac
   await check({ tests: ["test_calc.py::test_add"], trace: true }, context);
   assert.equal(await chosen(context, { symbols: ["calc.sub"] }), "test_both test_sub");
 });
+
+Deno.test("chosen tests of no suite, or of no known runner, do not stop the others", async () => {
+  const test = "import calc\ndef test_add(): calc.add()";
+  using repo = new RunnableRepository({
+    ".ripple/config.toml": `[check]\nexclude = ["samples/**"]`,
+    "calc.py": "def add(): return 1",
+    "test_calc.py": test,
+    "samples/test_sample.py": test,
+  });
+  repo.replace("calc.py", "1", "2");
+  repo.write({ "a.test.js": `import { test } from "bun:test";\ntest("a", () => {});` });
+  const result = await check({ affected: true }, contextOf(repo));
+  assert.deepEqual(statuses(result), ["passed test_calc.py::test_add"]);
+  assert.deepEqual(result.answer.notes, ["Not run, for want of a runner: a.test.js"]);
+});
+
+Deno.test("where no test is known, a change runs the project's own command", async () => {
+  using repo = new RunnableRepository({ "calc.py": "ONE = 1", "tests.py": "import calc" });
+  repo.replace("calc.py", "1", "1 / 0");
+  const context = contextOf(repo, { testCommand: `${PYTHON} tests.py` });
+  const { answer } = await check({ affected: true }, context);
+  assert.deepEqual([answer.passed, answer.selection.all], [false, true]);
+});

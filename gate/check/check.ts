@@ -37,9 +37,7 @@ export async function check(request: CheckRequest, context: CheckContext): Promi
     const cause = "give either tests, or ask for the affected ones";
     throw new RippleError("usage", `Cannot run "${tests[0]}": ${cause}`);
   }
-  const selection = isAffected
-    ? await (await import("../affected/affected.ts")).selectTests({ base }, context)
-    : undefined;
+  const selection = isAffected ? await affectedTests(base, context) : undefined;
   if (selection && !selection.all && selection.tests.length === 0) {
     const summary = `nothing to run: ${whyNothing(selection)}`;
     const answer = { ...answerOf(context.root, [], 0), summary, selection: inBrief(selection) };
@@ -70,9 +68,16 @@ export function testProjects(
 
 const MAX_UNREACHED = 20;
 
-function whyNothing({ changed, total }: Selection): string {
-  if (changed.length === 0) return "no change bears on a test";
-  return total === 0 ? "no test was found" : "no test reaches the change";
+/** Where ripple knows no test at all, the project's own command may still find some. */
+async function affectedTests(base: string | undefined, context: CheckContext): Promise<Selection> {
+  const { selectTests } = await import("../affected/affected.ts");
+  const selection = await selectTests({ base }, context);
+  if (selection.all || selection.total > 0 || selection.changed.length === 0) return selection;
+  return { ...selection, all: true, reason: "ripple found no test to choose from", unreached: [] };
+}
+
+function whyNothing({ changed }: Selection): string {
+  return changed.length === 0 ? "no change bears on a test" : "no test reaches the change";
 }
 
 function inBrief(selection: Selection): CheckAnswer["selection"] {

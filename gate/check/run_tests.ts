@@ -8,7 +8,7 @@ import { join } from "node:path";
 import type { Snapshot } from "@ripple/analysis";
 import { repositoryConfig } from "../config.ts";
 import type { Launcher } from "../launcher.ts";
-import { answerOf, type CheckAnswer, outcomesOf } from "./answer.ts";
+import { answerOf, type CheckAnswer, cut, outcomesOf } from "./answer.ts";
 import { type Batch, planSuite, planTargets } from "./plan.ts";
 import { Projects } from "./projects.ts";
 import { type Run, runJob } from "./job.ts";
@@ -56,7 +56,12 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
   const targets = (request.tests ?? []).map((text) => parseTarget(root, text));
   const settings = checkSettings(repositoryConfig(root), context.flags);
   const projects = new Projects(root, snapshot, settings);
-  const queue: Step[] = targets.length > 0 ? planTargets(projects, targets) : planSuite(projects);
+  // A test of another runner, such as Playwright, is no reason to run none of the chosen ones.
+  const foreign = new Set(
+    request.selected ? filesOf(targets).filter((path) => !projects.of(path)) : [],
+  );
+  const own = targets.filter(({ path }) => !foreign.has(path));
+  const queue: Step[] = targets.length > 0 ? planTargets(projects, own) : planSuite(projects);
 
   const started = performance.now();
   const runs: Run[] = [];
@@ -81,8 +86,15 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
   }
 
   const answer = answerOf(root, runs, (performance.now() - started) / 1000);
-  const notes = queue.length > 0 ? { notes: [`${queue.length} more runs were not started`] } : {};
-  return { answer: { ...answer, ...notes }, outcomes: outcomesOf(runs), runs };
+  const notes = [
+    ...queue.length > 0 ? [`${queue.length} more runs were not started`] : [],
+    ...foreign.size > 0 ? [cut(`Not run, for want of a runner: ${[...foreign].join(", ")}`)] : [],
+  ];
+  return {
+    answer: { ...answer, ...notes.length > 0 && { notes } },
+    outcomes: outcomesOf(runs),
+    runs,
+  };
 }
 
 type Step = Batch & { readonly bare?: boolean };
