@@ -66,6 +66,11 @@ export class Repository {
     });
   }
 
+  /** The work tree's files as they are now. It lists them quicker than a new `workTree` can. */
+  files(): Snapshot {
+    return this.#scanner.workTree();
+  }
+
   /**
    * What `compute` gives for the work tree's graph, kept on disk under `question` until a file that
    * it rests on changes. It must give JSON, and depend on nothing but the question and the graph.

@@ -8,9 +8,9 @@ import { resolve } from "node:path";
 import { languageOf } from "../collect/collect.ts";
 import { RippleError } from "../error.ts";
 import { decode } from "./decode.ts";
-import { attempt, inspect, isUnder, readFile, realPath, stampOf } from "./disk.ts";
+import { inspect } from "./disk.ts";
+import { Evidence } from "./evidence.ts";
 import { folderExclusion, IGNORE_FILE, isLitter, ownRules } from "./exclusions.ts";
-import { trackedPaths } from "./git_index.ts";
 import { IgnoreRules } from "./ignore_rules.ts";
 import { MAX_WALKED_ENTRIES, Skip } from "./limits.ts";
 import type { Skipped } from "./snapshot.ts";
@@ -27,13 +27,14 @@ type Inherited = IgnoreRules | undefined;
 class Walker {
   readonly #paths: string[] = [];
   readonly #skipped: Skipped[] = [];
-  readonly #evidence: [string, string | null][] = [];
+  readonly #evidence: Evidence;
   /** Tracked files, and with a closing `/` the folders that hold them. */
   readonly #tracked = new Set<string>();
   #entryCount = 0;
   readonly #own: IgnoreRules;
 
   constructor(readonly root: string) {
+    this.#evidence = new Evidence(root);
     this.#own = ownRules(this.#textOf(`${root}/${IGNORE_FILE}`));
   }
 
@@ -46,7 +47,7 @@ class Walker {
     return {
       paths: this.#paths.sort(),
       skipped: this.#skipped.sort((a, b) => a.path < b.path ? -1 : 1),
-      evidence: this.#evidence,
+      evidence: this.#evidence.witnesses,
     };
   }
 
@@ -56,10 +57,12 @@ class Walker {
     const pointer = inspect(dotGit)?.isFile ? this.#textOf(dotGit) : undefined;
     const own = resolve(this.root, /^gitdir: (.+)/.exec(pointer ?? "")?.[1] ?? ".git");
     const common = resolve(own, this.#textOf(`${own}/commondir`).trim());
-    for (const path of trackedPaths(this.#bytesOf(`${own}/index`) ?? new Uint8Array())) {
+    for (const path of this.#evidence.look("tracked", `${own}/index`)) {
       this.#tracked.add(path);
-      for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) {
-        this.#tracked.add(path.slice(0, at + 1));
+      for (let at = path.lastIndexOf("/"); at > 0; at = path.lastIndexOf("/", at - 1)) {
+        const folder = path.slice(0, at + 1);
+        if (this.#tracked.has(folder)) break;
+        this.#tracked.add(folder);
       }
     }
     return new IgnoreRules().with("", this.#textOf(`${common}/info/exclude`));
@@ -101,25 +104,16 @@ class Walker {
       if (rules && languageOf(path)) this.#skip(path, Skip.ignored);
       return;
     }
-    const reason = entry.isFile ? undefined : this.#refusalOf(`${this.root}/${path}`);
+    const reason = entry.isFile
+      ? undefined
+      : this.#evidence.look("refusal", `${this.root}/${path}`);
     if (reason) this.#skip(path, reason);
     else this.#paths.push(path);
   }
 
-  /** Why a link, a pipe or a device is not listed. A link to a file of the repository is. */
-  #refusalOf(file: string): string | undefined {
-    this.#witness(file);
-    const target = realPath(file);
-    if (target === undefined) return Skip.brokenLink;
-    if (!isUnder(this.root, target)) return Skip.outsideLink;
-    const info = inspect(target);
-    return info?.isFile ? undefined : info?.isDirectory ? Skip.folderLink : Skip.special;
-  }
-
   #entriesOf(path: string): Deno.DirEntry[] | undefined {
     const folder = path ? `${this.root}/${path}` : this.root;
-    this.#witness(folder);
-    const entries = attempt(() => [...Deno.readDirSync(folder)]);
+    const entries = this.#evidence.look("entries", folder);
     this.#entryCount += entries?.length ?? 0;
     if (this.#entryCount <= MAX_WALKED_ENTRIES) return entries;
     throw new RippleError(
@@ -134,17 +128,7 @@ class Walker {
   }
 
   #textOf(file: string): string {
-    const bytes = this.#bytesOf(file);
+    const bytes = this.#evidence.look("bytes", file);
     return (bytes && decode(file, bytes)?.text) ?? "";
-  }
-
-  #bytesOf(file: string): Uint8Array | undefined {
-    this.#witness(file);
-    return readFile(file);
-  }
-
-  /** Comes before each look, so that a change during the look shows in the next stamp. */
-  #witness(file: string): void {
-    this.#evidence.push([file, stampOf(file) ?? null]);
   }
 }

@@ -5,6 +5,7 @@
 
 import { RippleError } from "../error.ts";
 import { inspect, isUnder, readFile, realPath, stampOf } from "./disk.ts";
+import { renewed, type Witness } from "./evidence.ts";
 import type { Listing, Skipped, Snapshot } from "./snapshot.ts";
 import { walk } from "./walk.ts";
 
@@ -12,8 +13,8 @@ import { walk } from "./walk.ts";
 export interface Walk {
   readonly paths: readonly string[];
   readonly skipped: readonly Skipped[];
-  /** The stamp of each folder, link and ignore file that it rests on; null where too new to trust. */
-  readonly evidence: readonly (readonly [file: string, stamp: string | null])[];
+  /** Each folder, link and ignore file that it rests on. */
+  readonly evidence: readonly Witness[];
 }
 
 /**
@@ -46,9 +47,14 @@ export function walkedTree(root: string, getWalk: () => Walk): Snapshot {
   };
 }
 
-/** `earlier` itself where nothing that it rests on has changed, which costs a stat a folder. */
+/**
+ * `earlier` itself where nothing that it rests on has changed, which costs a stat a folder. Its
+ * lists stay the same objects where only stamps have.
+ */
 export function currentWalk(root: string, earlier: Walk | undefined): Walk {
-  return earlier?.evidence.every(([file, stamp]) => stampOf(file) === stamp) ? earlier : walk(root);
+  const evidence = earlier && renewed(root, earlier.evidence);
+  if (!evidence) return walk(root);
+  return evidence === earlier.evidence ? earlier : { ...earlier, evidence };
 }
 
 /** The real path of a repository's root. */

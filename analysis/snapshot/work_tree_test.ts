@@ -151,12 +151,15 @@ Deno.test("a file has no stamp until a second write would have to change it", ()
   assert.notEqual(listing.stamp("a.py"), stamp);
 });
 
-Deno.test("a walk is reused until a folder or an ignore file changes", () => {
+Deno.test("a walk is reused until a folder's entries or an ignore file change", () => {
   using folder = new TestFolder({ ".gitignore": "", "x/a.py": "" });
   Deno.utimeSync(folder.path("x"), 0, 0);
   using _clock = aMinuteLater();
   const first = currentWalk(folder.root, undefined);
   assert.equal(currentWalk(folder.root, first), first);
+  folder.write({ "x/a.py.new": "" });
+  Deno.renameSync(folder.path("x/a.py.new"), folder.path("x/a.py"));
+  assert.equal(currentWalk(folder.root, first).paths, first.paths);
   folder.write({ "x/b.py": "" });
   const second = currentWalk(folder.root, first);
   assert.deepEqual(second.paths, [".gitignore", "x/a.py", "x/b.py"]);

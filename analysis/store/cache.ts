@@ -124,8 +124,9 @@ const LOCK_WAIT_MILLISECONDS = 3000;
 let impatientUntil = 0;
 
 // A rollback journal survives `kill -9`, and unlike WAL lets a read-only cache be read. Only a power
-// cut needs `synchronous`, and the checksums find what that leaves.
-const SETTINGS = "PRAGMA synchronous = OFF";
+// cut needs `synchronous`, and the checksums find what that leaves. Most entries span several pages
+// of the default size, each of which costs a read.
+const SETTINGS = "PRAGMA synchronous = OFF; PRAGMA page_size = 16384";
 const CREATE = `CREATE TABLE IF NOT EXISTS entries (
   key TEXT NOT NULL UNIQUE, checksum INTEGER NOT NULL, value BLOB NOT NULL)`;
 const SELECT = `SELECT key, checksum, value FROM entries

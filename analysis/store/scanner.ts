@@ -47,7 +47,7 @@ export class Scanner {
   /** The work tree as it is now. */
   workTree(): Snapshot {
     const walk = currentWalk(this.root, this.#walk);
-    this.#hasNews ||= walk !== this.#walk && walk.evidence.every(([, stamp]) => stamp !== null);
+    this.#hasNews ||= walk !== this.#walk;
     this.#walk = walk;
     return walkedTree(this.root, () => walk);
   }
