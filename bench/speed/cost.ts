@@ -7,11 +7,16 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { run, type RunOptions } from "../process.ts";
 
-/** Times are in seconds. */
-export interface Cost {
+/** In seconds. */
+export interface Times {
   readonly wall: number;
   readonly cpu: number;
+}
+
+export interface Cost extends Times {
   readonly peakBytes: number;
+  /** Whether it was ended at its time limit. */
+  readonly wasStopped?: boolean;
 }
 
 /** What both tools are measured on. */
@@ -31,12 +36,17 @@ export interface Costs {
   readonly callers: number;
 }
 
+/** With no `mostSeconds`, it may take any time. */
 export async function measure(
   command: readonly string[],
   options: RunOptions,
+  mostSeconds = 0,
 ): Promise<Cost & { stdout: string }> {
   const helper = join(import.meta.dirname!, "measure.py");
-  const { stdout, stderr } = await run(["python3", helper, ...command], options);
+  const { stdout, stderr } = await run(
+    ["python3", helper, String(mostSeconds), ...command],
+    options,
+  );
   return { ...JSON.parse(stderr.trimEnd().split("\n").at(-1)!), stdout };
 }
 
@@ -74,4 +84,12 @@ export function filesUnder(folder: string): string[] {
 
 export function folderBytes(folder: string): number {
   return filesUnder(folder).reduce((sum, file) => sum + statSync(file).size, 0);
+}
+
+export function seconds(value: number): string {
+  return value.toFixed(value < 10 ? 2 : 1);
+}
+
+export function megabytes(bytes: number): string {
+  return (bytes / 2 ** 20).toFixed(bytes < 10 * 2 ** 20 ? 1 : 0);
 }

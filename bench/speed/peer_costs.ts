@@ -4,11 +4,12 @@
  */
 
 import { join } from "node:path";
+import process from "node:process";
 import { Language, Parser } from "web-tree-sitter";
 import "@vscode/tree-sitter-wasm/package.json" with { type: "json" };
 import "tree-sitter-wasms/package.json" with { type: "json" };
 import { CODEGRAPH_ENV, codegraphProgram } from "../codegraph.ts";
-import { type Costs, folderBytes, inSequence, measure, medianRun } from "./cost.ts";
+import { type Costs, folderBytes, inSequence, measure, medianRun, type Times } from "./cost.ts";
 import type { WorkingCopy } from "./subjects.ts";
 
 export async function codegraphCosts(copy: WorkingCopy, runs: number): Promise<Costs> {
@@ -36,20 +37,22 @@ export async function codegraphCosts(copy: WorkingCopy, runs: number): Promise<C
   };
 }
 
-/** The seconds that one thread takes to parse the sources and do nothing with their trees. */
-export async function parsingAlone(copy: WorkingCopy): Promise<number> {
+/** What one thread takes to parse the sources and do nothing with their trees. */
+export async function parsingAlone(copy: WorkingCopy): Promise<Times> {
   await Parser.init();
-  let seconds = 0;
+  const times = { wall: 0, cpu: 0 };
   for (const [grammar, files] of Map.groupBy(copy.sources, grammarOf)) {
     const wasm = import.meta.resolve(grammar);
     const parser = new Parser().setLanguage(await Language.load(Deno.readFileSync(new URL(wasm))));
     const texts = files.map((file) => Deno.readTextFileSync(file));
-    const started = performance.now();
+    const [started, used] = [performance.now(), process.cpuUsage()];
     for (const text of texts) parser.parse(text)!.delete();
-    seconds += (performance.now() - started) / 1000;
+    const { user, system } = process.cpuUsage(used);
+    times.wall += (performance.now() - started) / 1000;
+    times.cpu += (user + system) / 1e6;
     parser.delete();
   }
-  return seconds;
+  return times;
 }
 
 /** The same grammars that ripple uses. */

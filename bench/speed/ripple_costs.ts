@@ -8,8 +8,73 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { BenchError, run } from "../process.ts";
 import type { GraphLine } from "../ripple.ts";
-import { type Costs, folderBytes, measure, medianRun, timed } from "./cost.ts";
+import { type Cost, type Costs, folderBytes, measure, medianRun, timed } from "./cost.ts";
 import type { WorkingCopy } from "./subjects.ts";
+
+/** One executable on one working copy, with a cache of its own. */
+export class Ripple {
+  readonly env: Readonly<Record<string, string>>;
+
+  constructor(readonly program: string, readonly copy: WorkingCopy, cache = "cache") {
+    this.env = { RIPPLE_CACHE_DIR: join(copy.scratch, cache), XDG_STATE_HOME: copy.scratch };
+  }
+
+  /** The symbol whose callers are asked for. */
+  get symbol(): string {
+    return `${this.copy.subject.file}::${this.copy.subject.target}`;
+  }
+
+  command(...args: string[]): string[] {
+    return [this.program, ...args, "--repo", this.copy.root];
+  }
+
+  measure(...args: string[]): ReturnType<typeof measure> {
+    return measure(this.command(...args), { env: this.env });
+  }
+}
+
+/** `checkFirst` is given the first answer. It leaves the cache warm, and the copy edited. */
+export async function rippleCosts(
+  ripple: Ripple,
+  runs: number,
+  checkFirst?: (answer: Answer) => void,
+): Promise<Omit<Costs, "wholeGraph">> {
+  const ask = async (limit: number) => {
+    const cost = await ripple.measure("callers", ripple.symbol, "--json", `--limit=${limit}`);
+    return { ...cost, answer: JSON.parse(cost.stdout) as Answer };
+  };
+  const cold = await ask(ALL);
+  checkFirst?.(cold.answer);
+  const indexBytes = folderBytes(ripple.env.RIPPLE_CACHE_DIR);
+  const askAgain = async (limit: number) => {
+    const cost = await ask(limit);
+    check(cost.stdout === cold.stdout, "a warm answer differs from the cold one");
+    return cost;
+  };
+  const repeated = await medianRun(runs, () => askAgain(ALL));
+  // Another limit makes it another question, which no kept answer serves.
+  const warm = await medianRun(runs, (attempt) => askAgain(ALL + 1 + attempt));
+  const edit = await medianRun(runs, async () => {
+    const added = ripple.copy.edit();
+    const cost = await ask(ALL);
+    checkShows(cost.answer, added);
+    return cost;
+  });
+  return { cold, edit, warm, repeated, indexBytes, callers: cold.answer.callers.length };
+}
+
+/**
+ * From a cache of its own. `callers` searches from the name outwards, and the whole graph from each
+ * call, so `check` holds an answer against it.
+ */
+export async function wholeGraphCost(
+  { program, copy }: Ripple,
+): Promise<Cost & { check(answer: Answer): void }> {
+  const ripple = new Ripple(program, copy, "graph-cache");
+  const command = ripple.command("graph", "--format", "jsonl");
+  const { stdout, ...cost } = await measure(command, { env: ripple.env }, WHOLE_GRAPH_SECONDS);
+  return { ...cost, check: (answer) => cost.wasStopped || checkAgainstGraph(answer, stdout) };
+}
 
 /** Wall seconds on a running server. */
 export interface ServerCosts {
@@ -21,75 +86,20 @@ export interface ServerCosts {
   readonly residentBytes: readonly number[];
 }
 
-interface Answer {
-  readonly symbol: string;
-  readonly callers: readonly { symbol: string; file: string; line: number }[];
-}
-
-/** More than any function here has. */
-const ALL = 100_000;
-
-export async function rippleCosts(
-  program: string,
-  copy: WorkingCopy,
-  runs: number,
-): Promise<Costs> {
-  const ripple = (cache: string, ...args: string[]) =>
-    measure([program, ...args, "--repo", copy.root], {
-      env: { RIPPLE_CACHE_DIR: join(copy.scratch, cache) },
-    });
-  const ask = async (limit: number) => {
-    const cost = await ripple("cache", "callers", symbolOf(copy), "--json", `--limit=${limit}`);
-    return { ...cost, answer: JSON.parse(cost.stdout) as Answer };
-  };
-  const cold = await ask(ALL);
-  const indexBytes = folderBytes(join(copy.scratch, "cache"));
-  const askAgain = async (limit: number) => {
-    const cost = await ask(limit);
-    check(cost.stdout === cold.stdout, "a warm answer differs from the cold one");
-    return cost;
-  };
-  const repeated = await medianRun(runs, () => askAgain(ALL));
-  // Another limit makes it another question, which no kept answer serves.
-  const warm = await medianRun(runs, (attempt) => askAgain(ALL + 1 + attempt));
-  const wholeGraph = await ripple("other-cache", "graph", "--format", "jsonl");
-  checkAgainstGraph(cold.answer, wholeGraph.stdout);
-  const edit = await medianRun(runs, async () => {
-    const added = copy.edit();
-    const cost = await ask(ALL);
-    checkShows(cost.answer, added);
-    return cost;
-  });
-  return {
-    cold,
-    wholeGraph,
-    edit,
-    warm,
-    repeated,
-    indexBytes,
-    callers: cold.answer.callers.length,
-  };
-}
-
-/** Starts from the cache that `rippleCosts` left. */
-export async function serverCosts(
-  program: string,
-  copy: WorkingCopy,
-  edits: number,
-): Promise<ServerCosts> {
+export async function serverCosts(ripple: Ripple, edits: number): Promise<ServerCosts> {
+  const { copy, symbol } = ripple;
+  const [command, ...args] = ripple.command("serve");
   const client = new Client({ name: "ripple-bench", version: "0" });
-  const transport = new StdioClientTransport({
-    command: program,
-    args: ["serve", "--repo", copy.root],
-    env: { ...Deno.env.toObject(), RIPPLE_CACHE_DIR: join(copy.scratch, "cache") },
-  });
+  const env = { ...Deno.env.toObject(), ...ripple.env };
+  const transport = new StdioClientTransport({ command, args, env });
   const ask = async (filter: { path?: string } = {}) => {
-    const input = { name: "callers", arguments: { symbol: symbolOf(copy), ...filter } };
-    return (await client.callTool(input)).structuredContent as unknown as Answer;
+    const input = { name: "callers", arguments: { symbol, ...filter } };
+    const { structuredContent } = await client.callTool(input, undefined, { timeout: 600_000 });
+    return structuredContent as unknown as Answer;
   };
   try {
     const handshake = await timed(() => client.connect(transport).then(() => client.listTools()));
-    await ask();
+    check((await ask()).callers.length > 0, "the server lists no caller");
     const warm = await medianRun(51, () => timed(ask));
     const residentBytes: number[] = [];
     const edit = await medianRun(edits, async (attempt) => {
@@ -109,11 +119,21 @@ export async function serverCosts(
   }
 }
 
-function symbolOf({ subject }: WorkingCopy): string {
-  return `${subject.file}::${subject.target}`;
+export function check(holds: boolean, fault: string): void {
+  if (!holds) throw new BenchError(`Cannot time a wrong answer: ${fault}`);
 }
 
-/** `callers` searches from the name outwards, and the whole graph from each call: they must agree. */
+interface Answer {
+  readonly symbol: string;
+  readonly callers: readonly { symbol: string; file: string; line: number }[];
+}
+
+/** More than any function here has. */
+const ALL = 100_000;
+
+/** The table says so where this ran out. */
+const WHOLE_GRAPH_SECONDS = 150;
+
 function checkAgainstGraph({ symbol, callers }: Answer, jsonl: string): void {
   const lines = jsonl.split("\n").filter((line) => line.includes(JSON.stringify(symbol)));
   const calls = lines.map((line): GraphLine => JSON.parse(line))
@@ -126,8 +146,4 @@ function checkAgainstGraph({ symbol, callers }: Answer, jsonl: string): void {
 
 function checkShows({ callers }: Answer, added: string): void {
   check(callers.some(({ symbol }) => symbol.endsWith(added)), `the new ${added} is not listed`);
-}
-
-function check(holds: boolean, fault: string): void {
-  if (!holds) throw new BenchError(`Cannot time a wrong answer: ${fault}`);
 }

@@ -6,6 +6,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { npmSource, pypiSource, type Release } from "../corpus.ts";
+import { BenchError } from "../process.ts";
 import { filesUnder } from "./cost.ts";
 
 /** One folder of a release. */
@@ -45,7 +46,16 @@ export const SUBJECTS: readonly Subject[] = [
   { name: "sympy", parts: { sympy }, target: "as_int", file: "sympy/utilities/misc.py" },
 ];
 
-/** Two million lines of distinct code in one repository. It runs only when it is named. */
+export function subjectNamed(name: string): Subject {
+  const subject = SUBJECTS.find((candidate) => candidate.name === name);
+  if (subject) return subject;
+  const names = SUBJECTS.map((candidate) => candidate.name).join(", ");
+  throw new BenchError(
+    `Cannot measure "${name}": expected any of ${names}; or scale; or endurance`,
+  );
+}
+
+/** Two million lines of distinct code in one repository. */
 export const SCALE: Subject = {
   name: "scale",
   parts: {
