@@ -28,10 +28,13 @@ export class CallSites {
 
   /** Like `in`, but keeps nothing: for one pass over a repository, whose edges may be millions. */
   passing(file: SourceFile): CallSite[] {
-    return file.exprs.flatMap((expr, id) => {
-      const outcome = SITE_KINDS.has(expr.kind) && this.#resolve(file, id);
-      return outcome ? this.build(file, id, outcome) : [];
-    }).sort(byPlace);
+    return file.exprs.flatMap((_, id) => this.passingAt(file, id) ?? []).sort(byPlace);
+  }
+
+  /** Like `at`, but the site is not kept. */
+  passingAt(file: SourceFile, id: ExprId): CallSite | undefined {
+    const outcome = SITE_KINDS.has(file.exprs[id].kind) ? this.#resolve(file, id) : undefined;
+    return outcome && this.build(file, id, outcome);
   }
 
   /** The sites whose code belongs to a symbol. */
@@ -50,10 +53,8 @@ export class CallSites {
   /** The site that an expression is, if it is one. */
   at(file: SourceFile, id: ExprId): CallSite | undefined {
     if (!SITE_KINDS.has(file.exprs[id]?.kind)) return undefined;
-    return memo(memo(this.#resolved, file, () => new Map()), id, () => {
-      const outcome = this.#resolve(file, id);
-      return outcome ? this.build(file, id, outcome) : null;
-    }) ?? undefined;
+    const resolved = memo(this.#resolved, file, () => new Map());
+    return memo(resolved, id, () => this.passingAt(file, id) ?? null) ?? undefined;
   }
 
   #resolve(file: SourceFile, id: ExprId): Outcome | undefined {

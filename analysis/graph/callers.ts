@@ -4,25 +4,29 @@
  * @module
  */
 
-import { Flag } from "../collect/facts.ts";
-import { isCalledBySyntax, isConstructor, type Place, Tracer } from "../resolve/forward/tracer.ts";
-import { append, memo } from "../resolve/maps.ts";
+import { languageOf } from "../collect/collect.ts";
+import { type Expr, type ExprId, Flag } from "../collect/facts.ts";
+import {
+  isCalledBySyntax,
+  isConstructor,
+  type Leads,
+  type Place,
+  Tracer,
+} from "../resolve/forward/tracer.ts";
+import { memo } from "../resolve/maps.ts";
 import { fixturesOf } from "../resolve/rules/parameters.ts";
 import { genericsOf } from "../resolve/sites/dispatch.ts";
 import { specialMethodsAt } from "../resolve/sites/implicit.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import type { CallSites } from "./call_sites.ts";
-import type { CallSite, Edge } from "./model.ts";
+import type { Edge } from "./model.ts";
 import type { Symbols } from "./symbols.ts";
-
-/** A callable object or a descriptor can be anywhere, under any name. */
-const RUN_ANYWHERE = /^__(call|get|set|getattr)__$/;
 
 export class Callers {
   readonly #edges = new Map<Definition, readonly Edge[]>();
-  /** Every edge by its callee, once the whole repository has had to be resolved. */
-  #inverted?: Map<Definition, Edge[]>;
+  readonly #leads = new Map<Definition, Leads>();
+  readonly #special = new Map<string, readonly Place[]>();
 
   constructor(
     private readonly s: Solver,
@@ -32,12 +36,16 @@ export class Callers {
 
   edgesTo(definition: Definition): readonly Edge[] {
     return memo(this.#edges, definition, () => {
-      const isClass = definition.fact.kind === "class";
-      const places = this.#inverted && !isClass ? undefined : this.#places(definition);
-      if (!places && !isClass) return this.#invert().get(definition) ?? [];
-      return (places ? this.sites.among(places) : this.#everySite())
+      const { places, specialNames } = this.#leadsFor(definition);
+      const unnamed = specialNames.flatMap((name) => this.#runningSpecial(name));
+      return this.sites.among([...places, ...unnamed])
         .flatMap(({ edges }) => edges.filter((edge) => this.#leadsTo(edge, definition)));
     });
+  }
+
+  /** Whether its callers need not spell any name, so that every file must be resolved for them. */
+  isRunBySyntax(definition: Definition): boolean {
+    return isCalledBySyntax(definition) || this.#leadsFor(definition).specialNames.length > 0;
   }
 
   /** Calls of a class are edges to its constructor, which it may inherit, or else to itself. */
@@ -50,20 +58,21 @@ export class Callers {
       program.definitionsOf(program.file(site.path), site.expr.callee).includes(definition));
   }
 
-  /** Undefined where no search can narrow them down. */
-  #places(definition: Definition): Place[] | undefined {
-    const { s } = this;
-    const { file, fact } = definition;
-    if (isCalledBySyntax(definition) && RUN_ANYWHERE.test(fact.name)) return undefined;
-    // A variable is also called through the lambdas in its initializer.
-    const lambdas = (fact.kind === "variable" ? file.definitions : []).filter((inner) =>
-      inner.symbol === definition && inner.isFunction && !inner.is(Flag.signature)
-    );
-    const found = [definition, ...lambdas, ...genericsOf(s, definition)]
-      .map((callee) => s.service(Tracer).placesCalling(callee));
-    if (found.includes(undefined)) return undefined;
-    const implicit = file.isPython ? [this.#requests(definition), this.#syntax(definition)] : [];
-    return [...found, ...implicit].flatMap((places) => places!);
+  #leadsFor(definition: Definition): Leads {
+    return memo(this.#leads, definition, () => {
+      const { file, fact } = definition;
+      // A variable is also called through the lambdas in its initializer.
+      const lambdas = (fact.kind === "variable" ? file.definitions : []).filter((inner) =>
+        inner.symbol === definition && inner.isFunction && !inner.is(Flag.signature)
+      );
+      const found = [definition, ...lambdas, ...genericsOf(this.s, definition)]
+        .map((callee) => this.s.service(Tracer).leadsTo(callee));
+      const requests = file.isPython ? this.#requests(definition) : [];
+      return {
+        places: [...found.flatMap(({ places }) => places), ...requests],
+        specialNames: found.flatMap(({ specialNames }) => specialNames),
+      };
+    });
   }
 
   /** Where pytest may be asked for it as a fixture. */
@@ -76,34 +85,32 @@ export class Callers {
     });
   }
 
-  /** Where an operator, a loop or a builtin may run it as a special method. */
-  #syntax(method: Definition): Place[] {
-    if (!isCalledBySyntax(method)) return [];
-    const places: Place[] = [];
-    for (const file of this.#files()) {
-      file.exprs.forEach((expr, id) => {
-        if (specialMethodsAt(this.s, file, expr).some(({ name }) => name === method.fact.name)) {
-          places.push({ file, id });
-        }
-      });
-    }
-    return places;
+  /** Where syntax may run a special method of this name. */
+  #runningSpecial(name: string): readonly Place[] {
+    const { s, s: { program } } = this;
+    const mayRun = (file: SourceFile, expr: Expr) => {
+      if (name === "__call__") return expr.kind === "call";
+      if (ATTRIBUTE_HOOKS.has(name)) return expr.kind === "member";
+      return specialMethodsAt(s, file, expr).some((use) => use.name === name);
+    };
+    return memo(
+      this.#special,
+      name,
+      () =>
+        program.index.files.filter((path) => languageOf(path) === "python").flatMap((path) => {
+          const file = program.file(path);
+          return file.exprs.flatMap((expr, id) =>
+            mayRun(file, expr) && this.#reachesUnnamed(file, id) ? { file, id } : []
+          );
+        }),
+    );
   }
 
-  #files(): SourceFile[] {
-    return this.s.program.index.files.map((path) => this.s.program.file(path));
-  }
-
-  #everySite(): CallSite[] {
-    return this.#files().flatMap((file) => this.sites.in(file));
-  }
-
-  #invert(): Map<Definition, Edge[]> {
-    if (this.#inverted) return this.#inverted;
-    const inverted = new Map<Definition, Edge[]>();
-    for (const { edges } of this.#everySite()) {
-      for (const edge of edges) append(inverted, this.symbols.definitionOf(edge.callee), edge);
-    }
-    return this.#inverted = inverted;
+  /** Most sites have no edge, or one to the function that they name, and need not be kept. */
+  #reachesUnnamed(file: SourceFile, id: ExprId): boolean {
+    const site = this.sites.passingAt(file, id);
+    return !!site?.edges.some(({ callee }) => callee.name !== site.name);
   }
 }
+
+const ATTRIBUTE_HOOKS = new Set(["__get__", "__set__", "__getattr__"]);

@@ -5,10 +5,10 @@
  */
 
 import { type ExprId, Flag } from "../collect/facts.ts";
-import { isNamed, lastName } from "../resolve/children.ts";
+import { isNamed } from "../resolve/children.ts";
 import { isConstructor } from "../resolve/forward/tracer.ts";
 import { UNKNOWN_BASE } from "../resolve/hierarchy.ts";
-import { computedAccessAt, isGlobals, Key } from "../resolve/keys.ts";
+import { computedAccessAt, isGlobals, Key, mayBeModule } from "../resolve/keys.ts";
 import { memo } from "../resolve/maps.ts";
 import { evaluate } from "../resolve/rules/evaluate.ts";
 import { stringsOf } from "../resolve/rules/strings.ts";
@@ -93,15 +93,16 @@ export class Doubts {
   #computed(definition: Definition): CallSite[] {
     const { s } = this;
     const isMember = !!definition.parent?.isClassLike;
-    return s.program.filesWith(Key.computed, definition.file).flatMap((file) =>
-      this.#computedIn(file).flatMap(({ id, object }) => {
-        const isOurs = isGlobals(file.exprs, object)
-          ? definition.parent === file.module
-          : (isMember || mayBeModule(s, file, object)) &&
-            evaluate(s, s.root(file), object).some((owner) => this.#owns(owner, definition));
-        return isOurs ? this.#callsOf(file, id).filter(({ doubt }) => doubt) : [];
-      })
-    );
+    return s.program.filesWith(isMember ? Key.computed : Key.computedOnModule, definition.file)
+      .flatMap((file) =>
+        this.#computedIn(file).flatMap(({ id, object }) => {
+          const isOurs = isGlobals(file.exprs, object)
+            ? definition.parent === file.module
+            : (isMember || mayBeModule(file.facts, object)) &&
+              evaluate(s, s.root(file), object).some((owner) => this.#owns(owner, definition));
+          return isOurs ? this.#callsOf(file, id).filter(({ doubt }) => doubt) : [];
+        })
+      );
   }
 
   #computedIn(file: SourceFile): readonly ComputedCall[] {
@@ -140,19 +141,3 @@ interface ComputedCall {
   readonly id: ExprId;
   readonly object: ExprId;
 }
-
-/** Whether it names a module or loads one. Following any other value could read the repository. */
-function mayBeModule({ program }: Solver, file: SourceFile, id: ExprId): boolean {
-  return [id, ...file.assignmentsOf(id)].some((source) => {
-    const expr = file.exprs[source];
-    const loader = expr.kind === "call"
-      ? expr.callee
-      : expr.kind === "index"
-      ? expr.object
-      : source;
-    return expr.kind === "await" || MODULE_LOADERS.has(lastName(file.exprs, loader) ?? "") ||
-      program.declarationsOf(file, source).some(({ kind }) => kind === "module");
-  });
-}
-
-const MODULE_LOADERS = new Set(["import_module", "__import__", "modules", "require"]);

@@ -5,6 +5,7 @@
  */
 
 import type { DefinitionId } from "../collect/facts.ts";
+import { isLarge } from "../resolve/forward/budgets.ts";
 import { Key } from "../resolve/keys.ts";
 import { Program } from "../resolve/program.ts";
 import { Solver } from "../resolve/solver/solver.ts";
@@ -90,6 +91,13 @@ export class Graph {
   /** For a class, also the edges that calling it has to its constructor. */
   edgesTo(symbol: CodeSymbol): readonly Edge[] {
     return symbol.kind === "module" ? [] : this.#callers.edgesTo(this.definitionOf(symbol));
+  }
+
+  /** Whether `edgesTo` would have to resolve all of a large repository, as for a special method. */
+  isSlowToTrace(symbol: CodeSymbol): boolean {
+    const definition = this.definitionOf(symbol);
+    return symbol.kind !== "module" && isLarge(this.program, definition.file) &&
+      this.#callers.isRunBySyntax(definition);
   }
 
   /** The sites that use its name and may call it, though no edge shows that. */

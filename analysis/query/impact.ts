@@ -42,7 +42,7 @@ export function impact(graph: Graph, args: ImpactArguments): ImpactAnswer {
   const isEnough = (hops: readonly Hop[]) =>
     args.depth === undefined &&
     hops.filter(({ from }) => !isTest(graph, from.within)).length > ENOUGH_CALLERS;
-  const { starts, hops, hasMore } = reachOf(graph, symbol, depth, isEnough);
+  const { starts, hops, hasMore, unfollowed } = reachOf(graph, symbol, depth, isEnough);
   const farthest = hops.at(-1)?.hops ?? 0;
   const reached = [...new Set([...starts, ...hops.map(({ from }) => from.within)])];
   const calls = hops.filter(({ from }) => !isTest(graph, from.within));
@@ -89,6 +89,7 @@ export function impact(graph: Graph, args: ImpactArguments): ImpactAnswer {
     ...page.counts(),
     depth_reached: hasMore,
     ...hasMore && tests.length === 0 && { note: TESTS_LIE_DEEPER },
+    ...unfollowed.length > 0 && { note: notFollowed(unfollowed) },
     ...hasMore && farthest < depth && isEnough(hops) && { note: stoppedAt(farthest) },
     ...caveatsOf(graph, {
       names: reached.filter((each) => !isTest(graph, each)).map(calledName),
@@ -108,6 +109,11 @@ const ENOUGH_CALLERS = 500;
 
 function stoppedAt(depth: number): string {
   return `Stopped at depth ${depth}, with over ${ENOUGH_CALLERS} callers; give a depth to go further`;
+}
+
+function notFollowed([first, ...others]: readonly CodeSymbol[]): string {
+  const more = others.length > 0 ? ` and ${others.length} more special methods` : "";
+  return `The callers of ${first.id}${more} are left out: in a repository this large, ask for them`;
 }
 
 /** An empty list alone reads as "nothing tests this". */

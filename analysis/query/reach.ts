@@ -20,6 +20,8 @@ export interface Reach {
   readonly hops: readonly Hop[];
   /** Whether more callers lie beyond the depth. */
   readonly hasMore: boolean;
+  /** The special methods that were reached, but whose own callers were too slow to look for. */
+  readonly unfollowed: readonly CodeSymbol[];
 }
 
 /** Goes `depth` calls back, but no further than the distance at which `isEnough` first holds. */
@@ -33,6 +35,11 @@ export function reachOf(
   const visits = new Visits(starts);
   const isNew = ({ from }: Link) => !visits.has(from.within);
   const hops: Hop[] = [];
+  const unfollowed = new Set<CodeSymbol>();
+  const isFollowed = (caller: CodeSymbol) => {
+    if (graph.isSlowToTrace(caller)) unfollowed.add(caller);
+    return !unfollowed.has(caller);
+  };
   let frontier = starts.map((start): Visit => [start, "none"]);
   for (let distance = 1; distance <= depth && frontier.length > 0; distance++) {
     const steps = frontier.flatMap((visit) => stepsFrom(graph, visit));
@@ -42,10 +49,13 @@ export function reachOf(
     frontier = steps.map(({ link, side }): Visit => [link.from.within, side])
       .filter((visit) => visits.add(...visit));
     if (isEnough(hops)) break;
+    if (distance < depth) frontier = frontier.filter(([caller]) => isFollowed(caller));
   }
   const hasMore = frontier.toSorted(([a], [b]) => searchCostOf(a) - searchCostOf(b))
-    .some((visit) => stepsFrom(graph, visit).some(({ link }) => isNew(link)));
-  return { starts, hops, hasMore };
+    .some((visit) =>
+      isFollowed(visit[0]) && stepsFrom(graph, visit).some(({ link }) => isNew(link))
+    );
+  return { starts, hops, hasMore: hasMore || unfollowed.size > 0, unfollowed: [...unfollowed] };
 }
 
 /** Whether it is a value or a type, which code depends on by naming it rather than by calling it. */

@@ -7,7 +7,7 @@ import { type ExprId, NONE } from "../collect/facts.ts";
 import { childrenOf } from "./children.ts";
 import type { Declaration } from "./declarations.ts";
 import { baseNames, Key } from "./keys.ts";
-import { memo } from "./maps.ts";
+import { append, memo } from "./maps.ts";
 import { classesMadeBy, extendedParameter, isApplied, promisedBases } from "./mixins.ts";
 import type { Program } from "./program.ts";
 import { Definition, type SourceFile } from "./source_file.ts";
@@ -21,6 +21,7 @@ export class Hierarchy {
   readonly #bases = new Map<Definition, readonly Base[]>();
   readonly #orders = new Map<Definition, readonly Base[]>();
   readonly #children = new Map<Definition, readonly Definition[]>();
+  readonly #heirs = new Map<SourceFile, Map<string, Definition[]>>();
   readonly #descendants = new Map<Definition, readonly Definition[]>();
 
   constructor(private readonly program: Program) {}
@@ -88,17 +89,11 @@ export class Hierarchy {
       // A type literal is extended under the name of its alias.
       const named = cls.fact.name ? cls : cls.symbol;
       const names = new Set(this.program.declarations.aliasesOf(named)).add("");
-      const files = new Set(
-        [...names].flatMap((name) => this.program.filesWith(Key.base(name), cls.file)),
+      const candidates = [...names].flatMap((name) =>
+        this.program.filesWith(Key.base(name), cls.file)
+          .flatMap((file) => memo(this.#heirs, file, () => heirsByName(file)).get(name) ?? [])
       );
-      return [...files].flatMap((file) =>
-        file.definitions.filter((candidate) => {
-          const { bases, conforms } = candidate.fact;
-          const isNamed = (id: ExprId) => baseNames(file.exprs, id).some((name) => names.has(name));
-          return (bases.some(isNamed) || conforms.some(isNamed)) &&
-            this.#parentsOf(candidate).includes(cls);
-        })
-      );
+      return [...new Set(candidates)].filter((heir) => this.#parentsOf(heir).includes(cls));
     });
   }
 
@@ -172,6 +167,17 @@ export class Hierarchy {
 
 export function isDefinition(base: Base): base is Definition {
   return base instanceof Definition;
+}
+
+/** A file's classes and interfaces, by the names of what they extend or implement. */
+function heirsByName({ definitions, exprs }: SourceFile): Map<string, Definition[]> {
+  const heirs = new Map<string, Definition[]>();
+  for (const heir of definitions) {
+    for (const id of [...heir.fact.bases, ...heir.fact.conforms]) {
+      for (const name of baseNames(exprs, id)) append(heirs, name, heir);
+    }
+  }
+  return heirs;
 }
 
 /** Aliases of aliases end long before this; cyclic ones never do. */

@@ -31,6 +31,8 @@ export const Key = {
   classOf: "class *",
   /** Calls a member whose name it computes. */
   computed: "computed *",
+  /** The same, on what may be a module. */
+  computedOnModule: "computed module",
   /** Has a star import or export. */
   star: "star *",
 } as const;
@@ -41,7 +43,10 @@ export function keysOf(facts: FileFacts): Set<string> {
   for (const expr of exprs) {
     addExpressionKeys(keys, exprs, expr);
     if (givesClass(exprs, expr)) keys.add(Key.classOf);
-    if (expr.kind === "call" && callsComputed(facts, expr.callee)) keys.add(Key.computed);
+    for (const owner of expr.kind === "call" ? computedOwners(facts, expr.callee) : []) {
+      keys.add(Key.computed);
+      if (mayBeModule(facts, owner)) keys.add(Key.computedOnModule);
+    }
   }
   for (const definition of facts.definitions) {
     if (isSymbol(definition) && definition.name) keys.add(Key.symbol(definition.name));
@@ -132,12 +137,29 @@ export function isGlobals(exprs: readonly Expr[], id: ExprId): boolean {
   return expr.kind === "call" && lastName(exprs, expr.callee) === "globals";
 }
 
-function callsComputed(facts: FileFacts, callee: ExprId): boolean {
-  const expr = facts.exprs[callee];
-  const sources = expr.kind === "name"
-    ? expr.reaching ?? facts.variables[expr.variable]?.values ?? []
-    : [callee];
-  return sources.some((id) => computedAccessAt(facts, id));
+/** Whether an expression is imported, or loads a module. */
+export function mayBeModule(facts: FileFacts, id: ExprId): boolean {
+  const { exprs } = facts;
+  const written = exprs[id];
+  if (written.kind === "member") return mayBeModule(facts, written.object);
+  return sourcesOf(facts, id).some((source) => {
+    const expr = exprs[source];
+    const loader = expr.kind === "call" ? expr.callee : expr.kind === "index" && expr.object;
+    return expr.kind === "import" || expr.kind === "await" ||
+      (loader !== false && MODULE_LOADERS.has(lastName(exprs, loader) ?? ""));
+  });
+}
+
+const MODULE_LOADERS = new Set(["import_module", "__import__", "modules", "globals", "require"]);
+
+/** The objects of which a callee is a computed member. */
+function computedOwners(facts: FileFacts, callee: ExprId): ExprId[] {
+  return sourcesOf(facts, callee).flatMap((id) => computedAccessAt(facts, id)?.object ?? []);
+}
+
+function sourcesOf({ exprs, variables }: FileFacts, id: ExprId): readonly ExprId[] {
+  const expr = exprs[id];
+  return expr.kind === "name" ? expr.reaching ?? variables[expr.variable]?.values ?? [] : [id];
 }
 
 const DOTTED_NAME = /^[\p{ID_Continue}$.:]+$/u;

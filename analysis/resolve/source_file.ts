@@ -15,7 +15,7 @@ import {
   type VariableId,
 } from "../collect/facts.ts";
 import { isNamed } from "./children.ts";
-import { namesIn } from "./keys.ts";
+import { givesClass, namesIn } from "./keys.ts";
 import { append } from "./maps.ts";
 import { isSymbol } from "./naming.ts";
 import { type Use, UseTable } from "./uses.ts";
@@ -29,6 +29,7 @@ export class SourceFile {
   readonly #members = new Map<string, Variable[]>();
   #uses?: UseTable;
   #given?: Map<DefinitionId, ExprId[]>;
+  #unnamedClasses?: ExprId[];
   #mentions?: Map<string, ExprId[]>;
 
   constructor(readonly path: string, readonly facts: FileFacts) {
@@ -85,6 +86,14 @@ export class SourceFile {
       });
     }
     return this.#given.get(definition.id) ?? [];
+  }
+
+  /** The expressions that may give a class without naming it: `cls`, `type(x)`, `super(…)`. */
+  get unnamedClasses(): readonly ExprId[] {
+    return this.#unnamedClasses ??= this.exprs.flatMap((expr, id) => {
+      if (expr.kind === "super") return this.isPython ? [] : id;
+      return (expr.kind === "self" ? expr.static : givesClass(this.exprs, expr)) ? id : [];
+    });
   }
 
   /** The values that a name may have been assigned; none for any other expression. */

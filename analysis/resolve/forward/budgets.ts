@@ -25,9 +25,16 @@ export function sourceLevel(s: Solver, { file }: Definition): Solver | undefined
   return s.below(s.level < flowBudgets(s.program, file).length);
 }
 
+/** Whether resolving all the files in `peer`'s language takes too long to do in passing. */
+export function isLarge(program: Program, peer: SourceFile): boolean {
+  return program.sizeOfLanguage(peer) > LARGE;
+}
+
+const LARGE = 1000;
+
 /** By the number of files in the language. */
 const TIERS = [
   { files: 300, budgets: [10_000, 10_000] },
-  { files: 1000, budgets: [3000, 600] },
+  { files: LARGE, budgets: [3000, 600] },
   { files: Infinity, budgets: [500] },
 ];

@@ -33,8 +33,8 @@ import { isCalledBySyntax, isConstructor, type Place } from "./tracer.ts";
 const MAX_CROWD = 64;
 
 export class Trace {
-  /** Whether the quarry became a special method, which any syntax may run. */
-  hasEscaped = false;
+  /** The special methods that the quarry became, which syntax runs without naming them. */
+  readonly specialNames = new Set<string>();
   readonly #searches = new Map<Definition, Search>();
   readonly #work: (() => void)[] = [];
   /** Whether it has a budget, and so leaves out the steps that could load much of the repository. */
@@ -97,7 +97,10 @@ class Search {
     else if (fact.name) this.#mentions(fact.name);
     if (fact.kind === "class") this.#classes(definition);
     if (isConstructor(definition)) this.#classes(definition.parent!);
-    if (isCalledBySyntax(definition) && definition.parent?.isClassLike) {
+    // For its own callers every operator is looked at; this is for what it returns.
+    if (
+      isCalledBySyntax(definition) && definition.parent?.isClassLike && this.#listeners.size > 0
+    ) {
       this.#instances(definition.parent);
     }
   }
@@ -137,12 +140,10 @@ class Search {
       for (const file of program.filesWith(Key.classOf, cls.file)) files.add(file);
     }
     for (const file of files) {
-      file.exprs.forEach((expr, id) => {
-        if (expr.kind === "super" && !file.isPython) this.#follow(file, id);
-        else if (expr.kind === "self" ? expr.static : givesClass(file.exprs, expr)) {
-          this.#visit(file, id);
-        }
-      });
+      for (const id of file.unnamedClasses) {
+        if (file.exprs[id].kind === "super") this.#follow(file, id);
+        else this.#visit(file, id);
+      }
     }
   }
 
@@ -150,7 +151,7 @@ class Search {
     if (this.#names.has(name)) return;
     const isRoot = this.#listeners.size === 0;
     if (isRoot && name !== this.definition.fact.name && isSpecialName(name)) {
-      this.trace.hasEscaped = true;
+      this.trace.specialNames.add(name);
     }
     this.#names.add(name);
     const { program } = this.#s;

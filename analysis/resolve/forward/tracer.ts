@@ -28,6 +28,12 @@ export interface Place {
   readonly id: ExprId;
 }
 
+/** The places that may call a function, but for those that run it as one of these special methods. */
+export interface Leads {
+  readonly places: readonly Place[];
+  readonly specialNames: readonly string[];
+}
+
 /** A call that runs a given function. */
 export interface Invocation {
   readonly call: Call;
@@ -44,11 +50,11 @@ export class Tracer {
 
   constructor(private readonly s: Solver) {}
 
-  /** Every expression that may call the function or class. Undefined where any may. */
-  placesCalling(definition: Definition): readonly Place[] | undefined {
+  /** Where the function or class may be called. */
+  leadsTo(definition: Definition): Leads {
     const trace = new Trace(this.s);
-    const places = trace.run(definition);
-    return trace.hasEscaped ? undefined : places;
+    if (isCalledBySyntax(definition)) trace.specialNames.add(definition.fact.name);
+    return { places: trace.run(definition)!, specialNames: [...trace.specialNames] };
   }
 
   /** The written calls that pass it arguments, as far as they are cheap to find. */
