@@ -62,7 +62,7 @@ Deno.test("init keeps what is there, and its hook blocks before one that ends in
 
 Deno.test("hooks go where git runs them, whoever manages them", async () => {
   await using repo = await shop({ ".husky/pre-commit": "npm test\n" });
-  const blockIsFirst = /^#!.*\n# >>> ripple pre-commit hook\n/;
+  const blockIsFirst = /^(#!.*\n)?# >>> ripple pre-commit hook\n/;
   const old = "# >>> ripple pre-commit hook\nripple gate --staged\n# <<< ripple pre-commit hook\n";
   const python = "#!/usr/bin/env python3\nraise SystemExit(0)\n";
   repo.write({ "hooks/pre-commit": `#!/usr/bin/env bash\nexec pre-commit\n${old}` });

@@ -24,7 +24,7 @@ export function gitHookEdits(
     const hook = basename(path);
     const markers: Markers = [`# >>> ripple ${hook} hook`, `# <<< ripple ${hook} hook`];
     const text = shellScriptAt(drafts, path);
-    const [first] = /^#!.*\n/.exec(text)!;
+    const [first] = /^#!.*\n/.exec(text) ?? [""];
     const rest = withBlock(path, text.slice(first.length), markers, undefined);
     drafts.write(path, first + withBlock(path, "", markers, blockFor(hook, launch, prefix)) + rest);
   }
@@ -38,10 +38,10 @@ export function gitHookEdits(
 const HOOKS = ["pre-commit", "post-commit"];
 const SHELL = /^#!.*\b(sh|bash|dash|zsh|ksh|ash)\b/;
 
-/** The hook as a shell script with a first line. One in another language is moved, and called. */
+/** The hook as a shell script. One in another language is moved, and called. */
 function shellScriptAt(drafts: Drafts, path: string): string {
   const text = drafts.read(path);
-  if (!text.startsWith("#!")) return `#!/bin/sh\n${text}`;
+  if (!text.startsWith("#!")) return text || "#!/bin/sh\n";
   if (SHELL.test(text)) return text.includes("\n") ? text : `${text}\n`;
   const moved = `${path}.before-ripple`;
   if (existsSync(moved) && drafts.read(moved) !== text) {

@@ -31,7 +31,7 @@ export function handoffOf(verdict: Verdict, lists: Lists = new Lists()): Handoff
       : findings[0].fix,
     why: [...lists.cut("why", why, MAX_FINDINGS), ...remarks(verdict)],
     fixNow: lists.cut("fixNow", [...new Set(pressing.map(({ fix }) => fix))], MAX_FINDINGS),
-    askHuman: needsHuman ? askHuman : [],
+    askHuman,
   };
 }
 

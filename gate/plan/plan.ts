@@ -16,6 +16,8 @@ import { policyCommit } from "../intent/start.ts";
 import { IntentStore } from "../intent/store.ts";
 import { bindingPolicy, EDITED_POLICY } from "../policy/policy.ts";
 import { draftPlan, type PlanRequest } from "./draft.ts";
+import type { Reading } from "./reading_list.ts";
+import { fileRisk } from "./risk.ts";
 import { savePlan } from "./save.ts";
 import { kindOf } from "./targets.ts";
 
@@ -53,6 +55,13 @@ export async function plan(request: PlanRequest, context: GateContext): Promise<
     `Symbols bound a plan only in function mode; this one is in ${draft.controlMode} mode.`,
   ].filter((note) => typeof note === "string");
   const lists = new Lists(request.detail);
+  // Rating a file finds its importers, which only a full answer waits for.
+  const graph = request.detail === "full" ? await context.repository.graph() : undefined;
+  const listed = ({ file, reason, ...rest }: Reading) => ({
+    file,
+    reason,
+    ...graph && { ...rest, modificationRisk: fileRisk(graph, file) },
+  });
   const { task, tokenBudget, why, symbolFocus } = draft;
   const editableFiles = lists.cut("editableFiles", draft.editableFiles, 5);
   return {
@@ -63,13 +72,8 @@ export async function plan(request: PlanRequest, context: GateContext): Promise<
     editableFiles,
     allowedSymbols: lists.cut("allowedSymbols", draft.allowedSymbols, 5),
     humanGate: (saved?.intent ?? draft).humanGate,
-    readFirst: draft.readFirst.map(({ file, reason, ...rest }) => ({
-      file,
-      reason,
-      ...lists.bulk(rest),
-    })),
-    readIfNeeded: lists.cut("readIfNeeded", draft.readIfNeeded, 6)
-      .map(({ file, reason, ...rest }) => ({ file, reason, ...lists.bulk(rest) })),
+    readFirst: draft.readFirst.map(listed),
+    readIfNeeded: lists.cut("readIfNeeded", draft.readIfNeeded, 6).map(listed),
     avoidInitially: UNLISTED,
     verificationTargets: lists.cut("verificationTargets", draft.verificationTargets, 10),
     policyExplanation: {

@@ -14,6 +14,7 @@ inBothLanguages("a plan names what to read and test, and unsaved writes nothing"
   const answer = await repo.plan({ ...UNSAVED, targetFile: repo.path(auth) });
   assert.deepEqual(answer.readFirst.slice(0, 3).map(({ file }) => file), [auth, test, app]);
   assert.deepEqual(answer.verificationTargets, [`${test}::${repo.either("", "test_")}refresh`]);
+  assert.match(answer.readFirst[2].reason, /^calls refreshToken \(lines \d+-\d+\)$/);
   assert.equal(answer.changeIntent, undefined);
   assert.equal(repo.git("status", "--porcelain"), "");
 });

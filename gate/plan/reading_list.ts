@@ -12,6 +12,8 @@ export interface Reading {
   readonly file: string;
   readonly reason: string;
   readonly role: "target" | "test" | "caller" | "callee" | "importer" | "import";
+  /** Every way in which it bears on the plan. */
+  readonly signals: readonly Reading["role"][];
   readonly score: number;
   readonly estimatedTokens: number;
 }
@@ -33,26 +35,14 @@ export interface Subject {
 
 export function readingList(graph: Graph, subject: Subject, budget: number): ReadingList {
   const words = subject.task.toLowerCase().match(/\p{L}{4,}/gu) ?? [];
-  const ranked = [...Map.groupBy(clues(graph, subject), ({ file }) => file)]
-    .map(([file, found]): Reading => {
-      const [{ role, verb }] = found.sort((a, b) => WEIGHTS[b.role] - WEIGHTS[a.role]);
-      const names = [
-        ...new Set(found.filter((clue) => clue.role === role).map(({ name }) => name)),
-      ];
-      const isNamed = words.some((word) => file.toLowerCase().includes(word));
-      return {
-        file,
-        reason: `${verb} ${some(names, 2)}`.trim(),
-        role,
-        score: WEIGHTS[role] + Math.min(found.length, 10) + (isNamed ? 15 : 0),
-        estimatedTokens: Math.ceil((graph.index.snapshot.list().size?.(file) ?? 0) / BYTES_A_TOKEN),
-      };
-    })
+  const ranked = [...Map.groupBy(clues(graph, subject), ({ file }) => file).values()]
+    .map((found) => readingOf(graph, found, words))
     .sort((a, b) => b.score - a.score || (a.file < b.file ? -1 : 1));
   const readFirst: Reading[] = [];
   let left = budget;
   for (const reading of ranked) {
-    const fits = reading.estimatedTokens <= left && readFirst.length < MAX_FIRST;
+    const fits = reading.estimatedTokens <= left && readFirst.length < MAX_FIRST &&
+      reading.score >= WEIGHTS.callee;
     if (reading.role !== "target" && !fits) continue;
     readFirst.push(reading);
     left -= reading.estimatedTokens;
@@ -62,18 +52,46 @@ export function readingList(graph: Graph, subject: Subject, budget: number): Rea
 
 const WEIGHTS = { target: 1000, test: 80, caller: 70, callee: 50, importer: 20, import: 10 };
 const BYTES_A_TOKEN = 4;
+const TOKENS_A_LINE = 10;
 const MAX_FIRST = 8;
+const MAX_RANGES = 4;
 /** Tests further off only pass through the change, and teach nothing about it. */
 const NEAREST_TEST_FILES = 2;
 
 interface Clue extends Pick<Reading, "file" | "role"> {
   readonly verb: string;
   readonly name: string;
+  /** The part of the file that matters. Absent where all of it may. */
+  readonly part?: CodeSymbol;
+}
+
+/** A file is listed for its weightiest clues, and costs only the lines that clues point at. */
+function readingOf(graph: Graph, found: Clue[], words: readonly string[]): Reading {
+  const [{ file, role, verb, part }] = found.sort((a, b) => WEIGHTS[b.role] - WEIGHTS[a.role]);
+  const names = new Set(found.filter((clue) => clue.role === role).map(({ name }) => name));
+  const parts = part ? [...new Set(found.flatMap((clue) => clue.part ?? []))] : [];
+  const ranges = parts.filter(({ parent }) => !parent || !parts.includes(parent))
+    .slice(0, MAX_RANGES).map(({ line, fact }) => [line, fact.endLine]).sort(([a], [b]) => a - b);
+  const lines = ranges.length > 0 ? ` (lines ${ranges.map((r) => r.join("-")).join(", ")})` : "";
+  const isNamed = words.some((word) => file.toLowerCase().includes(word));
+  return {
+    file,
+    reason: `${verb} ${some([...names], 2)}`.trim() + lines,
+    role,
+    signals: [...new Set(found.map((clue) => clue.role))],
+    score: WEIGHTS[role] + Math.min(found.length, 10) + (isNamed ? 15 : 0),
+    estimatedTokens: ranges.length > 0
+      ? ranges.reduce((sum, [first, last]) => sum + (last - first + 1) * TOKENS_A_LINE, 0)
+      : Math.ceil((graph.index.snapshot.list().size?.(file) ?? 0) / BYTES_A_TOKEN),
+  };
 }
 
 function* clues(graph: Graph, { files, symbols, tests }: Subject): Iterable<Clue> {
+  const partOf = (symbol: CodeSymbol) => symbol.kind === "module" ? undefined : symbol;
   for (const file of files) {
-    yield { file, role: "target", verb: "to be edited", name: "" };
+    const own = symbols.filter(({ path }) => path === file);
+    const parts = own.length > 0 && own.every(partOf) ? own : [undefined];
+    for (const part of parts) yield { file, role: "target", verb: "to be edited", name: "", part };
     for (const importer of importersOf(graph, file)) {
       yield { file: importer, role: "importer", verb: "imports", name: file };
     }
@@ -81,15 +99,26 @@ function* clues(graph: Graph, { files, symbols, tests }: Subject): Iterable<Clue
       yield { file: imported, role: "import", verb: "imported by", name: file };
     }
   }
-  const testFiles = [...new Set(tests.map((id) => id.split("::")[0]))].slice(0, NEAREST_TEST_FILES);
-  for (const file of testFiles) yield { file, role: "test", verb: "tests the target", name: "" };
+  const callingTests: Clue[] = [];
   for (const symbol of symbols) {
     const { name } = symbol;
-    for (const { site: { path } } of graph.edgesTo(symbol)) {
-      if (!isTestFile(graph, path)) yield { file: path, role: "caller", verb: "calls", name };
+    for (const { site: { path: file, within } } of graph.edgesTo(symbol)) {
+      const clue = { file, name, part: partOf(within) };
+      if (isTestFile(graph, file)) callingTests.push({ ...clue, role: "test", verb: "tests" });
+      else yield { ...clue, role: "caller", verb: "calls" };
     }
-    for (const { callee } of graph.sitesOf(symbol).flatMap(({ edges }) => edges)) {
-      yield { file: callee.path, role: "callee", verb: "defines", name: callee.name };
+    for (const { callee, certainty } of graph.sitesOf(symbol).flatMap(({ edges }) => edges)) {
+      const clue = { file: callee.path, name: callee.name, part: partOf(callee) };
+      if (certainty === "exact") yield { ...clue, role: "callee", verb: "defines" };
     }
+  }
+  const nearest = (paths: string[]) => [...new Set(paths)].slice(0, NEAREST_TEST_FILES);
+  const testFiles = tests.map((id) => id.split("::")[0]);
+  const calling = nearest(
+    testFiles.filter((path) => callingTests.some(({ file }) => file === path)),
+  );
+  yield* callingTests.filter(({ file }) => calling.includes(file));
+  for (const file of calling.length > 0 ? [] : nearest(testFiles)) {
+    yield { file, role: "test", verb: "tests the target", name: "" };
   }
 }

@@ -3,7 +3,6 @@
  * @module
  */
 
-import { memo } from "@ripple/analysis/internal";
 import {
   type ControlMode,
   highest,
@@ -96,17 +95,26 @@ const HIGH_WORD =
  * A pattern without either names a file or a folder.
  */
 export function matches(pattern: string, path: string): boolean {
-  return memo(COMPILED, pattern, () => compile(pattern)).test(path.normalize());
+  const plain = pattern.normalize().toLowerCase().replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "");
+  const text = path.normalize().toLowerCase();
+  // Every place at which the pattern so far can end. A regular expression could backtrack for ever.
+  let ends = [0];
+  for (const part of plain.split(/(\*\*\/|\*\*|\*)/)) {
+    ends = part.startsWith("*")
+      ? endsOfWildcard(part, text, new Set(ends))
+      : ends.filter((at) => text.startsWith(part, at)).map((at) => at + part.length);
+    if (ends.length === 0) return false;
+  }
+  const coversBelow = !plain.includes("*") || pattern.endsWith("/");
+  return ends.some((at) => at === text.length || (coversBelow && text[at] === "/"));
 }
 
-const COMPILED = new Map<string, RegExp>();
-
-function compile(pattern: string): RegExp {
-  const plain = pattern.normalize().replaceAll("\\", "/").replace(/^\.?\/|\/$/g, "");
-  const source = plain.split(/(\*\*\/|\*\*|\*)/)
-    .map((part, at) => at % 2 === 1 ? WILDCARDS[part] : RegExp.escape(part)).join("");
-  const below = plain.includes("*") && !pattern.endsWith("/") ? "" : "(/.*)?";
-  return new RegExp(`^${source}${below}$`, "is");
+function endsOfWildcard(wildcard: string, text: string, starts: ReadonlySet<number>): number[] {
+  const ends: number[] = [];
+  for (let at = 0, isOpen = false; at <= text.length; at++) {
+    const isAfterSlash = text[at - 1] === "/";
+    isOpen = starts.has(at) || (isOpen && !(wildcard === "*" && isAfterSlash));
+    if (isOpen && (wildcard !== "**/" || isAfterSlash || starts.has(at))) ends.push(at);
+  }
+  return ends;
 }
-
-const WILDCARDS: Readonly<Record<string, string>> = { "**/": "(.*/)?", "**": ".*", "*": "[^/]*" };

@@ -1,0 +1,55 @@
+/**
+ * `deno task bench gate [NAME…] [--show]`: walks real repositories through the gate with
+ * `dist/ripple`, or the executable that `RIPPLE_BIN` names, and prints sizes and times. `--show`
+ * also prints every answer.
+ * @module
+ */
+
+import { existsSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { PROJECT_ROOT } from "../cache.ts";
+import { BenchError } from "../process.ts";
+import { type Cost, seconds } from "../speed/cost.ts";
+import { table } from "../table.ts";
+import { type Subject, SUBJECTS } from "./subjects.ts";
+import { walk } from "./walk.ts";
+
+export async function main(args: string[]): Promise<number> {
+  const options = { show: { type: "boolean" } } as const;
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  const program = Deno.env.get("RIPPLE_BIN") ?? join(PROJECT_ROOT, "dist", "ripple");
+  if (!existsSync(program)) throw new BenchError(`Cannot run "${program}": run deno task build`);
+  const machine = `${navigator.hardwareConcurrency} cores of an ${cpus()[0].model.trim()}, ` +
+    `Deno ${Deno.version.deno}, load ${Deno.loadavg()[0].toFixed(1)} at the start.`;
+  const sizes = [["bytes of", "plan", "staged check", "open gate", "closed gate"]];
+  const times = [["seconds (CPU)", "`init`", "plan, MCP", "gate, MCP", "`gate`, command"]];
+  for (const subject of positionals.length > 0 ? positionals.map(subjectNamed) : SUBJECTS) {
+    const scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "ripple-gate-" }));
+    try {
+      const measured = await walk(subject, program, scratch, (tool, answer, took) => {
+        if (values.show) console.error(`${tool} (${seconds(took)} s) ${JSON.stringify(answer)}`);
+      });
+      const { bytes, init, planSeconds, gateSeconds, gateCommand } = measured;
+      sizes.push([subject.name, bytes.plan, bytes.check, bytes.open, bytes.closed].map(String));
+      const overMcp = [planSeconds, gateSeconds].map(seconds);
+      times.push([subject.name, withCpu(init), ...overMcp, withCpu(gateCommand)]);
+    } finally {
+      Deno.removeSync(scratch, { recursive: true });
+    }
+  }
+  console.log([table(sizes), table(times), machine].join("\n\n"));
+  return 0;
+}
+
+function subjectNamed(name: string): Subject {
+  const subject = SUBJECTS.find((candidate) => candidate.name === name);
+  if (subject) return subject;
+  const names = SUBJECTS.map((candidate) => candidate.name).join(", ");
+  throw new BenchError(`Cannot measure "${name}": expected any of ${names}`);
+}
+
+function withCpu({ wall, cpu }: Cost): string {
+  return `${seconds(wall)} (${seconds(cpu)})`;
+}
