@@ -31,7 +31,7 @@ export function* misfitCalls(comparison: Comparison): Iterable<Finding> {
       }
     }
     for (const site of editedCalls(comparison, entry)) {
-      for (const edge of site.edges) edges.add(edge);
+      for (const edge of site.edges) if (edge.certainty === "exact") edges.add(edge);
     }
     yield* handedOn(comparison, entry);
   }
@@ -159,7 +159,7 @@ function* checkCall(comparison: Comparison, edge: Edge, call: CallExpr): Iterabl
   const oldMisfit = oldArguments && misfitOf(oldSignatures, oldArguments);
   // It was broken already, or a decorator has always made it fit.
   if (oldMisfit && (oldMisfit.certain || oldMisfit.message === misfit?.message)) return;
-  if (shift && !(old && comparison.isSameLine(old, spot))) return;
+  if (shift && !(old && comparison.isSameCall(old, spot))) return;
   if (expectsFailure(after.lines(site.path), site.line)) return;
   const decorators = decoratorNames(after.definitionOf(callee));
   const isTransparent = decorators.every((name) => TRANSPARENT.test(name)) ||
@@ -167,6 +167,8 @@ function* checkCall(comparison: Comparison, edge: Edge, call: CallExpr): Iterabl
       decorators.join() === decoratorNames(before.definitionOf(oldCallee)).join());
   const isSure = edge.certainty === "exact" ||
     (site.edges.length === 1 && !site.doubt && !site.external);
+  // What stands behind a JavaScript signature may ignore the arguments that it has no use for.
+  if (misfit?.isSurplus && !isSure && !site.path.endsWith(".py")) return;
   const name = labelOf(isConstructor(callee) ? callee.parent! : callee);
   const finding = {
     within: site.within,
@@ -217,7 +219,7 @@ function retyping(
     ) {
       continue;
     }
-    return { message: `now takes "${now.name}" as ${to}, not ${from}`, certain: false };
+    return { message: `changed the type of "${now.name}"`, certain: false };
   }
   return undefined;
 }

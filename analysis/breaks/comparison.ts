@@ -202,6 +202,11 @@ export class Comparison {
     return this.counterpart(spot) ?? (file && this.before.spelledAs(file, spot)[0]);
   }
 
+  /** Whether a call's arguments are written as they were, on however many lines. */
+  isSameCall(before: Spot, after: Spot): boolean {
+    return argumentText(this.before, before) === argumentText(this.after, after);
+  }
+
   isSameLine(before: Spot, after: Spot): boolean {
     return this.before.code(before.file.path, before.expr.line) ===
       this.after.code(after.file.path, after.expr.line);
@@ -211,6 +216,19 @@ export class Comparison {
 export function spotAt(file: SourceFile, id: ExprId): Spot | undefined {
   const expr = file.exprs[id];
   return expr && "at" in expr ? { file, id, expr } : undefined;
+}
+
+function argumentText(side: Side, { file, expr }: Spot): string {
+  const tokens = /"[^"\n]*"|'[^'\n]*'|[^\s,]/g;
+  const text = side.text(file.path);
+  let [written, depth] = ["", 0];
+  tokens.lastIndex = text.indexOf("(", expr.at);
+  do {
+    const token = tokens.exec(text)?.[0];
+    depth += token === "(" ? 1 : token === ")" ? -1 : token ? 0 : -depth;
+    written += token;
+  } while (depth > 0);
+  return written;
 }
 
 /** Chains longer than this are told apart by their last links. */

@@ -32,23 +32,14 @@ export function findBreaks(before: Graph, after: Graph, change: Change): Breaks 
 /** One finding for each name that is wrong, in source order. */
 export function findingsOf(comparison: Comparison): Finding[] {
   const findings = new Map<string, Finding>();
-  for (const finding of RULES.flatMap((rule) => [...rule(comparison)])) {
-    const key = `${finding.within.path} ${finding.at} ${
-      finding.within.kind === "class" && finding.message
-    }`;
-    if (findings.has(key) && worth(findings.get(key)!) >= worth(finding)) continue;
-    // Symbols only seem to vanish from a file that stopped parsing.
-    const paths = [
-      finding.within.path,
-      typeof finding.cause === "string" ? "" : finding.cause.path,
-    ];
-    const isShaky = paths.some((path) => comparison.isNewlyBroken(path));
-    findings.set(
-      key,
-      isShaky
-        ? { ...finding, certain: false, likely: finding.kind === "syntax", repair: undefined }
-        : finding,
-    );
+  for (const found of RULES.flatMap((rule) => [...rule(comparison)])) {
+    const finding = tempered(comparison, found);
+    const { within, at, message } = finding;
+    // A class can lack several methods, all at its name.
+    const key = `${within.path} ${at} ${within.kind === "class" && message}`;
+    if (!findings.has(key) || worth(findings.get(key)!) < worth(finding)) {
+      findings.set(key, finding);
+    }
   }
   return [...findings.values()].sort((a, b) => byText(a.within.path, b.within.path) || a.at - b.at);
 }
@@ -87,6 +78,18 @@ const RULES = [
   misusedResults,
   brokenOverrides,
 ];
+
+function tempered(comparison: Comparison, finding: Finding): Finding {
+  const { within, cause, kind } = finding;
+  // Symbols only seem to vanish from a file that stopped parsing.
+  if (
+    [within, cause].some((one) => typeof one !== "string" && comparison.isNewlyBroken(one.path))
+  ) {
+    return { ...finding, certain: false, likely: kind === "syntax", repair: undefined };
+  }
+  // A stub never runs, and its imports mean other stubs, where the graph sees the code.
+  return within.path.endsWith(".pyi") ? { ...finding, certain: false } : finding;
+}
 
 function worth({ certain, repair }: Finding): number {
   return 2 * Number(certain) + Number(repair !== undefined);

@@ -35,7 +35,10 @@ function* staleLocals(
   for (const name of had) {
     const isParameter = before.fact.parameters.some((parameter) => parameter.name === name);
     const uses = is.file.mentionsOf(name).map((id) => spotAt(is.file, id)!)
-      .filter(({ expr }) => expr.kind === "name" && is.contains(is.file.definitions[expr.owner]));
+      .filter(({ expr }) =>
+        expr.kind === "name" && expr.at >= is.fact.bodyStart &&
+        is.contains(is.file.definitions[expr.owner])
+      );
     const loose = uses.filter((spot) => !is.contains(holderOf(spot)));
     if (uses.length === 0 || (loose.length === 0 && added.size === 0)) continue;
     const to = isParameter ? parameters.get(name) : replacementOf(name, added, ...lines);

@@ -10,10 +10,18 @@ import { Fixtures } from "../python/pytest/fixtures.ts";
 import { isConstructor } from "../query/incoming.ts";
 import { lastName } from "../resolve/children.ts";
 import { Key } from "../resolve/keys.ts";
-import { definitionsOf } from "../resolve/source_file.ts";
+import type { LiteralValue } from "../resolve/solver/values.ts";
+import { type Definition, definitionsOf } from "../resolve/source_file.ts";
 import { type Comparison, type Spot, spotAt } from "./comparison.ts";
 import { fateOf, type Finding, labelOf } from "./finding.ts";
-import { canDeclare, containerOf, expectedTypes, isOnlyOfItsName, suggests } from "./receivers.ts";
+import {
+  canDeclare,
+  containerOf,
+  expectedTypes,
+  isOnlyOfItsName,
+  suggests,
+  typesKeyedBy,
+} from "./receivers.ts";
 import { decoratorNames } from "./signatures.ts";
 import { standingOf } from "./standing.ts";
 
@@ -22,8 +30,10 @@ export function* lostMembers(comparison: Comparison): Iterable<Finding> {
     if (!before || before.kind === "module" || before.name === after?.name) continue;
     if (before.kind === "test" || before.kind === "suite" || isConstructor(before)) continue;
     const lost = new LostSymbol(comparison, before, after);
-    yield* lost.mentions();
     yield* lost.fixtureRequests();
+    // Where a whole class went, what broke is the places that name the class.
+    if (!after && !comparison.successor(before.parent!)) continue;
+    yield* lost.mentions();
     yield* lost.implementations();
   }
 }
@@ -57,8 +67,8 @@ class LostSymbol {
         if (isWrite && !this.successor) continue;
         const at = expr.kind === "string" ? expr.at + expr.text.lastIndexOf(name) : expr.at;
         const isKey = containerOf(spot) !== undefined;
-        const tie = isKey ? this.#tieOfKey(spot) : this.#tieOf(spot);
-        if (!tie) continue;
+        const tie = isKey ? this.#tieOfKey(spot) : this.#tieOfTypeKey(spot) ?? this.#tieOf(spot);
+        if (!tie || this.#hasOtherReceiver(spot)) continue;
         const finding = this.#finding(after.owner(spot), expr.line, at, tie, spot);
         const instead = tie === "unknown" || isKey ? undefined : this.#foundInstead(spot, tie);
         if (!instead && !this.#ownerStillHasIt()) {
@@ -154,21 +164,43 @@ class LostSymbol {
         canDeclare(before, file, expr, before.definitionOf(symbol));
       return isNamed ? tie : undefined;
     }
+    if (/^(function|method|test)$/.test(symbol.parent!.kind)) return undefined;
     if (site) {
       return site.doubt && !site.edges.some(({ certainty }) => certainty === "exact")
         ? "unknown"
         : undefined;
     }
-    // A read of something unknown is worth a look only where nothing has the name now.
-    if (referents.length > 0 || after.graph.index.filesWith(Key.member(symbol.name)).length > 0) {
-      return undefined;
-    }
+    // A read of something unknown is worth a look near the class, or where nothing has the name now.
+    const isAlone = after.graph.index.filesWith(Key.symbol(symbol.name)).length === 0;
+    const isNear = file.path === symbol.path || file.mentionsOf(symbol.parent!.name).length > 0;
+    if (referents.length > 0 || !(isAlone || isNear)) return undefined;
     if (expr.kind !== "member") return isGivenTo(old, REFLECTS) ? "unknown" : undefined;
     const isOpen = before.uses.values(file, expr.object).some((value) =>
-      value.kind === "unknown" ||
+      value.kind === "unknown" || (value.kind === "literal" && isSpread(value)) ||
       (value.kind === "external" && (value.grade === "result" || /Mock\b/.test(value.name)))
     );
     return isOpen && symbol.parent?.kind !== "module" ? "unknown" : undefined;
+  }
+
+  /** The same edit may have given the place another object, such as a library's. */
+  #hasOtherReceiver(spot: Spot): boolean {
+    const { file, expr } = spot;
+    const [owner] = this.#classesNow();
+    if (expr.kind !== "member" || typeof owner !== "object") return false;
+    const { uses, graph: { program: { hierarchy } } } = this.comparison.after;
+    const isRelated = (cls: Definition) =>
+      cls === owner || hierarchy.ancestorsOf(cls).includes(owner) ||
+      hierarchy.ancestorsOf(owner).includes(cls) || cls.fact.kind === "interface";
+    const values = uses.values(file, expr.object);
+    const old = this.comparison.counterpart(spot);
+    const had = old?.expr.kind === "member"
+      ? this.comparison.before.uses.values(old.file, old.expr.object)
+      : [];
+    const hadIt = had.some((value) => "open" in value);
+    return hadIt && values.length > 0 &&
+      values.every((value) =>
+        "open" in value ? !isRelated(value.definition) : value.kind === "external"
+      );
   }
 
   /** New code has no past, but the class of its receiver has. */
@@ -195,19 +227,24 @@ class LostSymbol {
 
   /** A key of an object literal, or a JSX attribute, is a member of the type that it is given as. */
   #tieOfKey(spot: Spot): Tie | undefined {
+    const [owner] = this.#classesNow();
+    if (typeof owner !== "object" || owner.fact.kind !== "interface") return undefined;
+    const { file } = spot;
+    const expected = expectedTypes(this.comparison.after, file, containerOf(spot)!);
+    const isShared = expected.some((type) => type.instanceMembers.has(this.symbol.name));
+    if (expected.includes(owner)) return isShared ? "shared" : "sole";
+    const isNear = file === owner.file || file.mentionsOf(owner.symbol.fact.name).length > 0;
+    return expected.length === 0 && isNear && this.comparison.counterpart(spot)
+      ? "unknown"
+      : undefined;
+  }
+
+  #tieOfTypeKey(spot: Spot): Tie | undefined {
     const { before } = this.comparison;
-    const owner = before.definitionOf(this.symbol).parent!;
-    const old = owner.fact.kind === "interface" ? this.comparison.counterpart(spot) : undefined;
-    const container = old && containerOf(old);
-    if (container === undefined || this.#ownerStillHasIt()) return undefined;
-    const declaring = expectedTypes(before, old!.file, container)
-      .filter((type) => type.instanceMembers.has(this.symbol.name));
-    if (declaring.length > 0) {
-      return !declaring.includes(owner) ? undefined : declaring.length === 1 ? "sole" : "shared";
-    }
-    const isNear = old!.file === owner.file ||
-      old!.file.mentionsOf(owner.symbol.fact.name).length > 0;
-    return isNear ? "unknown" : undefined;
+    const old = spot.expr.kind === "string" && this.comparison.counterpart(spot);
+    const nearest = old && typesKeyedBy(before, old.file, old.id)
+      .find((type) => type.instanceMembers.has(this.symbol.name));
+    return nearest === before.definitionOf(this.symbol).parent ? "sole" : undefined;
   }
 
   #tieOfCall({ edges, doubt, external }: CallSite): Tie | undefined {
@@ -256,9 +293,18 @@ class LostSymbol {
 
   #classesNow() {
     const { after } = this.comparison;
-    const owner = this.symbol.parent && this.comparison.successor(this.symbol.parent);
-    if (owner?.kind !== "class" && owner?.kind !== "interface") return [];
-    return after.graph.program.hierarchy.orderOf(after.definitionOf(owner));
+    const holder = this.symbol.parent && this.comparison.successor(this.symbol.parent);
+    const definition = holder && after.definitionOf(holder);
+    // The members of `type T = { … }` belong to the literal, and not to the alias.
+    const literal = holder?.kind === "type"
+      ? definition!.file.exprs[holder.fact.declared]
+      : undefined;
+    const owner = this.successor
+      ? after.definitionOf(this.successor).parent
+      : literal?.kind === "definition"
+      ? definition!.file.definitions[literal.definition]
+      : definition;
+    return owner?.isClassLike ? after.graph.program.hierarchy.orderOf(owner) : [];
   }
 
   #ownerStillHasIt(): boolean {
@@ -303,6 +349,12 @@ const DOUBTS: Readonly<Record<Tie, string>> = {
 const FOLLOWS = /^(override|implementation)$/;
 
 const EMPTY_BASES = /(^|\.)(object|ABC|Generic|Protocol|Exception|Error|Enum)$/;
+
+/** A copy such as `{ ...state }` has members that it does not spell. */
+function isSpread({ frame, origin }: LiteralValue): boolean {
+  const literal = frame.file.exprs[origin];
+  return literal.kind === "container" && literal.entries.some(({ spread }) => spread);
+}
 
 /** The functions that look a member up by a string. */
 const REFLECTS = /attr$|^(object|patch|spyOn|stub|spy|methodcaller|attrgetter)$/;

@@ -130,6 +130,7 @@ function nameLoss(comparison: Comparison, spot: Spot): Loss | undefined {
     return found.length > 0 ? { name: expr.name, at: expr.at, standing, found } : undefined;
   }
   if (standingOf(program, old.file, old.id) !== "bound") return undefined;
+  if (isAmbient(spot) && !comparison.isSameLine(old, spot)) return undefined;
   if (expr.kind === "import") {
     const module = program.exports.moduleOf(old.file, expr.module);
     const isGone =

@@ -10,6 +10,7 @@ import { isConstructor } from "../query/incoming.ts";
 import type { Definition } from "../resolve/source_file.ts";
 import type { Comparison, Side } from "./comparison.ts";
 import { fateOf, type Finding, labelOf, placeOf } from "./finding.ts";
+import { expectedTypes } from "./receivers.ts";
 import { decoratorNames, isPositional, renamedParameters } from "./signatures.ts";
 
 export function* brokenOverrides(comparison: Comparison): Iterable<Finding> {
@@ -17,6 +18,9 @@ export function* brokenOverrides(comparison: Comparison): Iterable<Finding> {
   const classes = new Set<CodeSymbol>();
   for (const { before, after, aspects } of comparison.symbols) {
     const member = (after ?? before)!;
+    if (before && after && before.name !== after.name) {
+      yield* leftItsType(comparison, before, after);
+    }
     if (!/^(class|interface)$/.test(member.parent?.kind ?? "") || isConstructor(member)) continue;
     if (before?.name !== after?.name) {
       if (before) yield* orphans(comparison, before, after);
@@ -79,6 +83,26 @@ function* orphans(
         : undefined,
     };
   }
+}
+
+/** A function in an object literal had the name that the literal's declared type gives it. */
+function* leftItsType(
+  comparison: Comparison,
+  old: CodeSymbol,
+  now: CodeSymbol,
+): Iterable<Finding> {
+  const { before, after } = comparison;
+  const definition = before.definitionOf(old);
+  const { file } = definition;
+  if (!file.isTyped) return;
+  const types = file.expressionsOf(definition).flatMap((id) => file.usesOf(id))
+    .filter(({ kind, by }) => kind === "part" && file.exprs[by].kind === "container")
+    .flatMap(({ by }) => expectedTypes(before, file, by));
+  const type = types.find(({ instanceMembers }) => instanceMembers.has(old.name));
+  const kept = type && comparison.successor(before.symbolOf(type.symbol));
+  if (!kept || !after.symbol(kept.path, `${kept.qualifiedName}.${old.name}`)) return;
+  const message = `${fateOf(old, now)}, but ${labelOf(kept)} still calls it ${old.name}`;
+  yield { ...placeOf(now), cause: old, kind: "override", message, certain: true };
 }
 
 function* misfits(

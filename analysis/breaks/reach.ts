@@ -9,6 +9,7 @@ import type { CodeSymbol } from "../graph/model.ts";
 import { isConstructor } from "../query/incoming.ts";
 import { type Comparison, type Side, type Spot, spotAt } from "./comparison.ts";
 import { type Finding, labelOf } from "./finding.ts";
+import { wordPattern } from "./replaced_names.ts";
 
 export function* outOfReach(comparison: Comparison): Iterable<Finding> {
   for (const { before, after, aspects } of comparison.symbols) {
@@ -29,13 +30,19 @@ function* disinherited(
   const { hierarchy } = after.graph.program;
   const definition = after.definitionOf(cls);
   const bases = after.graph.basesOf(cls);
-  const isOpen = hierarchy.orderOf(definition).some((base) =>
-    typeof base === "string"
-      ? !/(^|\.)(object|ABC|Generic)$/.test(base)
-      : base.members.has("__getattr__")
+  const isOpen = (!definition.file.isPython && definition.fact.bases.length > bases.length) ||
+    hierarchy.orderOf(definition).some((base) =>
+      typeof base === "string"
+        ? !/(^|\.)(object|ABC|Generic)$/.test(base)
+        : base.members.has("__getattr__")
+    );
+  const heads = [cls, ...bases].map(({ path, fact }) =>
+    after.text(path).slice(fact.at + fact.name.length, fact.bodyStart)
   );
   const members = before.graph.basesOf(old).filter((base) =>
-    !bases.includes(comparison.successor(base)!)
+    // `extends Partial<Base>` still gives the members of `Base`.
+    !bases.includes(comparison.successor(base)!) &&
+    !heads.some((head) => wordPattern(base.name).test(head))
   ).flatMap((base) => before.graph.symbolsIn(base.path).filter(({ parent }) => parent === base));
   for (const member of members.filter((member) => !isConstructor(member))) {
     for (const spot of formerUses(comparison, member)) {

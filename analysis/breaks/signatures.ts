@@ -13,8 +13,8 @@ export type Signature = readonly Pick<Parameter, "name" | "kind" | "optional">[]
 
 export interface Misfit {
   readonly message: string;
-  /** The keyword that is refused, if that is the trouble. */
-  readonly keyword?: Argument;
+  /** The trouble is too many arguments. */
+  readonly isSurplus?: boolean;
   /** False where a spread argument may make it fit. */
   readonly certain: boolean;
 }
@@ -30,10 +30,7 @@ export function signaturesOf(side: Side, callee: CodeSymbol, bound: number): Sig
   const isOffered = overloads.length === 0 || fact.bodyStart >= fact.end - 1;
   return [...isOffered ? [fact] : [], ...overloads].map(({ parameters }) =>
     parameters.filter(({ kind }, position) => position >= bound || !isPositional(kind)).map((p) =>
-      // TypeScript lets a call leave out a `void`.
-      !file.isPython && /(^|\|)void($|\|)/.test(detailsOf(side, callee, p).type)
-        ? { ...p, optional: true }
-        : p
+      file.isTyped && mayBeVoid(side, callee, p) ? { ...p, optional: true } : p
     )
   );
 }
@@ -95,6 +92,14 @@ export function detailsOf(
   return { type: parts[0].replace(/^\??:?/, ""), initial: parts[1] ?? "" };
 }
 
+/** TypeScript lets a call leave out a `void`, and a type parameter may default to it. */
+function mayBeVoid(side: Side, callee: CodeSymbol, parameter: Parameter): boolean {
+  const { type } = detailsOf(side, callee, parameter);
+  const { start, bodyStart } = callee.parent!.fact;
+  return type.split("|").includes("void") ||
+    (type !== "" && side.text(callee.path).slice(start, bodyStart).includes(`${type} = void`));
+}
+
 function renamedFields(comparison: Comparison, cls: CodeSymbol): Map<string, string> {
   const owners = [cls, ...comparison.after.graph.basesOf(cls)];
   return new Map(
@@ -133,12 +138,13 @@ function misfitOfOne(
       const message = named
         ? `takes "${named.name}" only by position`
         : `has no parameter "${keyword.name}"`;
-      return { message, keyword, certain: true };
+      return { message, certain: true };
     }
   }
   if (passed > slots.length && !takes("rest")) {
     const noun = slots.length === 1 ? "argument" : "arguments";
-    return { message: `takes ${slots.length} positional ${noun}, not ${passed}`, certain: true };
+    const message = `takes ${slots.length} positional ${noun}, not ${passed}`;
+    return { message, isSurplus: true, certain: true };
   }
   const lacking = signature.filter((p) =>
     !p.optional && !p.kind.endsWith("rest") && !filled.has(p)
@@ -177,7 +183,7 @@ function fieldSignatures(side: Side, cls: Definition): Signature[] {
       (base.file.isPython && base.fact.conforms.length > 0)
     ) return [];
     if (decorators.length === 0 && !isTuple) continue;
-    for (const [name, { fact }] of new Map([...base.members, ...base.instanceMembers])) {
+    for (const [name, { fact }] of [...base.members, ...base.instanceMembers]) {
       const type = lastName(base.file.exprs, fact.annotation);
       const field = base.file.definitions[fact.definition]?.fact;
       if (fact.annotation === NONE || !field || type === "ClassVar" || type === "KW_ONLY") continue;

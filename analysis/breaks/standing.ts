@@ -17,7 +17,7 @@ import { isNamed } from "../resolve/children.ts";
 import { type Declaration, isNameless } from "../resolve/declarations.ts";
 import type { Module } from "../resolve/exports.ts";
 import type { Program } from "../resolve/program.ts";
-import type { SourceFile, Variable } from "../resolve/source_file.ts";
+import { definitionsOf, type SourceFile, type Variable } from "../resolve/source_file.ts";
 import type { Spot } from "./comparison.ts";
 
 /**
@@ -74,10 +74,11 @@ export function memberStanding(
   if (whole) return isNameless(name) ? "bound" : propertyStanding(whole, name);
   const file = module.kind === "file" ? program.file(module.path) : undefined;
   // A module's `__getattr__` answers to a name that the module defined only if it was told of it.
-  const isServed = file?.isPython && file.module.members.has("__getattr__") &&
-    file.mentionsOf(name).some((id) =>
-      file.exprs[id].kind === "string" && !file.facts.publicNames?.includes(id)
-    );
+  const fallback = file?.isPython ? file.module.members.get("__getattr__") : undefined;
+  const isServed = fallback && (definitionsOf(fallback).length === 0 ||
+    fallback.file.mentionsOf(name).some((id) =>
+      fallback.file.exprs[id].kind === "string" && !fallback.file.facts.publicNames?.includes(id)
+    ));
   return isServed ? "unsure" : "missing";
 }
 
@@ -90,7 +91,8 @@ export function isRebound(file: SourceFile, variable: VariableId): boolean {
 /** Whether a name finds a builtin, where nothing of the repository defines it. */
 export function isAmbient({ file, expr }: Spot): boolean {
   if (expr.kind !== "name") return false;
-  return file.isPython ? PYTHON_BUILTINS.has(expr.name) : expr.name in globalThis;
+  return file.isPython ? PYTHON_BUILTINS.has(expr.name) : expr.name in globalThis ||
+    (expr.name === "React" && expr.usage === "type");
 }
 
 /** Those that code often defines again. */

@@ -27,6 +27,8 @@ export function matchParts(files: readonly OutlinePair[]): ReadonlyMap<Part, Par
 
 /** The share of its words that a unit must keep in a new place. */
 const MOVED_SHARE = 0.5;
+/** Nothing moves between the languages, or between code and its stubs. */
+const SORT_OF_FILE = /\.(pyi?|d\.[cm]?ts)$/;
 
 /** Where a unit stands: between which matched siblings, and as which of the unmatched ones there. */
 interface Slot {
@@ -96,8 +98,12 @@ class Matcher {
       this.#free(parts).filter((part) => !part.parent!.parent)
     );
     if (gone.length === 0 || come.length === 0) return;
-    const arrivals = Map.groupBy(come, keyOf);
-    for (const [key, parts] of Map.groupBy(gone, keyOf)) {
+    const keyIn = (part: Part) => {
+      const key = /^__\w+__$/.test(part.bareName) ? undefined : keyOf(part);
+      return key && `${SORT_OF_FILE.exec(part.unit.path)?.[0] ?? ""} ${key}`;
+    };
+    const arrivals = Map.groupBy(come, keyIn);
+    for (const [key, parts] of Map.groupBy(gone, keyIn)) {
       if (key === undefined) continue;
       this.#joinBest(parts, arrivals.get(key) ?? [], (a, b) => {
         const share = this.#likeness.share(a, b);

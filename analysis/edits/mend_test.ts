@@ -1,21 +1,4 @@
-import assert from "node:assert/strict";
-import { findingsOf } from "../breaks/find_breaks.ts";
-import { comparisonOf, graphOf, statesOf } from "../breaks/testing.ts";
-import { mend } from "./mend.ts";
-
-/** The mending must be exactly what `‹old|new›` marks, and leave these places to look at. */
-function check(name: string, files: Record<string, string>, left: string[] = [], refusal?: RegExp) {
-  Deno.test(name, async () => {
-    const [before, after, mended] = statesOf(files);
-    const comparison = await comparisonOf(before, after);
-    const result = await mend(comparison, findingsOf(comparison), { graphOf });
-    for (const [path, bytes] of result.files) after[path] = new TextDecoder().decode(bytes);
-    assert.deepEqual(after, mended);
-    const open = result.suggestions.filter(({ action }) => action !== "fix");
-    assert.deepEqual(open.map(({ action, file, line }) => `${action} ${file}:${line}`), left);
-    assert.match(result.refused.map(({ reason }) => reason).join(), refusal ?? /^$/);
-  });
-}
+import { checkMending as check } from "./testing.ts";
 
 check("a Python function's calls, imports, re-exports and strings follow it, and no namesake", {
   "shop/__init__.py":

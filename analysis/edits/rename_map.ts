@@ -4,6 +4,7 @@
  */
 
 import type { Comparison } from "../breaks/comparison.ts";
+import { labelOf } from "../breaks/finding.ts";
 import { renamedParameters } from "../breaks/signatures.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 
@@ -31,14 +32,16 @@ export function renamings(comparison: Comparison): Renaming[] {
       return symbol.path === after.path ? [] : [{ symbol, from: symbol.path, to: after.path }];
     }
     if (symbol.name !== after.name) {
-      return [{ symbol, from: symbol.qualifiedName, to: after.qualifiedName }, ...parameters];
+      return [{ symbol, from: labelOf(symbol), to: labelOf(after) }, ...parameters];
     }
     const isMoved = symbol.parent?.kind === "module" &&
       comparison.oldPath(after.path) !== symbol.path;
     return isMoved ? [{ symbol, from: symbol.id, to: after.id }, ...parameters] : parameters;
   });
   const counts = Map.groupBy(found, ({ from }) => from);
+  const isShared = ({ from, symbol }: Renaming) =>
+    counts.get(from)!.some((other) => other.symbol.path !== symbol.path);
   return found.map((one) =>
-    counts.get(one.from)!.length > 1 ? { ...one, from: `${one.symbol.path}::${one.from}` } : one
+    isShared(one) ? { ...one, from: `${one.symbol.path}::${one.from}` } : one
   );
 }

@@ -4,7 +4,7 @@
  * @module
  */
 
-import type { ExprId } from "../collect/facts.ts";
+import { type ExprId, NONE } from "../collect/facts.ts";
 import { evaluate } from "../resolve/rules/evaluate.ts";
 import { referentsOf } from "../resolve/sites/references.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
@@ -57,7 +57,9 @@ export class NamedUses {
 
   /** The sites that call a symbol by one of its names, or may. A class is called by its subclasses' too. */
   sitesNaming(symbol: CodeSymbol): CallSite[] {
-    const sites = this.mentionsOf(symbol).map(([file, id]) => this.siteNaming(file, id));
+    const mentions = this.mentionsOf(symbol);
+    const sites = [...mentions, ...this.#underKeys(mentions)]
+      .map(([file, id]) => this.siteNaming(file, id));
     const definition = this.symbols.definitionOf(symbol);
     for (
       const cls of definition.isClassLike
@@ -90,10 +92,27 @@ export class NamedUses {
   mentionsOf(symbol: CodeSymbol): [SourceFile, ExprId][] {
     const { program } = this.s;
     const definition = this.symbols.definitionOf(symbol);
-    return [...program.declarations.aliasesOf(definition)].flatMap((name) =>
-      program.filesWith(name, definition.file).flatMap((file) =>
-        file.mentionsOf(name).map((id): [SourceFile, ExprId] => [file, id])
-      )
+    return [...program.declarations.aliasesOf(definition)]
+      .flatMap((name) => this.#spelling(name, definition.file));
+  }
+
+  /** After `{ check: checkAll }`, the mentions of `check`. */
+  #underKeys(mentions: readonly [SourceFile, ExprId][]): [SourceFile, ExprId][] {
+    const keys = new Map<string, SourceFile>();
+    for (const [file, id] of mentions) {
+      for (const { kind, by } of file.usesOf(id)) {
+        const holder = kind === "part" ? file.exprs[by] : undefined;
+        if (holder?.kind !== "container" || holder.type !== "object") continue;
+        const key = file.exprs[holder.entries.find(({ value }) => value === id)?.key ?? NONE];
+        if (key?.kind === "string") keys.set(key.text, file);
+      }
+    }
+    return [...keys].flatMap(([name, file]) => this.#spelling(name, file));
+  }
+
+  #spelling(name: string, peer: SourceFile): [SourceFile, ExprId][] {
+    return this.s.program.filesWith(name, peer).flatMap((file) =>
+      file.mentionsOf(name).map((id): [SourceFile, ExprId] => [file, id])
     );
   }
 

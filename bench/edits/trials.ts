@@ -95,6 +95,7 @@ class Workbench {
       root: this.root,
       repository: this.#repository,
       folders: { state: this.scratch },
+      writeEvent: () => {},
       userConfig: {},
       trusted: {},
       launcher: { git: refuse },

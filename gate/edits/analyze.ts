@@ -84,7 +84,7 @@ export async function analyzeEdits(input: AnalyzeInput, context: EditContext): P
   const renamed = renamings(comparison).filter(({ symbol }) =>
     isAsked(symbol.path) || isAsked(comparison.successor(symbol)!.path)
   );
-  const log = await EventLog.of(context.folders.state, context.root);
+  const log = await EventLog.of(context.folders.state, context.root, context.writeEvent);
   const trigger = "analyze_ripple_impact";
   const firing = {
     session_id: SESSION_ID,

@@ -19,6 +19,8 @@ export interface EditContext extends ServerChoice {
   readonly repository: Repository;
   readonly launcher: Pick<Launcher, "git">;
   readonly folders: { readonly state: string };
+  /** Takes each line of the event log, in place of standard error. */
+  readonly writeEvent?: (line: string) => void;
 }
 
 /** Names this process's analyses in the log, where no host has named a session. */

@@ -94,8 +94,8 @@ export class Run {
 export class EventLog {
   constructor(private readonly ring: Store, private readonly write = writeLine) {}
 
-  static async of(stateFolder: string, root: string): Promise<EventLog> {
-    return new EventLog((await Store.of(stateFolder, root)).within("events"));
+  static async of(stateFolder: string, root: string, write = writeLine): Promise<EventLog> {
+    return new EventLog((await Store.of(stateFolder, root)).within("events"), write);
   }
 
   /** The last analyses, oldest first. */

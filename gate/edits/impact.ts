@@ -44,7 +44,7 @@ export async function fileImpact(
 ): Promise<ImpactAnswer> {
   const graph = await context.repository.graph();
   const file = pathIn(context.root, input.file);
-  const log = await EventLog.of(context.folders.state, context.root);
+  const log = await EventLog.of(context.folders.state, context.root, context.writeEvent);
   const timeout_ms = TIMEOUTS_MS.tool;
   const firing = {
     session_id: SESSION_ID,
