@@ -1,58 +1,42 @@
 /**
- * One forward search; `tracer.ts` says what for. Each step here mirrors a rule that reads backward.
+ * Runs the search for one function's callers, with the searches that it needs: where a function
+ * returns the quarry, that function's callers are searched for too.
  * @module
  */
 
-import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
-import { isSpecialName } from "../../python/builtins/protocols.ts";
-import { isNamed } from "../children.ts";
-import { isNameless } from "../declarations.ts";
-import { givesClass, Key } from "../keys.ts";
-import { evaluate } from "../rules/evaluate.ts";
-import { containersFilledWith } from "../rules/literals.ts";
-import { argumentsFor, fixturesOf } from "../rules/parameters.ts";
-import { fieldsOf } from "../rules/record_fields.ts";
-import { literalOf, TIDIERS } from "../rules/strings.ts";
-import {
-  boundCount,
-  calleesOf,
-  constructorsOf,
-  methodNamed,
-  targetsOf,
-  writtenCall,
-} from "../rules/targets.ts";
 import type { Solver } from "../solver/solver.ts";
-import type { Value } from "../solver/values.ts";
-import type { Definition, SourceFile } from "../source_file.ts";
-import type { Use } from "../uses.ts";
-import { FILE_COST } from "./budgets.ts";
-import { Quarry } from "./quarry.ts";
-import { isCalledBySyntax, isConstructor, type Place } from "./tracer.ts";
-
-/** A cheap search stops where its quarry is one of more values than this, as in a shared decorator. */
-const MAX_CROWD = 64;
+import type { Definition } from "../source_file.ts";
+import { Search } from "./search.ts";
+import type { Place } from "./tracer.ts";
 
 export class Trace {
   /** The special methods that the quarry became, which syntax runs without naming them. */
   readonly specialNames = new Set<string>();
-  readonly #searches = new Map<Definition, Search>();
-  readonly #work: (() => void)[] = [];
   /** Whether it has a budget, and so leaves out the steps that could load much of the repository. */
   readonly isCheap: boolean;
+  readonly #helpers = new Map<Definition, Search>();
+  readonly #work: (() => void)[] = [];
 
-  constructor(readonly s: Solver, private budget: number = Infinity) {
+  /** `finished` holds what earlier traces without a budget found for the functions that they needed. */
+  constructor(
+    readonly s: Solver,
+    private budget: number,
+    private readonly finished = new Map<Definition, readonly Place[]>(),
+  ) {
     this.isCheap = budget < Infinity;
   }
 
   /** Undefined where the budget does not suffice, which no order of the steps can change. */
   run(definition: Definition): readonly Place[] | undefined {
-    const search = this.searchFor(definition);
+    const search = this.#start(definition, true);
     // The list grows while it is walked.
     for (const step of this.#work) {
       if (this.budget < 0) break;
       step();
     }
-    return this.budget < 0 ? undefined : search.found;
+    if (this.budget < 0) return undefined;
+    for (const [callee, { found }] of this.#helpers) this.finished.set(callee, found);
+    return search.found;
   }
 
   /** Pays for work before it is done, and says whether it may be. */
@@ -60,357 +44,24 @@ export class Trace {
     return (this.budget -= cost) >= 0;
   }
 
-  /** A function that returns the quarry has its own callers searched for. */
-  searchFor(definition: Definition): Search {
-    let search = this.#searches.get(definition);
-    if (!search) {
-      this.#searches.set(definition, search = new Search(this, definition));
-      this.later(() => search!.start());
-    }
-    return search;
+  /** Tells `listener` of each place that may call a function or class, now or when it is found. */
+  watch(callee: Definition, listener: (place: Place) => void): void {
+    const known = this.finished.get(callee);
+    if (known) return known.forEach(listener);
+    let search = this.#helpers.get(callee);
+    if (!search) this.#helpers.set(callee, search = this.#start(callee, false));
+    search.listeners.push(listener);
+    search.found.forEach(listener);
   }
 
   later(step: () => void): void {
     this.spend(1);
     this.#work.push(step);
   }
-}
 
-class Search {
-  readonly found: Place[] = [];
-  readonly #s: Solver;
-  readonly #quarry: Quarry;
-  readonly #listeners = new Set<Search>();
-  readonly #seen = new Map<SourceFile, Set<number>>();
-  readonly #names = new Set<string>();
-
-  constructor(private readonly trace: Trace, private readonly definition: Definition) {
-    this.#s = trace.s;
-    this.#quarry = new Quarry(trace.s, definition);
-  }
-
-  start(): void {
-    const { definition, definition: { file, fact } } = this;
-    for (const id of file.expressionsOf(definition)) this.#visit(file, id);
-    // Every class has an `__init__`, but as a rule only its own heirs call it by that name.
-    if (isConstructor(definition) && this.trace.isCheap) this.#superCalls(definition);
-    else if (fact.name) this.#mentions(fact.name);
-    if (fact.kind === "class") this.#classes(definition);
-    if (isConstructor(definition)) this.#classes(definition.parent!);
-    // For its own callers every operator is looked at; this is for what it returns.
-    if (
-      isCalledBySyntax(definition) && definition.parent?.isClassLike && this.#listeners.size > 0
-    ) {
-      this.#instances(definition.parent);
-    }
-  }
-
-  #superCalls({ parent, fact }: Definition): void {
-    const heirs = this.#s.program.hierarchy.subclassesOf(parent!);
-    for (const file of new Set(heirs.map(({ file }) => file))) {
-      for (const id of file.mentionsOf(fact.name)) this.#visit(file, id);
-    }
-  }
-
-  /** A special method goes wherever its class's instances do. */
-  #instances(cls: Definition): void {
-    this.#listenTo(cls);
-    for (const file of this.#s.program.filesWith(cls.fact.name, cls.file)) {
-      for (const id of file.mentionsOf(cls.fact.name)) {
-        const expr = file.exprs[id];
-        if ("usage" in expr && expr.usage === "type") this.#typed(file, id, true);
-      }
-    }
-    cls.file.exprs.forEach((expr, id) => {
-      if (expr.kind === "self" && expr.definition === cls.id) this.#visit(cls.file, id);
-    });
-  }
-
-  /** Its class and the subclasses, by name or not. */
-  #classes(cls: Definition): void {
-    const { program, program: { hierarchy } } = this.#s;
-    const family = [cls, ...hierarchy.subclassesOf(cls)];
-    for (const member of family) {
-      for (const id of member.file.expressionsOf(member)) this.#visit(member.file, id);
-    }
-    const files = new Set(
-      family.flatMap((member) => hierarchy.classesOf(member)).map(({ file }) => file),
-    );
-    if (!this.trace.isCheap && this.#listeners.size === 0) {
-      for (const file of program.filesWith(Key.classOf, cls.file)) files.add(file);
-    }
-    for (const file of files) {
-      for (const id of file.unnamedClasses) {
-        if (file.exprs[id].kind === "super") this.#follow(file, id);
-        else this.#visit(file, id);
-      }
-    }
-  }
-
-  #mentions(name: string): void {
-    if (this.#names.has(name)) return;
-    const isRoot = this.#listeners.size === 0;
-    if (isRoot && name !== this.definition.fact.name && isSpecialName(name)) {
-      this.trace.specialNames.add(name);
-    }
-    this.#names.add(name);
-    const { program } = this.#s;
-    if (!this.trace.spend(program.pathsWith(name).size * FILE_COST)) return;
-    const peer = this.definition.file;
-    // A decorator may make a method a property without the collector's knowing.
-    const isAccessor = program.pathsWith(Key.accessor(name)).size > 0 ||
-      (name === this.definition.fact.name && this.definition.fact.decorators.length > 0);
-    for (const file of program.filesWith(name, peer)) {
-      for (const id of file.mentionsOf(name)) {
-        if (isAccessor && file.exprs[id].kind === "member") this.#record(file, id);
-        this.#visit(file, id);
-      }
-    }
-    // A member `[kRun]` is read by subscripting with that name.
-    const key = /^\[([\w$]+)\]$/.exec(name)?.[1];
-    for (const file of key ? program.filesWith(key, peer) : []) {
-      for (const { kind, by } of file.mentionsOf(key!).flatMap((id) => file.usesOf(id))) {
-        if (kind === "part") this.#visit(file, by);
-      }
-    }
-    for (let end = 1; end <= name.length; end++) {
-      const prefix = name.slice(0, end);
-      for (const file of program.filesWith(Key.prefix(prefix), peer)) {
-        for (const id of file.mentionsOf(`${prefix}*`)) this.#visit(file, id);
-      }
-    }
-  }
-
-  #visit(file: SourceFile, id: ExprId): void {
-    const expr = file.exprs[id];
-    if (expr.kind === "string") return this.#spelled(file, id);
-    if (!this.#isNew(file, id, 0) || !leadsOn(file, id)) return;
-    this.trace.later(() => {
-      const isType = expr.kind === "typeof" || expr.kind === "both" ||
-        ("usage" in expr && expr.usage === "type");
-      if (isType) return this.#typed(file, id);
-      const values = evaluate(this.#s, this.#s.root(file), id);
-      const isCrowd = this.trace.isCheap && values.length > MAX_CROWD;
-      if (!isCrowd && this.#quarry.isIn(values)) this.#follow(file, id);
-    });
-  }
-
-  /** A string names the quarry once it reaches `getattr` or a subscript. */
-  #spelled(file: SourceFile, id: ExprId): void {
-    if (!this.#isNew(file, id, 1)) return;
-    for (const { kind, by } of file.usesOf(id)) {
-      if (kind !== "read" && kind !== "part") continue;
-      const parent = file.exprs[by];
-      const tidied = parent.kind === "member" && TIDIERS.has(parent.name)
-        ? file.callOf(by)
-        : undefined;
-      if (tidied !== undefined) this.#spelled(file, tidied);
-      else if (parent.kind === "index" || parent.kind === "call") this.#visit(file, by);
-      else if (SPELLING.has(parent.kind)) this.#spelled(file, by);
-    }
-  }
-
-  /** A type such as `type[Cart]` or `typeof save` puts the quarry into whatever it annotates. */
-  #typed(file: SourceFile, id: ExprId, isCarrying = false): void {
-    const expr = file.exprs[id];
-    const carries = isCarrying || givesClass(file.exprs, expr);
-    if (!carries || !this.#isNew(file, id, 2)) return;
-    for (const use of file.usesOf(id)) {
-      const isWithinType = use.kind === "part" &&
-        !["typed", "call"].includes(file.exprs[use.by].kind);
-      if (isWithinType) this.#typed(file, use.by, true);
-      else this.#use(file, id, use);
-    }
-  }
-
-  #follow(file: SourceFile, id: ExprId): void {
-    for (const use of file.usesOf(id)) this.#use(file, id, use);
-  }
-
-  #use(file: SourceFile, id: ExprId, { kind, by }: Use): void {
-    switch (kind) {
-      case "part":
-        return this.#part(file, id, by);
-      case "read":
-        return this.#visit(file, by);
-      case "variable":
-      case "annotation": {
-        const { name, space } = file.facts.variables[by];
-        if (isNameless(name)) return this.#importers(file, isNameless);
-        if (space !== "local") return this.#mentions(name);
-        if (kind === "annotation") {
-          for (const read of file.mentionsOf(name)) this.#visit(file, read);
-        }
-        return;
-      }
-      case "store": {
-        const target = file.exprs[by];
-        return target.kind === "member" ? this.#mentions(target.name) : this.#filled(file, id);
-      }
-      case "result":
-      case "declared":
-        return this.#returned(file.definitions[by]);
-      case "base":
-        return;
-    }
-  }
-
-  #part(file: SourceFile, id: ExprId, by: ExprId): void {
-    const parent = file.exprs[by];
-    if (parent.kind === "call") {
-      this.#record(file, by);
-      // Calling the quarry uses it up; calling `handlers.pop`, or a partial that holds it, does not.
-      if (parent.callee === id && !evaluate(this.#s, this.#s.root(file), id).some(isHolder)) return;
-      this.#passed(file, id, by, parent);
-    } else if (parent.kind !== "member" && "line" in parent && isCalledBySyntax(this.definition)) {
-      this.#record(file, by);
-    } else if (parent.kind === "container" && parent.type === "object") {
-      const key = literalOf(file, parent.entries.find(({ value }) => value === id)?.key);
-      if (key !== undefined) this.#mentions(key);
-    }
-    this.#visit(file, by);
-    // A call that gives back the quarry, such as a decorator's, may leave it under another's name.
-    if (parent.kind === "call" && parent.form === "decorator") this.#decorates(file, by);
-    // `handlers.forEach((handler) => handler())`
-    if (parent.kind === "call") this.#lambdasOf(file, parent);
-  }
-
-  #passed(file: SourceFile, id: ExprId, callId: ExprId, expr: CallExpr): void {
-    const s = this.#s;
-    const written = writtenCall(s.root(file), callId, expr);
-    const isSpread = expr.arguments.some(({ kind, value }) =>
-      value === id && kind.endsWith("spread")
-    );
-    this.#filled(file, id);
-    for (const callee of calleesOf(s, s.root(file), expr)) {
-      for (const { value, call } of targetsOf(s, callee, written)) {
-        if (value.kind !== "function" && value.kind !== "class") continue;
-        if (value.kind === "class") {
-          for (const field of fieldsOf(s, value.definition)) this.#mentions(field);
-        }
-        const bound = value.kind === "function" ? boundCount(value) : Number(file.isPython);
-        const functions = value.kind === "function" ? [value.definition] : [
-          ...Object.values(constructorsOf(s, value)).flat(),
-          ...methodNamed(s, value.definition, "__new__"),
-        ];
-        for (const fn of functions) {
-          fn.fact.parameters.forEach(({ expr }, index) => {
-            const given = isSpread ? call.args : argumentsFor(fn, index, call, bound);
-            const isOurs = given.some((arg) => (arg.id ?? id) === id);
-            if (isOurs && expr !== NONE) this.#visit(fn.file, expr);
-          });
-        }
-      }
-    }
-  }
-
-  #lambdasOf(file: SourceFile, call: CallExpr): void {
-    for (const { value } of call.arguments) {
-      const given = file.exprs[value];
-      if (given.kind !== "definition" || call.form === "decorator") continue;
-      for (const { expr } of file.definitions[given.definition].fact.parameters) {
-        if (expr !== NONE) this.#visit(file, expr);
-      }
-    }
-  }
-
-  #filled(file: SourceFile, id: ExprId): void {
-    for (const { frame, origin } of containersFilledWith(this.#s, file, id)) {
-      this.#visit(frame.file, origin);
-    }
-  }
-
-  #decorates(file: SourceFile, id: ExprId): void {
-    let expr = file.exprs[id];
-    while (expr.kind === "call" && expr.form === "decorator") {
-      expr = file.exprs[expr.arguments[0].value];
-    }
-    if (
-      expr.kind !== "definition" || !this.#quarry.isIn(evaluate(this.#s, this.#s.root(file), id))
-    ) return;
-    const isOther = file.definitions[expr.definition] !== this.definition;
-    if (!isOther || !this.#isNew(file, id, 1) || !this.trace.spend(FILE_COST)) return;
-    for (const given of file.expressionsOf(file.definitions[expr.definition])) {
-      this.#visit(file, given);
-    }
-  }
-
-  #importers(file: SourceFile, isWanted: (name: string) => boolean): void {
-    const { program } = this.#s;
-    for (const path of program.importersOf(file.path)) {
-      const importer = program.file(path);
-      // React's `lazy` takes a default export without naming it.
-      for (const id of importer.mentionsOf("lazy")) {
-        const call = importer.callOf(id);
-        if (call !== undefined) this.#visit(importer, call);
-      }
-      importer.exprs.forEach((expr, id) => {
-        if (isNamed(expr) && expr.kind !== "name" && isWanted(expr.name)) {
-          this.#visit(importer, id);
-        }
-      });
-    }
-  }
-
-  #returned(definition: Definition): void {
-    const { file, fact } = definition;
-    if (definition.is(Flag.getter) || fact.kind === "type") return this.#mentions(fact.name);
-    if (fact.name === "__getattr__" && definition.parent === file.module) {
-      return this.#importers(file, () => true);
-    }
-    if (file.isPython) {
-      for (const requester of fixturesOf(this.#s).requestersOf(definition)) {
-        for (const { expr } of requester.fact.parameters) this.#visit(requester.file, expr);
-      }
-    }
-    this.#listenTo(definition.is(Flag.overload) ? this.#implementation(definition) : definition);
-  }
-
-  /** Goes on from the result of each call of a function or class. */
-  #listenTo(callee: Definition): void {
-    const search = this.trace.searchFor(callee);
-    if (search.#listeners.has(this)) return;
-    search.#listeners.add(this);
-    for (const place of search.found) this.#resultAt(place);
-  }
-
-  #implementation(overload: Definition): Definition {
-    return overload.file.definitions.find(({ fact }) => fact.overloads.includes(overload.id)) ??
-      overload;
-  }
-
-  #resultAt({ file, id }: Place): void {
-    this.#visit(file, id);
-    const expr = file.exprs[id];
-    if (expr.kind === "call" && expr.form === "decorator") this.#decorates(file, id);
-  }
-
-  #record(file: SourceFile, id: ExprId): void {
-    if (!this.#isNew(file, id, 3)) return;
-    const place = { file, id };
-    this.found.push(place);
-    for (const listener of this.#listeners) listener.#resultAt(place);
-  }
-
-  /** Each expression is looked at once for each of four purposes. */
-  #isNew(file: SourceFile, id: ExprId, purpose: number): boolean {
-    let seen = this.#seen.get(file);
-    if (!seen) this.#seen.set(file, seen = new Set());
-    return seen.size < seen.add(id * 4 + purpose).size;
+  #start(definition: Definition, isRoot: boolean): Search {
+    const search = new Search(this, definition, isRoot);
+    this.later(() => search.start());
+    return search;
   }
 }
-
-/** A value that is dropped, compared or only asked for its `__name__` is not worth computing. */
-function leadsOn(file: SourceFile, id: ExprId): boolean {
-  return file.usesOf(id).some(({ kind, by }) => {
-    const parent = kind === "part" ? file.exprs[by] : undefined;
-    if (parent?.kind === "member") return !/^__(name|qualname|module|doc)__$/.test(parent.name);
-    return parent?.kind !== "operator" || !/^__(eq|ne|contains)__$/.test(parent.method);
-  });
-}
-
-function isHolder({ kind }: Value): boolean {
-  return kind === "method" || kind === "partial";
-}
-
-const SPELLING = new Set(["name", "either", "container", "element"]);

@@ -46,13 +46,14 @@ export interface Invocation {
 }
 
 export class Tracer {
+  readonly #finished = new Map<Definition, readonly Place[]>();
   readonly #invocations = new Map<Definition, readonly Invocation[]>();
 
   constructor(private readonly s: Solver) {}
 
   /** Where the function or class may be called. */
   leadsTo(definition: Definition): Leads {
-    const trace = new Trace(this.s);
+    const trace = new Trace(this.s, Infinity, this.#finished);
     if (isCalledBySyntax(definition)) trace.specialNames.add(definition.fact.name);
     return { places: trace.run(definition)!, specialNames: [...trace.specialNames] };
   }

@@ -9,6 +9,7 @@ import {
   CONSTRUCT_SIGNATURE,
   type ExprId,
 } from "../../collect/facts.ts";
+import { memo } from "../maps.ts";
 import { Call, type CallArgument, type Frame, numberedKey } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { ClassValue, FunctionValue, InstanceValue, Value, Values } from "../solver/values.ts";
@@ -82,12 +83,10 @@ export function targetsOf(s: Solver, value: Value, call: Call, hops = 0): Target
 /** The constructors that calling a class runs: its own first, then, if it is open, its subclasses'. */
 export function constructorsOf(
   s: Solver,
-  cls: ClassValue,
-): { own: Definition[]; others: Definition[] } {
-  const own = constructorOf(s, cls.definition);
-  const subclasses = cls.open ? s.program.hierarchy.subclassesOf(cls.definition) : [];
-  const others = new Set(subclasses.flatMap((subclass) => constructorOf(s, subclass)));
-  return { own, others: [...others].filter((other) => !own.includes(other)) };
+  { definition, open }: ClassValue,
+): Record<"own" | "others", readonly Definition[]> {
+  const table = s.ground.service(Constructors);
+  return { own: table.of(definition), others: open ? table.below(definition) : [] };
 }
 
 /** The functions that a class's member is bound to, by name alone. */
@@ -103,8 +102,24 @@ export function boundCount({ definition, receiver }: FunctionValue): number {
 /** Callable objects that forward to callable objects end within a few steps, or never. */
 const MAX_HOPS = 6;
 
-function constructorOf(s: Solver, cls: Definition): Definition[] {
-  return methodNamed(s, cls, cls.file.isPython ? "__init__" : "constructor");
+class Constructors {
+  readonly #own = new Map<Definition, readonly Definition[]>();
+  readonly #below = new Map<Definition, readonly Definition[]>();
+
+  constructor(private readonly s: Solver) {}
+
+  of(cls: Definition): readonly Definition[] {
+    const name = cls.file.isPython ? "__init__" : "constructor";
+    return memo(this.#own, cls, () => methodNamed(this.s, cls, name));
+  }
+
+  /** Those of its subclasses, but for its own. */
+  below(cls: Definition): readonly Definition[] {
+    return memo(this.#below, cls, () => {
+      const all = this.s.program.hierarchy.subclassesOf(cls).flatMap((heir) => this.of(heir));
+      return [...new Set(all).difference(new Set(this.of(cls)))];
+    });
+  }
 }
 
 function callMethods(s: Solver, value: InstanceValue, call: Call): Values {

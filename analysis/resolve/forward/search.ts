@@ -1,0 +1,395 @@
+/**
+ * Follows one function or class forward; `tracer.ts` says what for. Each step here mirrors a rule that reads backward.
+ * @module
+ */
+
+import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
+import { isSpecialName } from "../../python/builtins/protocols.ts";
+import { isNamed } from "../children.ts";
+import { isNameless } from "../declarations.ts";
+import { givesClass, Key } from "../keys.ts";
+import { evaluate } from "../rules/evaluate.ts";
+import { containersFilledWith } from "../rules/literals.ts";
+import { argumentsFor, fixturesOf } from "../rules/parameters.ts";
+import { fieldsOf } from "../rules/record_fields.ts";
+import { literalOf, TIDIERS } from "../rules/strings.ts";
+import {
+  boundCount,
+  calleesOf,
+  constructorsOf,
+  methodNamed,
+  targetsOf,
+  writtenCall,
+} from "../rules/targets.ts";
+import type { Solver } from "../solver/solver.ts";
+import type { Value } from "../solver/values.ts";
+import type { Definition, SourceFile } from "../source_file.ts";
+import type { Use } from "../uses.ts";
+import { FILE_COST } from "./budgets.ts";
+import { Quarry } from "./quarry.ts";
+import type { Trace } from "./trace.ts";
+import { isCalledBySyntax, isConstructor, type Place } from "./tracer.ts";
+
+/** A cheap search stops where its quarry is one of more values than this, as in a shared decorator. */
+const MAX_CROWD = 64;
+
+export class Search {
+  readonly found: Place[] = [];
+  readonly listeners: ((place: Place) => void)[] = [];
+  readonly #s: Solver;
+  readonly #quarry: Quarry;
+  readonly #watched = new Set<Definition>();
+  readonly #seen = new Map<SourceFile, Set<number>>();
+  readonly #names = new Set<string>();
+
+  /** The root is the search that was asked for; the others are run for the results of the calls. */
+  constructor(
+    private readonly trace: Trace,
+    private readonly definition: Definition,
+    private readonly isRoot: boolean,
+  ) {
+    this.#s = trace.s;
+    this.#quarry = new Quarry(trace.s, definition);
+  }
+
+  start(): void {
+    const { definition, definition: { file, fact } } = this;
+    for (const id of file.expressionsOf(definition)) this.#visit(file, id);
+    // Every class has an `__init__`, but as a rule only its own heirs call it by that name.
+    if (isConstructor(definition) && this.trace.isCheap) this.#superCalls(definition);
+    else if (fact.name) this.#mentions(fact.name);
+    if (fact.kind === "class") this.#classes(definition);
+    if (isConstructor(definition)) this.#classes(definition.parent!);
+    // For its own callers every operator is looked at; this is for what it returns.
+    if (
+      isCalledBySyntax(definition) && definition.parent?.isClassLike && !this.isRoot
+    ) {
+      this.#instances(definition.parent);
+    }
+  }
+
+  #superCalls({ parent, fact }: Definition): void {
+    const heirs = this.#s.program.hierarchy.subclassesOf(parent!);
+    for (const file of new Set(heirs.map(({ file }) => file))) {
+      for (const id of file.mentionsOf(fact.name)) this.#visit(file, id);
+    }
+  }
+
+  /** A special method goes wherever its class's instances do. */
+  #instances(cls: Definition): void {
+    this.#listenTo(cls);
+    for (const file of this.#s.program.filesWith(cls.fact.name, cls.file)) {
+      for (const id of file.mentionsOf(cls.fact.name)) {
+        const expr = file.exprs[id];
+        if ("usage" in expr && expr.usage === "type") this.#typed(file, id, true);
+      }
+    }
+    cls.file.exprs.forEach((expr, id) => {
+      if (expr.kind === "self" && expr.definition === cls.id) this.#visit(cls.file, id);
+    });
+  }
+
+  /** Its class and the subclasses, by name or not. */
+  #classes(cls: Definition): void {
+    const { program, program: { hierarchy } } = this.#s;
+    const family = [cls, ...hierarchy.subclassesOf(cls)];
+    for (const member of family) {
+      for (const id of member.file.expressionsOf(member)) this.#visit(member.file, id);
+    }
+    const files = new Set(
+      family.flatMap((member) => hierarchy.classesOf(member)).map(({ file }) => file),
+    );
+    if (!this.trace.isCheap && this.isRoot) {
+      for (const file of program.filesWith(Key.classOf, cls.file)) files.add(file);
+    }
+    for (const file of files) {
+      for (const id of file.unnamedClasses) {
+        if (file.exprs[id].kind === "super") this.#follow(file, id);
+        else this.#visit(file, id);
+      }
+    }
+  }
+
+  #mentions(name: string): void {
+    if (this.#names.has(name)) return;
+    if (this.isRoot && name !== this.definition.fact.name && isSpecialName(name)) {
+      this.trace.specialNames.add(name);
+    }
+    this.#names.add(name);
+    const { program } = this.#s;
+    if (!this.trace.spend(program.pathsWith(name).size * FILE_COST)) return;
+    const peer = this.definition.file;
+    // A decorator may make a method a property without the collector's knowing.
+    const isAccessor = program.pathsWith(Key.accessor(name)).size > 0 ||
+      (name === this.definition.fact.name && this.definition.fact.decorators.length > 0);
+    for (const file of program.filesWith(name, peer)) {
+      for (const id of file.mentionsOf(name)) {
+        if (isAccessor && file.exprs[id].kind === "member") this.#record(file, id);
+        this.#visit(file, id);
+      }
+    }
+    // A member `[kRun]` is read by subscripting with that name.
+    const key = /^\[([\w$]+)\]$/.exec(name)?.[1];
+    for (const file of key ? program.filesWith(key, peer) : []) {
+      for (const { kind, by } of file.mentionsOf(key!).flatMap((id) => file.usesOf(id))) {
+        if (kind === "part") this.#visit(file, by);
+      }
+    }
+    for (let end = 1; end <= name.length; end++) {
+      const prefix = name.slice(0, end);
+      for (const file of program.filesWith(Key.prefix(prefix), peer)) {
+        for (const id of file.mentionsOf(`${prefix}*`)) this.#visit(file, id);
+      }
+    }
+  }
+
+  #visit(file: SourceFile, id: ExprId): void {
+    const expr = file.exprs[id];
+    if (expr.kind === "string") return this.#spelled(file, id);
+    if (!this.#isNew(file, id, 0) || !leadsOn(file, id)) return;
+    this.trace.later(() => {
+      const isType = expr.kind === "typeof" || expr.kind === "both" ||
+        ("usage" in expr && expr.usage === "type");
+      if (isType) return this.#typed(file, id);
+      const values = evaluate(this.#s, this.#s.root(file), id);
+      const isCrowd = this.trace.isCheap && values.length > MAX_CROWD;
+      if (!isCrowd && this.#quarry.isIn(values)) this.#follow(file, id);
+    });
+  }
+
+  /** A string names the quarry once it reaches `getattr` or a subscript. */
+  #spelled(file: SourceFile, id: ExprId): void {
+    if (!this.#isNew(file, id, 1)) return;
+    for (const { kind, by } of file.usesOf(id)) {
+      if (kind !== "read" && kind !== "part") continue;
+      const parent = file.exprs[by];
+      const tidied = parent.kind === "member" && TIDIERS.has(parent.name)
+        ? file.callOf(by)
+        : undefined;
+      if (tidied !== undefined) this.#spelled(file, tidied);
+      else if (parent.kind === "index" || parent.kind === "call") this.#visit(file, by);
+      else if (SPELLING.has(parent.kind)) this.#spelled(file, by);
+    }
+  }
+
+  /** A type such as `type[Cart]` or `typeof save` puts the quarry into whatever it annotates. */
+  #typed(file: SourceFile, id: ExprId, isCarrying = false): void {
+    const expr = file.exprs[id];
+    const carries = isCarrying || givesClass(file.exprs, expr);
+    if (!carries || !this.#isNew(file, id, 2)) return;
+    for (const use of file.usesOf(id)) {
+      const isWithinType = use.kind === "part" &&
+        !["typed", "call"].includes(file.exprs[use.by].kind);
+      if (isWithinType) this.#typed(file, use.by, true);
+      else this.#use(file, id, use);
+    }
+  }
+
+  #follow(file: SourceFile, id: ExprId): void {
+    for (const use of file.usesOf(id)) this.#use(file, id, use);
+  }
+
+  #use(file: SourceFile, id: ExprId, { kind, by }: Use): void {
+    switch (kind) {
+      case "part":
+        return this.#part(file, id, by);
+      case "read":
+        return this.#visit(file, by);
+      case "variable":
+      case "annotation": {
+        const { name, space } = file.facts.variables[by];
+        if (isNameless(name)) return this.#importers(file, isNameless);
+        if (space !== "local") return this.#mentions(name);
+        if (kind === "annotation") {
+          for (const read of file.mentionsOf(name)) this.#visit(file, read);
+        }
+        return;
+      }
+      case "store": {
+        const target = file.exprs[by];
+        return target.kind === "member" ? this.#mentions(target.name) : this.#filled(file, id);
+      }
+      case "result":
+      case "declared":
+        return this.#returned(file.definitions[by]);
+      case "base":
+        return;
+    }
+  }
+
+  #part(file: SourceFile, id: ExprId, by: ExprId): void {
+    const parent = file.exprs[by];
+    if (parent.kind === "call") {
+      this.#record(file, by);
+      // Calling the quarry uses it up; calling `handlers.pop`, or a partial that holds it, does not.
+      if (parent.callee === id && !evaluate(this.#s, this.#s.root(file), id).some(isHolder)) return;
+      this.#passed(file, id, by, parent);
+    } else if (parent.kind !== "member" && "line" in parent && isCalledBySyntax(this.definition)) {
+      this.#record(file, by);
+    } else if (parent.kind === "container" && parent.type === "object") {
+      const key = literalOf(file, parent.entries.find(({ value }) => value === id)?.key);
+      if (key !== undefined) this.#mentions(key);
+    }
+    this.#visit(file, by);
+    // A call that gives back the quarry, such as a decorator's, may leave it under another's name.
+    if (parent.kind === "call" && parent.form === "decorator") this.#decorates(file, by);
+    // `handlers.forEach((handler) => handler())`
+    if (parent.kind === "call") this.#lambdasOf(file, parent);
+  }
+
+  /** `onlyNamed` leaves out the callees that arrive in a role, such as all that a wrapper wraps. */
+  #passed(file: SourceFile, id: ExprId, callId: ExprId, expr: CallExpr, onlyNamed = false): void {
+    const s = this.#s;
+    const written = writtenCall(s.root(file), callId, expr);
+    const isSpread = expr.arguments.some(({ kind, value }) =>
+      value === id && kind.endsWith("spread")
+    );
+    this.#filled(file, id);
+    for (const callee of calleesOf(s, s.root(file), expr)) {
+      for (const { value, call } of targetsOf(s, callee, written)) {
+        if (value.kind !== "function" && value.kind !== "class") continue;
+        if (onlyNamed && value.role) continue;
+        if (value.kind === "class") {
+          for (const field of fieldsOf(s, value.definition)) this.#mentions(field);
+        }
+        const bound = value.kind === "function" ? boundCount(value) : Number(file.isPython);
+        const functions = value.kind === "function" ? [value.definition] : [
+          ...Object.values(constructorsOf(s, value)).flat(),
+          ...methodNamed(s, value.definition, "__new__"),
+        ];
+        for (const fn of functions) {
+          fn.fact.parameters.forEach(({ expr, kind }, index) => {
+            const given = isSpread ? call.args : argumentsFor(fn, index, call, bound);
+            const isOurs = given.some((arg) => (arg.id ?? id) === id);
+            if (!isOurs || expr === NONE) return;
+            this.#visit(fn.file, expr);
+            if (kind.endsWith("rest")) this.#handedOn(fn.file, expr);
+          });
+        }
+      }
+    }
+  }
+
+  /** `**options: Any` holds nothing that is known, and yet `Base(**options)` hands it on. */
+  #handedOn(file: SourceFile, rest: ExprId): void {
+    if (!this.#isNew(file, rest, 1)) return;
+    for (const { by: read } of file.usesOf(rest).filter(({ kind }) => kind === "read")) {
+      for (const { kind, by } of file.usesOf(read)) {
+        const call = file.exprs[by];
+        if (kind !== "part" || call.kind !== "call") continue;
+        if (call.arguments.some(({ kind, value }) => value === read && kind.endsWith("spread"))) {
+          this.trace.later(() => this.#passed(file, read, by, call, true));
+        }
+      }
+    }
+  }
+
+  #lambdasOf(file: SourceFile, call: CallExpr): void {
+    for (const { value } of call.arguments) {
+      const given = file.exprs[value];
+      if (given.kind !== "definition" || call.form === "decorator") continue;
+      for (const { expr } of file.definitions[given.definition].fact.parameters) {
+        if (expr !== NONE) this.#visit(file, expr);
+      }
+    }
+  }
+
+  #filled(file: SourceFile, id: ExprId): void {
+    for (const { frame, origin } of containersFilledWith(this.#s, file, id)) {
+      this.#visit(frame.file, origin);
+    }
+  }
+
+  #decorates(file: SourceFile, id: ExprId): void {
+    let expr = file.exprs[id];
+    while (expr.kind === "call" && expr.form === "decorator") {
+      expr = file.exprs[expr.arguments[0].value];
+    }
+    if (
+      expr.kind !== "definition" || !this.#quarry.isIn(evaluate(this.#s, this.#s.root(file), id))
+    ) return;
+    const isOther = file.definitions[expr.definition] !== this.definition;
+    if (!isOther || !this.#isNew(file, id, 1) || !this.trace.spend(FILE_COST)) return;
+    for (const given of file.expressionsOf(file.definitions[expr.definition])) {
+      this.#visit(file, given);
+    }
+  }
+
+  #importers(file: SourceFile, isWanted: (name: string) => boolean): void {
+    const { program } = this.#s;
+    for (const path of program.importersOf(file.path)) {
+      const importer = program.file(path);
+      // React's `lazy` takes a default export without naming it.
+      for (const id of importer.mentionsOf("lazy")) {
+        const call = importer.callOf(id);
+        if (call !== undefined) this.#visit(importer, call);
+      }
+      importer.exprs.forEach((expr, id) => {
+        if (isNamed(expr) && expr.kind !== "name" && isWanted(expr.name)) {
+          this.#visit(importer, id);
+        }
+      });
+    }
+  }
+
+  #returned(definition: Definition): void {
+    const { file, fact } = definition;
+    if (definition.is(Flag.getter) || fact.kind === "type") return this.#mentions(fact.name);
+    if (fact.name === "__getattr__" && definition.parent === file.module) {
+      return this.#importers(file, () => true);
+    }
+    if (file.isPython) {
+      for (const requester of fixturesOf(this.#s).requestersOf(definition)) {
+        for (const { expr } of requester.fact.parameters) this.#visit(requester.file, expr);
+      }
+    }
+    this.#listenTo(definition.is(Flag.overload) ? this.#implementation(definition) : definition);
+  }
+
+  /** Goes on from the result of each call of a function or class. */
+  #listenTo(callee: Definition): void {
+    if (this.#watched.has(callee)) return;
+    this.#watched.add(callee);
+    this.trace.watch(callee, (place) => this.#resultAt(place));
+  }
+
+  #implementation(overload: Definition): Definition {
+    return overload.file.definitions.find(({ fact }) => fact.overloads.includes(overload.id)) ??
+      overload;
+  }
+
+  #resultAt({ file, id }: Place): void {
+    this.#visit(file, id);
+    const expr = file.exprs[id];
+    if (expr.kind === "call" && expr.form === "decorator") this.#decorates(file, id);
+  }
+
+  #record(file: SourceFile, id: ExprId): void {
+    if (!this.#isNew(file, id, 3)) return;
+    const place = { file, id };
+    this.found.push(place);
+    for (const listener of this.listeners) listener(place);
+  }
+
+  /** Each expression is looked at once for each of four purposes. */
+  #isNew(file: SourceFile, id: ExprId, purpose: number): boolean {
+    let seen = this.#seen.get(file);
+    if (!seen) this.#seen.set(file, seen = new Set());
+    return seen.size < seen.add(id * 4 + purpose).size;
+  }
+}
+
+/** A value that is dropped, compared or only asked for its `__name__` is not worth computing. */
+function leadsOn(file: SourceFile, id: ExprId): boolean {
+  return file.usesOf(id).some(({ kind, by }) => {
+    const parent = kind === "part" ? file.exprs[by] : undefined;
+    if (parent?.kind === "member") return !/^__(name|qualname|module|doc)__$/.test(parent.name);
+    return parent?.kind !== "operator" || !/^__(eq|ne|contains)__$/.test(parent.method);
+  });
+}
+
+function isHolder({ kind }: Value): boolean {
+  return kind === "method" || kind === "partial";
+}
+
+const SPELLING = new Set(["name", "either", "container", "element"]);
