@@ -6,7 +6,7 @@
 
 import { AMBIENT_BLOCKS } from "../collect/facts.ts";
 import { isHostGlobal, isHostType } from "../typescript/builtins/host.ts";
-import type { Export } from "./exports.ts";
+import type { Export, Module } from "./exports.ts";
 import { Key } from "./keys.ts";
 import { memo } from "./maps.ts";
 import type { Program } from "./program.ts";
@@ -31,6 +31,14 @@ export class Ambient {
       ...found.map((variable): Export => ({ kind: "variable", variable })),
       ...isUnsure ? [{ kind: "external", name } as const] : [],
     ];
+  }
+
+  /** The `@typedef` of this name that a JavaScript module offers beside its exports. */
+  typedefOf(module: Module, name: string): Variable | undefined {
+    if (module.kind !== "file") return undefined;
+    const file = this.program.file(module.path);
+    const variable = file.module.instanceMembers.get(name);
+    return variable && !file.isPython && !isScript(file) ? variable : undefined;
   }
 
   /** Whether a `declare module` block says that there is a library of this name. */

@@ -144,8 +144,12 @@ class Walk {
 
   member(owner: Declaration, name: string): Declaration[] {
     switch (owner.kind) {
-      case "module":
-        return this.#moduleMember(owner.module, name);
+      case "module": {
+        const typedef = this.program.declarations.ambient.typedefOf(owner.module, name);
+        const exported = this.#moduleMember(owner.module, name);
+        if (!typedef) return exported;
+        return [...exported.filter(({ kind }) => kind !== "unknown"), ...this.#variable(typedef)];
+      }
       case "definition": {
         const variable = owner.definition.members.get(name);
         return variable ? this.#variable(variable) : [UNKNOWN];

@@ -169,7 +169,7 @@ function missing(s: Solver, owner: Owner, name: string): Values {
     if (name.endsWith("()")) return [];
     if (OBJECT_MEMBERS.has(name)) return [s.make.external(name)];
     const isCallable = name === "call" || name === "apply" || name === "bind";
-    return isCallable
+    return isCallable && indexed.length === 0
       ? [s.make.method(owner, name)]
       : indexed.flatMap((v) =>
         bound(s, owner.kind === "instance" ? keyedBy(s, owner, v.owner, name) : owner, v)

@@ -76,7 +76,13 @@ export function expectedAt(s: Solver, frame: Frame, id: ExprId): Values {
 
 /** Where an expression is written, as opposed to the names through which it is read later. */
 function placesOf({ file }: Frame, id: ExprId): Use[] {
-  return file.usesOf(id).filter(({ kind }) => kind !== "read");
+  const places = file.usesOf(id).filter(({ kind }) => kind !== "read");
+  // A JSDoc tag gives a type beside the place itself, which then has no more to say.
+  const tagged = places.find(({ kind, by }) => kind === "part" && file.exprs[by].kind === "typed");
+  return tagged && places.length > 1 && !file.isTyped && !file.isPython &&
+      file.usesOf(tagged.by).length === 0
+    ? [tagged]
+    : places;
 }
 
 function expectedBy(s: Solver, frame: Frame, id: ExprId, { kind, by }: Use): Values {
@@ -192,9 +198,9 @@ function signaturesIn(s: Solver, frame: Frame, type: Value): Values {
   if (type.kind === "instance") {
     return targetsOf(s, type, impliedCall(frame)).map(({ value }) => value);
   }
-  return type.kind === "function" || type.kind === "unknown" || type.kind === "external"
-    ? [type]
-    : [];
+  // An unknown function whose type stands beside it says nothing of its own.
+  if (type.kind === "unknown") return type.isTyped ? [] : [type];
+  return type.kind === "function" || type.kind === "external" ? [type] : [];
 }
 
 function parameterOf(s: Solver, frame: Frame, type: Value, index: number): Values {

@@ -2,7 +2,8 @@
  * What a file declares for files that do not import it. A *script*, which is a file that is no
  * module, makes its top level global; `declare global` and `declare module "m"` do the like.
  *
- * A script's globals are the `instance` members of its module, since its exports are the others.
+ * What a file shares without exporting it, a script's globals and JSDoc's types, are the `instance`
+ * members of its module.
  * @module
  */
 

@@ -5,7 +5,7 @@
  */
 
 import type { Span } from "../../collect/builder.ts";
-import { type DefinitionId, type ExprId, Flag, WHOLE_EXPORT } from "../../collect/facts.ts";
+import { type DefinitionId, type ExprId, Flag, NONE, WHOLE_EXPORT } from "../../collect/facts.ts";
 import type { Store } from "../../collect/facts.ts";
 import type { Variable } from "../../collect/scopes.ts";
 import type { SyntaxNode } from "../../collect/syntax.ts";
@@ -35,7 +35,7 @@ export function collectAssignment(cx: Context, node: SyntaxNode, outer?: Naming)
   const produce: Produce = (own) => {
     const value = collectExpression(cx, right, outer && !outer.weak ? outer : own ?? outer);
     forgetPaths(cx, left);
-    return value;
+    return documented(cx, statementAround(left), value, right);
   };
   if (left.type === "object_pattern" || left.type === "array_pattern") {
     const value = produce();
@@ -45,6 +45,17 @@ export function collectAssignment(cx: Context, node: SyntaxNode, outer?: Naming)
   // The grammar reads `using name = value` as an assignment.
   if (node.first?.type === "using") cx.declare(left.text, "value");
   return replacePrototype(cx, left, right) ?? assignTo(cx, left, produce, right);
+}
+
+/** The value under a `@type` tag. A function or an exported object stays what the file declares. */
+function documented(cx: Context, whole: Span, value: ExprId, source: SyntaxNode): ExprId {
+  if (!cx.docs) return value;
+  if (takesName(source) || isImported(source) || (cx.atTopLevel && source.type !== "null")) {
+    cx.docs.expect(whole, value, "type");
+    return value;
+  }
+  const type = cx.docs.tag(whole, "type");
+  return type === NONE ? value : cx.add({ kind: "typed", how: "cast", type, value });
 }
 
 /** Assigns to a name, a member or an index. `source` is the value's syntax, where it has any. */
@@ -75,14 +86,21 @@ export function assignTo(
   if (name !== undefined) {
     return assignMember(cx, object, { name, at: nameStart(key), whole }, produce, source);
   }
+  const holder = collectExpression(cx, object);
   const index = cx.add({
     kind: "index",
-    object: collectExpression(cx, object),
+    object: holder,
     keys: [collectExpression(cx, key)],
     usage: "write",
     ...cx.place(key.start),
   });
-  const value = produce();
+  const value = produce({
+    name: "",
+    at: key.start,
+    whole,
+    weak: true,
+    receiver: { value: holder },
+  });
   cx.stores.push({ target: index, value });
   return value;
 }

@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { DefinitionId, ExprId } from "../../collect/facts.ts";
+import { type DefinitionId, type ExprId, NONE } from "../../collect/facts.ts";
 import type { SyntaxNode } from "../../collect/syntax.ts";
 import { collectDecorators } from "./calls.ts";
 import type { Context, Naming } from "./context.ts";
@@ -40,10 +40,17 @@ export function collectClass(cx: Context, node: SyntaxNode, id: DefinitionId): v
       const extended = heritage?.find("extends_clause");
       if (extended) {
         const base = collectExpression(cx, extended.child("value"));
-        definition.bases.push(withTypeArguments(cx, base, extended.child("type_arguments")));
+        const documented = cx.exprs[cx.docs?.tag(definition, "extends") ?? NONE];
+        definition.bases.push(
+          documented?.kind === "index"
+            ? cx.add({ ...documented, object: base })
+            : withTypeArguments(cx, base, extended.child("type_arguments")),
+        );
       }
       const implemented = heritage?.find("implements_clause")?.children ?? [];
       definition.conforms = implemented.map((type) => collectType(cx, type));
+      const promised = cx.docs?.tag(definition, "implements") ?? NONE;
+      if (promised !== NONE) definition.conforms.push(promised);
       const body = node.child("body");
       if (!body) return;
       definition.bodyStart = body.start;

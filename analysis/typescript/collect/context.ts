@@ -46,8 +46,10 @@ export interface Frame {
 
 /** Reads the types in JSDoc comments, each of which stands just before `whole`. */
 export interface DocTypes {
-  /** `@type` or `@returns`. */
-  tag(whole: Span, tag: "type" | "returns" | "this"): ExprId;
+  /** The type of the first such tag, or NONE. */
+  tag(whole: Span, tag: "type" | "returns" | "this" | "extends" | "implements"): ExprId;
+  /** Gives the parameters within a function or an object the types of `@type` or `@satisfies`. */
+  expect(whole: Span, value: ExprId, tag: "type" | "satisfies"): void;
   parameter(whole: Span, name: string, index: number): ExprId;
   /** Declares the `@template` names as type parameters of the current owner. */
   templates(whole: Span): void;

@@ -102,7 +102,9 @@ function introduce(
   const id = cx.define(kind, name.text, name.start, whole);
   const variable = cx.declare(name.text, meaning);
   const isCallable = kind === "function" || kind === "class";
-  cx.bind(variable, cx.definitionExpr(id), isCallable ? "hoist" : "add");
+  const value = cx.definitionExpr(id);
+  cx.bind(variable, value, isCallable ? "hoist" : "add");
+  if (kind === "function") cx.docs?.expect(whole, value, "type");
   if (isCallable) cx.declaredAs.set(variable, id);
   return id;
 }

@@ -7,9 +7,9 @@
 
 import type { Parser } from "web-tree-sitter";
 import type { Span } from "../../collect/builder.ts";
-import { type DefinitionId, type ExprId, NONE } from "../../collect/facts.ts";
+import { type DefinitionId, type ExprId, Flag, NONE } from "../../collect/facts.ts";
 import { parseSyntax, type SyntaxNode } from "../../collect/syntax.ts";
-import type { Context, DocTypes } from "./context.ts";
+import { type Context, type DocTypes, MODULE } from "./context.ts";
 import { collectImport } from "./modules.ts";
 import { arrayOf, collectType, declareTypeParameter } from "./types.ts";
 import { defineVariable } from "./variables.ts";
@@ -33,8 +33,13 @@ export class JsDoc implements DocTypes {
     return this.#type(this.#tags(whole, name)[0]);
   }
 
+  expect(whole: Span, value: ExprId, name: string): void {
+    const type = this.tag(whole, name);
+    if (type !== NONE) this.cx.add({ kind: "typed", how: "satisfies", type, value });
+  }
+
   parameter(whole: Span, name: string, index: number): ExprId {
-    const tags = this.#tags(whole, "param").filter((tag) => !tag.subject.text.includes("."));
+    const tags = this.#tags(whole, "param").filter(isWholeParameter);
     return this.#type(name ? tags.find(({ subject }) => subject.text === name) : tags[index]);
   }
 
@@ -80,21 +85,49 @@ export class JsDoc implements DocTypes {
     const { cx } = this;
     const { text: name, start: at } = tag.subject;
     if (!/^[\w$]+$/.test(name)) return;
-    const variable = cx.declare(name, "type");
+    const declare = (value: ExprId) => {
+      cx.bind(cx.declare(name, "type"), value, "add");
+      // Other files see it without an export, and it must not hide a value that is exported.
+      cx.bind(cx.member(MODULE, "instance", name), value);
+    };
     // This is how JavaScript imports a type, so it is no symbol.
     const imported = tag.type?.text.startsWith("import(") && /^[^<|&]*$/.test(tag.type.text);
-    if (imported) return cx.bind(variable, this.#typeOr(tag, cx.opaque()), "add");
+    if (imported) return declare(this.#typeOr(tag, cx.opaque()));
 
     const properties = following.filter((it) => it.name === "property");
     const whole = { start: tag.start, end: (following.at(-1) ?? tag).end };
     const id = cx.define(properties.length > 0 ? "interface" : "type", name, at, whole);
-    cx.bind(variable, cx.definitionExpr(id), "add");
+    declare(cx.definitionExpr(id));
     cx.within(id, () =>
       cx.inScope("block", () => {
         this.#declareTemplates(comment.filter((it) => it.name === "template"));
         for (const property of properties) this.#property(id, property);
-        if (properties.length === 0) cx.definitions[id].declared = this.#typeOr(tag, cx.opaque());
+        if (properties.length > 0) return;
+        cx.definitions[id].declared = tag.name === "callback"
+          ? this.#signature(whole, following)
+          : this.#typeOr(tag, cx.opaque());
       }));
+  }
+
+  /** The function type that the `@param` and `@returns` tags of a `@callback` spell. */
+  #signature(whole: Span, tags: readonly Tag[]): ExprId {
+    const { cx } = this;
+    const id = cx.define("function", "", whole.start, whole);
+    const signature = cx.definitions[id];
+    signature.flags = Flag.signature;
+    cx.within(id, () => {
+      signature.parameters = tags.filter(isWholeParameter).map((tag, index) => ({
+        name: tag.subject.text,
+        kind: tag.type?.text.startsWith("...") ? "rest" : "positional",
+        optional: true,
+        annotation: this.#type(tag),
+        initial: NONE,
+        expr: cx.add({ kind: "parameter", definition: id, index }),
+        at: tag.subject.start,
+      }));
+      signature.declared = this.#type(tags.find(({ name }) => name === "returns"));
+    });
+    return cx.definitionExpr(id);
   }
 
   #property(owner: DefinitionId, tag: Tag): void {
@@ -150,7 +183,15 @@ const ALIAS = "type _=";
 /** Types that would only hide what is known of the value. */
 const SAYS_NOTHING = /^[?!]?(?:\*|\?|any|[Oo]bject|[Ff]unction|Array)?(?:\[\])?=?$/;
 
-const SYNONYMS = new Map([["return", "returns"], ["arg", "param"], ["prop", "property"]]);
+const SYNONYMS = new Map([["return", "returns"], ["arg", "param"], ["prop", "property"], [
+  "augments",
+  "extends",
+]]);
+
+/** `@param options.size` describes only a part of one. */
+function isWholeParameter({ name, subject }: Tag): boolean {
+  return name === "param" && !subject.text.includes(".");
+}
 
 function tagsIn(comment: string, offset: number): Tag[] {
   const starts = [...comment.matchAll(/(?<=[\s*])@(\w+)[ \t]*/g)];

@@ -145,16 +145,16 @@ function* genericArguments(code: string): Iterable<Edit> {
 
 /** The grammar knows `using` only before one plain name, and not as a name of its own. */
 function* usings(code: string): Iterable<Edit> {
-  const pattern = /(?<![\w$.])((?:await )?using)(?:( +[\w$]+\s*(?:[=:]|of\b))|\s*[(<.])/g;
+  const pattern = /(?<![\w$])((?:await )?using)(?:( +[\w$]+\s*(?:[=:]|of\b))|\s*[(<.,)])/g;
   for (const { 1: keyword, 2: declared, index: at } of code.matchAll(pattern)) {
     if (declared) yield { at, put: "const".padEnd(keyword.length) };
     else yield { at: at + keyword.length - 1, put: "_" };
   }
 }
 
-/** An interface's property cannot be called `abstract`. */
+/** The grammar takes `abstract` for a keyword even where it names a property or a value. */
 function* abstractKeys(code: string): Iterable<Edit> {
-  for (const { index } of code.matchAll(/\babstract\??:/g)) yield { at: index, put: "_" };
+  for (const { index } of code.matchAll(/\babstract(?:\??:|[(.])/g)) yield { at: index, put: "_" };
 }
 
 /** The grammar takes `<!--` for a comment even at the start of a regular expression. */

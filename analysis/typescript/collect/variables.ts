@@ -80,6 +80,7 @@ function declareName(
       () => collectReopened(cx, name, initializer) ?? collectExpression(cx, initializer, naming),
     );
     cx.bind(variable, value);
+    cx.docs?.expect(whole, value, "satisfies");
     if (cx.definitions[next]?.at === target.start) cx.declaredAs.set(variable, next);
     const owner = prototypeOwner(cx, initializer);
     if (owner !== undefined) cx.prototypes.set(variable, owner);

@@ -4,12 +4,13 @@
  */
 
 import { posix } from "node:path";
+import { decode } from "../../snapshot/decode.ts";
 import type { Snapshot } from "../../snapshot/snapshot.ts";
 
-/** A UTF-8 file's text, without its byte order mark. */
+/** A file's text, in whatever encoding it was saved. */
 export function readText(snapshot: Snapshot, path: string): string | undefined {
   const bytes = snapshot.read(path);
-  return bytes && new TextDecoder().decode(bytes);
+  return bytes && decode(path, bytes)?.text;
 }
 
 /** A parsed object's fields. Anything that is no object has none. */
