@@ -6,6 +6,7 @@ import { runs } from "./property_testing.ts";
 import { Graph } from "./graph/graph.ts";
 import { callers, graphLines, indexReport } from "./query/mod.ts";
 import { clearCache, Repository } from "./repository.ts";
+import { MAX_SOURCE_FILES } from "./snapshot/limits.ts";
 import { memorySnapshot, overlay } from "./snapshot/memory.ts";
 import { aMinuteLater, TestFolder } from "./snapshot/testing.ts";
 import { workTree } from "./snapshot/work_tree.ts";
@@ -107,6 +108,7 @@ Deno.test("odd files are skipped with their reasons, and the rest is answered", 
   using folder = new TestFolder({
     ...FILES,
     "clip.ts": new Uint8Array(2000).map((_, i) => i % 188 < 2 ? 0 : 0xff),
+    "film.ts": new Uint8Array(9_000_000),
     "huge.py": "# rate\n".repeat(1_300_000),
     "bundle.js": "function a(b){return c(b)};".repeat(500),
     "map.js": `f();\n//# sourceMappingURL=data:${"QUJD".repeat(5000)}\n`,
@@ -117,6 +119,7 @@ Deno.test("odd files are skipped with their reasons, and the rest is answered", 
   assert.deepEqual(skipped, [
     { path: "bundle.js", reason: "minified" },
     { path: "clip.ts", reason: "binary data" },
+    { path: "film.ts", reason: "binary data" },
     { path: "huge.py", reason: "larger than 8 MB" },
   ]);
   assert.deepEqual(parse_errors[0], { file: "odd name\n/😀 'x'.py", line: 1 });
@@ -167,6 +170,15 @@ Deno.test("a cache that is cleared or unusable changes no answer", async () => {
   const uncached = await open(folder, { cacheDir: folder.path("tax.py/cache") }).graph();
   assert.deepEqual(callersIn(uncached), callersIn(graph));
   assert.match(indexReport(uncached).warnings[0], /cannot be written/);
+});
+
+Deno.test("too many source files are refused before one is read", async () => {
+  using folder = new TestFolder();
+  const paths = Array.from({ length: MAX_SOURCE_FILES + 1 }, (_, i) => `m${i}.py`);
+  const list = () => ({ paths, skipped: [], stamp: () => assert.fail("stamp") });
+  await assert.rejects(open(folder).graph({ list, read: () => assert.fail("read") }), {
+    code: "too_large",
+  });
 });
 
 const CONTENTS = {

@@ -32,6 +32,16 @@ export function readFile(file: string): Uint8Array | undefined {
   return attempt(() => Deno.readFileSync(file));
 }
 
+/** A regular file's first bytes: enough to tell a video from a generated table. */
+export function readHead(file: string): Uint8Array | undefined {
+  if (!inspect(file)?.isFile) return undefined;
+  return attempt(() => {
+    using handle = Deno.openSync(file);
+    const head = new Uint8Array(8192);
+    return head.subarray(0, handle.readSync(head) ?? 0);
+  });
+}
+
 /** Where a path leads, after every link. */
 export function realPath(file: string): string | undefined {
   return attempt(() => Deno.realPathSync(file));

@@ -43,5 +43,6 @@ function overlayListing(
     skipped: base.skipped.filter(({ path }) => !changes.has(path)),
     stamp: (path) => changes.has(path) ? undefined : base.stamp(path),
     size: (path) => changes.has(path) ? changes.get(path)?.length : base.size?.(path),
+    head: (path) => changes.has(path) ? undefined : base.head?.(path),
   };
 }

@@ -25,6 +25,8 @@ export interface Listing {
   stamp(path: string): string | undefined;
   /** A file's size in bytes, where that can be told without reading it. */
   size?(path: string): number | undefined;
+  /** A file's first few thousand bytes, where those can be had without the rest. */
+  head?(path: string): Uint8Array | undefined;
 }
 
 /** A path that was left out. */

@@ -4,7 +4,7 @@
  */
 
 import { RippleError } from "../error.ts";
-import { inspect, isUnder, readFile, realPath, stampOf } from "./disk.ts";
+import { inspect, isUnder, readFile, readHead, realPath, stampOf } from "./disk.ts";
 import { renewed, type Witness } from "./evidence.ts";
 import type { Listing, Skipped, Snapshot } from "./snapshot.ts";
 import { walk } from "./walk.ts";
@@ -29,6 +29,10 @@ export function workTree(root: string): Snapshot {
 /** The work tree at a real path, with the listing of the given walk. */
 export function walkedTree(root: string, getWalk: () => Walk): Snapshot {
   let listing: Listing | undefined;
+  function readInside(path: string, read: typeof readFile): Uint8Array | undefined {
+    const file = realPath(`${root}/${path}`);
+    return file !== undefined && isUnder(root, file) ? read(file) : undefined;
+  }
   function list(): Listing {
     const { paths, skipped } = getWalk();
     return {
@@ -36,14 +40,12 @@ export function walkedTree(root: string, getWalk: () => Walk): Snapshot {
       skipped,
       stamp: (path) => stampOf(`${root}/${path}`),
       size: (path) => inspect(`${root}/${path}`)?.size,
+      head: (path) => readInside(path, readHead),
     };
   }
   return {
     list: () => listing ??= list(),
-    read(path) {
-      const file = realPath(`${root}/${path}`);
-      return file !== undefined && isUnder(root, file) ? readFile(file) : undefined;
-    },
+    read: (path) => readInside(path, readFile),
   };
 }
 

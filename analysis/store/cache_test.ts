@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { DatabaseSync } from "node:sqlite";
 import * as fc from "fast-check";
 import { runs } from "../property_testing.ts";
 import { TestFolder } from "../snapshot/testing.ts";
@@ -55,6 +56,19 @@ Deno.test("a cache that cannot be written says why, and throws nothing", () => {
   cache.write(entries(1, 1));
   assert.match(cache.trouble, /unable to open/);
   assert.equal(cache.read(["key 0"]).size, 0);
+});
+
+Deno.test("a cache that another process has locked is absent, until it is free again", () => {
+  using folder = new TestFolder();
+  const cache = new Cache(folder.cache);
+  cache.write(entries(1, 1));
+  const other = new DatabaseSync(fileIn(folder.cache));
+  other.exec("BEGIN EXCLUSIVE");
+  assert.equal(cache.read(["key 0"]).size, 0);
+  cache.write(entries(2, 1));
+  assert.match(cache.trouble, /locked/);
+  other.close();
+  assert.deepEqual([...cache.read(["key 0", "key 1"]).keys()], ["key 0"]);
 });
 
 Deno.test("past its bound, the oldest entries go and the file stops growing", () => {

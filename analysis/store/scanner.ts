@@ -3,6 +3,7 @@
  * @module
  */
 
+import { decode } from "../snapshot/decode.ts";
 import { MAX_SOURCE_BYTES, Skip } from "../snapshot/limits.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { currentWalk, type Walk, walkedTree } from "../snapshot/work_tree.ts";
@@ -115,9 +116,13 @@ export async function readSource(
   snapshot: Snapshot,
   path: string,
 ): Promise<{ content: Content; bytes?: Uint8Array }> {
-  const isTooLarge = (snapshot.list().size?.(path) ?? 0) > MAX_SOURCE_BYTES;
-  const bytes = isTooLarge ? undefined : snapshot.read(path);
-  if (!bytes) return { content: { skip: isTooLarge ? Skip.tooLarge : Skip.unreadable } };
+  const listing = snapshot.list();
+  if ((listing.size?.(path) ?? 0) > MAX_SOURCE_BYTES) {
+    const head = listing.head?.(path);
+    return { content: { skip: head && !decode(path, head) ? Skip.binary : Skip.tooLarge } };
+  }
+  const bytes = snapshot.read(path);
+  if (!bytes) return { content: { skip: Skip.unreadable } };
   // The same bytes give other facts in another grammar, as declarations, or as a minified file.
   const ending = /(\.d|\.min)?\.\w+$/.exec(path)?.[0];
   return { content: { key: await digestOf(bytes) + ending }, bytes };

@@ -5,7 +5,7 @@
  */
 
 // @ts-types="@modelcontextprotocol/sdk/server"
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { Server, type ServerOptions } from "@modelcontextprotocol/sdk/server/index.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol";
 // @ts-types="@modelcontextprotocol/sdk/types"
 import {
@@ -36,6 +36,11 @@ const ORDINARY_ERRORS = ["ambiguous", "not_found"];
 const HEARTBEAT_MS = 10_000;
 const HUMAN_TIMEOUT_MS = 10 * 60_000;
 
+/** The SDK's own is slow to start, and checks only replies to the one form, which we read strictly. */
+const UNCHECKED: ServerOptions["jsonSchemaValidator"] = {
+  getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
+};
+
 /** Offers the tools of some groups, and runs them in a sandbox. */
 export class RippleServer {
   readonly sdk: Server;
@@ -53,6 +58,7 @@ export class RippleServer {
     this.sdk = new Server({ name: "ripple", version: VERSION }, {
       capabilities: { tools: {}, prompts: {} },
       instructions: instructionsFor(groups),
+      jsonSchemaValidator: UNCHECKED,
     });
     this.sdk.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }));
     this.sdk.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
