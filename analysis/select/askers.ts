@@ -65,9 +65,11 @@ export function readersOfFile(web: Builder, path: string): Definition[] {
     if (isRequired) return program.file(source).module;
     const text = source === path ? "" : index.text(source) ?? "";
     if (!text.includes(base)) return [];
-    return [...text.matchAll(byName)].map(({ index, 0: match }) =>
-      symbolAround(program.file(source), index + match.length - 1)
-    );
+    const isComment = (at: number) =>
+      /^\s*(#|\/\/|\/?\*)/.test(text.slice(text.lastIndexOf("\n", at) + 1, at));
+    return [...text.matchAll(byName)].filter(({ index }) => !isComment(index)).map((
+      { index, 0: match },
+    ) => symbolAround(program.file(source), index + match.length - 1));
   });
 }
 
@@ -88,6 +90,19 @@ export function likelyReadersOf(web: Builder, path: string): Definition[] {
       if (parts.has(expr.text.replace(/\/[*/]*$/, "").split("/").at(-1)!)) offsets.push(expr.at);
     }
     return offsets.map((at) => symbolAround(file, at));
+  });
+}
+
+/** The test code that reads source files as text, as a test of a project's own rules does. */
+export function scannersOf(web: Builder, extension: string): Definition[] {
+  const { program, index } = web.graph;
+  const glob = new RegExp(String.raw`\*${RegExp.escape(extension)}["'\x60]`, "g");
+  return index.files.filter((path) => web.isTestSide(path)).flatMap((path) => {
+    const text = index.text(path) ?? "";
+    const found = /\b(r?glob(Sync)?|expandGlob(Sync)?)\(/.test(text)
+      ? [...text.matchAll(glob)]
+      : [];
+    return found.map((match) => symbolAround(program.file(path), match.index));
   });
 }
 

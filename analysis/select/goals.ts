@@ -3,12 +3,19 @@
  * @module
  */
 
+import { posix } from "node:path";
 import type { Change, FileChange, Unit, UnitChange } from "../change/model.ts";
 import { languageOf } from "../collect/collect.ts";
 import { Flag } from "../collect/facts.ts";
 import { nameOf } from "../python/paths.ts";
 import type { Definition } from "../resolve/source_file.ts";
-import { filesAskingFor, likelyReadersOf, readersOfFile, usersThrough } from "./askers.ts";
+import {
+  filesAskingFor,
+  likelyReadersOf,
+  readersOfFile,
+  scannersOf,
+  usersThrough,
+} from "./askers.ts";
 import { type FileRole, fileRoles, type FileRules } from "./files.ts";
 import { reaching } from "./static.ts";
 import type { Builder } from "./web/builder.ts";
@@ -24,6 +31,8 @@ export interface Goal {
   readonly node: Node;
   /** Whether only the tests that execute it can notice, as for a function's body. */
   readonly isBody: boolean;
+  /** It only adds tests, and is not listed as something that changed. */
+  readonly isGuess?: boolean;
 }
 
 /** What a change comes to, in one state of the repository. */
@@ -57,6 +66,14 @@ export function goalsAfter(web: Builder, change: Change, rules: FileRules): Goal
       return { goals, everything: `${path} changed, and no code names it; ${advice}` };
     }
     goals.push(...found);
+  }
+  const sources = change.files.filter(({ path, formatOnly }) =>
+    !formatOnly && languageOf(path) && roleOf(path) !== "ignored"
+  );
+  for (const [extension, [{ path }]] of Map.groupBy(sources, ({ path }) => posix.extname(path))) {
+    for (const scanner of scannersOf(web, extension)) {
+      goals.push({ name: path, node: web.nodes.code(scanner), isBody: false, isGuess: true });
+    }
   }
   return { goals };
 }
@@ -112,7 +129,12 @@ function orphanGoals(web: Builder, { path, status }: FileChange): Goal[] {
   const { nodes, graph } = web;
   if (status === "removed" || reaching(web, [nodes.imported(path)]).tests.size > 0) return [];
   const isProgram = web.dynamic.isProgram(graph.program.file(path));
-  return [{ name: path, node: isProgram ? nodes.spawns : nodes.loadsComputed, isBody: false }];
+  return [{
+    name: path,
+    node: isProgram ? nodes.spawns : nodes.loadsComputed,
+    isBody: false,
+    isGuess: true,
+  }];
 }
 
 function unitGoals(web: Builder, file: FileChange, unit: UnitChange): Goal[] {
@@ -184,7 +206,7 @@ function docstringGoals(web: Builder, definition: Definition): Goal[] {
   const isRead = definition.parent
     ? readers.length > 0 || definition.fact.decorators.length > 0 ||
       (definition.isClassLike && web.classes.isDeclarative(definition))
-    : readers.includes(path);
+    : [path, ...program.importersOf(path)].some((one) => readers.includes(one));
   return [...isRead ? [goalOf(web, definition, false)] : [], ...doctestGoals(web, path)];
 }
 

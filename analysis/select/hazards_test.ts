@@ -171,6 +171,38 @@ for (
   })
 ) python(`tests that ${title}`, { "test_hit.py": `import app, library\n${source}\n` });
 
+python("a hook that only isinstance runs", {
+  app: "class Kind(ABC):\n    def __subclasshook__(cls, other): return 1",
+  test: "isinstance(1, app.Kind)",
+});
+python("a class that is built from an annotation", {
+  app: `import typing
+class Part:
+    def __init__(self): return 1
+def g(part: Part): ...
+def f(): [kind() for kind in typing.get_type_hints(g).values()]`,
+});
+python("a name that a module makes on request", {
+  app: "def __getattr__(name): return 1",
+  head: "from app import anything",
+  test: "anything()",
+});
+python("a method that __getattr__ passes on to", {
+  app: `${USER}class Proxy:
+    def __getattr__(self, name): return getattr(self.inner, name)
+    def greet(self): self.nick()
+def f(): Proxy(User()).greet()`,
+});
+python("a fixture that is named in parametrize data", {
+  "test_hit.py": `import app, pytest
+from pytest_lazy_fixtures import lf
+@pytest.fixture
+def one(): app.f()
+@pytest.mark.parametrize("value", [lf("one")])
+def test_hit(value): ...`,
+});
+python("a test that reads all source", { head: "", test: "Path('.').rglob('*.py')" });
+python("a module's docstring", { app: "'old'", test: "app.__doc__", edit: ["old", "new"] });
 python("a test file that no longer parses", { edit: { "test_hit.py": "def (:\n" } });
 python("a fixture that only a plugin's fixture asks for", {
   "conftest.py": "import pytest\nfrom app import f\n@pytest.fixture\ndef app(): return f()",
@@ -240,4 +272,15 @@ script("JSON that is required without its extension", {
   test: "app.f()",
   "data.json": "1",
   edit: { "data.json": "2" },
+});
+script("a method of an object that is handed to a library", {
+  app: "expect.extend({ toBeEven() { return 1; } });",
+  head: `import "./app";`,
+  test: "expect(2).toBeEven()",
+});
+script("a package's program", {
+  app: `${JS_F}f();`,
+  head: `import { execa } from "execa";`,
+  test: `execa("tool")`,
+  "package.json": `{ "bin": { "tool": "dist/app.js" }, "devDependencies": { "vitest": "4" } }`,
 });

@@ -113,7 +113,9 @@ async function select(states: readonly State[], options: SelectOptions): Promise
       chosenTests.add(test);
       distances.set(id, Math.min(distance, distances.get(id) ?? Infinity));
     }
-    for (const { name, node } of state.goals) if (affected.reached.has(node)) reached.add(name);
+    for (const { name, node, isGuess } of state.goals) {
+      if (!isGuess && affected.reached.has(node)) reached.add(name);
+    }
   }
   const suite = web.roots.all.filter(({ id }) => present.has(id));
   for (const { id } of testsLoading(web, states[0].atRisk ?? [], suite, chosenTests)) {
@@ -124,8 +126,9 @@ async function select(states: readonly State[], options: SelectOptions): Promise
     id.includes("[") && distances.has(id.split("[")[0]) && present.has(id.split("[")[0]);
   const tests = [...distances].sort(([, a], [, b]) => a - b).map(([id]) => id)
     .filter((id) => !isCovered(id));
-  const changed = [...new Set(states.flatMap(({ goals }) => goals.map(({ name }) => name)))];
-  const stillThere = new Set(states[0].goals.map(({ name }) => name));
+  const namesIn = ({ goals }: State) => goals.flatMap(({ name, isGuess }) => isGuess ? [] : name);
+  const changed = [...new Set(states.flatMap(namesIn))];
+  const stillThere = new Set(namesIn(states[0]));
   const runnable = withWholeGroups(web, tests);
   return {
     tests: listed(web, tests, runnable),

@@ -18,7 +18,13 @@ import { DJANGO_ENTRANCES, EAGER_CALLERS, TEST_SUPPORT } from "./conventions.ts"
 import { folderWordsOf, linkDiscovery } from "./discovery.ts";
 import { Documents } from "./documents.ts";
 import { Dynamic } from "./dynamic.ts";
-import { linkDjango, linkModels, linkRunnerPlugins, usesPackage } from "./frameworks.ts";
+import {
+  linkDjango,
+  linkModels,
+  linkPackageBins,
+  linkRunnerPlugins,
+  usesPackage,
+} from "./frameworks.ts";
 import { Mentions } from "./mentions.ts";
 import { linkImports, linkModuleValues } from "./modules.ts";
 import { Nodes } from "./nodes.ts";
@@ -90,6 +96,7 @@ export class Builder {
     linkDjango(this, files);
     linkModels(this, classes);
     linkRunnerPlugins(this);
+    linkPackageBins(this);
     this.documents.link();
     this.dynamic.link(files);
     linkImports(this, files);

@@ -43,7 +43,7 @@ export class Classes {
     for (const base of this.#classesOf(cls)) memo(this.#subclasses, base, () => []).push(cls);
   }
 
-  /** `self.name` in a class: only its own family can answer. */
+  /** `self.name` in a class: its own family answers, if it can. A final `*` stands for any rest. */
   ownMember(cls: Definition | undefined, name: string): Node {
     if (!cls || !this.#members.has(cls)) return this.builder.nodes.member(name);
     const known = memo(this.#ownMembers, cls, () => new Map<string, Node>());
@@ -82,6 +82,12 @@ export class Classes {
     for (const [cls, members] of this.#members) {
       // A class's text names its bases, but not where they are merged or computed.
       for (const base of this.#classesOf(cls)) nodes.web.link(nodes.value(cls), nodes.value(base));
+      if (nodes.readsTypes.incoming.length > 0) {
+        nodes.web.link(nodes.code(cls), nodes.value(cls), {
+          when: nodes.readsTypes,
+          deferred: true,
+        });
+      }
       const listed = nodes.web.find(".__subclasses__");
       for (const base of listed ? this.#classesOf(cls).slice(1) : []) {
         nodes.web.link(listed!, nodes.value(cls), { when: nodes.value(base), deferred: true });
@@ -101,6 +107,10 @@ export class Classes {
       const family = this.#familyOf(cls);
       for (const [name, node] of names) {
         for (const one of family) this.#linkFrom(node, one, this.#named(one, name));
+        // Else a `__getattr__` passes it on, or a mixin that is joined at run time has it.
+        const isOwn = /[=*]$/.test(name) ||
+          [...family].some((one) => one.members.has(name) || one.instanceMembers.has(name));
+        if (!isOwn) nodes.web.link(node, nodes.member(name), { faint: true });
       }
     }
     for (const [cls, node] of this.#anyMembers) {
@@ -123,6 +133,7 @@ export class Classes {
     nodes.web.link(nodes.word(name), node, { when: object, deferred: true });
 
     if (PICKLE_METHODS.has(name)) return nodes.web.link(nodes.pickles, node, { when: object });
+    if (name === "__subclasshook__") nodes.web.link(nodes.code(cls), node);
     const isSpecial = /^__\w+__$|^\[|^@@/.test(name);
     const isAtOnce = CONSTRUCTORS.has(name) || !isTopLevel(cls) ||
       (isSpecial && !LATE_SPECIAL_METHODS.has(name));
@@ -172,7 +183,9 @@ export class Classes {
   }
 
   #named(cls: Definition, name: string): readonly Definition[] {
-    return this.#members.get(cls)?.get(name) ?? [];
+    const members = this.#members.get(cls) ?? new Map<string, Definition[]>();
+    if (!name.endsWith("*")) return members.get(name) ?? [];
+    return [...members].flatMap(([own, found]) => own.startsWith(name.slice(0, -1)) ? found : []);
   }
 }
 

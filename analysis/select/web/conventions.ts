@@ -81,6 +81,11 @@ export const LOADERS = new RegExp(
 /** Outside names that load a package's entry points. */
 export const PLUGIN_LOADERS = /^(pluggy|stevedore)\b|\.(\w*entry_points?|EntryPoint)$/;
 
+/** Outside names that turn annotations into classes, and those that take a fixture's name. */
+export const TYPE_READERS =
+  /\.(get_type_hints|get_annotations)$|^(injector|dishka|punq|lagom|svcs)\./;
+export const FIXTURE_NAMERS = /\b(lazy_fixture|lf|lfc|fixture_ref)$/;
+
 /** Outside names that start a process. */
 export const SPAWNERS = new RegExp(
   String

@@ -83,6 +83,19 @@ export function linkRunnerPlugins(builder: Builder): void {
   }
 }
 
+/** A test that starts a process may start what a package lists under `bin`, or its source. */
+export function linkPackageBins({ nodes, strays, graph: { index } }: Builder): void {
+  for (
+    const path of index.snapshot.list().paths.filter((one) => /(^|\/)package\.json$/.test(one))
+  ) {
+    const listed = /"bin"\s*:\s*(\{[^}]*\}|"[^"]*")/.exec(index.text(path) ?? "")?.[1] ?? "";
+    const programs = quotedIn(listed).filter((quoted) => quoted.includes("/"))
+      .flatMap((quoted) => strays.filesLike(quoted.slice(1, -1), false))
+      .filter((file) => file.startsWith(path.slice(0, -"package.json".length)));
+    for (const file of programs) nodes.web.link(nodes.spawns, nodes.script(file));
+  }
+}
+
 const DEFERRED = { deferred: true };
 const RUNNER_CONFIG = /(^|\/)(package\.json|(jest|vitest)\.config\.\w+)$/;
 const PLUGIN_SETTING = new RegExp(

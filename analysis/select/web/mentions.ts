@@ -8,6 +8,7 @@ import {
   type CallExpr,
   type Expr,
   type ExprId,
+  type ImportExpr,
   type MemberExpr,
   NONE,
   type Place,
@@ -22,12 +23,14 @@ import {
   ATTRIBUTE_READERS,
   CLASS_TESTS,
   EAGER_CALLERS,
+  FIXTURE_NAMERS,
   INCURIOUS,
   LOADERS,
   MUTATORS,
   PICKLERS,
   PLUGIN_LOADERS,
   SPAWNERS,
+  TYPE_READERS,
 } from "./conventions.ts";
 import { isInstanceField, isTopLevel, isWrapper, Outline } from "./outline.ts";
 import type { StateUse } from "./registries.ts";
@@ -113,18 +116,22 @@ export class Mentions {
     if (!parent || fact.kind === "test" || fact.kind === "suite" || isDecorated) return;
     if (!isLambda && !outer && this.outline.variablesHolding(id).length === 0) return;
     if (this.unitOf(definition) !== definition) return;
-    const place = { owner: parent.id, at: fact.start, line: fact.line };
+    // A symbol that is handed to a call, or put on a library's object, is that statement's mention.
+    const isHandedOn = this.outline.callGiven(id) !== undefined || (outer?.kind === "member" &&
+      /^(?!module|exports)./.test(this.targets.externalNameOf(outer.object) ?? ""));
+    const place = {
+      owner: parent.id,
+      at: fact.start - Number(isHandedOn && !isLambda),
+      line: fact.line,
+    };
     this.#mention(id, place, { kind: "definition", definition });
   }
 
   #named(id: ExprId, expr: Expr & Place & { name: string }): void {
     const parent = this.outline.parentOf(id);
     const isQualifier = parent?.kind === "member" && parent.object === id;
-    for (const one of expr.kind === "name" ? this.file.assignmentsOf(id) : [id]) {
-      const source = this.file.exprs[one];
-      if (source.kind === "import") {
-        this.#reach(id, expr, this.builder.strays.nodeFor(source), true);
-      }
+    for (const source of this.#importsBehind(id)) {
+      this.#reach(id, expr, this.builder.strays.nodeFor(source), true);
     }
     for (const found of this.targets.of(id)) {
       if (found.kind === "unknown") {
@@ -135,6 +142,12 @@ export class Mentions {
         this.#mention(id, expr, found);
       }
     }
+  }
+
+  #importsBehind(id: ExprId): ImportExpr[] {
+    const { file } = this;
+    return (file.exprs[id].kind === "name" ? file.assignmentsOf(id) : [id])
+      .map((one) => file.exprs[one]).filter((expr) => expr.kind === "import");
   }
 
   /** In `module.name`, only the name is reached. */
@@ -243,8 +256,12 @@ export class Mentions {
   #computed(id: ExprId, object: ExprId, key: ExprId | undefined): void {
     const { exprs } = this.file;
     const name = exprs[key ?? NONE];
+    const cls = this.targets.classOf(object);
+    if (cls && name?.kind === "string" && name.partial) {
+      this.#reach(id, name, this.builder.classes.ownMember(cls, `${name.text}*`), true);
+    }
     if (name?.kind === "string" || name?.kind === "constant") return;
-    const any = this.builder.classes.anyMember(this.targets.classOf(object));
+    const any = this.builder.classes.anyMember(cls);
     this.#reach(id, exprs[id] as Place, any, false);
     this.#reach(id, exprs[id] as Place, this.builder.nodes.readsByName, true);
   }
@@ -261,8 +278,12 @@ export class Mentions {
   #unknown(id: ExprId, expr: Expr & Place & { name: string }, name: string): void {
     const { nodes } = this.builder;
     for (const one of new Set([name, expr.name])) this.#reach(id, expr, nodes.global(one), true);
-    if (expr.kind !== "member") return;
-    for (const owner of this.targets.of(expr.object)) {
+    const owners = expr.kind === "member"
+      ? this.targets.of(expr.object)
+      : this.#importsBehind(id).map(({ module }) =>
+        nodes.program.exports.moduleOf(this.file, module)
+      );
+    for (const owner of owners) {
       if (owner.kind !== "module" || owner.module.kind !== "file") continue;
       const hook = nodes.program.file(owner.module.path).module.members.get("__getattr__");
       if (hook) this.#reach(id, expr, nodes.variable(hook), true);
@@ -277,6 +298,8 @@ export class Mentions {
     }
     if (LOADERS.test(name)) this.#reach(id, place, nodes.loadsByName, false);
     if (PLUGIN_LOADERS.test(name)) this.#reach(id, place, nodes.loadsPlugins, false);
+    if (TYPE_READERS.test(name)) this.#reach(id, place, nodes.readsTypes, false);
+    if (FIXTURE_NAMERS.test(name)) this.#reach(id, place, nodes.namesFixtures, false);
     if (PICKLERS.test(name)) this.#reach(id, place, nodes.pickles, true);
     if (SPAWNERS.test(name) && this.builder.isTestSide(this.file.path)) {
       this.#reach(id, place, nodes.spawns, false);

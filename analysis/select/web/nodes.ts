@@ -22,6 +22,10 @@ export class Nodes {
   readonly callsEntries: Node = this.web.named("a call of a table's entry");
   /** The test reads an attribute by a string. */
   readonly readsByName: Node = this.web.named("getattr");
+  /** The test can build objects from annotations, as an injector does. */
+  readonly readsTypes: Node = this.web.named("a reader of annotations");
+  /** The test can ask for a fixture by a string. */
+  readonly namesFixtures: Node = this.web.named("a fixture that is asked for by name");
   /** The test can start a process. */
   readonly spawns: Node = this.web.named("a child process");
   /** The test can copy or pickle an object. */

@@ -145,6 +145,12 @@ export class Roots {
       const isAskedByPlugin = PLUGIN_FIXTURES.test(symbol.name) &&
         symbol.fact.decorators.length > 0;
       const tests = isAskedByPlugin ? loadedBy : finder.testsAround(symbol);
+      if (nodes.namesFixtures.incoming.length > 0 && symbol.fact.decorators.length > 0) {
+        nodes.web.link(nodes.word(symbol.name), nodes.code(definition), {
+          when: nodes.namesFixtures,
+        });
+        this.#linkFixtures(definition);
+      }
       if (symbol.name === "app" && definition.isFunction) {
         nodes.web.link(this.#outsideClient, nodes.code(definition), {
           when: nodes.imported(file.path),
