@@ -44,8 +44,13 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
   const tally = new Tally();
   const via = viaOf(s, file, expr);
   for (const target of withoutImpossible(file, member, targets)) addTarget(s, tally, target, via);
-  for (const { value } of expr.form === "jsx" ? targets : []) {
-    if (value.kind === "class") addPossible(tally, lifecycleOf(s, value.definition), "jsx");
+  for (const { value } of file.isPython ? [] : targets) {
+    if (value.kind === "class" && expr.form === "jsx") {
+      addPossible(tally, lifecycleOf(s, value.definition), "jsx");
+    } else if (value.kind === "external" && value.grade === "instance" && value.name) {
+      // The type in `Icon: ComponentType` is a library's, but the function may be anyone's.
+      tally.addDoubt("unknown_callee");
+    }
   }
   // A function that is called where it is written is part of its caller, so there is nothing to miss.
   if (callee.kind === "definition" && tally.isEmpty) {
