@@ -61,9 +61,9 @@ browserTest("the page shows hops, doubts and source, by mouse and keyboard", asy
   assert.equal(await tab.locator("path.unresolved").count(), 1);
   await tab.keyboard.press("ArrowLeft");
   await tab.keyboard.press("ArrowLeft");
-  assert.equal(await chosen(), "test_cart.test_total");
+  assert.equal(await chosen(), "test_total");
   await tab.click(".symbol[title='cart.total']");
-  assert.equal(await chosen(), "cart.total");
+  assert.equal(await chosen(), "total");
   const background = () => tab.evaluate("getComputedStyle(document.body).backgroundColor");
   const light = await background();
   await tab.emulateMedia({ colorScheme: "dark" });
@@ -75,6 +75,14 @@ browserTest("the page shows hops, doubts and source, by mouse and keyboard", asy
   await tab.keyboard.type("/f1999\n");
   assert.equal(await tab.locator(".symbol:focus").textContent(), "f1999");
   assert.equal(await tab.locator("aside code").first().textContent(), "call(1999)");
+
+  const { nodes, edges } = crowd();
+  const apart = { ...nodes[0], id: "apart", file: "apart.py" };
+  await open(page("Two", { nodes: [...nodes.slice(0, 2), apart], edges: [edges[0]] }));
+  const [one, other] = await Promise.all(
+    (await tab.locator(".subject").all()).map((card) => card.boundingBox()),
+  );
+  assert.equal(one.x, other.x);
 
   await open(page("Empty", { nodes: [], edges: [], depth_reached: false }));
   assert.equal(await tab.textContent("#canvas"), "There is no call to draw.");

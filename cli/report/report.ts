@@ -5,7 +5,7 @@
 
 import type { GateSummary, Review } from "@ripple/gate/review";
 import { mermaid } from "../picture/diagrams.ts";
-import { count } from "../terminal/style.ts";
+import { count, digits } from "../terminal/style.ts";
 import { type Block, html, markdown, type Text } from "./document.ts";
 
 export type { GateSummary, Review as Report };
@@ -119,10 +119,11 @@ function table(heads: string[], rows: Text[][], mostRows: number): Block[] {
 }
 
 function verdictOf({ breaks, callers, tests, gate }: Review): string {
+  const share = `${digits(tests.selected)} of ${count(tests.total, "test")}`;
   return [
     breaks.length === 0 ? "no break found" : count(breaks.length, "break"),
     count(callers.length, "calling file"),
-    tests.all ? "all tests to run" : `${tests.selected} of ${count(tests.total, "test")} to run`,
+    tests.all ? "all tests to run" : tests.total === 0 ? "no test found" : `${share} to run`,
     gate ? `the gate says ${gate.decision}` : "no intent is saved, so the gate was not asked",
   ].join(", ");
 }

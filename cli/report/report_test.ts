@@ -47,11 +47,13 @@ Deno.test("a report gives the gate's decision, its evidence, and the calls in do
   }, { git: true });
   const report = async () => reportMarkdown(await repo.call("review", { base: "main" }));
   repo.git("switch", "-q", "-c", "topic");
+  repo.write({ "notes.txt": "Mine" });
   await repo.call("ripple_plan_context", { task: "Raise", targetFile: "tax.py", saveIntent: true });
   repo.write({ "tax.py": rate(2) });
   await repo.call("ripple_record_verification", { command: "make test", status: "failed" });
   const text = await report();
   assert.match(text, /## Gate: repair\n\nTask: Raise[^#]*\| `make test` \| failed \| reported \|/);
+  assert.match(text, /not judged: notes\.txt\./);
   assert.match(text, /\| `cart.py:2` \| `Tax.rate` \| `return thing.rate\(\)` \|/);
 
   // A reviewer's checkout has the branch's records, but not its author's key.

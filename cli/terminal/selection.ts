@@ -4,7 +4,7 @@
  */
 
 import type { CheckAnswer } from "@ripple/gate/check";
-import { count, type Style } from "./style.ts";
+import { count, digits, type Style } from "./style.ts";
 
 /** The lines that go with a choice of tests. */
 export function* describeSelection(
@@ -14,7 +14,7 @@ export function* describeSelection(
   const { selected, total, all, reason, traced, stale_trace, unreached } = selection;
   yield all
     ? `All tests: ${reason}`
-    : `Selected ${selected} of ${count(total, "test")}${traced ? ", with the trace" : ""}`;
+    : `Selected ${digits(selected)} of ${count(total, "test")}${traced ? ", with the trace" : ""}`;
   if (stale_trace) {
     yield `The trace is too old to use, until "ripple check --trace": ${stale_trace}`;
   }

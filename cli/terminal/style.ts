@@ -25,7 +25,10 @@ export function styleFor(stream: { isTerminal(): boolean }): Style {
 
 /** `1 caller`, `1,204 callers`. */
 export function count(number: number, noun: string, plural = `${noun}s`): string {
-  // `toLocaleString` would load ICU's data, which costs more than a warm query.
-  const digits = String(number).replace(/\B(?=(\d{3})+$)/g, ",");
-  return `${digits} ${number === 1 ? noun : plural}`;
+  return `${digits(number)} ${number === 1 ? noun : plural}`;
+}
+
+/** `1,204`. `toLocaleString` would load ICU's data, which costs more than a warm query. */
+export function digits(number: number): string {
+  return String(number).replace(/\B(?=(\d{3})+$)/g, ",");
 }

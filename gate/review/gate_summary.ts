@@ -43,7 +43,8 @@ export async function gateSummary(
 }
 
 async function judged(intent: Intent, baseRef: string | undefined, context: GateContext) {
-  const { decision, findings, waived, weight } = await judge(context, intent, { baseRef });
+  const { decision, findings, waived, weight, facts } = await judge(context, intent, { baseRef });
+  const { preexisting } = facts.observation;
   const stale = intent.verificationEvidence.length - weight.fresh.length;
   return {
     decision,
@@ -52,6 +53,9 @@ async function judged(intent: Intent, baseRef: string | undefined, context: Gate
       `The plan allows: ${openParts(intent).join(", ") || "no edit"}.`,
       ...findings.map(({ why }) => why),
       ...waived.map(({ why }) => `A human accepted this: ${why}`),
+      ...preexisting.length > 0
+        ? [`Changed before the plan was saved, and so not judged: ${preexisting.join(", ")}.`]
+        : [],
       ...stale > 0 ? [`Evidence from before the last edit is left out (${stale}).`] : [],
     ],
     evidence: weight.fresh.map(({ command, status, source }) => ({ command, status, source })),

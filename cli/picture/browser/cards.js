@@ -57,6 +57,12 @@ export function placeCards(cards) {
     graph.setEdge(from.id, to.id, { minlen });
     (from.ties ??= new Set()).add(to);
   }
+  // A report's subjects may share no caller; an unseen end keeps them in one column.
+  const subjects = cards.filter((card) => card.hop === 0);
+  if (subjects.length > 1) {
+    graph.setNode("end", { width: 0, height: 0 });
+    for (const card of subjects) graph.setEdge(card.id, "end", {});
+  }
   layout(graph);
   for (const card of cards) {
     const { x, y } = graph.node(card.id);

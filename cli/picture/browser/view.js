@@ -133,7 +133,7 @@ function choose(node, { takesFocus = true } = {}) {
   chosen = node;
   markChosen();
   details.replaceChildren(
-    element("h2", {}, node.id),
+    element("h2", {}, node.name),
     element("p", {}, `${node.file}:${node.line}`, node.entry && ` · entry point: ${node.entry}`),
     ...listOf("Called by", node.callers, (edge) => callElement(edge, edge.caller)),
     ...listOf("Calls", node.calls, (edge) => callElement(edge, edge.callee)),
