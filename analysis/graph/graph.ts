@@ -21,6 +21,9 @@ import { bySymbolPlace } from "./order.ts";
 import { References } from "./references.ts";
 import { Symbols } from "./symbols.ts";
 
+/** A pass starts afresh past this many, some 600 MB: it has little use for what it left behind. */
+const MAX_PASSING_CELLS = 1_200_000;
+
 export class Graph {
   readonly program: Program;
   readonly #solver: Solver;
@@ -29,6 +32,7 @@ export class Graph {
   readonly #callers: Callers;
   readonly #doubts: Doubts;
   readonly #references: References;
+  #passing?: Solver;
 
   constructor(readonly index: Index) {
     this.program = new Program(index);
@@ -80,7 +84,10 @@ export class Graph {
 
   /** The same for one pass over every file. They are not kept, so each call gives new objects. */
   sitesPassing(path: string): readonly CallSite[] {
-    return this.#sites.passing(this.program.file(path));
+    if (!this.#passing || this.#passing.size > MAX_PASSING_CELLS) {
+      this.#passing = Solver.of(this.program);
+    }
+    return new CallSites(this.#passing, this.#symbols).passing(this.program.file(path));
   }
 
   /** The sites in a symbol's own code, not in the symbols within it. */

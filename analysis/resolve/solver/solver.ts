@@ -33,6 +33,7 @@ export class Solver {
   readonly #services = new Map<unknown, unknown>();
   #running: Cell | undefined;
   #stack = 0;
+  #cells = 0;
   #work: Cell[] = [];
   #unfinished: Cell[] = [];
 
@@ -48,6 +49,11 @@ export class Solver {
     this.level = lower ? lower.level + 1 : 0;
     this.make = lower?.make ?? new ValueTable();
     this.#roots = lower ? lower.#roots : new Map();
+  }
+
+  /** How many cells this level and those below it hold. */
+  get size(): number {
+    return this.#cells + (this.#lower?.size ?? 0);
   }
 
   /** Level 0. Rules above it may branch on its answers. */
@@ -91,6 +97,7 @@ export class Solver {
     const known = lower ? lower.above : query.cell;
     if (known) return known;
     const cell = new Cell(query);
+    this.#cells++;
     if (lower) lower.above = cell;
     else query.cell = cell;
     this.#unfinished.push(cell);
