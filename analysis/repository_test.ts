@@ -110,6 +110,7 @@ Deno.test("odd files are skipped with their reasons, and the rest is answered", 
     "clip.ts": new Uint8Array(2000).map((_, i) => i % 188 < 2 ? 0 : 0xff),
     "film.ts": new Uint8Array(9_000_000),
     "huge.py": "# rate\n".repeat(1_300_000),
+    "table.py": `x = [${"1,".repeat(1_500_000)}]`,
     "bundle.js": "function a(b){return c(b)};".repeat(500),
     "map.js": `f();\n//# sourceMappingURL=data:${"QUJD".repeat(5000)}\n`,
     "odd name\n/😀 'x'.py": "<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> other\n",
@@ -121,6 +122,7 @@ Deno.test("odd files are skipped with their reasons, and the rest is answered", 
     { path: "clip.ts", reason: "binary data" },
     { path: "film.ts", reason: "binary data" },
     { path: "huge.py", reason: "larger than 8 MB" },
+    { path: "table.py", reason: "over 3 million tokens" },
   ]);
   assert.deepEqual(parse_errors[0], { file: "odd name\n/😀 'x'.py", line: 1 });
   assert.deepEqual(callers(graph, { symbol: "rate" }).warnings, [

@@ -4,8 +4,11 @@
  * @module
  */
 
-/** A larger source file is skipped. Hand-written ones stay far below; parsing takes 30 times this. */
+/** A larger source file is skipped. Hand-written ones stay far below. */
 export const MAX_SOURCE_BYTES = 8 * 1024 * 1024;
+
+/** Words and signs in a file. Each takes some 200 bytes to parse; only tables of data have so many. */
+export const MAX_SOURCE_TOKENS = 3_000_000;
 
 /** No larger file of the work tree is read for any purpose. */
 export const MAX_READ_BYTES = 128 * 1024 * 1024;
@@ -32,6 +35,7 @@ export const Skip = {
   binary: "binary data",
   minified: "minified",
   tooLarge: `larger than ${MAX_SOURCE_BYTES / 1024 / 1024} MB`,
+  tooDense: `over ${MAX_SOURCE_TOKENS / 1e6} million tokens`,
   tooSlow: "took too long to parse",
   tooDeep: "nested too deeply",
 } as const;

@@ -7,7 +7,7 @@ import type { Collector } from "../collect/collect.ts";
 import { ParseTimeout } from "../collect/runtime.ts";
 import { importsOf, keysOf, symbolCount } from "../resolve/keys.ts";
 import { decode } from "../snapshot/decode.ts";
-import { MAX_SOURCE_BYTES, Skip } from "../snapshot/limits.ts";
+import { MAX_SOURCE_BYTES, MAX_SOURCE_TOKENS, Skip } from "../snapshot/limits.ts";
 import { FileRecord } from "./record.ts";
 
 export function parseFile(collect: Collector, path: string, bytes: Uint8Array): FileRecord {
@@ -15,6 +15,7 @@ export function parseFile(collect: Collector, path: string, bytes: Uint8Array): 
   const text = decode(path, bytes)?.text;
   if (text === undefined) return FileRecord.skipped(Skip.binary);
   if (isMinified(path, text)) return FileRecord.skipped(Skip.minified);
+  if (hasTooManyTokens(text)) return FileRecord.skipped(Skip.tooDense);
   try {
     const facts = collect(path, text);
     const summary = {
@@ -40,6 +41,14 @@ function reasonFor(error: unknown): string {
   if (error instanceof ParseTimeout) return Skip.tooSlow;
   const isOverflow = error instanceof RangeError && error.message.includes("call stack");
   return isOverflow ? Skip.tooDeep : `${CRASHED}: ${error}`;
+}
+
+function hasTooManyTokens(text: string): boolean {
+  if (text.length <= MAX_SOURCE_TOKENS) return false;
+  const token = /[\w\x80-\uffff]+|\S/g;
+  let count = 0;
+  while (count <= MAX_SOURCE_TOKENS && token.test(text)) count++;
+  return count > MAX_SOURCE_TOKENS;
 }
 
 /** Minifiers that wrap their output do so at 500 columns or more; people stop long before. */
