@@ -41,7 +41,7 @@ Deno.test("one file knows the argument library", () => {
   assert.deepEqual(users.map(({ name }) => name), ["cli/arguments.ts"]);
 });
 
-Deno.test("a query starts without the MCP SDK, zod, a grammar or the solver", async () => {
+Deno.test("a query starts without the MCP SDK, zod, the parser or the solver", async () => {
   for (const entry of ["cli/mod.ts", "cli/commands/queries.ts", "mcp/sandbox/worker.ts"]) {
     const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json", entry], cwd: ROOT });
     const graph = JSON.parse(new TextDecoder().decode((await info.output()).stdout));
@@ -52,7 +52,7 @@ Deno.test("a query starts without the MCP SDK, zod, a grammar or the solver", as
         if (code && !isDynamic) loaded.add(code.specifier);
       }
     }
-    const heavy = /^npm:.*(modelcontextprotocol|zod|tree-sitter)|analysis\/graph\/graph\.ts$/;
+    const heavy = /^npm:.*(modelcontextprotocol|zod|web-tree-sitter)|analysis\/graph\/graph\.ts$/;
     assert.deepEqual([...loaded].filter((url) => heavy.test(url)), [], entry);
   }
 });
