@@ -85,7 +85,13 @@ function tempered(comparison: Comparison, finding: Finding): Finding {
   if (
     [within, cause].some((one) => typeof one !== "string" && comparison.isNewlyBroken(one.path))
   ) {
-    return { ...finding, certain: false, likely: kind === "syntax", repair: undefined };
+    return {
+      ...finding,
+      certain: false,
+      likely: kind === "syntax",
+      repair: undefined,
+      guess: undefined,
+    };
   }
   // A stub never runs, and its imports mean other stubs, where the graph sees the code.
   return within.path.endsWith(".pyi") ? { ...finding, certain: false } : finding;

@@ -164,6 +164,19 @@ box = Box()  # !arguments
 box.put(1)`,
 });
 
+check("a class is called through the default or the field that holds it", {
+  "a.py": `
+class Failure(Exception):
+    def __init__(self, text, «|*, »path=None): ...
+def fail(text, kind: type[Failure] = Failure):
+    raise kind(text, "f")  # !arguments
+class Parser:
+    def __init__(self):
+        self.failure = Failure
+    def fail(self):
+        raise self.failure("x", "f")  # !arguments`,
+});
+
 check("an edited call must fit too, and a renamed parameter must be used by its new name", {
   "a.py": `
 def f(a, b): ...

@@ -23,6 +23,8 @@ export interface Finding {
   readonly likely?: boolean;
   /** Present where the place belongs to the cause alone, and mending it needs no decision. */
   readonly repair?: Repair;
+  /** What would mend it if it is the cause's, where only its name says so. */
+  readonly guess?: Repair;
 }
 
 export type Repair =

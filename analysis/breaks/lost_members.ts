@@ -130,6 +130,8 @@ class LostSymbol {
     const { symbol, successor: target } = this;
     const isSure = tie === "sole" && !this.#mayBeSupplied();
     const role = spot ? "use" : "parameter";
+    const rename = target &&
+      { kind: "rename", from: symbol.name, to: target.name, target, role, spot } as const;
     return {
       within,
       line,
@@ -141,9 +143,8 @@ class LostSymbol {
       likely: tie !== "unknown" ||
         (spot?.expr.kind === "member" &&
           suggests(this.comparison.before, spot.file, spot.id, symbol)),
-      repair: target && tie === "sole"
-        ? { kind: "rename", from: symbol.name, to: target.name, target, role, spot }
-        : undefined,
+      repair: tie === "sole" ? rename : undefined,
+      guess: spot?.expr.kind === "member" && /^(open|unknown)$/.test(tie) ? rename : undefined,
     };
   }
 

@@ -97,15 +97,11 @@ export function expectedTypes(side: Side, file: SourceFile, id: ExprId, depth = 
   });
 }
 
-/** The types of which a string names a member: in `T["name"]`, `Pick<T, "name">` and `Omit`. */
+/** The types of which a string names a member, as in `T["name"]`. */
 export function typesKeyedBy(side: Side, file: SourceFile, id: ExprId): Definition[] {
   return file.usesOf(id).flatMap(({ kind, by }) => {
     const user = kind === "part" ? file.exprs[by] : undefined;
-    if (user?.kind === "either") return typesKeyedBy(side, file, by);
-    if (user?.kind === "lookup") return typesNamed(side, file, user.object, 0);
-    const isPicked = user?.kind === "index" && user.keys[1] === id &&
-      /^(Pick|Omit)$/.test(lastName(file.exprs, user.object) ?? "");
-    return isPicked ? typesNamed(side, file, user.keys[0], 0) : [];
+    return user?.kind === "lookup" ? typesNamed(side, file, user.object, 0) : [];
   });
 }
 

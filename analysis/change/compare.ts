@@ -7,6 +7,7 @@
 import { createHash } from "node:crypto";
 import { languageOf } from "../collect/collect.ts";
 import { NONE } from "../collect/facts.ts";
+import { memo } from "../resolve/maps.ts";
 import { decode } from "../snapshot/decode.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { type MovedPair, withRenames } from "./file_renames.ts";
@@ -50,10 +51,16 @@ export function versionOf(bytes: Uint8Array | undefined): Version {
   return { id, mode: "file", bytes };
 }
 
+/** Parsed files, for whoever compares the same ones again. */
+export type Parses = Map<string, Promise<ParsedSource | undefined>>;
+
 /** The change that these differing files make up. */
-export async function compareFiles(pairs: readonly FilePair[]): Promise<Change> {
+export async function compareFiles(
+  pairs: readonly FilePair[],
+  parses: Parses = new Map(),
+): Promise<Change> {
   const files: ParsedPair[] = [];
-  for (const pair of withRenames(pairs)) files.push({ pair, ...await parsePair(pair) });
+  for (const pair of withRenames(pairs)) files.push({ pair, ...await parsePair(pair, parses) });
   const units = files.some(({ before, after }) => before ?? after)
     ? (await import("./unit_changes.ts")).unitChanges(files)
     : [];
@@ -72,9 +79,11 @@ interface ParsedPair {
   readonly after: ParsedSource | undefined;
 }
 
-async function parsePair(pair: MovedPair): Promise<Omit<ParsedPair, "pair">> {
-  const before = await parse(pair.oldPath, pair.before);
-  const after = await parse(pair.path, pair.after);
+async function parsePair(pair: MovedPair, parses: Parses): Promise<Omit<ParsedPair, "pair">> {
+  const parsed = (side: "before" | "after", path: string) =>
+    memo(parses, `${side} ${pair[side]?.id} ${path}`, () => parse(path, pair[side]));
+  const before = await parsed("before", pair.oldPath);
+  const after = await parsed("after", pair.path);
   const isWhole = (pair.before && !before) || (pair.after && !after);
   return isWhole ? { before: undefined, after: undefined } : { before, after };
 }

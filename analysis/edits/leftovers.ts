@@ -137,6 +137,8 @@ class LostName {
     return anyOf(
       doctest,
       generated,
+      isMember && !isPython &&
+        String.raw`\b(Pick|Omit)<\s*${wordPattern(parent.name).source}.*["']${word}["']`,
       isSought && String.raw`^(?!\s*(#|//|\*)).*["']${word}["']`,
       isSought && isPython && isMember &&
         String.raw`\b_?(replace|evolve|multiple|update|create|filter|exclude|get)\(.*${word}=(?!=)`,

@@ -8,7 +8,7 @@ import { Comparison } from "../breaks/comparison.ts";
 import { asBreak, findingsOf } from "../breaks/find_breaks.ts";
 import type { Finding } from "../breaks/finding.ts";
 import type { Break } from "../breaks/model.ts";
-import { compareFiles, versionOf } from "../change/compare.ts";
+import { compareFiles, type Parses, versionOf } from "../change/compare.ts";
 import type { FilePair } from "../change/model.ts";
 import { parseTree } from "../change/source.ts";
 import { NONE } from "../collect/facts.ts";
@@ -29,6 +29,8 @@ import { applyEdits, conflict, replacing, type TextEdit } from "./text_edit.ts";
 export interface Suggestion extends Omit<Break, "kind" | "within"> {
   /** `fix` is in the diff; `decide` is broken and needs a choice; `check` may be broken. */
   readonly action: "fix" | "decide" | "check";
+  /** A `check` that asking for `possible` would mend. */
+  readonly possible?: true;
 }
 
 export interface Mending {
@@ -44,6 +46,8 @@ export interface MendOptions {
   graphOf(snapshot: Snapshot): Promise<Graph>;
   /** The ids of old symbols whose breaks are not asked about. */
   readonly ignored?: ReadonlySet<string>;
+  /** Also rename the members of unknown objects that have the old name. */
+  readonly possible?: boolean;
   /** Renames to leave undone, by the old symbol's id, with the reason. */
   readonly refused?: ReadonlyMap<string, string>;
 }
@@ -59,10 +63,11 @@ export async function mend(
   const refused = new Map(options.refused);
   const files = new Map<string, Uint8Array>();
   const fixes: Suggestion[] = [];
+  const parses: Parses = new Map();
   const isAsked = (finding: Finding) => !options.ignored?.has(causeId(finding));
   let [comparison, open] = [first, findings.filter(isAsked)];
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const plan = await planRound(comparison, open, refused);
+    const plan = await planRound(comparison, options.possible ? open.map(guessed) : open, refused);
     // A rename is finished everywhere or nowhere.
     if (plan.refusals.size > 0) {
       return mend(first, findings, {
@@ -73,7 +78,7 @@ export async function mend(
     if (plan.files.size === 0) break;
     for (const [path, bytes] of plan.files) files.set(path, bytes);
     fixes.push(...plan.mended.map((finding) => suggestion(comparison, finding, "fix")));
-    comparison = await withFiles(first, files, options);
+    comparison = await withFiles(first, files, options, parses);
     open = findingsOf(comparison).filter(isAsked);
   }
   const left = (certain: boolean) =>
@@ -91,6 +96,10 @@ export async function mend(
     ],
     refused: [...refused].map(([symbol, reason]) => ({ symbol, reason })),
   };
+}
+
+function guessed(finding: Finding): Finding {
+  return { ...finding, repair: finding.repair ?? finding.guess };
 }
 
 export function causeId({ cause }: Finding): string {
@@ -166,6 +175,7 @@ async function withFiles(
   { before, after, change, isThorough }: Comparison,
   files: ReadonlyMap<string, Uint8Array>,
   { graphOf }: MendOptions,
+  parses: Parses,
 ): Promise<Comparison> {
   const [old, now] = [before.graph.index, overlay(after.graph.index.snapshot, files)];
   const pairs = new Map<string, FilePair>();
@@ -184,7 +194,7 @@ async function withFiles(
   return new Comparison(
     before.graph,
     await graphOf(now),
-    await compareFiles([...pairs.values()]),
+    await compareFiles([...pairs.values()], parses),
     isThorough,
   );
 }
@@ -195,5 +205,6 @@ function suggestion(
   action: Suggestion["action"],
 ): Suggestion {
   const { file, line, symbol, message, code } = asBreak(comparison, finding);
-  return { action, file, line, symbol, message, code };
+  const isOffered = action === "check" && finding.guess !== undefined;
+  return { action, file, line, symbol, message, code, ...isOffered && { possible: true } };
 }

@@ -58,7 +58,7 @@ export class NamedUses {
   /** The sites that call a symbol by one of its names, or may. A class is called by its subclasses' too. */
   sitesNaming(symbol: CodeSymbol): CallSite[] {
     const mentions = this.mentionsOf(symbol);
-    const sites = [...mentions, ...this.#underKeys(mentions)]
+    const sites = [...mentions, ...this.#underKeys(mentions), ...mentions.flatMap(holdersOf)]
       .map(([file, id]) => this.siteNaming(file, id));
     const definition = this.symbols.definitionOf(symbol);
     for (
@@ -123,4 +123,20 @@ export class NamedUses {
         kind === "unknown"
       );
   }
+}
+
+/** Where a value is read again within its file: from a variable, a default or a field. */
+function holdersOf([file, start]: [SourceFile, ExprId]): [SourceFile, ExprId][] {
+  const found = new Set([start]);
+  for (const id of found) {
+    for (const { kind, by } of file.usesOf(id)) {
+      const user = kind === "read" || kind === "store" || kind === "part"
+        ? file.exprs[by]
+        : undefined;
+      if (kind === "read" || user?.kind === "either") found.add(by);
+      if (kind !== "store" || user?.kind !== "member") continue;
+      for (const read of file.mentionsOf(user.name)) found.add(read);
+    }
+  }
+  return [...found].slice(1).map((id) => [file, id]);
 }

@@ -17,6 +17,10 @@ const CHANGE_OPTIONS: readonly Option[] = [
     flags: "--base <ref>",
     description: "compare with where this branch left the ref, not with HEAD",
   },
+  {
+    flags: "--possible",
+    description: "also rename a member where the object is unknown; read the list first",
+  },
   LANGUAGE_SERVER_OPTION,
 ];
 
@@ -121,10 +125,11 @@ interface Plan {
   readonly rewrites: readonly { path: string; before: string; after: string }[];
 }
 
-function plan({ files = [], base }: Input, cli: Cli): Promise<Plan> {
+function plan({ files = [], base, possible }: Input, cli: Cli): Promise<Plan> {
   return cli.call("plan_edits", {
     files: (files as string[]).map((file) => located(file, cli)),
     base,
+    possible,
   });
 }
 

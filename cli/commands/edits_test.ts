@@ -48,6 +48,18 @@ Deno.test("a rename is analyzed, its diff applies, and apply writes the same", a
   assert.equal((await repo.call("analyze_ripple_impact")).action, "no_suggestions");
 });
 
+Deno.test("a use on an unknown object is renamed only when that is asked for", async () => {
+  const cart = "class Cart:\n    def total(self):\n        return sum(self.items)\n";
+  await using repo = await testRepository({ "a.py": cart, "b.py": "load().total()\n" }, {
+    git: true,
+  });
+  repo.write({ "a.py": cart.replace("total", "amount") });
+  const { diff, suggestions } = await repo.call("analyze_ripple_impact");
+  assert.deepEqual([diff, suggestions[0].action, suggestions[0].possible], ["", "check", true]);
+  await repo.cli("edits", "apply", "--possible");
+  assert.equal(repo.read("b.py"), "load().amount()\n");
+});
+
 Deno.test("an edit that is not saved is analyzed from its text, whole or in part", async () => {
   await using repo = await testRepository(FILES);
   const file = "shop/tax.py";

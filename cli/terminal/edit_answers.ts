@@ -77,6 +77,8 @@ function* leftOver({ remaining, refused = [], unavailable = [] }: Applied, style
     const places = remaining.filter((place) => place.action === action);
     if (places.length > 0) yield* section(title, places, style);
   }
+  const offered = remaining.filter(({ possible }) => possible).length;
+  if (offered > 0) yield `\`ripple edits apply --possible\` renames ${offered} of those as well`;
   for (const { symbol, reason } of refused) {
     yield style.bad(`Not carried through for ${symbol}: ${reason}`);
   }

@@ -22,7 +22,7 @@ import { repositoryConfig } from "../config.ts";
 import { checkoutOf, compareOver, type EditContext, pathIn, SESSION_ID } from "./context.ts";
 import { unixText } from "./editing.ts";
 import { type Advisory, type Ending, EventLog, type Run } from "./events.ts";
-import { TIMEOUTS_MS } from "./limits.ts";
+import { timeoutOf } from "./limits.ts";
 import { analyzeOtherLanguages } from "./other_languages.ts";
 import { type Mode, suggestedEditsMode, unparsed } from "./requirement.ts";
 
@@ -31,6 +31,8 @@ export interface AnalyzeInput {
   readonly files?: readonly string[];
   /** Compare with the merge base of this ref, not with `HEAD`. */
   readonly base?: string;
+  /** Also mend the doubtful places that have a renamed member's old name. */
+  readonly possible?: boolean;
   /** The one file's text before and after an edit, whole or the part replaced. */
   readonly before?: string;
   readonly after?: string;
@@ -93,9 +95,9 @@ export async function analyzeEdits(input: AnalyzeInput, context: EditContext): P
     mode,
     rename_map_size: renamed.length,
   } as const;
-  const analysis = await log.observe(firing, TIMEOUTS_MS[trigger], async (run) => {
+  const analysis = await log.observe(firing, timeoutOf(trigger, context), async (run) => {
     const answer = pairs
-      ? await analyze({ context, comparison, mode, run, isAsked, renamed })
+      ? await analyze({ context, comparison, mode, run, isAsked, renamed }, input)
       : unanswered(
         mode,
         `unavailable_${mode}`,
@@ -122,6 +124,7 @@ interface Job {
 
 async function analyze(
   { context, comparison, mode, run, isAsked, renamed }: Job,
+  { possible }: AnalyzeInput,
 ): Promise<Analysis> {
   const all = findingsOf(comparison);
   const isWanted = ({ within, cause }: Finding) =>
@@ -131,6 +134,7 @@ async function analyze(
   const findings = all.filter((finding) => wanted.has(causeId(finding)));
   const mending = await mend(comparison, findings, {
     graphOf: (snapshot) => context.repository.graph(snapshot),
+    possible,
     ignored: new Set(all.map(causeId)).difference(wanted),
   });
   const changed = comparison.change.files.filter(({ path }) => isAsked(path));

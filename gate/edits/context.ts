@@ -19,6 +19,7 @@ export interface EditContext extends ServerChoice {
   readonly repository: Repository;
   readonly launcher: Pick<Launcher, "git">;
   readonly folders: { readonly state: string };
+  readonly caller?: "cli" | "mcp";
   /** Takes each line of the event log, in place of standard error. */
   readonly writeEvent?: (line: string) => void;
 }

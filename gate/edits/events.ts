@@ -92,9 +92,16 @@ export class Run {
 
 /** The events of one work tree. */
 export class EventLog {
-  constructor(private readonly ring: Store, private readonly write = writeLine) {}
+  constructor(
+    private readonly ring: Store,
+    private readonly write: (line: string) => void = writeLine,
+  ) {}
 
-  static async of(stateFolder: string, root: string, write = writeLine): Promise<EventLog> {
+  static async of(
+    stateFolder: string,
+    root: string,
+    write?: (line: string) => void,
+  ): Promise<EventLog> {
     return new EventLog((await Store.of(stateFolder, root)).within("events"), write);
   }
 

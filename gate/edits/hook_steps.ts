@@ -48,7 +48,11 @@ export class HookSession {
     }
     const store = sessions.within(await nameFor(id));
     const checkout = await checkoutOf(context);
-    const checkpoints = new Checkpoints(store.within("contents"), checkout, workTree(context.root));
+    const checkpoints = new Checkpoints(
+      store.within("contents"),
+      checkout,
+      context.repository.files(),
+    );
     return new HookSession(context, store, checkout, checkpoints);
   }
 

@@ -21,7 +21,7 @@ import { languageOf } from "@ripple/analysis/internal";
 import { serverFor } from "../lsp/servers.ts";
 import { checkoutOf, compareOver, type EditContext, pathIn, SESSION_ID } from "./context.ts";
 import { type Advisory, type Ending, EventLog, type Run } from "./events.ts";
-import { TIMEOUTS_MS } from "./limits.ts";
+import { timeoutOf } from "./limits.ts";
 import { ReferenceCache } from "./reference_cache.ts";
 
 export interface ImpactAnswer {
@@ -45,7 +45,7 @@ export async function fileImpact(
   const graph = await context.repository.graph();
   const file = pathIn(context.root, input.file);
   const log = await EventLog.of(context.folders.state, context.root, context.writeEvent);
-  const timeout_ms = TIMEOUTS_MS.tool;
+  const timeout_ms = timeoutOf("tool", context);
   const firing = {
     session_id: SESSION_ID,
     source_file: file,

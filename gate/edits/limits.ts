@@ -20,5 +20,13 @@ export const TIMEOUTS_MS = {
 /** What set an analysis off. */
 export type Trigger = keyof typeof TIMEOUTS_MS;
 
+/** A host gives up on a tool after a minute, but a person at the command line can wait. */
+export function timeoutOf(trigger: Trigger, { caller }: { caller?: string }): number {
+  return caller === "cli" ? COMMAND_TIMEOUT_MS : TIMEOUTS_MS[trigger];
+}
+
+/** How long a command's analysis may take. */
+export const COMMAND_TIMEOUT_MS = 10 * 60_000;
+
 /** How long a language server's references stand for the state before an edit. */
 export const REFERENCE_TTL_MS = 5 * 60_000;

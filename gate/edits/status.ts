@@ -6,14 +6,14 @@
 import { repositoryConfig } from "../config.ts";
 import { configuredServers, type ServerChoice } from "../lsp/servers.ts";
 import { type Entry, EventLog, indicatorOf } from "./events.ts";
-import { CAPS, REFERENCE_TTL_MS, TIMEOUTS_MS } from "./limits.ts";
+import { CAPS, COMMAND_TIMEOUT_MS, REFERENCE_TTL_MS, TIMEOUTS_MS } from "./limits.ts";
 import { type Mode, suggestedEditsMode } from "./requirement.ts";
 
 export interface Status {
   readonly state: string;
   readonly language_servers: readonly string[];
   readonly caps: typeof CAPS;
-  readonly timeouts_ms: typeof TIMEOUTS_MS;
+  readonly timeouts_ms: typeof TIMEOUTS_MS & { readonly command: number };
   readonly reference_ttl_ms: number;
   readonly mode: Mode;
   /** The last analysis in a word or two. */
@@ -31,7 +31,7 @@ export async function editStatus(
     state: `ready (built-in graph; LSP clients: ${servers.length})`,
     language_servers: servers,
     caps: CAPS,
-    timeouts_ms: TIMEOUTS_MS,
+    timeouts_ms: { ...TIMEOUTS_MS, command: COMMAND_TIMEOUT_MS },
     reference_ttl_ms: REFERENCE_TTL_MS,
     mode: suggestedEditsMode(repositoryConfig(context.root).tables, context.userConfig),
     indicator: indicatorOf(recent),

@@ -72,7 +72,12 @@ export const operations: readonly Operation[] = [
   defineOperation({
     name: "plan_edits",
     profile: "lsp",
-    input: (z) => z.object({ files: z.array(z.string()).optional(), base: z.string().optional() }),
+    input: (z) =>
+      z.object({
+        files: z.array(z.string()).optional(),
+        base: z.string().optional(),
+        possible: z.boolean().optional(),
+      }),
     async run(input, context) {
       const { answer, rewrites } = await (await edits()).analyzeEdits(input, context);
       const encoded = rewrites.map(({ path, before, after }) => ({
