@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { split } from "shlex";
 import { parse } from "yaml";
-import { testRepository } from "../cli/testing.ts";
+import { type TestRepository, testRepository } from "../cli/testing.ts";
 import { ROOT } from "./project.ts";
 import { VENV } from "./test_tools.ts";
 
@@ -11,7 +11,7 @@ const read = (path: string) => readFileSync(join(ROOT, path), "utf8");
 const blocks = (language: string) =>
   [...read("README.md").matchAll(new RegExp(`^\`\`\`${language}\n([^]*?)\n\`\`\``, "gm"))]
     .map(([, text]) => text.split("\n"));
-const [[first, second], , everyday] = blocks("sh");
+const [[first, second], , everyday, [plan, check, gate]] = blocks("sh");
 
 Deno.test("the README's first command prints the answer that it shows", async () => {
   await using place = await testRepository();
@@ -28,20 +28,27 @@ Deno.test("CI runs the README's second command, and the release its Deno", () =>
   assert.ok(second.includes(`deno@${DENO_VERSION} `));
 });
 
-Deno.test("the README's everyday commands work after an edit", async () => {
+/** Runs a line of the README, which must succeed. */
+async function typeIn(repo: TestRepository, line: string): Promise<string> {
+  const { code, stdout, stderr } = await repo.run(split(line.replace(/ +#.*/, "")).slice(1));
+  assert.equal(code, 0, `${line}\n${stdout}${stderr}`);
+  return stdout;
+}
+
+Deno.test("the README's other commands work through an edit", async () => {
   await using repo = await testRepository({ ".gitignore": ".venv\n__pycache__\n.pytest_cache\n" });
   cpSync(join(ROOT, "fixtures/shop"), repo.root, { recursive: true });
   Deno.symlinkSync(VENV, join(repo.root, ".venv"));
   repo.git("init", "-q");
   repo.commit();
-  repo.write({ "shop/tax.py": repo.read("shop/tax.py").replace("// 100", "// (10 * 10)") });
-  const said = [];
-  for (const line of everyday) {
-    const { code, stdout, stderr } = await repo.run(split(line.replace(/ +#.*/, "")).slice(1));
-    assert.equal(code, 0, `${line}\n${stdout}${stderr}`);
-    said.push(stdout);
-  }
-  assert.match(said.join(""), /place_order[^]* passed[^]*`tax_for`[^]*created \.mcp\.json/);
+  await typeIn(repo, plan);
+  const file = "shop/shipping.py";
+  repo.write({ [file]: repo.read(file).replace("return net +", "return 0 + net +") });
+  assert.match(await typeIn(repo, check), /PASS/);
+  assert.match(await typeIn(repo, gate), /OPEN/);
+  let said = "";
+  for (const line of everyday) said += await typeIn(repo, line);
+  assert.match(said, /place_order[^]*PASS[^]*`shipping_cost`[^]*created \.mcp\.json/);
 });
 
 Deno.test("every link in the manual leads somewhere, and the README names every page", () => {
