@@ -108,7 +108,7 @@ export function namesIn(text: string): readonly string[] {
 
 /** Whether an expression, or a type, may give a class that it does not name. */
 export function givesClass(exprs: readonly Expr[], expr: Expr): boolean {
-  if (expr.kind === "member") return expr.name === "__class__" || expr.name === "constructor";
+  if (expr.kind === "member") return CLASS_MEMBERS.has(expr.name);
   if (expr.kind === "index") return /^[tT]ype$/.test(lastName(exprs, expr.object) ?? "");
   return expr.kind === "typeof" ||
     (expr.kind === "call" && lastName(exprs, expr.callee) === "type");
@@ -161,6 +161,8 @@ function sourcesOf({ exprs, variables }: FileFacts, id: ExprId): readonly ExprId
   const expr = exprs[id];
   return expr.kind === "name" ? expr.reaching ?? variables[expr.variable]?.values ?? [] : [id];
 }
+
+const CLASS_MEMBERS = new Set(["__class__", "__subclasses__", "constructor"]);
 
 const DOTTED_NAME = /^[\p{ID_Continue}$.:]+$/u;
 

@@ -23,6 +23,7 @@ import {
   returnedBy,
   sequenceOf,
 } from "../../resolve/rules/models.ts";
+import { rowOf } from "./data_models.ts";
 import { attribute, classOf, importedModule, zipped } from "./reflection.ts";
 
 const first = argument(0);
@@ -78,6 +79,8 @@ export const PYTHON_BUILTINS: Builtins = {
       "itertools.combinations itertools.permutations itertools.pairwise",
       sequenceOf(sequenceOf(firstItems)),
     ),
+    ...each("django.db.models.ForeignKey django.db.models.OneToOneField", rowOf),
+    "django.shortcuts.get_object_or_404": rowOf,
     "enumerate": sequenceOf(container("tuple", plain, firstItems)),
     "map": sequenceOf(returnedBy(first, secondItems)),
     "itertools.chain": sequenceOf(itemsOf(allArguments)),
@@ -102,6 +105,11 @@ export const PYTHON_BUILTINS: Builtins = {
     "values": sequenceOf(contentsOf(receiver)),
     "items": sequenceOf(container("tuple", keysOf(receiver), contentsOf(receiver))),
     "popitem": container("tuple", keysOf(receiver), contentsOf(receiver)),
+    // A Django query set stands as a sequence of its rows.
+    ...each("all filter exclude order_by annotate distinct only defer using iterator", receiver),
+    ...each("select_related prefetch_related select_for_update", receiver),
+    ...each("first last create latest earliest", contentsOf(receiver)),
+    ...each("get_or_create update_or_create", container("tuple", contentsOf(receiver), plain)),
   },
   callbackArguments: {
     ...each("sorted min max itertools.groupby", [firstItems]),

@@ -20,6 +20,7 @@ export function collectPython(parser: Parser, text: string): FileFacts {
     receivers: new Map(),
     given: new Map(),
     tests: new Map(),
+    narrowedAttributes: new Map(),
     overloads: new Map(),
     lateWrites: new Map(),
   };

@@ -20,6 +20,8 @@ export interface Context {
   given: ReadonlyMap<string, ExprId>;
   /** What each `isinstance` call, or the like, proves when it is true. */
   readonly tests: Map<SyntaxNode, Narrowing>;
+  /** The types that the `if`s around the code have proved of attributes, by text: `self.node`. */
+  narrowedAttributes: Map<string, ExprId>;
   /** The `@overload` signatures that wait for their implementation. */
   readonly overloads: Map<Scope, Map<string, Overload[]>>;
   /** Writes from inner functions. They wait for the scope's end, when its own names are known. */

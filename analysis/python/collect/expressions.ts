@@ -32,8 +32,13 @@ export function collectAttribute(
   node: SyntaxNode,
   usage: "read" | "write",
 ): ExprId {
-  const { builder } = context;
-  const object = collectExpression(context, node.first);
+  const { builder, narrowedAttributes: narrowed } = context;
+  const value = collectExpression(context, node.first);
+  const type = narrowed.size > 0 ? narrowed.get(node.first!.text) : undefined;
+  const object = type === undefined
+    ? value
+    : builder.add({ kind: "typed", how: "narrow", type, value });
+  if (usage === "write" && narrowed.size > 0) narrowed.delete(node.text);
   const name = node.child("attribute");
   collectBlock(context, node.find("ERROR"));
   return name ? builder.access(object, name.text, name.start, usage) : builder.opaque();

@@ -16,6 +16,24 @@ export function assume(context: Context, condition: SyntaxNode | undefined, trut
   }
 }
 
+/** Collects the block that a condition guards. An attribute has no assignments to carry a type. */
+export function assumingAttributes(
+  context: Context,
+  condition: SyntaxNode | undefined,
+  collectBlock: () => void,
+): void {
+  const outer = context.narrowedAttributes;
+  const proved = condition && context.tests.size > 0 ? provedBy(context, condition, true, 0) : [];
+  for (const { subject, type } of proved) {
+    const path = context.builder.exprs[subject].kind === "member" && pathOf(context, subject);
+    if (path) context.narrowedAttributes = new Map(context.narrowedAttributes).set(path, type);
+  }
+  collectBlock();
+  // What the block assigned to is no longer proved outside it either.
+  for (const path of outer.keys()) if (!context.narrowedAttributes.has(path)) outer.delete(path);
+  context.narrowedAttributes = outer;
+}
+
 /** Notes `type(x) is A` as a test of `x`. */
 export function noteTypeComparison(
   { builder: { exprs }, tests }: Context,
@@ -33,6 +51,14 @@ export function noteTypeComparison(
 
 /** Parts of a condition that lie deeper prove nothing, which is always safe. */
 const MAX_CONDITION_DEPTH = 16;
+
+function pathOf(context: Context, id: ExprId): string | undefined {
+  const expr = context.builder.exprs[id];
+  if (expr.kind === "self") return "self";
+  if (expr.kind !== "member") return expr.kind === "name" ? expr.name : undefined;
+  const object = pathOf(context, expr.object);
+  return object && `${object}.${expr.name}`;
+}
 
 function provedBy(
   context: Context,

@@ -10,7 +10,7 @@ import { type Context, lastName, unwrap } from "./context.ts";
 import { collectDefinition, collectTypeAlias } from "./definitions.ts";
 import { collectExpression, collectLoopSource, elementOf } from "./expressions.ts";
 import { collectFromImport, collectImport } from "./imports.ts";
-import { assume } from "./narrowing.ts";
+import { assume, assumingAttributes } from "./narrowing.ts";
 import { operator } from "./operators.ts";
 import { collectMatch } from "./patterns.ts";
 
@@ -131,7 +131,11 @@ function collectIf(context: Context, node: SyntaxNode): void {
     collectExpression(context, condition);
     const tested = flow.mark();
     assume(context, condition, true);
-    collectBlock(context, clause.child("consequence"));
+    assumingAttributes(
+      context,
+      condition,
+      () => collectBlock(context, clause.child("consequence")),
+    );
     ends.push(flow.block);
     flow.resume([tested]);
     assume(context, condition, false);

@@ -35,6 +35,6 @@ const LARGE = 1000;
 /** By the number of files in the language. */
 const TIERS = [
   { files: 300, budgets: [10_000, 10_000] },
-  { files: LARGE, budgets: [3000, 600] },
+  { files: LARGE, budgets: [1500, 300] },
   { files: Infinity, budgets: [500] },
 ];

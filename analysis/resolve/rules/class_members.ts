@@ -7,6 +7,7 @@
  */
 
 import { Flag, INDEX_SIGNATURE, NONE } from "../../collect/facts.ts";
+import { modelMember } from "../../python/builtins/data_models.ts";
 import { componentMember } from "../types/components.ts";
 import { type Base, isDefinition, UNKNOWN_BASE } from "../hierarchy.ts";
 import { Key } from "../keys.ts";
@@ -88,6 +89,13 @@ function lookUp(s: Solver, owner: Owner, name: string): Values {
   ) {
     return [s.make.class({ definition, open: owner.open })];
   }
+  if (name === "__subclasses__" && owner.kind === "class") {
+    const heirs = s.make.subjectOf(owner).query(
+      "its heirs",
+      (s) => [s.make.class({ definition, open: true })],
+    );
+    return [s.make.method(s.make.collection("sequence", heirs), "copy")];
+  }
   if (name === "prototype" && owner.kind === "class") {
     return [s.make.instance({ definition, open: false })];
   }
@@ -110,7 +118,8 @@ function lookUp(s: Solver, owner: Owner, name: string): Values {
     ? []
     : storedOn(s, owner, name);
   const rest = found.variables.length + found.before.length > 0
-    ? inheritedMethod(s, owner, name, found.before) ?? outside(s, found)
+    ? inheritedMethod(s, owner, name, found.before) ?? modelMember(s, owner, name, found.before) ??
+      outside(s, found)
     : missing(s, owner, name);
   return [...own, ...overrides, ...stored, ...rest];
 }

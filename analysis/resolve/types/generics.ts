@@ -29,7 +29,7 @@ export function typeVariableOf(s: Solver, found: Declaration): Definition | unde
   const { file, fact, definition } = found.variable;
   const expr = file.exprs[fact.values[0]];
   const isOne = expr?.kind === "call" &&
-    s.program.externalNameOf(file, expr.callee)?.endsWith(".TypeVar");
+    /(^|\.)TypeVar$/.test(s.program.externalNameOf(file, expr.callee) ?? "");
   return isOne ? definition : undefined;
 }
 
