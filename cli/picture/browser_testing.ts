@@ -14,6 +14,9 @@ const CHROMIUM = Deno.env.get("CHROMIUM") ??
     .flatMap((name) => Deno.env.get("PATH")!.split(delimiter).map((folder) => join(folder, name)))
     .find((path) => existsSync(path));
 
+/** A busy machine must not fail a test. */
+const PATIENCE_MS = 120_000;
+
 /** A test that gets a way to open pages. A page's error, or any request that it makes, fails it. */
 export function browserTest(
   name: string,
@@ -27,6 +30,7 @@ export function browserTest(
     const problems: string[] = [];
     try {
       const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });
+      page.setDefaultTimeout(PATIENCE_MS);
       page.on("pageerror", (error) => problems.push(error.message));
       page.on("console", (message) => problems.push(message.text()));
       page.on(

@@ -22,8 +22,8 @@ export interface HostCheck {
   readonly fix?: string;
 }
 
-/** The least patient host waits this long. */
-const START_TIMEOUT_MS = 10_000;
+/** As long as Claude Code waits, and Codex once it is set up. */
+const START_TIMEOUT_MS = 30_000;
 
 /** One check for each registration; none where no host is set up. */
 export async function checkHosts(
