@@ -12,7 +12,7 @@ import { buildId } from "./store/build_id.ts";
 import { Cache } from "./store/cache.ts";
 import { ConsultedSnapshot, type Reading, stillHolds } from "./store/consulted.ts";
 import type { Index } from "./store/index.ts";
-import { Indexer, type Progress } from "./store/indexer.ts";
+import { Indexer, LostFacts, type Progress } from "./store/indexer.ts";
 import { type Scan, Scanner } from "./store/scanner.ts";
 
 export { clearCache } from "./store/cache.ts";
@@ -41,6 +41,7 @@ export class Repository {
   readonly #indexer: Indexer;
   #openScanner: Scanner | undefined;
   #current: Built | undefined;
+  #questions = 0;
   #turn: Promise<unknown> = Promise.resolve();
 
   /** Touches no file yet. */
@@ -90,10 +91,20 @@ export class Repository {
       ) {
         return kept.answer;
       }
-      const { graph, digest, snapshot } = await this.#currentFor(scan);
-      const answer = await compute(graph);
-      if (digest) this.#cache.writeJson(entry, { digest, readings: snapshot.readings, answer });
-      return answer;
+      const answerFrom = async ({ graph, digest, snapshot }: Built) => {
+        const answer = await compute(graph);
+        if (digest) this.#cache.writeJson(entry, { digest, readings: snapshot.readings, answer });
+        return answer;
+      };
+      // Most processes ask once, and need few of the facts. One that asks again keeps them all.
+      if (++this.#questions === 1) {
+        try {
+          return await answerFrom(await this.#build(scan, "sparse"));
+        } catch (error) {
+          if (!(error instanceof LostFacts)) throw error;
+        }
+      }
+      return answerFrom(await this.#currentFor(scan));
     });
   }
 
@@ -123,14 +134,14 @@ export class Repository {
     }
     // The old graph can be freed while the new one is built.
     this.#current = undefined;
-    return this.#current = await this.#build(scan, scan.traces);
+    return this.#current = await this.#build(scan);
   }
 
-  async #build(scan: Scan, traces?: TraceStore): Promise<Built> {
+  async #build(scan: Look, kind: "whole" | "sparse" = "whole"): Promise<Built> {
     const snapshot = new ConsultedSnapshot(scan.snapshot);
     const [graphOf, { index, isRepeatable }] = await Promise.all([
-      loadSolver(traces),
-      this.#indexer.index(scan, snapshot),
+      loadSolver(scan.traces),
+      this.#indexer.index(scan, snapshot, kind),
     ]);
     return { graph: graphOf(index), snapshot, digest: isRepeatable ? scan.digest : undefined };
   }

@@ -174,6 +174,17 @@ Deno.test("a cache that is cleared or unusable changes no answer", async () => {
   assert.match(indexReport(uncached).warnings[0], /cannot be written/);
 });
 
+Deno.test("facts that are lost in the middle of a question are parsed again", async () => {
+  using folder = new TestFolder(FILES);
+  await open(folder).graph();
+  const parsed = [];
+  const answer = await open(folder).answer("question", (graph) => {
+    if (parsed.push(graph.index.report.parsed) === 1) clearCache(folder.cache);
+    return callersIn(graph);
+  });
+  assert.deepEqual([answer, parsed], [["cart.total:3 return rate()"], [0, 2]]);
+});
+
 Deno.test("too many source files are refused before one is read", async () => {
   using folder = new TestFolder();
   const paths = Array.from({ length: MAX_SOURCE_FILES + 1 }, (_, i) => `m${i}.py`);

@@ -7,7 +7,7 @@
  * @module
  */
 
-import { DatabaseSync } from "node:sqlite";
+import { DatabaseSync, type StatementSync } from "node:sqlite";
 import { RippleError } from "../error.ts";
 import { attempt, inspect } from "../snapshot/disk.ts";
 import { checksumOf } from "./checksum.ts";
@@ -15,6 +15,7 @@ import { checksumOf } from "./checksum.ts";
 export class Cache {
   /** Why the last write failed, if it did. */
   trouble: string | undefined;
+  #selectOne: StatementSync | undefined;
 
   /** With no folder, nothing is kept. */
   constructor(readonly folder: string | undefined, readonly maxBytes: number = MAX_BYTES) {}
@@ -24,13 +25,28 @@ export class Cache {
     const found = new Map<string, Uint8Array>();
     if (keys.length === 0 || !this.folder || !inspect(this.#file)) return found;
     this.#use((database) => {
-      const rows = database.prepare(SELECT).iterate(JSON.stringify(keys));
-      for (const { key, value, checksum } of rows) {
-        if (typeof key !== "string" || !(value instanceof Uint8Array)) continue;
-        if (sealOf(key, value) === checksum) found.set(key, value);
+      for (const row of database.prepare(SELECT).iterate(JSON.stringify(keys))) {
+        const value = intactValue(row);
+        if (value) found.set(row.key as string, value);
       }
     });
     return found;
+  }
+
+  /** One entry. The file stays open, though not locked, until the code that is running pauses. */
+  readOneOfMany(key: string): Uint8Array | undefined {
+    return attempt(() => {
+      if (!this.#selectOne) {
+        const database = this.#open();
+        queueMicrotask(() => {
+          this.#selectOne = undefined;
+          attempt(() => database.close());
+        });
+        this.#selectOne = database.prepare(SELECT_ONE);
+      }
+      const row = this.#selectOne.get(key);
+      return row?.key === key ? intactValue(row) : undefined;
+    });
   }
 
   /** Adds or replaces entries, all or none. Past the bound, the oldest entries make room. */
@@ -64,14 +80,20 @@ export class Cache {
     return `${this.folder}/${FILE_NAME}`;
   }
 
+  #open(): DatabaseSync {
+    const database = new DatabaseSync(this.#file);
+    const wait = performance.now() < impatientUntil ? 0 : LOCK_WAIT_MILLISECONDS;
+    database.exec(`PRAGMA busy_timeout = ${wait}`);
+    return database;
+  }
+
   /** Gives the failure, if any. A file that is damaged is removed, so the next write starts anew. */
   #use(work: (database: DatabaseSync) => void): Error | undefined {
     let database: DatabaseSync | undefined;
     let failure: Error | undefined;
     try {
-      database = new DatabaseSync(this.#file);
-      const wait = performance.now() < impatientUntil ? 0 : LOCK_WAIT_MILLISECONDS;
-      database.exec(`PRAGMA busy_timeout = ${wait}; ${SETTINGS}`);
+      database = this.#open();
+      database.exec(SETTINGS);
       work(database);
     } catch (error) {
       failure = error as Error;
@@ -131,11 +153,17 @@ const CREATE = `CREATE TABLE IF NOT EXISTS entries (
   key TEXT NOT NULL UNIQUE, checksum INTEGER NOT NULL, value BLOB NOT NULL)`;
 const SELECT = `SELECT key, checksum, value FROM entries
   WHERE key IN (SELECT value FROM json_each(?))`;
+const SELECT_ONE = "SELECT key, checksum, value FROM entries WHERE key = ?";
 const INSERT = "INSERT OR REPLACE INTO entries VALUES (?, ?, ?)";
 const USED_BYTES = `SELECT (page_count - freelist_count) * page_size AS bytes
   FROM pragma_page_count, pragma_freelist_count, pragma_page_size`;
 const DELETE_OLDEST = `DELETE FROM entries WHERE rowid IN (
   SELECT rowid FROM entries ORDER BY rowid LIMIT (SELECT count(*) / 8 + 1 FROM entries))`;
+
+function intactValue({ key, checksum, value }: Record<string, unknown>): Uint8Array | undefined {
+  const isSound = typeof key === "string" && value instanceof Uint8Array;
+  return isSound && sealOf(key, value) === checksum ? value : undefined;
+}
 
 function sealOf(key: string, value: Uint8Array): number {
   return checksumOf(value, checksumOf(key));

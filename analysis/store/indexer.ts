@@ -28,6 +28,9 @@ export interface Indexed {
   readonly isRepeatable: boolean;
 }
 
+/** The cache no longer has facts that a sparse index left there. */
+export class LostFacts extends Error {}
+
 export class Indexer {
   /** The records of the last index, by content key. */
   #records: ReadonlyMap<string, FileRecord> = new Map();
@@ -41,16 +44,19 @@ export class Indexer {
     readonly onProgress?: (progress: Progress) => void,
   ) {}
 
-  /** The index reads its texts through `snapshot`, which stands for the scan's. */
-  async index(scan: Scan, snapshot: Snapshot): Promise<Indexed> {
-    const records = this.#known(scan.contents);
+  /**
+   * The index reads its texts through `snapshot`, which stands for the scan's. A `sparse` one leaves
+   * facts in the cache until they are asked for, and so may throw `LostFacts`.
+   */
+  async index(scan: Scan, snapshot: Snapshot, kind: "whole" | "sparse"): Promise<Indexed> {
+    const records = this.#known(scan.contents, kind);
     const { contents, jobs, isUnchanged } = await readMissing(scan, records);
     const crashes = jobs.length > 0 ? await this.#parse(jobs, records) : 0;
     const recordOf = (content: Content) =>
       "key" in content ? records.get(content.key)! : FileRecord.skipped(content.skip);
     const fresh = new Set(jobs.map(({ key }) => records.get(key)!));
     const byPath = new Map(scan.sources.paths.map((path, i) => [path, recordOf(contents[i])]));
-    this.#records = records;
+    if (kind === "whole") this.#records = records;
     const index = new RecordIndex({
       snapshot,
       sources: scan.sources,
@@ -61,12 +67,12 @@ export class Indexer {
         `The cache in ${this.cache.folder} cannot be written, so each run parses again: ` +
         this.cache.trouble,
       ],
-      load: (path, record) => this.#factsOf(path, record),
+      load: kind === "whole" ? (path, record) => this.#factsOf(path, record) : undefined,
     });
     return { index, isRepeatable: isUnchanged && crashes === 0 };
   }
 
-  #known(contents: readonly Content[]): Map<string, FileRecord> {
+  #known(contents: readonly Content[], kind: "whole" | "sparse"): Map<string, FileRecord> {
     const records = new Map<string, FileRecord>();
     const wanted: string[] = [];
     for (const content of contents) {
@@ -75,10 +81,18 @@ export class Indexer {
       if (record) records.set(content.key, record);
       else wanted.push(this.version + content.key);
     }
-    for (const [entry, bytes] of this.cache.read(wanted)) {
-      records.set(entry.slice(this.version.length), new FileRecord(bytes));
+    const bodies = kind === "whole" ? this.cache.read(wanted.map(bodyEntry)) : undefined;
+    for (const [entry, head] of this.cache.read(wanted)) {
+      const body = bodies ? bodies.get(bodyEntry(entry)) : () => this.#fetchBody(entry);
+      if (body) records.set(entry.slice(this.version.length), new FileRecord(head, body));
     }
     return records;
+  }
+
+  #fetchBody(entry: string): Uint8Array {
+    const body = this.cache.readOneOfMany(bodyEntry(entry));
+    if (!body) throw new LostFacts();
+    return body;
   }
 
   /** Adds the jobs' records to `records` and to the cache. Gives the number of crashes. */
@@ -94,7 +108,11 @@ export class Indexer {
       const sound = parsed.filter(([, record]) => !isCrash(record));
       // One failure is enough: each further try could wait for a lock again.
       if (done === 0 || this.cache.trouble === undefined) {
-        this.cache.write(sound.map(([{ key }, { bytes }]) => [this.version + key, bytes]));
+        // Heads are read together, so they are stored together.
+        this.cache.write([
+          ...sound.map(([{ key }, { head }]) => [this.version + key, head] as const),
+          ...sound.map(([{ key }, { body }]) => [bodyEntry(this.version + key), body] as const),
+        ]);
       }
       crashes += parsed.length - sound.length;
       done += parsed.length;
@@ -107,9 +125,13 @@ export class Indexer {
     const [decodedFrom, kept] = this.#decoded.get(path) ?? [];
     if (decodedFrom === record) return kept!;
     const facts = record.facts();
-    this.#decoded.set(path, [record, facts], record.bytes.length);
+    this.#decoded.set(path, [record, facts], record.body.length);
     return facts;
   }
+}
+
+function bodyEntry(headEntry: string): string {
+  return `body ${headEntry}`;
 }
 
 /** Counted in packed bytes; decoded, facts take about ten times as many. */

@@ -28,7 +28,7 @@ export async function parseAll<Job extends Source>(
   const helpers = new Helpers(queue, threads - 1);
   function deliver(parsed: readonly Parsed[]): void {
     for (const [position] of parsed) waiting.delete(position);
-    onParsed(parsed.map(([position, bytes]) => [sorted[position], new FileRecord(bytes)]));
+    onParsed(parsed.map(([at, head, body]) => [sorted[at], new FileRecord(head, body)]));
   }
   try {
     const collect = await loadCollector(queue.paths);

@@ -7,7 +7,9 @@ const encode = (text) => new TextEncoder().encode(text);
 async function recordsOf(jobs, threads) {
   const records = [];
   await parseAll(jobs, (parsed) => records.push(...parsed), threads);
-  return records.map(([{ path }, { bytes }]) => [path, bytes]).sort(([a], [b]) => a < b ? -1 : 1);
+  return records.map(([{ path }, { head, body }]) => [path, head, body]).sort(([a], [b]) =>
+    a < b ? -1 : 1
+  );
 }
 
 Deno.test("several threads give each file once, with the record that one thread gives", async () => {

@@ -23,7 +23,7 @@ export interface ParseQueue {
 }
 
 /** A file's number in the queue, and its record's bytes. */
-export type Parsed = readonly [position: number, record: Uint8Array];
+export type Parsed = readonly [position: number, head: Uint8Array, body: Uint8Array];
 
 export function queueOf(sources: readonly Source[]): ParseQueue {
   const starts = [0];
@@ -48,7 +48,8 @@ export function parseSome(queue: ParseQueue, collect: Collector): Parsed[] {
 
 export function parseAt(queue: ParseQueue, position: number, collect: Collector): Parsed {
   const bytes = queue.contents.slice(queue.starts[position], queue.starts[position + 1]);
-  return [position, parseFile(collect, queue.paths[position], bytes).bytes];
+  const { head, body } = parseFile(collect, queue.paths[position], bytes);
+  return [position, head, body];
 }
 
 /** How often progress is shown and records are saved, so that a run that is ended loses little. */

@@ -1,8 +1,8 @@
 /**
- * A record is all that is kept of one source file's content. Its parts are read separately, so that
- * choosing which files to look at decodes no facts:
+ * A record is all that is kept of one source file's content. Its *body* is the packed facts, and its
+ * *head*, a twentieth as long, is enough to choose which files to look at:
  *
- *     key count · summary length · symbol count · has faults · sorted key hashes · summary · facts
+ *     key count · symbol count · has faults · sorted key hashes · faults and imports
  * @module
  */
 
@@ -29,26 +29,23 @@ export class FileRecord {
   readonly keyCount: number;
   #decoded: Details | undefined;
 
-  constructor(readonly bytes: Uint8Array) {
-    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  /** The body may be given as a way to fetch it, which is then done each time that it is needed. */
+  constructor(readonly head: Uint8Array, private readonly source: Uint8Array | (() => Uint8Array)) {
+    this.#view = new DataView(head.buffer, head.byteOffset, head.length);
     this.keyCount = this.#view.getUint32(0, true);
   }
 
   static of(summary: Summary, keys: Iterable<string>, facts?: FileFacts): FileRecord {
-    const hashes = Uint32Array.from(keys, keyHash).sort();
-    const packedSummary = pack(detailsShape, summary);
-    const packedFacts = facts ? pack(fileShape, facts) : [];
-    const summaryStart = HEADER_BYTES + hashes.byteLength;
-    const bytes = new Uint8Array(summaryStart + packedSummary.length + packedFacts.length);
-    const view = new DataView(bytes.buffer);
+    const hashes = new Uint32Array([...keys].map(keyHash)).sort();
+    const details = pack(detailsShape, summary);
+    const head = new Uint8Array(HEADER_BYTES + hashes.byteLength + details.length);
+    const view = new DataView(head.buffer);
     view.setUint32(0, hashes.length, true);
-    view.setUint32(4, packedSummary.length, true);
-    view.setUint32(8, summary.symbols, true);
-    view.setUint8(12, Number(summary.skip !== "" || summary.errorLines.length > 0));
+    view.setUint32(4, summary.symbols, true);
+    view.setUint8(8, Number(summary.skip !== "" || summary.errorLines.length > 0));
     hashes.forEach((hash, i) => view.setUint32(HEADER_BYTES + 4 * i, hash, true));
-    bytes.set(packedSummary, summaryStart);
-    bytes.set(packedFacts, summaryStart + packedSummary.length);
-    return new FileRecord(bytes);
+    head.set(details, HEADER_BYTES + hashes.byteLength);
+    return new FileRecord(head, facts ? pack(fileShape, facts) : new Uint8Array());
   }
 
   /** The record of a file that was passed over. */
@@ -57,12 +54,12 @@ export class FileRecord {
   }
 
   get symbols(): number {
-    return this.#view.getUint32(8, true);
+    return this.#view.getUint32(4, true);
   }
 
   /** Every index asks this of every file, and for nearly all it decodes nothing. */
   get faults(): Faults {
-    return this.bytes[12] ? this.#details : NO_FAULTS;
+    return this.head[8] ? this.#details : NO_FAULTS;
   }
 
   get imports(): readonly string[] {
@@ -71,21 +68,21 @@ export class FileRecord {
 
   get #details(): Details {
     const start = HEADER_BYTES + 4 * this.keyCount;
-    return this.#decoded ??= unpack(detailsShape, this.bytes.subarray(start));
+    return this.#decoded ??= unpack(detailsShape, this.head.subarray(start));
   }
 
   /** Decodes the facts anew. */
   facts(): FileFacts {
-    return unpack(fileShape, this.#packedFacts);
+    return unpack(fileShape, this.body);
   }
 
   /** Decodes only the facts' definitions. */
   definitions(): readonly DefinitionFact[] {
-    return unpack(definitionsShape, this.#packedFacts);
+    return unpack(definitionsShape, this.body);
   }
 
-  get #packedFacts(): Uint8Array {
-    return this.bytes.subarray(HEADER_BYTES + 4 * this.keyCount + this.#view.getUint32(4, true));
+  get body(): Uint8Array {
+    return typeof this.source === "function" ? this.source() : this.source;
   }
 
   keyHashAt(position: number): number {
@@ -113,7 +110,7 @@ export function keyHash(key: string): number {
   return hash >>> 0;
 }
 
-const HEADER_BYTES = 13;
+const HEADER_BYTES = 9;
 
 const NO_FAULTS: Faults = { skip: "", errorLines: [] };
 

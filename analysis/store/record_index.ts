@@ -1,6 +1,5 @@
 /**
- * An index over records. It holds them all, packed, so nothing that happens to the cache can take
- * one away in the middle of a question.
+ * An index over records, whose facts stay packed until they are asked for.
  * @module
  */
 
