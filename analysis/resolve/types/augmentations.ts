@@ -1,10 +1,11 @@
 /**
  * Members that a repository declares on outside types: `declare global { interface Window { … } }`,
- * `declare module "fastify" { interface FastifyRequest { … } }`.
+ * `declare module "fastify" { interface FastifyRequest { … } }`. Also those of the global object,
+ * and of a library that a `declare module` block describes.
  * @module
  */
 
-import { isGlobalObject } from "../../typescript/builtins/host.ts";
+import { isGlobalObject, isHostGlobal } from "../../typescript/builtins/host.ts";
 import { Key } from "../keys.ts";
 import { classMember } from "../rules/class_members.ts";
 import { globalValues } from "../rules/globals.ts";
@@ -26,7 +27,12 @@ export function augmentedMember(
   if (exported.length > 0) return exported.flatMap((it) => variableValues(s, s.root(it.file), it));
   const declared = declaredMember(s, type === "window" ? "Window" : type, name);
   const global = isGlobalObject(type) ? globalValues(s, peer, name) : undefined;
-  if (!declared) return global;
+  if (!declared) {
+    // A wrapper's `root.track = …` may be on the global object too.
+    const mayBeStored = isGlobalObject(type) && !isHostGlobal(name) &&
+      program.pathsWith(Key.store(name)).size > 0;
+    return global ?? (mayBeStored ? [s.make.unknown("unknown_receiver")] : undefined);
+  }
   // The declaration is what the source names, and the global is what stands behind it.
   const behind = global?.filter(({ kind }) => kind === "function") ?? [];
   return [...declared, ...behind.map((value) => s.make.inRole(value, "implementation"))];

@@ -24,7 +24,8 @@ export function readLayout(snapshot: Snapshot, runner: Runner): Layout {
   const settings = configs.flatMap((path) => readSettings(snapshot, runner, path));
   const { collects, setUp, root = runner.folder } = READERS[runner.name]({
     snapshot,
-    folder: runner.folder,
+    // Jest reads paths from where its config is; the others, from where they start.
+    folder: runner.name === "jest" && runner.config ? inFolder(runner.config, "..") : runner.folder,
     defaults: RUNNERS.find(({ name }) => name === runner.name)!.include,
     commandLine: commandLineOf(runner),
     option: (...keys) => optionAt(settings, keys),

@@ -22,12 +22,12 @@ export function runnerFor(snapshot: Snapshot, path: string): Runner | undefined 
   const name = RUNNERS.find((runner) => runner.usedBy.test(text))?.name;
   if (name === undefined) {
     if (FOREIGN_RUNNER.test(text)) return undefined;
-    const nearest = candidates.filter(({ folder }) => folder === candidates[0].folder);
-    return nearest.find((runner) => layoutOf(snapshot, runner).collects(path)) ?? nearest[0];
+    return collectorAmong(snapshot, candidates, path);
   }
   const named = candidates.filter((runner) => runner.name === name);
   // A package that only lists the runner as a dependency is run by the config above it.
-  return named.find(({ config, script }) => config ?? script) ?? named[0] ??
+  const setUp = named.filter(({ config, script }) => config ?? script);
+  return collectorAmong(snapshot, setUp, path) ?? named[0] ??
     { name, folder: packageFolder(snapshot, path), config: undefined, script: undefined };
 }
 
@@ -43,9 +43,21 @@ export function layoutOf(snapshot: Snapshot, runner: Runner): Layout {
   return layout;
 }
 
+/** Of those in the nearest folder, the first that collects the file, or else the first. */
+function collectorAmong(
+  snapshot: Snapshot,
+  runners: readonly Runner[],
+  path: string,
+): Runner | undefined {
+  const nearest = runners.filter(({ folder }) => folder === runners[0].folder);
+  return nearest.find((runner) => layoutOf(snapshot, runner).collects(path)) ?? nearest[0];
+}
+
 /** Runners that share the file names and the `test` function of the known ones. */
 const FOREIGN_RUNNER =
   /(?:from|require\()\s*["'](?:@playwright\/test|bun:test|ava|tap|tape|uvu)["']/;
+
+const LAST = Number.MAX_SAFE_INTEGER;
 
 interface Folder {
   readonly isPackage: boolean;
@@ -89,7 +101,12 @@ function readFolder(snapshot: Snapshot, folder: string): Folder {
     ].indexOf(true);
     if (evidence < 0) return [];
     const runner = { name, folder, config: config ?? firstPresent(sharedConfigs), script };
-    return [{ evidence, runner }];
+    // `"test:e2e": "jest --config e2e.json"` runs other files, and comes after all the main ones.
+    const others = scripts.filter(([, line]) => command.test(line)).flatMap(([, script]) => {
+      const own = firstPresent(configNamedBy(name, script));
+      return own && own !== runner.config ? { name, folder, config: own, script } : [];
+    });
+    return [{ evidence, runner }, ...others.map((runner) => ({ evidence: LAST, runner }))];
   });
   const runners = ranked.sort((a, b) => a.evidence - b.evidence).map(({ runner }) => runner);
   return { isPackage: text !== undefined || runners.length > 0, runners };

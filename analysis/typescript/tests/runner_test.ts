@@ -37,3 +37,19 @@ for (const [title, path, name, folder] of CASES) {
     assert.deepEqual([runner?.name, runner?.folder], [name, folder]);
   });
 }
+
+Deno.test("a second script with a config of its own runs the files that this collects", () => {
+  const scripts = { "test": "jest", "test:e2e": "jest --config ./test/e2e.json" };
+  const nest = memorySnapshot({
+    "package.json": JSON.stringify({ scripts, jest: { rootDir: "src", testRegex: ".spec.ts$" } }),
+    "test/e2e.json": '{ "rootDir": ".", "testRegex": ".e2e-spec.ts$" }',
+    "src/a.spec.ts": "",
+    "test/a.e2e-spec.ts": "",
+    "test/b.e2e-spec.ts": 'import { it } from "@jest/globals";',
+  });
+  assert.deepEqual(
+    ["src/a.spec.ts", "test/a.e2e-spec.ts", "test/b.e2e-spec.ts"]
+      .map((path) => runnerFor(nest, path)?.script),
+    [scripts.test, scripts["test:e2e"], scripts["test:e2e"]],
+  );
+});
