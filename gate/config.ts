@@ -4,7 +4,7 @@
  * @module
  */
 
-import { readFileSync, realpathSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import type { ZodType } from "zod";
@@ -49,8 +49,14 @@ export function configFile(path: string): Config {
   return new Config(path, readIfPresent(path, path));
 }
 
+const MAX_BYTES = 1024 * 1024;
+
 function readIfPresent(path: string, name: string): Uint8Array | undefined {
   try {
+    const info = statSync(path);
+    // A pipe or a device would never end.
+    if (!info.isFile()) throw new Error("it is not a regular file");
+    if (info.size > MAX_BYTES) throw new Error("it is larger than 1 MB");
     return readFileSync(path);
   } catch (error) {
     const { code, message } = error as { code?: string; message: string };

@@ -79,7 +79,7 @@ export class Projects {
   }
 
   #project(runner: RunnerName, folder: string, own?: ProjectSettings, script?: string): Project {
-    const key = `${runner}\0${folder}`;
+    const key = [runner, folder, own?.command ? "" : script].join("\0");
     let project = this.#known.get(key);
     if (project) return project;
     const { defaults } = this.settings;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { Config } from "../config.ts";
+import { Config, configFile } from "../config.ts";
 import { checkSettings } from "./settings.ts";
 
 const read = (text, encoding = "utf8") =>
@@ -20,4 +20,5 @@ Deno.test("a mistake in the settings is named", () => {
   assert.throws(() => read("[check]\ncommand = 'make && pytest'"), /no shell is there/);
   assert.throws(() => read("[[check.projects]]\nfolder = 'a/../..'"), /inside the repository/);
   assert.throws(() => read("# caf\xe9", "latin1"), /not UTF-8/);
+  assert.throws(() => configFile(import.meta.dirname), /not a regular file/);
 });

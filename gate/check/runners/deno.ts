@@ -52,7 +52,8 @@ function outcomesOf(job: Job, xml: string): Outcome[] {
   return [...cases].map(([, attributes, body = ""]): Outcome => {
     const name = attribute(attributes, "name");
     // A step is named `test > step`, and filed under the library that declared it.
-    const parent = [...fileOfTest.keys()].findLast((test) => name.startsWith(`${test} > `));
+    const parent = [...name.matchAll(/ > /g)].map(({ index }) => name.slice(0, index))
+      .findLast((test) => fileOfTest.has(test));
     const file = parent ? fileOfTest.get(parent)! : attribute(attributes, "classname");
     if (!parent) fileOfTest.set(name, file);
     const titles = parent ? [parent, ...name.slice(parent.length + 3).split(" > ")] : [name];

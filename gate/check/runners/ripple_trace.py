@@ -6,13 +6,14 @@ It writes `trace-<pid>.json` beside this file. It starts before pytest loads any
 
 from __future__ import annotations
 
+import functools
 import inspect
 import json
 import os
 import re
 import sys
 import threading
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from types import CodeType, FrameType
 from typing import Any
 
@@ -25,27 +26,21 @@ FRAMES_SEARCHED = 25
 # Free tool ids of `sys.monitoring`: 0 to 2 and 5 belong to debuggers, coverage and profilers.
 TOOL_IDS = (4, 3)
 GENERATOR_FLAGS = inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
-SPAWN_EVENTS = frozenset(
-    [
-        "subprocess.Popen",
-        "os.system",
-        "os.fork",
-        "os.forkpty",
-        "os.exec",
-        "os.spawn",
-        "os.posix_spawn",
-        "_winapi.CreateProcess",
-    ]
-)
-# `multiprocessing` starts most workers without an audit event, and a pool outlives its test.
+# What starts a process, or gives work to a pool that an earlier test started. An audit hook
+# would tell more simply, but it runs for every look at a frame, which doubles the cost.
 WORKER_CODE = re.compile(
-    r"multiprocessing[/\\](process|pool)\.py$|(futures[/\\]process|process_executor)\.py$"
+    r"(\bsubprocess|multiprocessing[/\\](process|pool)|futures[/\\]process|process_executor)\.py$"
 )
-WORKER_CALLS = frozenset(
-    ["start", "submit", "apply_async", "_map_async", "imap", "imap_unordered"]
-)
+WORKER_CALLS = re.compile(r"_execute_child|start|submit|apply_async|_map_async|imap\w*")
+OS_SPAWNERS = ("system", "posix_spawn", "posix_spawnp", "fork", "forkpty")
 # In place of a position in `code`, for what is not the repository's.
 LIBRARY, WORKERS = -1, -2
+
+
+def is_worker(code: CodeType) -> bool:
+    return bool(
+        WORKER_CALLS.fullmatch(code.co_name) and WORKER_CODE.search(code.co_filename)
+    )
 
 
 class Recorder:
@@ -65,14 +60,18 @@ class Recorder:
         self._paths: dict[str, str | None] = {}
         self._counts: dict[int, int] = {}
         self._lock = threading.RLock()
-        self._done: set[int] = set()
+        # The code whose calls are not wanted, and the part of it that is wanted again later.
+        self._quiet: set[int] = set()
+        self._paused: list[int] = []
         self._modules: list[tuple[FrameType, str]] = []
         self._monitoring: Any = None
         self._current_hook: Any = None
-        self._hook = self._on_event
+        self._hook = self._make_hook()
 
     def start(self) -> None:
-        sys.addaudithook(self._on_audit)
+        for name in OS_SPAWNERS:
+            if hasattr(os, name):
+                setattr(os, name, self._watched(getattr(os, name)))
         monitoring = getattr(sys, "monitoring", None)
         free = [
             tool
@@ -129,31 +128,43 @@ class Recorder:
 
     def _restart(self) -> None:
         self._counts = {}
-        self._done = set()
+        while self._paused:
+            self._quiet.discard(self._paused.pop())
         if self._monitoring:
             self._monitoring.restart_events()
 
-    def _on_audit(self, event: str, _: object) -> None:
-        if event in SPAWN_EVENTS:
+    def _watched(self, spawn: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(spawn)
+        def watched(*args: Any, **kwargs: Any) -> Any:
             self.has_spawned = True
+            return spawn(*args, **kwargs)
+
+        return watched
 
     def _on_start(self, code: CodeType, _: int) -> object:
         is_wanted = self._number(code) != LIBRARY and self._note(sys._getframe(1))
         return None if is_wanted else self._monitoring.DISABLE
 
-    def _on_event(self, frame: FrameType, event: str, _: object) -> None:
-        if event == "call":
+    def _make_hook(self) -> Callable[[FrameType, str, object], None]:
+        """It runs for every call of every library, so its usual way is one look-up."""
+        quiet = self._quiet
+
+        def hook(frame: FrameType, event: str, _: object) -> None:
+            if id(frame.f_code) in quiet or event != "call" or self._note(frame):
+                return
             key = id(frame.f_code)
-            is_new = key not in self._done and self._numbers.get(key) != LIBRARY
-            if is_new and not self._note(frame):
-                self._done.add(key)
+            quiet.add(key)
+            if self._numbers[key] != LIBRARY:
+                self._paused.append(key)
+
+        return hook
 
     def _number(self, code: CodeType) -> int:
         number = self._numbers.get(id(code))
         if number is None:
             path = self.path_of(code.co_filename)
             if path is None:
-                number = WORKERS if WORKER_CODE.search(code.co_filename) else LIBRARY
+                number = WORKERS if is_worker(code) else LIBRARY
             else:
                 with self._lock:
                     number = len(self.code)
@@ -165,7 +176,7 @@ class Recorder:
     def _note(self, frame: FrameType) -> bool:
         """Records one call. False where no more calls of that code are wanted."""
         number = self._number(frame.f_code)
-        if number == WORKERS and frame.f_code.co_name in WORKER_CALLS:
+        if number == WORKERS:
             self.has_spawned = True
         count = self._counts.get(number, 0)
         if number < 0 or count >= CALLS_WATCHED:
@@ -223,6 +234,10 @@ class Tracer:
         self.fixtures: set[str] = set()
         self.has_passed = False
         self.recorder.start()
+
+    def pytest_collectstart(self) -> None:
+        """By now coverage has started, if it is going to."""
+        self.recorder.renew()
 
     def pytest_itemcollected(self, item: Any) -> None:
         self.tests[item.nodeid] = None
