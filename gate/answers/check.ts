@@ -26,7 +26,7 @@ import { differences, keyOf } from "../state/baseline.ts";
 import { digest } from "../state/vault.ts";
 import type { GateRequest } from "./gate.ts";
 import { handoffFrom, outsideOf } from "./handoff.ts";
-import { Lists } from "./lists.ts";
+import { fitted, Lists } from "./lists.ts";
 import type { ChangeAnswer } from "./model.ts";
 import { agentActionsOf, reviewPacket, statusesOf } from "./verdicts.ts";
 
@@ -48,35 +48,28 @@ export async function describeChange(
 ): Promise<ChangeAnswer> {
   const { change, breaks } = verdict?.facts.observation ?? await unplanned(request, context);
   const graph = await context.repository.graph();
-  const lists = new Lists(request.detail);
   const paths = change.files.map(({ path }) => path);
   const sources = paths.filter((path) => isIndexed(graph, path));
   const symbols = changedSymbols(graph, change, new Set(breaks.map(({ cause }) => cause)));
   const listed = symbols.map(({ found: _, ...symbol }) => symbol);
   const trace = loadTrace(context.folders.cache, context.root);
-  const files = [];
-  for (const file of lists.cut("files", sources, 8)) {
+  const tests = new Map<string, readonly string[]>();
+  for (const file of new Lists(request.detail).cut("files", sources, MAX_FILES)) {
     const changed = symbols.flatMap(({ found }) => found?.path === file ? [found] : []);
     const subjects = changed.length > 0 ? changed : graph.symbolsIn(file).slice(0, 1);
-    const { runnable } = await testsForSymbols(graph, subjects, { trace });
-    const own = new Lists(request.detail);
-    const verificationTargets = own.cut(
-      "verificationTargets",
-      runnable,
-      sources.length > 2 ? 2 : 5,
-    );
-    files.push({
-      file,
-      modificationRisk: fileRisk(graph, file),
-      verificationTargets,
-      ...own.omitted(),
-    });
+    tests.set(file, (await testsForSymbols(graph, subjects, { trace })).runnable);
   }
+  const described = (file: string) => {
+    const own = new Lists(request.detail);
+    const most = sources.length > 2 ? 2 : 5;
+    const verificationTargets = own.cut("verificationTargets", tests.get(file)!, most);
+    return { file, modificationRisk: fileRisk(graph, file), verificationTargets, ...own.omitted() };
+  };
   const risks = sources.map((file) => fileRisk(graph, file));
   const highestRisk = risks.length > 0 ? highest(FILE_RISKS, risks) : "none";
   const missingFiles = paths.filter((path) => languageOf(path) && !sources.includes(path));
   const broken = breaks.map(({ file, line, message }) => ({ file, line, message }));
-  return {
+  return fitted(request.detail, (lists): ChangeAnswer => ({
     mode: request.mode,
     workspace: context.root,
     requiresAttention: verdict
@@ -84,7 +77,7 @@ export async function describeChange(
       : highestRisk === "dangerous" || breaks.length + missingFiles.length > 0 ||
         symbols.some(({ contractRisk }) => contractRisk !== "none"),
     highestRisk,
-    files,
+    files: lists.cut("files", sources, MAX_FILES).map(described),
     changedSymbols: lists.cut("changedSymbols", listed, 12),
     skippedFiles: lists.cut("skippedFiles", paths.filter((path) => !languageOf(path)), 10),
     missingFiles: lists.cut("missingFiles", missingFiles, 10),
@@ -97,7 +90,7 @@ export async function describeChange(
       contractRisks: listed.filter(({ contractRisk }) => contractRisk !== "none"),
       agentActions: verdict ? agentActionsOf(verdict) : {
         trustedFindings: broken.map(({ file, line, message }) => `${file}:${line}: ${message}`),
-        verifyBeforeCommit: files.flatMap(({ verificationTargets }) => verificationTargets),
+        verifyBeforeCommit: [...new Set([...tests.values()].flat())],
         manualReviewRequired: missingFiles,
       },
       nextRequiredPhase: verdict?.phase ?? "plan_before_edit",
@@ -109,8 +102,10 @@ export async function describeChange(
       reviewPacket: verdict && reviewPacket(verdict),
     }),
     ...lists.omitted(),
-  };
+  }));
 }
+
+const MAX_FILES = 8;
 
 async function unplanned({ mode, baseRef }: GateRequest, context: GateContext): Promise<Examined> {
   const checkout = new Checkout(await Git.open(context.launcher, context.root));

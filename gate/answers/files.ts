@@ -9,7 +9,7 @@ import type { Graph } from "@ripple/analysis/internal";
 import { findFile } from "@ripple/analysis/query";
 import type { GateContext } from "../context.ts";
 import { repositoryPath } from "../paths.ts";
-import { callerCount, fileRisk, symbolsOf } from "../plan/risk.ts";
+import { callerCount, callsTo, fileRisk, symbolsOf } from "../plan/risk.ts";
 import { Lists } from "./lists.ts";
 import type { BlastAnswer, FocusAnswer } from "./model.ts";
 
@@ -20,16 +20,18 @@ interface FileRequest {
 
 export async function focus(request: FileRequest, context: GateContext): Promise<FocusAnswer> {
   const { graph, path, lists, head } = await look(request, context);
+  const symbols = lists.cut("symbols", symbolsOf(graph, path), MAX_SYMBOLS);
+  const calls = callsTo(graph, symbols);
   return {
     ...head,
     imports: lists.cut("imports", graph.importsOf(path), MAX_FILES),
     importedBy: lists.cut("importedBy", graph.importersOf(path), MAX_FILES)
       .map((file) => ({ file, modificationRisk: fileRisk(graph, file) })),
-    symbols: lists.cut("symbols", symbolsOf(graph, path), MAX_SYMBOLS).map((symbol) => ({
+    symbols: symbols.map((symbol) => ({
       name: symbol.qualifiedName,
       kind: symbol.kind,
       line: symbol.line,
-      callerCount: callerCount(graph, symbol),
+      callerCount: callerCount(calls, symbol),
     })),
     ...lists.omitted(),
   };

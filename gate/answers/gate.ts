@@ -21,7 +21,7 @@ import {
   outsideOf,
   summaryOf,
 } from "./handoff.ts";
-import { Lists } from "./lists.ts";
+import { fitted, Lists } from "./lists.ts";
 import type { AuditAnswer, BlockedAnswer, GateAnswer, RepairAnswer } from "./model.ts";
 import { agentActionsOf, auditStatusOf, bulkOf, statusesOf } from "./verdicts.ts";
 
@@ -102,7 +102,8 @@ export async function audit(request: GateRequest, context: GateContext): Promise
 
 export async function repair(request: GateRequest, context: GateContext): Promise<RepairAnswer> {
   const { binding } = new IntentStore(context).active(request.intentPath);
-  return repairAnswer(await judge(context, binding, request), new Lists(request.detail));
+  const verdict = await judge(context, binding, request);
+  return fitted(request.detail, (lists) => repairAnswer(verdict, lists));
 }
 
 async function loggedVerdict(context: GateContext, intent: Intent, request: ChangeRequest) {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { checkChange } from "../answers/check.ts";
 import { gate } from "../answers/gate.ts";
 import { GateRepository, inBothLanguages } from "../testing.ts";
 
@@ -382,4 +383,14 @@ Deno.test("a repository with no commit yet is judged from its plan", async () =>
   await repo.decidesOnceTested("continue");
   repo.drift();
   await repo.decidesOnceTested("human-review", /::login changed/);
+});
+
+Deno.test("a check of wide drift stays short, and says what it left out", async () => {
+  using repo = new GateRepository();
+  await repo.approvedPlan();
+  const paths = Array.from({ length: 30 }, (_, at) => `src/some/deep/folder/module_${at}.ts`);
+  repo.write(Object.fromEntries(paths.map((path) => [path, "export function added() {}\n"])));
+  const answer = await checkChange({ mode: "changed", intentPath: "latest" }, repo.context);
+  assert.ok(JSON.stringify(answer).length < 4000);
+  assert.equal(answer.files.length + answer.omitted!.files, paths.length);
 });

@@ -24,6 +24,8 @@ import {
 import { type ReadingList, readingList } from "./reading_list.ts";
 import {
   callerCount,
+  type Calls,
+  callsTo,
   FILE_RISKS,
   type FileRisk,
   fileRisk,
@@ -88,7 +90,8 @@ export async function draftPlan(
     .filter(({ path, qualifiedName }) =>
       boundary.controlMode !== "function" || holds(boundary, path, qualifiedName)
     );
-  const dependents = files.map((file) => dependentsOf(graph, boundary, file, symbols));
+  const calls = callsTo(graph, symbols);
+  const dependents = files.map((file) => dependentsOf(graph, boundary, file, calls));
   const risks = files.map((file, at) => fileRisk(graph, file, dependents[at]));
   const reasons = files.flatMap((file, at) => [
     ...isHigh(pathRisk(file)) ? [`the path ${file} suggests ${pathRisk(file)} risk`] : [],
@@ -99,7 +102,7 @@ export async function draftPlan(
   const tokenBudget = Math.min(Math.max(request.tokenBudget ?? 4000, 1000), 32_000);
   return {
     ...boundary,
-    ...readingList(graph, { task, files, symbols, tests }, tokenBudget),
+    ...readingList(graph, { task, files, calls, tests }, tokenBudget),
     task,
     targetFile: files[0],
     files,
@@ -119,10 +122,10 @@ export async function draftPlan(
     policyExplanation: explanations[0],
     verificationTargets: tests,
     protectedContracts: symbols
-      .filter((symbol) => graph.edgesTo(symbol).some(({ site }) => site.path !== symbol.path))
+      .filter((symbol) => calls.get(symbol)!.some((site) => site.path !== symbol.path))
       .map(idOf),
     symbolFocus: symbols.filter(({ qualifiedName }) => qualifiedName !== "")
-      .map((symbol) => ({ symbol: idOf(symbol), callerCount: callerCount(graph, symbol) }))
+      .map((symbol) => ({ symbol: idOf(symbol), callerCount: callerCount(calls, symbol) }))
       .sort((a, b) => b.callerCount - a.callerCount).slice(0, MAX_IN_FOCUS),
   };
 }
@@ -171,10 +174,10 @@ function dependentsOf(
   graph: Graph,
   boundary: Boundary,
   file: string,
-  symbols: readonly CodeSymbol[],
+  calls: Calls,
 ): number {
-  const callers = symbols.filter(({ path }) => path === file)
-    .flatMap((symbol) => graph.edgesTo(symbol)).map(({ site }) => site.path);
+  const callers = [...calls].filter(([{ path }]) => path === file)
+    .flatMap(([, sites]) => sites.map(({ path }) => path));
   const importers = boundary.controlMode === "function" ? [] : importersOf(graph, file);
   return [...new Set([...callers, ...importers])]
     .filter((path) => path !== file && !isTestFile(graph, path)).length;
@@ -193,5 +196,12 @@ async function testsFor(
   const own = files.filter((file) => testIdsIn(graph, file).length > 0);
   const ids = [tests, runnable].find(({ length }) => length <= MAX_TEST_IDS) ??
     tests.map((id) => id.split("::")[0]);
-  return [...new Set([...own, ...ids.filter((id) => !own.includes(id.split("::")[0]))])];
+  const others = ids.filter((id) => !own.includes(id.split("::")[0]));
+  // Of tests that are equally near, `test_cart.py` is the one for `cart.py`.
+  const namesakes = others.filter((id) => files.some((file) => stemOf(file) === stemOf(id)));
+  return [...new Set([...own, ...namesakes, ...others])];
+}
+
+function stemOf(id: string): string {
+  return id.split("::")[0].replace(/.*\/(test_)?|^test_|(_test)?\.[^/]*$/g, "");
 }

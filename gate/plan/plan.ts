@@ -5,7 +5,7 @@
 
 import type { PlanAnswer } from "../answers/model.ts";
 import { briefExplanation } from "../answers/policy.ts";
-import { Lists } from "../answers/lists.ts";
+import { fitted } from "../answers/lists.ts";
 import { approvalState } from "../approval/approval.ts";
 import type { GateContext } from "../context.ts";
 import { some } from "../decision/wording.ts";
@@ -54,7 +54,6 @@ export async function plan(request: PlanRequest, context: GateContext): Promise<
     (request.symbol || request.allowedSymbols?.length) && draft.controlMode !== "function" &&
     `Symbols bound a plan only in function mode; this one is in ${draft.controlMode} mode.`,
   ].filter((note) => typeof note === "string");
-  const lists = new Lists(request.detail);
   // Rating a file finds its importers, which only a full answer waits for.
   const graph = request.detail === "full" ? await context.repository.graph() : undefined;
   const listed = ({ file, reason, ...rest }: Reading) => ({
@@ -63,14 +62,13 @@ export async function plan(request: PlanRequest, context: GateContext): Promise<
     ...graph && { ...rest, modificationRisk: fileRisk(graph, file) },
   });
   const { task, tokenBudget, why, symbolFocus } = draft;
-  const editableFiles = lists.cut("editableFiles", draft.editableFiles, 5);
-  return {
+  return fitted(request.detail, (lists): PlanAnswer => ({
     targetFile: draft.targetFile,
     risk: draft.risk,
     controlMode: draft.controlMode,
-    allowedFiles: editableFiles,
-    editableFiles,
-    allowedSymbols: lists.cut("allowedSymbols", draft.allowedSymbols, 5),
+    allowedFiles: lists.cut("allowedFiles", draft.editableFiles, 10),
+    editableFiles: lists.cut("editableFiles", draft.editableFiles, 10),
+    allowedSymbols: lists.cut("allowedSymbols", draft.allowedSymbols, 10),
     humanGate: (saved?.intent ?? draft).humanGate,
     readFirst: draft.readFirst.map(listed),
     readIfNeeded: lists.cut("readIfNeeded", draft.readIfNeeded, 6).map(listed),
@@ -97,7 +95,7 @@ export async function plan(request: PlanRequest, context: GateContext): Promise<
       estimatedTokens: draft.readFirst.reduce((sum, one) => sum + one.estimatedTokens, 0),
     }),
     ...lists.omitted(),
-  };
+  }));
 }
 
 const UNLISTED = ["files that are not listed here"];

@@ -51,7 +51,7 @@ Deno.test("the policy's rules add up, and allowPrMode is enforced", async () => 
     { paths: ["src/**"], risk: "medium", allowPrMode: false },
     { paths: ["SRC/cart.ts"], requireHumanBeforeMerge: true, comment: "money" },
   ];
-  const policy = `\ufeff${JSON.stringify({ defaultMode: "task", riskRules }, null, 2)}`;
+  const policy = `\ufeff// Ours.\n${JSON.stringify({ defaultMode: "task", riskRules }, null, 2)}`;
   using repo = new GateRepository(TYPESCRIPT, { [POLICY]: policy.replaceAll("\n", "\r\n") });
   const said = await policyFor({ filePath: repo.path("src/cart.ts") }, repo.context);
   assert.deepEqual(

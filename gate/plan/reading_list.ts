@@ -6,7 +6,7 @@
 import type { CodeSymbol, Graph } from "@ripple/analysis/internal";
 import { isTestFile } from "@ripple/analysis/query";
 import { some } from "../decision/wording.ts";
-import { importersOf, isIndexed } from "./risk.ts";
+import { type Calls, importersOf, isIndexed } from "./risk.ts";
 
 export interface Reading {
   readonly file: string;
@@ -28,7 +28,8 @@ export interface ReadingList {
 export interface Subject {
   readonly task: string;
   readonly files: readonly string[];
-  readonly symbols: readonly CodeSymbol[];
+  /** The symbols that may change, with their callers. */
+  readonly calls: Calls;
   /** The tests that reach them, nearest first. */
   readonly tests: readonly string[];
 }
@@ -86,7 +87,8 @@ function readingOf(graph: Graph, found: Clue[], words: readonly string[]): Readi
   };
 }
 
-function* clues(graph: Graph, { files, symbols, tests }: Subject): Iterable<Clue> {
+function* clues(graph: Graph, { files, calls, tests }: Subject): Iterable<Clue> {
+  const symbols = [...calls.keys()];
   const partOf = (symbol: CodeSymbol) => symbol.kind === "module" ? undefined : symbol;
   for (const file of files) {
     const own = symbols.filter(({ path }) => path === file);
@@ -102,7 +104,7 @@ function* clues(graph: Graph, { files, symbols, tests }: Subject): Iterable<Clue
   const callingTests: Clue[] = [];
   for (const symbol of symbols) {
     const { name } = symbol;
-    for (const { site: { path: file, within } } of graph.edgesTo(symbol)) {
+    for (const { path: file, within } of calls.get(symbol)!) {
       const clue = { file, name, part: partOf(within) };
       if (isTestFile(graph, file)) callingTests.push({ ...clue, role: "test", verb: "tests" });
       else yield { ...clue, role: "caller", verb: "calls" };

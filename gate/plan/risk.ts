@@ -20,9 +20,30 @@ export function fileRisk(
   return dependents >= 2 || isUnparsed ? "caution" : "safe";
 }
 
+/** The places that call each of some symbols. */
+export type Calls = ReadonlyMap<CodeSymbol, readonly { path: string; within: CodeSymbol }[]>;
+
+/**
+ * Following every symbol of a much-used file to wherever it is handed resolves most of a large
+ * repository. There, only the calls that spell a symbol's name are found. No decision rests on this.
+ */
+export function callsTo(graph: Graph, symbols: readonly CodeSymbol[]): Calls {
+  const isMuch = symbols.length > MANY_SYMBOLS && graph.index.files.length > MANY_FILES;
+  const named = graph.namedUses(false);
+  return new Map(symbols.map((symbol) => {
+    const edges = symbol.kind !== "module" && (isMuch || graph.isSlowToTrace(symbol))
+      ? named.sitesNaming(symbol).flatMap(({ edges }) => edges.filter((e) => e.callee === symbol))
+      : graph.edgesTo(symbol);
+    return [symbol, edges.map(({ site }) => site)];
+  }));
+}
+
+const MANY_SYMBOLS = 10;
+const MANY_FILES = 200;
+
 /** How many symbols call this one. */
-export function callerCount(graph: Graph, symbol: CodeSymbol): number {
-  return new Set(graph.edgesTo(symbol).map(({ site }) => site.within)).size;
+export function callerCount(calls: Calls, symbol: CodeSymbol): number {
+  return new Set(calls.get(symbol)!.map(({ within }) => within)).size;
 }
 
 /** The files that import a file. None for one that is not source. */

@@ -114,6 +114,7 @@ function parsePolicy(name: string, bytes: Uint8Array): Policy {
 /** JSON has no comments, so people write them as keys. */
 function withoutRemarks(value: unknown): unknown {
   if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  const isRemark = (key: string) => /^([$_/#]|(comment|description|name|notes?|reason)$)/.test(key);
+  const isRemark = (key: string) =>
+    /^([$_/#]|(comment|description|name|notes?|reason|remarks?)$)/.test(key);
   return Object.fromEntries(Object.entries(value).filter(([key]) => !isRemark(key)));
 }

@@ -5,6 +5,7 @@
  */
 
 import { dirname, join } from "node:path";
+import { parse as parseWithComments, type ParseError } from "jsonc-parser";
 import type { ZodType } from "zod";
 import { RippleError } from "@ripple/analysis/error";
 import { decode } from "@ripple/analysis/internal";
@@ -43,13 +44,14 @@ export function writeJson(folder: string, path: string, value: unknown): void {
   writeBytes(folder, path, new TextEncoder().encode(`${JSON.stringify(value, null, 2)}\n`));
 }
 
-/** The value in a file, in any encoding that an editor may have saved it in. */
+/** The value in a file, as an editor may have saved it: in any encoding, with comments. */
 export function parseJson(path: string, bytes: Uint8Array): unknown {
   let value;
   try {
-    value = JSON.parse(decode(path, bytes)?.text ?? "");
+    value = leniently(decode(path, bytes)?.text ?? "");
   } catch (error) {
-    throw unreadable(path, `it is not JSON (${(error as Error).message}); repair or restore it`);
+    const fault = (error as Error).message.replace(/\s+/g, " ");
+    throw unreadable(path, `it is not JSON (${fault}); repair or restore it`);
   }
   if (typeof value?.version === "number" && value.version > 1) {
     throw unreadable(
@@ -68,6 +70,17 @@ export function checked<Value>(path: string, value: unknown, schema: ZodType<Val
   const [{ path: keys, message }] = result.error.issues;
   const field = keys.length > 0 ? `${keys.join(".")}: ` : "";
   throw unreadable(path, field + message.replace(/^Invalid (input|option): /, ""));
+}
+
+function leniently(text: string) {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const faults: ParseError[] = [];
+    const value = parseWithComments(text, faults, { allowTrailingComma: true });
+    if (faults.length > 0) throw error;
+    return value;
+  }
 }
 
 function unreadable(path: string, cause: string, code = "invalid_record"): RippleError {
