@@ -13,6 +13,7 @@ import { Comparison } from "./comparison.ts";
 import type { Finding } from "./finding.ts";
 import { strayKeywords } from "./keywords.ts";
 import { lostLocals } from "./locals.ts";
+import { lostFixtures } from "./lost_fixtures.ts";
 import { lostMembers } from "./lost_members.ts";
 import { lostNames } from "./lost_names.ts";
 import { lostPaths } from "./lost_paths.ts";
@@ -68,6 +69,7 @@ const RULES = [
   syntaxErrors,
   lostNames,
   lostMembers,
+  lostFixtures,
   lostLocals,
   lostPaths,
   leftTwins,

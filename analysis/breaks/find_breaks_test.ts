@@ -177,6 +177,11 @@ class Parser:
         raise self.failure("x", "f")  # !arguments`,
 });
 
+check("an import that was edited into one of nothing is broken", {
+  "a.py": "def «f|h»(x):\n    return x + 1",
+  "b.py": "from a import «f|g»  # !removed\n«f|g»(1)",
+});
+
 check("an edited call must fit too, and a renamed parameter must be used by its new name", {
   "a.py": `
 def f(a, b): ...

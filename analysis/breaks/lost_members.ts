@@ -1,55 +1,43 @@
 /**
  * Finds the uses of a removed or renamed symbol that only the flow of values ties to it: members of
- * objects, names in strings, and pytest's fixtures.
+ * objects, and names in strings.
  * @module
  */
 
 import { Flag } from "../collect/facts.ts";
-import type { CallSite, CodeSymbol } from "../graph/model.ts";
-import { Fixtures } from "../python/pytest/fixtures.ts";
+import type { CodeSymbol } from "../graph/model.ts";
 import { isConstructor } from "../query/incoming.ts";
 import { lastName } from "../resolve/children.ts";
 import { Key } from "../resolve/keys.ts";
-import type { LiteralValue } from "../resolve/solver/values.ts";
 import { type Definition, definitionsOf } from "../resolve/source_file.ts";
 import { type Comparison, type Spot, spotAt } from "./comparison.ts";
 import { fateOf, type Finding, labelOf } from "./finding.ts";
-import {
-  canDeclare,
-  containerOf,
-  expectedTypes,
-  isOnlyOfItsName,
-  suggests,
-  typesKeyedBy,
-} from "./receivers.ts";
-import { decoratorNames } from "./signatures.ts";
+import { containerOf, suggests } from "./receivers.ts";
 import { standingOf } from "./standing.ts";
+import { FOLLOWS, type Tie, Ties } from "./ties.ts";
 
 export function* lostMembers(comparison: Comparison): Iterable<Finding> {
   for (const { before, after } of comparison.symbols) {
     if (!before || before.kind === "module" || before.name === after?.name) continue;
     if (before.kind === "test" || before.kind === "suite" || isConstructor(before)) continue;
-    const lost = new LostSymbol(comparison, before, after);
-    yield* lost.fixtureRequests();
     // Where a whole class went, what broke is the places that name the class.
     if (!after && !comparison.successor(before.parent!)) continue;
+    const lost = new LostSymbol(comparison, before, after);
     yield* lost.mentions();
     yield* lost.implementations();
   }
 }
 
-/**
- * How surely a place meant the symbol: it alone; it among others; it and whatever else cannot be
- * seen; perhaps; or as what implements it.
- */
-type Tie = "sole" | "shared" | "open" | "unknown" | "behind";
-
 class LostSymbol {
+  readonly #ties: Ties;
+
   constructor(
     readonly comparison: Comparison,
     readonly symbol: CodeSymbol,
     readonly successor: CodeSymbol | undefined,
-  ) {}
+  ) {
+    this.#ties = new Ties(comparison, symbol, this.#ownerNow());
+  }
 
   *mentions(): Iterable<Finding> {
     const { after, before } = this.comparison;
@@ -67,8 +55,8 @@ class LostSymbol {
         if (isWrite && !this.successor) continue;
         const at = expr.kind === "string" ? expr.at + expr.text.lastIndexOf(name) : expr.at;
         const isKey = containerOf(spot) !== undefined;
-        const tie = isKey ? this.#tieOfKey(spot) : this.#tieOfTypeKey(spot) ?? this.#tieOf(spot);
-        if (!tie || this.#hasOtherReceiver(spot)) continue;
+        const tie = this.#ties.of(spot);
+        if (!tie) continue;
         const finding = this.#finding(after.owner(spot), expr.line, at, tie, spot);
         const instead = tie === "unknown" || isKey ? undefined : this.#foundInstead(spot, tie);
         if (!instead && !this.#ownerStillHasIt()) {
@@ -79,36 +67,6 @@ class LostSymbol {
           const message = `${finding.message}, so this now finds ${labelOf(instead)}`;
           yield { ...finding, message, certain: false, likely: false, repair: undefined };
         }
-      }
-    }
-  }
-
-  /** A test asks for a fixture by the name of a parameter. */
-  *fixtureRequests(): Iterable<Finding> {
-    const { symbol, comparison } = this;
-    const { before, after } = comparison;
-    const definition = before.definitionOf(symbol);
-    if (!definition.file.isPython || !decoratorNames(definition).includes("fixture")) return;
-    for (const requester of new Fixtures(before.graph.program).requestersOf(definition)) {
-      const test = comparison.successor(before.symbolOf(requester));
-      if (test) yield* this.#fixtureStrings(test);
-      const parameter = test?.fact.parameters.find(({ name }) => name === symbol.name);
-      if (!test || !parameter || after.uses.site(after.file(test.path)!, parameter.expr)) continue;
-      yield this.#finding(test, after.lineAt(test.path, parameter.at), parameter.at, "sole");
-    }
-  }
-
-  /** `usefixtures("db")` and `getfixturevalue("db")`, on a test or anywhere around it. */
-  *#fixtureStrings(test: CodeSymbol): Iterable<Finding> {
-    const { after } = this.comparison;
-    const { file } = after.definitionOf(test);
-    const fixtures = new Fixtures(after.graph.program).implicitFor(after.definitionOf(test));
-    if (fixtures.some(({ fact }) => fact.name === this.symbol.name)) return;
-    for (const spot of file.mentionsOf(this.symbol.name).map((id) => spotAt(file, id)!)) {
-      const { owner, line, at } = spot.expr;
-      const isAround = file.definitions[owner].contains(after.definitionOf(test));
-      if (isAround && isGivenTo(spot, /^(usefixtures|getfixturevalue)$/)) {
-        yield this.#finding(after.owner(spot), line, at, "sole", spot);
       }
     }
   }
@@ -129,9 +87,8 @@ class LostSymbol {
   #finding(within: CodeSymbol, line: number, at: number, tie: Tie, spot?: Spot): Finding {
     const { symbol, successor: target } = this;
     const isSure = tie === "sole" && !this.#mayBeSupplied();
-    const role = spot ? "use" : "parameter";
     const rename = target &&
-      { kind: "rename", from: symbol.name, to: target.name, target, role, spot } as const;
+      { kind: "rename", from: symbol.name, to: target.name, target, role: "use", spot } as const;
     return {
       within,
       line,
@@ -146,129 +103,6 @@ class LostSymbol {
       repair: tie === "sole" ? rename : undefined,
       guess: spot?.expr.kind === "member" && /^(open|unknown)$/.test(tie) ? rename : undefined,
     };
-  }
-
-  #tieOf(spot: Spot): Tie | undefined {
-    const { symbol } = this;
-    const { before, after } = this.comparison;
-    const old = this.comparison.counterpart(spot);
-    if (!old) return this.#tieOfNewCode(spot);
-    const { file, id, expr } = old;
-    const site = before.uses.siteNaming(file, id);
-    const referents = before.uses.referents(file, id);
-    const tie = (site && this.#tieOfCall(site)) ??
-      (referents.some((other) => other === symbol || this.#isAssignedAgain(other))
-        ? referents.every((other) => this.#isKin(other)) ? "sole" : "shared"
-        : undefined);
-    if (tie) {
-      const isNamed = expr.kind !== "member" ||
-        canDeclare(before, file, expr, before.definitionOf(symbol));
-      return isNamed ? tie : undefined;
-    }
-    if (/^(function|method|test)$/.test(symbol.parent!.kind)) return undefined;
-    if (site) {
-      return site.doubt && !site.edges.some(({ certainty }) => certainty === "exact")
-        ? "unknown"
-        : undefined;
-    }
-    // A read of something unknown is worth a look near the class, or where nothing has the name now.
-    const isAlone = after.graph.index.filesWith(Key.symbol(symbol.name)).length === 0;
-    const isNear = file.path === symbol.path || file.mentionsOf(symbol.parent!.name).length > 0;
-    if (referents.length > 0 || !(isAlone || isNear)) return undefined;
-    if (expr.kind !== "member") return isGivenTo(old, REFLECTS) ? "unknown" : undefined;
-    const isOpen = before.uses.values(file, expr.object).some((value) =>
-      value.kind === "unknown" || (value.kind === "literal" && isSpread(value)) ||
-      (value.kind === "external" && (value.grade === "result" || /Mock\b/.test(value.name)))
-    );
-    return isOpen && symbol.parent?.kind !== "module" ? "unknown" : undefined;
-  }
-
-  /** The same edit may have given the place another object, such as a library's. */
-  #hasOtherReceiver(spot: Spot): boolean {
-    const { file, expr } = spot;
-    const [owner] = this.#classesNow();
-    if (expr.kind !== "member" || typeof owner !== "object") return false;
-    const { uses, graph: { program: { hierarchy } } } = this.comparison.after;
-    const isRelated = (cls: Definition) =>
-      cls === owner || hierarchy.ancestorsOf(cls).includes(owner) ||
-      hierarchy.ancestorsOf(owner).includes(cls) || cls.fact.kind === "interface";
-    const values = uses.values(file, expr.object);
-    const old = this.comparison.counterpart(spot);
-    const had = old?.expr.kind === "member"
-      ? this.comparison.before.uses.values(old.file, old.expr.object)
-      : [];
-    const hadIt = had.some((value) => "open" in value);
-    return hadIt && values.length > 0 &&
-      values.every((value) =>
-        "open" in value ? !isRelated(value.definition) : value.kind === "external"
-      );
-  }
-
-  /** New code has no past, but the class of its receiver has. */
-  #tieOfNewCode({ file, expr }: Spot): Tie | undefined {
-    const { after } = this.comparison;
-    const owner = this.symbol.parent && this.comparison.successor(this.symbol.parent);
-    if (expr.kind !== "member" || !owner || !after.definitionOf(owner).isClassLike) {
-      return undefined;
-    }
-    const { hierarchy } = after.graph.program;
-    const fits = after.uses.values(file, expr.object).map((value) =>
-      (value.kind === "instance" || value.kind === "class") &&
-      hierarchy.orderOf(value.definition).includes(after.definitionOf(owner))
-    );
-    return !fits.includes(true) ? undefined : fits.includes(false) ? "shared" : "sole";
-  }
-
-  /** A subclass's `self.x = …` makes a symbol of its own, and yet is the same attribute. */
-  #isAssignedAgain({ kind, name, parent }: CodeSymbol): boolean {
-    const { symbol, comparison } = this;
-    return kind === "variable" && symbol.kind === "variable" && name === symbol.name &&
-      parent?.kind === "class" && comparison.before.graph.basesOf(parent).includes(symbol.parent!);
-  }
-
-  /** A key of an object literal, or a JSX attribute, is a member of the type that it is given as. */
-  #tieOfKey(spot: Spot): Tie | undefined {
-    const [owner] = this.#classesNow();
-    if (typeof owner !== "object" || owner.fact.kind !== "interface") return undefined;
-    const { file } = spot;
-    const expected = expectedTypes(this.comparison.after, file, containerOf(spot)!);
-    const isShared = expected.some((type) => type.instanceMembers.has(this.symbol.name));
-    if (expected.includes(owner)) return isShared ? "shared" : "sole";
-    const isNear = file === owner.file || file.mentionsOf(owner.symbol.fact.name).length > 0;
-    return expected.length === 0 && isNear && this.comparison.counterpart(spot)
-      ? "unknown"
-      : undefined;
-  }
-
-  #tieOfTypeKey(spot: Spot): Tie | undefined {
-    const { before } = this.comparison;
-    const old = spot.expr.kind === "string" && this.comparison.counterpart(spot);
-    const nearest = old && typesKeyedBy(before, old.file, old.id)
-      .find((type) => type.instanceMembers.has(this.symbol.name));
-    return nearest === before.definitionOf(this.symbol).parent ? "sole" : undefined;
-  }
-
-  #tieOfCall({ edges, doubt, external }: CallSite): Tie | undefined {
-    const own = edges.find(({ callee }) => callee === this.symbol);
-    if (!own) return undefined;
-    // TypeScript binds a call to the declared type, whatever stands behind that.
-    const isTyped = this.symbol.parent?.kind === "interface" && !FOLLOWS.test(own.via);
-    const isAlone = edges.every(({ callee, via }) =>
-      this.#isKin(callee) || (isTyped && FOLLOWS.test(via))
-    );
-    if (!isAlone) return "shared";
-    const isSure = own.certainty === "exact" || isTyped || (!doubt && !external) ||
-      (!external && isOnlyOfItsName(this.comparison.before, this.symbol));
-    return isSure ? "sole" : "open";
-  }
-
-  /** Whether a place can reach this other symbol as well, and still mean nothing unrelated. */
-  #isKin(other: CodeSymbol): boolean {
-    const { graph } = this.comparison.before;
-    if (other.name !== this.symbol.name || other.parent === this.symbol.parent) return true;
-    if (this.#isAssignedAgain(other)) return true;
-    const lineage = new Set([this.symbol, ...graph.overriddenBy(this.symbol)]);
-    return [other, ...graph.overriddenBy(other)].some((member) => lineage.has(member));
   }
 
   /** What else of that name the place finds now: a base's member, or a new one. */
@@ -287,12 +121,17 @@ class LostSymbol {
       : after.uses.referents(file, id).filter(({ name }) => name === this.symbol.name);
     const isLeftOver = (symbol: CodeSymbol) => {
       const old = this.successor && this.comparison.predecessor(symbol);
-      return old && (old === this.symbol || this.#isAssignedAgain(old));
+      return old && (old === this.symbol || this.#ties.isAssignedAgain(old));
     };
     return found.find((symbol) => !orphans.has(symbol) && !isLeftOver(symbol));
   }
 
   #classesNow() {
+    const { owner } = this.#ties;
+    return owner ? this.comparison.after.graph.program.hierarchy.orderOf(owner) : [];
+  }
+
+  #ownerNow(): Definition | undefined {
     const { after } = this.comparison;
     const holder = this.symbol.parent && this.comparison.successor(this.symbol.parent);
     const definition = holder && after.definitionOf(holder);
@@ -305,7 +144,7 @@ class LostSymbol {
       : literal?.kind === "definition"
       ? definition!.file.definitions[literal.definition]
       : definition;
-    return owner?.isClassLike ? after.graph.program.hierarchy.orderOf(owner) : [];
+    return owner?.isClassLike ? owner : undefined;
   }
 
   #ownerStillHasIt(): boolean {
@@ -346,24 +185,4 @@ const DOUBTS: Readonly<Record<Tie, string>> = {
   behind: ", and this is called in its place",
 };
 
-/** The rules of edges that only follow from another edge of their site. */
-const FOLLOWS = /^(override|implementation)$/;
-
 const EMPTY_BASES = /(^|\.)(object|ABC|Generic|Protocol|Exception|Error|Enum)$/;
-
-/** A copy such as `{ ...state }` has members that it does not spell. */
-function isSpread({ frame, origin }: LiteralValue): boolean {
-  const literal = frame.file.exprs[origin];
-  return literal.kind === "container" && literal.entries.some(({ spread }) => spread);
-}
-
-/** The functions that look a member up by a string. */
-const REFLECTS = /attr$|^(object|patch|spyOn|stub|spy|methodcaller|attrgetter)$/;
-
-function isGivenTo({ file, id, expr }: Spot, functions: RegExp): boolean {
-  return expr.kind === "string" && file.usesOf(id).some(({ kind, by }) => {
-    const user = kind === "part" ? file.exprs[by] : undefined;
-    const callee = user?.kind === "call" ? file.exprs[user.callee] : undefined;
-    return callee && "name" in callee && functions.test(callee.name);
-  });
-}

@@ -127,7 +127,8 @@ function nameLoss(comparison: Comparison, spot: Spot): Loss | undefined {
   const { program } = comparison.before.graph;
   if (!old) {
     const found = meantBefore(comparison, spot.file, id);
-    return found.length > 0 ? { name: expr.name, at: expr.at, standing, found } : undefined;
+    const isLoss = found.length > 0 || (standing === "missing" && replacesImport(comparison, spot));
+    return isLoss ? { name: expr.name, at: expr.at, standing, found } : undefined;
   }
   if (standingOf(program, old.file, old.id) !== "bound") return undefined;
   if (isAmbient(spot) && !comparison.isSameLine(old, spot)) return undefined;
@@ -175,6 +176,17 @@ function meantBefore(
   return own && !isAmbient({ file, id, expr })
     ? [{ kind: "definition", definition: comparison.before.definitionOf(own) }]
     : [];
+}
+
+/** Whether an import took the place of one from the same module that worked. */
+function replacesImport(comparison: Comparison, { file, expr }: Spot): boolean {
+  const old = comparison.before.file(comparison.oldPath(file.path));
+  const { program } = comparison.before.graph;
+  return expr.kind === "import" && expr.name !== "" && old !== undefined &&
+    old.exprs.some((had, id) =>
+      had.kind === "import" && had.module === expr.module && had.name !== "" &&
+      file.mentionsOf(had.name).length === 0 && standingOf(program, old, id) === "bound"
+    );
 }
 
 /** An entry of `__all__`, or a dotted path such as `patch` takes. */
@@ -243,6 +255,8 @@ function describe(comparison: Comparison, spot: Spot, loss: Loss): Finding | und
     ? fateOf(cause, successor) + standIn(comparison, cause)
     : mover && cause
     ? `this import no longer leads to ${labelOf(cause)}`
+    : loss.found.length === 0 && spot.expr.kind === "import"
+    ? `${loss.name} is not exported there`
     : `${loss.name || "the module"} is no longer ${
       spot.expr.kind === "name" ? "defined or imported here" : "exported there"
     }`;

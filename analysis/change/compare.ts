@@ -10,6 +10,7 @@ import { NONE } from "../collect/facts.ts";
 import { memo } from "../resolve/maps.ts";
 import { decode } from "../snapshot/decode.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
+import type { Index } from "../store/index.ts";
 import { type MovedPair, withRenames } from "./file_renames.ts";
 import type {
   Aspect,
@@ -51,16 +52,22 @@ export function versionOf(bytes: Uint8Array | undefined): Version {
   return { id, mode: "file", bytes };
 }
 
-/** Parsed files, for whoever compares the same ones again. */
-export type Parses = Map<string, Promise<ParsedSource | undefined>>;
+/** What a caller has at hand, which spares parsing. */
+export interface Known {
+  /** Indexes that may hold the two states of the files. */
+  readonly before?: Index;
+  readonly after?: Index;
+  /** Kept between comparisons of the same files. */
+  readonly parses?: Map<string, Promise<ParsedSource | undefined>>;
+}
 
 /** The change that these differing files make up. */
 export async function compareFiles(
   pairs: readonly FilePair[],
-  parses: Parses = new Map(),
+  known: Known = {},
 ): Promise<Change> {
   const files: ParsedPair[] = [];
-  for (const pair of withRenames(pairs)) files.push({ pair, ...await parsePair(pair, parses) });
+  for (const pair of withRenames(pairs)) files.push({ pair, ...await parsePair(pair, known) });
   const units = files.some(({ before, after }) => before ?? after)
     ? (await import("./unit_changes.ts")).unitChanges(files)
     : [];
@@ -79,20 +86,27 @@ interface ParsedPair {
   readonly after: ParsedSource | undefined;
 }
 
-async function parsePair(pair: MovedPair, parses: Parses): Promise<Omit<ParsedPair, "pair">> {
+async function parsePair(pair: MovedPair, known: Known): Promise<Omit<ParsedPair, "pair">> {
   const parsed = (side: "before" | "after", path: string) =>
-    memo(parses, `${side} ${pair[side]?.id} ${path}`, () => parse(path, pair[side]));
+    memo(
+      known.parses ?? new Map(),
+      `${side} ${pair[side]?.id} ${path}`,
+      () => parse(path, pair[side], known[side]),
+    );
   const before = await parsed("before", pair.oldPath);
   const after = await parsed("after", pair.path);
   const isWhole = (pair.before && !before) || (pair.after && !after);
   return isWhole ? { before: undefined, after: undefined } : { before, after };
 }
 
-async function parse(path: string, version: Version | undefined) {
+async function parse(path: string, version: Version | undefined, index: Index | undefined) {
   if (!version?.bytes || version.mode === "symlink" || !languageOf(path)) return undefined;
   const text = version.bytes.length <= MAX_SOURCE_BYTES && decode(path, version.bytes)?.text;
   if (typeof text !== "string") return undefined;
-  return await (await import("./source.ts")).parseSource(path, text);
+  const facts = index?.files.includes(path) && index.text(path) === text
+    ? index.facts(path)
+    : undefined;
+  return await (await import("./source.ts")).parseSource(path, text, facts);
 }
 
 function describe({ pair, before, after }: ParsedPair, found: readonly UnitChange[]): FileChange {

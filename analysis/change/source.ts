@@ -4,6 +4,7 @@
  */
 
 import { grammarOf, loadCollector } from "../collect/collect.ts";
+import type { FileFacts } from "../collect/facts.ts";
 import { loadParser } from "../collect/parser.ts";
 import type { Source, SyntaxTree } from "../collect/syntax.ts";
 import { parsePython } from "../python/collect/repair.ts";
@@ -21,8 +22,12 @@ export interface ParsedSource extends Outline {
 }
 
 /** Undefined where the code is nested too deeply to walk. */
-export async function parseSource(path: string, text: string): Promise<ParsedSource | undefined> {
-  const facts = (await loadCollector([path]))(path, text);
+export async function parseSource(
+  path: string,
+  text: string,
+  known?: FileFacts,
+): Promise<ParsedSource | undefined> {
+  const facts = known ?? (await loadCollector([path]))(path, text);
   const isPython = facts.language === "python";
   try {
     const tree = await parseTree(path, text);

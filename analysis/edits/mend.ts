@@ -8,7 +8,7 @@ import { Comparison } from "../breaks/comparison.ts";
 import { asBreak, findingsOf } from "../breaks/find_breaks.ts";
 import type { Finding } from "../breaks/finding.ts";
 import type { Break } from "../breaks/model.ts";
-import { compareFiles, type Parses, versionOf } from "../change/compare.ts";
+import { compareFiles, type Known, versionOf } from "../change/compare.ts";
 import type { FilePair } from "../change/model.ts";
 import { parseTree } from "../change/source.ts";
 import { NONE } from "../collect/facts.ts";
@@ -63,7 +63,7 @@ export async function mend(
   const refused = new Map(options.refused);
   const files = new Map<string, Uint8Array>();
   const fixes: Suggestion[] = [];
-  const parses: Parses = new Map();
+  const parses: Known["parses"] = new Map();
   const isAsked = (finding: Finding) => !options.ignored?.has(causeId(finding));
   let [comparison, open] = [first, findings.filter(isAsked)];
   for (let round = 0; round < MAX_ROUNDS; round++) {
@@ -175,7 +175,7 @@ async function withFiles(
   { before, after, change, isThorough }: Comparison,
   files: ReadonlyMap<string, Uint8Array>,
   { graphOf }: MendOptions,
-  parses: Parses,
+  parses: Known["parses"],
 ): Promise<Comparison> {
   const [old, now] = [before.graph.index, overlay(after.graph.index.snapshot, files)];
   const pairs = new Map<string, FilePair>();
@@ -191,12 +191,10 @@ async function withFiles(
       after: { ...versionOf(bytes), mode: was?.mode ?? "file" },
     });
   }
-  return new Comparison(
-    before.graph,
-    await graphOf(now),
-    await compareFiles([...pairs.values()], parses),
-    isThorough,
-  );
+  const graph = await graphOf(now);
+  const known = { before: old, after: graph.index, parses };
+  const mended = await compareFiles([...pairs.values()], known);
+  return new Comparison(before.graph, graph, mended, isThorough);
 }
 
 function suggestion(

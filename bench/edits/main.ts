@@ -25,6 +25,7 @@ export async function main(args: string[]): Promise<number> {
   const verifies = !values["no-verify"];
   const results = new Map<string, Trial[]>();
   for (const edited of positionals.length > 0 ? positionals.map(packageNamed) : EDITED_PACKAGES) {
+    console.error(`Editing ${edited.name}`);
     results.set(edited.name, await trialsOf(edited, verifies));
     if (values.misses) results.get(edited.name)!.forEach(printMisses);
   }

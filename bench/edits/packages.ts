@@ -18,9 +18,9 @@ export interface EditedPackage extends Subject {
   install(root: string): Promise<void>;
   /**
    * Notes how the sound package does, and gives the test of an edited one: what has gone wrong
-   * since. Only code that mentions `name` can have.
+   * since. Only code that mentions one of `names` can have.
    */
-  verifier(root: string): Promise<(name: string) => Promise<string[]>>;
+  verifier(root: string): Promise<(names: readonly string[]) => Promise<string[]>>;
 }
 
 export const EDITED_PACKAGES: readonly EditedPackage[] = [
@@ -46,8 +46,8 @@ export const EDITED_PACKAGES: readonly EditedPackage[] = [
   })),
 ];
 
-/** Gives the lines with an error that names the definition, by either of its names. */
-function typeChecker(root: string): (name: string) => Promise<string[]> {
+/** Gives the lines with an error that names one of the definitions, by its old name or its new. */
+function typeChecker(root: string): (names: readonly string[]) => Promise<string[]> {
   const options: ts.CompilerOptions = {
     strict: true,
     target: ts.ScriptTarget.ESNext,
@@ -62,16 +62,18 @@ function typeChecker(root: string): (name: string) => Promise<string[]> {
     if (parsed.get(path)?.text !== ts.sys.readFile(path)) parsed.set(path, parse(path, ...rest));
     return parsed.get(path);
   };
-  return (name) => {
+  return (names) => {
     const paths = ts.sys.readDirectory(join(root, "src"), [".ts"]).filter((path) =>
-      ts.sys.readFile(path)!.includes(name)
+      names.some((name) => ts.sys.readFile(path)!.includes(name))
     );
     const program = ts.createProgram(paths, options, host);
     const errors = paths.flatMap((path) =>
       program.getSemanticDiagnostics(program.getSourceFile(path))
     )
       .filter(({ messageText }) =>
-        new RegExp(`'${name}(_renamed)?'`).test(ts.flattenDiagnosticMessageText(messageText, " "))
+        new RegExp(`'(${names.map(RegExp.escape).join("|")})(_renamed)?'`).test(
+          ts.flattenDiagnosticMessageText(messageText, " "),
+        )
       );
     return Promise.resolve(
       errors.map(({ file, start }) =>

@@ -7,9 +7,9 @@ import { join } from "node:path";
 import { Repository } from "@ripple/analysis/repository";
 import { analyzeEdits } from "@ripple/gate/edits";
 import { type Place, placeOf, type Truth } from "../accuracy/model.ts";
-import { cachedJson, fingerprint } from "../cache.ts";
 import type { EditedPackage } from "./packages.ts";
 import { drawSeeds, type Seed, SUFFIX } from "./seeds.ts";
+import { type Renamed, Verification } from "./verification.ts";
 
 /** What came of one seed. Each list holds places. */
 export interface Trial {
@@ -36,12 +36,15 @@ export async function trialsOf(edited: EditedPackage, verifies: boolean): Promis
     await Deno.mkdir(root);
     await edited.install(root);
     const truth = await edited.truth();
-    const bench = new Workbench(edited, root, scratch, truth);
-    const trials = [];
-    for (const seed of drawSeeds(root, truth, edited.seeds)) {
-      trials.push(await bench.trial(seed, verifies));
-    }
-    return trials;
+    const bench = new Workbench(root, scratch, truth);
+    const tried = [];
+    for (const seed of drawSeeds(root, truth, edited.seeds)) tried.push(await bench.trial(seed));
+    const failures = verifies
+      ? await new Verification(edited, root).failures(tried.map(({ renamed }) => renamed))
+      : undefined;
+    return tried.map(({ renamed, ...trial }) => (
+      { ...trial, leftWork: renamed.leftWork, failures: failures?.get(renamed) ?? [] }
+    ));
   } finally {
     await Deno.remove(scratch, { recursive: true });
   }
@@ -49,10 +52,8 @@ export async function trialsOf(edited: EditedPackage, verifies: boolean): Promis
 
 class Workbench {
   readonly #repository: Repository;
-  #verifier: ReturnType<EditedPackage["verifier"]> | undefined;
 
   constructor(
-    readonly edited: EditedPackage,
     readonly root: string,
     readonly scratch: string,
     readonly truth: Truth,
@@ -60,7 +61,7 @@ class Workbench {
     this.#repository = new Repository(root, { cacheDir: join(scratch, "cache") });
   }
 
-  async trial(seed: Seed, verifies: boolean): Promise<Trial> {
+  async trial(seed: Seed): Promise<Omit<Trial, "leftWork" | "failures"> & { renamed: Renamed }> {
     const calls = seed.calls.map(placeOf);
     const except = (places: readonly { file: string; line: number }[], among = calls) =>
       among.filter((call) => !places.some((place) => placeOf(place) === call));
@@ -81,8 +82,11 @@ class Workbench {
       unmended,
       unlisted: except(renaming.answer.suggestions, unmended),
       wrong: this.#wronglyRenamed(seed, new Set(renamedLines.map(placeOf))),
-      leftWork: renaming.answer.suggestions.some(({ action }) => action !== "fix"),
-      failures: verifies ? await this.#failures(seed, texts) : [],
+      renamed: {
+        name: seed.name,
+        texts,
+        leftWork: renaming.answer.suggestions.some(({ action }) => action !== "fix"),
+      },
       unproven: except(resigning.breaks),
       unnamed: except(resigning.suggestions),
       alarms: (await this.#analyze(seed, seed.harmless)).answer.breaks.map(placeOf),
@@ -114,24 +118,5 @@ class Workbench {
         )
       )
       .map(([place]) => place);
-  }
-
-  /** Cached by the edited texts, so a run repeats only what ripple now does differently. */
-  #failures({ name }: Seed, texts: ReadonlyMap<string, string>): Promise<string[]> {
-    return cachedJson(`edits/${this.edited.name}-${fingerprint([...texts].sort())}`, async () => {
-      const verify = await (this.#verifier ??= this.edited.verifier(this.root));
-      const write = (files: Iterable<readonly [string, string]>) => {
-        for (const [file, text] of files) Deno.writeTextFileSync(join(this.root, file), text);
-      };
-      const originals = [...texts.keys()].map((file) =>
-        [file, Deno.readTextFileSync(join(this.root, file))] as const
-      );
-      write(texts);
-      try {
-        return await verify(name);
-      } finally {
-        write(originals);
-      }
-    });
   }
 }

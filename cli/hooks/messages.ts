@@ -11,8 +11,9 @@ import { count } from "../terminal/style.ts";
 /** No message is as long as this. */
 export const MAX_MESSAGE_LENGTH = 1500;
 
-export const UNCHECKED = "ripple: this edit was not checked in time, as the index was not ready. " +
-  "It is being built now; `ripple edits analyze` lists what the current change broke.";
+export const UNCHECKED =
+  "ripple: this edit was not checked in time. If the index was cold, it is " +
+  "being built now; `ripple edits analyze` lists what the current change broke.";
 
 export function beforeEditMessage({ breaks }: EditReport): string | undefined {
   if (breaks.length === 0) return undefined;

@@ -76,6 +76,8 @@ class Hook {
       }
       case "after_edit": {
         const report = await this.#analyze("post_edit", "hook_after_edit");
+        // Once edits are checked again, the next one that is not is news.
+        if (report?.symbols) await (await this.#told()).release(UNCHECKED);
         return note(report ? afterEditMessage(report) : await this.#once(UNCHECKED));
       }
       case "stop": {
@@ -132,8 +134,11 @@ class Hook {
   }
 
   async #once(text: string): Promise<string | undefined> {
-    const told = this.store.within("sessions", await nameFor(this.event.session), "told");
-    return await told.claim(text) ? text : undefined;
+    return await (await this.#told()).claim(text) ? text : undefined;
+  }
+
+  async #told(): Promise<Store> {
+    return this.store.within("sessions", await nameFor(this.event.session), "told");
   }
 
   /** Starts `ripple index`, which outlives this hook and holds none of the host's pipes. */

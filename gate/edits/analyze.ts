@@ -137,7 +137,9 @@ async function analyze(
     possible,
     ignored: new Set(all.map(causeId)).difference(wanted),
   });
-  const changed = comparison.change.files.filter(({ path }) => isAsked(path));
+  const changed = comparison.change.files.filter(({ path }) =>
+    isAsked(path) && !path.startsWith(".ripple/")
+  );
   const { snapshot } = comparison.after.graph.index;
   const other = await analyzeOtherLanguages(context, snapshot, changed, run);
   const rewrites = [...mending.files, ...other.files].sort(([a], [b]) => a < b ? -1 : 1)

@@ -52,7 +52,8 @@ export async function compareOver(
     );
   const before = pairs.length === 0 ? saved : await repository.graph(state("before"));
   const after = afterIs === "saved" ? saved : await repository.graph(state("after"));
-  return new Comparison(before, after, await compareFiles(pairs), isThorough);
+  const change = await compareFiles(pairs, { before: before.index, after: after.index });
+  return new Comparison(before, after, change, isThorough);
 }
 
 /** A path from the root, for one that was given from the root or in full. */

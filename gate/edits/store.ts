@@ -53,6 +53,11 @@ export class Store {
     }
   }
 
+  /** Lets a key be claimed again. */
+  async release(key: string): Promise<void> {
+    this.remove(await nameFor(key));
+  }
+
   /** The names in it, sorted. */
   names(): string[] {
     const entries = attempt(() => [...Deno.readDirSync(this.folder)]) ?? [];

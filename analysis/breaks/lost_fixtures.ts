@@ -1,0 +1,58 @@
+/**
+ * Finds the tests that still ask for a pytest fixture which was renamed or removed.
+ * @module
+ */
+
+import type { CodeSymbol } from "../graph/model.ts";
+import { Fixtures } from "../python/pytest/fixtures.ts";
+import { type Comparison, type Side, type Spot, spotAt } from "./comparison.ts";
+import { fateOf, type Finding } from "./finding.ts";
+import { decoratorNames } from "./signatures.ts";
+import { isGivenTo } from "./ties.ts";
+
+export function* lostFixtures(comparison: Comparison): Iterable<Finding> {
+  const { before, after } = comparison;
+  for (const { before: cause, after: target } of comparison.symbols) {
+    if (!cause || cause.name === target?.name) continue;
+    const fixture = before.definitionOf(cause);
+    if (!fixture.file.isPython || !decoratorNames(fixture).includes("fixture")) continue;
+    const fixtures = new Fixtures(after.graph.program);
+    for (const requester of new Fixtures(before.graph.program).requestersOf(fixture)) {
+      const test = comparison.successor(before.symbolOf(requester));
+      for (const { at, spot } of test ? unmetRequests(after, fixtures, test, cause.name) : []) {
+        const role = spot ? "use" : "parameter";
+        yield {
+          within: spot ? after.owner(spot) : test!,
+          line: after.lineAt(test!.path, at),
+          at,
+          cause,
+          kind: target ? "renamed" : "removed",
+          message: fateOf(cause, target),
+          certain: true,
+          repair: target &&
+            { kind: "rename", from: cause.name, to: target.name, target, role, spot },
+        };
+      }
+    }
+  }
+}
+
+/** A test asks by a parameter's name, or by a string in it or anywhere around it. */
+function* unmetRequests(
+  side: Side,
+  fixtures: Fixtures,
+  test: CodeSymbol,
+  name: string,
+): Iterable<{ at: number; spot?: Spot }> {
+  const definition = side.definitionOf(test);
+  const { file } = definition;
+  const parameter = test.fact.parameters.find((parameter) => parameter.name === name);
+  if (parameter && !side.uses.site(file, parameter.expr)) yield { at: parameter.at };
+  if (fixtures.implicitFor(definition).some(({ fact }) => fact.name === name)) return;
+  for (const spot of file.mentionsOf(name).map((id) => spotAt(file, id)!)) {
+    const isAround = file.definitions[spot.expr.owner].contains(definition);
+    if (isAround && isGivenTo(spot, /^(usefixtures|getfixturevalue)$/)) {
+      yield { at: spot.expr.at, spot };
+    }
+  }
+}

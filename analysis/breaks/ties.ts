@@ -1,0 +1,181 @@
+/**
+ * Decides how surely a member, a key or a string meant one symbol of the old graph.
+ * @module
+ */
+
+import type { CallSite, CodeSymbol } from "../graph/model.ts";
+import { Key } from "../resolve/keys.ts";
+import type { LiteralValue } from "../resolve/solver/values.ts";
+import type { Definition } from "../resolve/source_file.ts";
+import type { Comparison, Spot } from "./comparison.ts";
+import {
+  canDeclare,
+  containerOf,
+  expectedTypes,
+  isOnlyOfItsName,
+  typesKeyedBy,
+} from "./receivers.ts";
+
+/**
+ * How surely a place meant the symbol: it alone; it among others; it and whatever else cannot be
+ * seen; perhaps; or as what implements it.
+ */
+export type Tie = "sole" | "shared" | "open" | "unknown" | "behind";
+
+/** The rules of edges that only follow from another edge of their site. */
+export const FOLLOWS = /^(override|implementation)$/;
+
+export class Ties {
+  /** `owner` is the symbol's class or interface, as it is now. */
+  constructor(
+    readonly comparison: Comparison,
+    readonly symbol: CodeSymbol,
+    readonly owner: Definition | undefined,
+  ) {}
+
+  /** Undefined where the place means something else. */
+  of(spot: Spot): Tie | undefined {
+    if (containerOf(spot) !== undefined) return this.#tieOfKey(spot);
+    const tie = this.#tieOfTypeKey(spot) ?? this.#tieOf(spot);
+    return tie && !this.#hasOtherReceiver(spot) ? tie : undefined;
+  }
+
+  #tieOf(spot: Spot): Tie | undefined {
+    const { symbol } = this;
+    const { before, after } = this.comparison;
+    const old = this.comparison.counterpart(spot);
+    if (!old) return this.#tieOfNewCode(spot);
+    const { file, id, expr } = old;
+    const site = before.uses.siteNaming(file, id);
+    const referents = before.uses.referents(file, id);
+    const tie = (site && this.#tieOfCall(site)) ??
+      (referents.some((other) => other === symbol || this.isAssignedAgain(other))
+        ? referents.every((other) => this.#isKin(other)) ? "sole" : "shared"
+        : undefined);
+    if (tie) {
+      const isNamed = expr.kind !== "member" ||
+        canDeclare(before, file, expr, before.definitionOf(symbol));
+      return isNamed ? tie : undefined;
+    }
+    if (/^(function|method|test)$/.test(symbol.parent!.kind)) return undefined;
+    if (site) {
+      return site.doubt && !site.edges.some(({ certainty }) => certainty === "exact")
+        ? "unknown"
+        : undefined;
+    }
+    // A read of something unknown is worth a look near the class, or where nothing has the name now.
+    const isAlone = after.graph.index.filesWith(Key.symbol(symbol.name)).length === 0;
+    const isNear = file.path === symbol.path || file.mentionsOf(symbol.parent!.name).length > 0;
+    if (referents.length > 0 || !(isAlone || isNear)) return undefined;
+    if (expr.kind !== "member") return isGivenTo(old, REFLECTS) ? "unknown" : undefined;
+    const isOpen = before.uses.values(file, expr.object).some((value) =>
+      value.kind === "unknown" || (value.kind === "literal" && isSpread(value)) ||
+      (value.kind === "external" && (value.grade === "result" || /Mock\b/.test(value.name)))
+    );
+    return isOpen && symbol.parent?.kind !== "module" ? "unknown" : undefined;
+  }
+
+  /** The same edit may have given the place another object, such as a library's. */
+  #hasOtherReceiver(spot: Spot): boolean {
+    const { file, expr } = spot;
+    const { owner } = this;
+    if (expr.kind !== "member" || !owner) return false;
+    const { uses, graph: { program: { hierarchy } } } = this.comparison.after;
+    const isRelated = (cls: Definition) =>
+      cls === owner || hierarchy.ancestorsOf(cls).includes(owner) ||
+      hierarchy.ancestorsOf(owner).includes(cls) || cls.fact.kind === "interface";
+    const values = uses.values(file, expr.object);
+    const old = this.comparison.counterpart(spot);
+    const had = old?.expr.kind === "member"
+      ? this.comparison.before.uses.values(old.file, old.expr.object)
+      : [];
+    const hadIt = had.some((value) => "open" in value);
+    return hadIt && values.length > 0 &&
+      values.every((value) =>
+        "open" in value ? !isRelated(value.definition) : value.kind === "external"
+      );
+  }
+
+  /** New code has no past, but the class of its receiver has. */
+  #tieOfNewCode({ file, expr }: Spot): Tie | undefined {
+    const { after } = this.comparison;
+    const { owner } = this;
+    if (expr.kind !== "member" || !owner) return undefined;
+    const { hierarchy } = after.graph.program;
+    const fits = after.uses.values(file, expr.object).map((value) =>
+      (value.kind === "instance" || value.kind === "class") &&
+      hierarchy.orderOf(value.definition).includes(owner)
+    );
+    return !fits.includes(true) ? undefined : fits.includes(false) ? "shared" : "sole";
+  }
+
+  /** A subclass's `self.x = …` makes a symbol of its own, and yet is the same attribute. */
+  isAssignedAgain({ kind, name, parent }: CodeSymbol): boolean {
+    const { symbol, comparison } = this;
+    return kind === "variable" && symbol.kind === "variable" && name === symbol.name &&
+      parent?.kind === "class" && comparison.before.graph.basesOf(parent).includes(symbol.parent!);
+  }
+
+  /** A key of an object literal, or a JSX attribute, is a member of the type that it is given as. */
+  #tieOfKey(spot: Spot): Tie | undefined {
+    const { owner } = this;
+    if (owner?.fact.kind !== "interface") return undefined;
+    const { file } = spot;
+    const expected = expectedTypes(this.comparison.after, file, containerOf(spot)!);
+    const isShared = expected.some((type) => type.instanceMembers.has(this.symbol.name));
+    if (expected.includes(owner)) return isShared ? "shared" : "sole";
+    const isNear = file === owner.file || file.mentionsOf(owner.symbol.fact.name).length > 0;
+    return expected.length === 0 && isNear && this.comparison.counterpart(spot)
+      ? "unknown"
+      : undefined;
+  }
+
+  #tieOfTypeKey(spot: Spot): Tie | undefined {
+    const { before } = this.comparison;
+    const old = spot.expr.kind === "string" && this.comparison.counterpart(spot);
+    const nearest = old && typesKeyedBy(before, old.file, old.id)
+      .find((type) => type.instanceMembers.has(this.symbol.name));
+    return nearest === before.definitionOf(this.symbol).parent ? "sole" : undefined;
+  }
+
+  #tieOfCall({ edges, doubt, external }: CallSite): Tie | undefined {
+    const own = edges.find(({ callee }) => callee === this.symbol);
+    if (!own) return undefined;
+    // TypeScript binds a call to the declared type, whatever stands behind that.
+    const isTyped = this.symbol.parent?.kind === "interface" && !FOLLOWS.test(own.via);
+    const isAlone = edges.every(({ callee, via }) =>
+      this.#isKin(callee) || (isTyped && FOLLOWS.test(via))
+    );
+    if (!isAlone) return "shared";
+    const isSure = own.certainty === "exact" || isTyped || (!doubt && !external) ||
+      (!external && isOnlyOfItsName(this.comparison.before, this.symbol));
+    return isSure ? "sole" : "open";
+  }
+
+  /** Whether a place can reach this other symbol as well, and still mean nothing unrelated. */
+  #isKin(other: CodeSymbol): boolean {
+    const { graph } = this.comparison.before;
+    if (other.name !== this.symbol.name || other.parent === this.symbol.parent) return true;
+    if (this.isAssignedAgain(other)) return true;
+    const lineage = new Set([this.symbol, ...graph.overriddenBy(this.symbol)]);
+    return [other, ...graph.overriddenBy(other)].some((member) => lineage.has(member));
+  }
+}
+
+/** A copy such as `{ ...state }` has members that it does not spell. */
+function isSpread({ frame, origin }: LiteralValue): boolean {
+  const literal = frame.file.exprs[origin];
+  return literal.kind === "container" && literal.entries.some(({ spread }) => spread);
+}
+
+/** The functions that look a member up by a string. */
+const REFLECTS = /attr$|^(object|patch|spyOn|stub|spy|methodcaller|attrgetter)$/;
+
+/** Whether a string is an argument of one of these functions. */
+export function isGivenTo({ file, id, expr }: Spot, functions: RegExp): boolean {
+  return expr.kind === "string" && file.usesOf(id).some(({ kind, by }) => {
+    const user = kind === "part" ? file.exprs[by] : undefined;
+    const callee = user?.kind === "call" ? file.exprs[user.callee] : undefined;
+    return callee && "name" in callee && functions.test(callee.name);
+  });
+}
