@@ -3,10 +3,9 @@
  * @module
  */
 
-export { decode, type Decoded } from "./snapshot/decode.ts";
-export { encode, restoreLineEnds } from "./snapshot/encode.ts";
+export { decode } from "./snapshot/decode.ts";
+export { encode } from "./snapshot/encode.ts";
 export type { Index, IndexReport } from "./store/index.ts";
-export { memoryIndex } from "./store/memory_index.ts";
 export { compare, compareFiles, versionOf } from "./change/compare.ts";
 export type * from "./change/model.ts";
 export { append, memo } from "./resolve/maps.ts";

@@ -45,15 +45,6 @@ export function ripple(
   });
 }
 
-/** The `--json` answer of one command. */
-export async function rippleJson<T>(
-  repository: string,
-  args: readonly string[],
-  options: RunOptions = {},
-): Promise<T> {
-  return JSON.parse((await ripple(repository, [...args, "--json"], options)).stdout);
-}
-
 /** Every symbol and call site of a repository, from an index made by today's code. */
 export function rippleGraph(repository: string): Promise<GraphLine[]> {
   return withEmptyIndex(async (options) => {

@@ -230,6 +230,8 @@ export interface PathAnswer extends Caveats {
 export interface ExplainArguments {
   /** A line, as `file:line`. */
   readonly location: string;
+  /** The most targets of each call; 20 by default. */
+  readonly limit?: number;
 }
 
 /** What ripple makes of one call. */
@@ -240,6 +242,8 @@ export interface ExplainedCall {
   readonly caller: string;
   /** Its targets in the repository. */
   readonly targets: readonly Pick<Site, "symbol" | "file" | "line" | "certainty" | "via">[];
+  /** How many more it has. */
+  readonly omitted_targets?: number;
   /** Whether it can reach code outside the repository. */
   readonly external: boolean;
   /** Why it may have other targets. */

@@ -9,11 +9,13 @@ import type { CallSite } from "../graph/model.ts";
 import { REASONS } from "../resolve/reasons.ts";
 import type { ExplainAnswer, ExplainArguments, ExplainedCall } from "./answers.ts";
 import { findFile, parseLocation, startOfLine } from "./find_file.ts";
-import { unlessEmpty } from "./page.ts";
+import { unlessEmpty, wholeNumber } from "./page.ts";
 import { byCertainty, codeAt, linkOf } from "./sites.ts";
 
 /** Each call on a line, with its targets, the rules that found them, and any doubt that is left. */
-export function explain(graph: Graph, { location }: ExplainArguments): ExplainAnswer {
+export function explain(graph: Graph, args: ExplainArguments): ExplainAnswer {
+  const { location } = args;
+  const limit = wholeNumber("limit", args.limit ?? DEFAULT_TARGETS, 0);
   const parsed = parseLocation(location.trim());
   if (!parsed) {
     throw new RippleError("usage", `Cannot explain "${location}": expected the form "file:line"`);
@@ -28,23 +30,27 @@ export function explain(graph: Graph, { location }: ExplainArguments): ExplainAn
     file,
     line,
     code,
-    calls: sites.map((site) => explainCall(graph, site)),
+    calls: sites.map((site) => explainCall(graph, site, limit)),
     ...sites.length === 0 && { complete: !isUnparsed },
     ...isUnparsed && { warnings: ["The line did not parse, so some of its calls may be missing"] },
   };
 }
 
-function explainCall(graph: Graph, site: CallSite): ExplainedCall {
+const DEFAULT_TARGETS = 20;
+
+function explainCall(graph: Graph, site: CallSite, limit: number): ExplainedCall {
+  const links = site.edges.map(linkOf).sort(byCertainty);
   return {
     name: site.name,
     caller: site.within.id,
-    targets: site.edges.map(linkOf).sort(byCertainty).map(({ to, certainty, via }) => ({
+    targets: links.slice(0, limit).map(({ to, certainty, via }) => ({
       symbol: to.id,
       file: to.path,
       line: to.line,
       certainty,
       via,
     })),
+    ...links.length > limit && { omitted_targets: links.length - limit },
     external: site.external,
     ...site.doubt && { reason: site.doubt, meaning: REASONS[site.doubt] },
     ...unlessEmpty("steps", graph.explain(site)),

@@ -314,3 +314,8 @@ Deno.test("a method that the language or an outside base may run is not called c
   }
   for (const symbol of ["size", "rest"]) assert.equal(callers(graph, { symbol }).complete, true);
 });
+
+Deno.test("explain says how many targets it left out", () => {
+  const [call] = explain(shop, { location: "shop/cart.py:11", limit: 1 }).calls;
+  assert.deepEqual([call.targets.length, call.omitted_targets], [1, 1]);
+});

@@ -36,9 +36,13 @@ export function readFile(file: string): Uint8Array | undefined {
 export function readHead(file: string): Uint8Array | undefined {
   if (!inspect(file)?.isFile) return undefined;
   return attempt(() => {
-    using handle = Deno.openSync(file);
     const head = new Uint8Array(8192);
-    return head.subarray(0, handle.readSync(head) ?? 0);
+    const handle = Deno.openSync(file);
+    try {
+      return head.subarray(0, handle.readSync(head) ?? 0);
+    } finally {
+      handle.close();
+    }
   });
 }
 

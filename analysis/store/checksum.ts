@@ -4,19 +4,19 @@
  * @module
  */
 
-/** MurmurHash3's 32-bit form, without its last mixing, which only spreads keys over a table. */
+/** 32 bits. Each step can be undone, so a change within one word always changes the sum. */
 export function checksumOf(content: Uint8Array | string, seed = 0): number {
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  let sum = seed ^ bytes.length;
-  let at = 0;
-  for (; at + 4 <= bytes.length; at += 4) sum = mix(sum, view.getInt32(at, true));
-  for (; at < bytes.length; at++) sum = mix(sum, bytes[at]);
-  return sum >>> 0;
+  const aligned = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
+  const words = new Int32Array(aligned.buffer, aligned.byteOffset, bytes.length >>> 2);
+  const rest = new Int32Array(bytes.subarray(words.byteLength));
+  return absorb(absorb(seed ^ bytes.length, words), rest) >>> 0;
 }
 
-function mix(sum: number, word: number): number {
-  word = Math.imul(word, 0xcc9e2d51);
-  sum ^= Math.imul(word << 15 | word >>> 17, 0x1b873593);
-  return Math.imul(sum << 13 | sum >>> 19, 5) + 0xe6546b64 | 0;
+function absorb(sum: number, words: Int32Array): number {
+  for (let at = 0; at < words.length; at++) {
+    sum = Math.imul(sum ^ words[at], 0x2c1b3c6d);
+    sum ^= sum >>> 15;
+  }
+  return sum;
 }

@@ -47,7 +47,7 @@ export async function parseAll<Job extends Source>(
 const BYTES_PER_THREAD = 600_000;
 
 /** Each holds its own grammars and heap, and with more the one thread that saves falls behind. */
-const MAX_THREADS = 12;
+const MAX_THREADS = 8;
 
 function threadsFor(sources: readonly Source[]): number {
   const bytes = sources.reduce((sum, { bytes }) => sum + bytes.length, 0);

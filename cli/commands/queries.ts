@@ -50,6 +50,11 @@ export const commands: readonly Command[] = [
     name: "explain",
     summary: "How each call on a line was resolved, or why it was not",
     arguments: { "<location>": "file:line" },
+    options: [{
+      flags: "--limit <n>",
+      description: "targets of each call (default 20)",
+      type: "count",
+    }],
     examples: ["ripple explain shop/pricing.py:8"],
     run: query("explain", render.explain),
   },

@@ -105,6 +105,7 @@ export function* explain(answer: ExplainAnswer, style: Style): Lines {
     for (const { symbol, file, line, certainty, via } of call.targets) {
       yield `    -> ${symbol}  ${style.path(`${file}:${line}`)}  ${certainty}, via ${via}`;
     }
+    yield* more(call.omitted_targets, "target", style);
     if (call.external) yield "    -> outside the repository";
     if (call.reason) yield `    ${style.doubt(call.reason)}: ${call.meaning ?? "unresolved"}`;
     for (const step of call.steps ?? []) yield style.dim(`       ${step}`);

@@ -92,7 +92,7 @@ export const operations: readonly Operation[] = [
   defineOperation({
     name: "explain",
     profile: "graph",
-    input: (z) => z.object({ location: z.string() }),
+    input: (z) => z.object({ location: z.string(), limit: z.int().optional() }),
     run: (input, context) => ask("explain", input, context),
   }),
   defineOperation({

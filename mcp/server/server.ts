@@ -99,7 +99,7 @@ export class RippleServer {
     request: Request,
   ): Promise<CallToolResult> {
     const whileConnected = AbortSignal.any([request.signal, this.#hungUp.signal]);
-    using progress = progressReporter(request);
+    const progress = progressReporter(request);
     try {
       const { worktree, ...input } = readArguments(operation, given);
       const call = (input: object) =>
@@ -117,6 +117,8 @@ export class RippleServer {
       const error = asRippleError(thrown);
       const answer = result(fitByCutting({ error: errorJson(error) }));
       return ORDINARY_ERRORS.includes(error.code) ? answer : { ...answer, isError: true };
+    } finally {
+      progress.stop();
     }
   }
 
@@ -160,5 +162,5 @@ function progressReporter({ _meta, sendNotification }: Request) {
     sendNotification({ method: "notifications/progress", params }).catch(() => {});
   }
   const heartbeat = setInterval(report, HEARTBEAT_MS);
-  return { report, [Symbol.dispose]: () => clearInterval(heartbeat) };
+  return { report, stop: () => clearInterval(heartbeat) };
 }
