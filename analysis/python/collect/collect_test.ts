@@ -137,6 +137,7 @@ Deno.test("data and docstrings leave next to nothing", () => {
   assert.deepEqual(collect('"""doc"""', `T = [${rows}]`).exprs, [{
     kind: "constant",
     type: "data",
+    position: -1,
   }]);
 });
 
