@@ -9,6 +9,7 @@ import type { Unit } from "../change/model.ts";
 import { languageOf } from "../collect/collect.ts";
 import type { ExprId } from "../collect/facts.ts";
 import type { Declaration } from "../resolve/declarations.ts";
+import { append } from "../resolve/maps.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import type { Builder } from "./web/builder.ts";
 import { isTopLevel } from "./web/outline.ts";
@@ -60,6 +61,7 @@ export function readersOfFile(web: Builder, path: string): Definition[] {
     "g",
   );
   return index.files.flatMap((source) => {
+    if (BUILD_SCRIPT.test(source)) return [];
     const isRequired = base.endsWith(".json") &&
       index.importsOf(source).some((specifier) => specifier.endsWith(`/${name}`));
     if (isRequired) return program.file(source).module;
@@ -75,23 +77,37 @@ export function readersOfFile(web: Builder, path: string): Definition[] {
 
 /** The symbols that may read a file without spelling it: `folder.glob("*")`, `f"{name}.json"`. */
 export function likelyReadersOf(web: Builder, path: string): Definition[] {
-  const { program, index } = web.graph;
   const { name, dir, ext } = posix.parse(path);
-  const parts = new Set([name, posix.basename(dir)].filter(Boolean));
-  const computed = new RegExp(String.raw`(?:[*}]|%s|\+ ?["'])${RegExp.escape(ext)}["'\x60]`, "g");
-  return index.files.flatMap((source) => {
-    const file = program.file(source);
-    const text = index.text(source) ?? "";
-    const offsets = ext && text.includes(ext)
-      ? [...text.matchAll(computed)].map((m) => m.index)
-      : [];
+  let hints = hintsOf.get(web);
+  if (!hints) hintsOf.set(web, hints = findHints(web));
+  return [name, posix.basename(dir), `*${ext}`].flatMap((hint) => hint && hints.get(hint) || []);
+}
+
+const hintsOf = new WeakMap<Builder, ReadonlyMap<string, Definition[]>>();
+
+/** The symbols by the last part of each path that they spell, and by `*.ext` for a computed one. */
+function findHints({ graph: { program, index } }: Builder): Map<string, Definition[]> {
+  const hints = new Map<string, Definition[]>();
+  for (const path of index.files.filter((one) => !BUILD_SCRIPT.test(one))) {
+    const file = program.file(path);
+    for (const found of (index.text(path) ?? "").matchAll(COMPUTED_FILE)) {
+      append(hints, `*${found[1]}`, symbolAround(file, found.index));
+    }
     for (const expr of file.exprs) {
       if (expr.kind !== "string") continue;
-      if (parts.has(expr.text.replace(/\/[*/]*$/, "").split("/").at(-1)!)) offsets.push(expr.at);
+      const last = expr.text.replace(/\/[*/]*$/, "").split("/").at(-1)!;
+      const owner = file.definitions[expr.owner];
+      append(hints, last, isTopLevel(owner) ? symbolAround(file, expr.at) : owner.symbol);
     }
-    return offsets.map((at) => symbolAround(file, at));
-  });
+  }
+  return hints;
 }
+
+const COMPUTED_FILE = /(?:[*}]|%s|\+ ?["'])(\.\w+)["'`]/g;
+
+/** These list files to ship or to bundle, which says nothing of who reads them. */
+const BUILD_SCRIPT =
+  /(^|\/)(setup\.py|noxfile\.py|docs?\/conf\.py|gulpfile\.\w+|\w+\.config\.[cm]?[jt]s)$/;
 
 /** The test code that reads source files as text, as a test of a project's own rules does. */
 export function scannersOf(web: Builder, extension: string): Definition[] {

@@ -52,6 +52,8 @@ export function goalOf(web: Builder, definition: Definition, isBody = true): Goa
 export function goalsAfter(web: Builder, change: Change, rules: FileRules): Goals {
   const roleOf = fileRoles(rules);
   const goals: Goal[] = [];
+  const count = change.files.filter(({ path }) => roleOf(path) !== "ignored").length;
+  if (count > MAX_FILES) return { goals, everything: `${count} files changed` };
   for (const file of change.files) {
     const { path, oldPath } = file;
     const role = roleOf(oldPath) === "config" ? "config" : roleOf(path);
@@ -77,6 +79,9 @@ export function goalsAfter(web: Builder, change: Change, rules: FileRules): Goal
   }
   return { goals };
 }
+
+/** A larger change reaches nearly every test, and to prove that would take longer than it saves. */
+const MAX_FILES = 2000;
 
 /** Whether something is gone, so that only the state before the change shows who used it. */
 export function needsStateBefore(change: Change): boolean {
@@ -229,9 +234,7 @@ function dataGoals(web: Builder, { path, oldPath }: FileChange, role: FileRole |
   if (owner && isIndexed(web, owner)) return [moduleGoal(web, owner)];
   const paths = [...new Set([path, oldPath])];
   const nodes = [
-    ...paths.flatMap((one) => readersOfFile(web, one)).filter(({ file }) =>
-      !BUILD_SCRIPT.test(file.path)
-    ).map((reader) => web.nodes.code(reader)),
+    ...paths.flatMap((one) => readersOfFile(web, one)).map((reader) => web.nodes.code(reader)),
     ...paths.flatMap((one) => web.documents.find(one) ?? []),
   ];
   // Data that nothing spells selects every test, so a guess would only narrow that.
@@ -247,10 +250,6 @@ function dataGoals(web: Builder, { path, oldPath }: FileChange, role: FileRole |
   ];
 }
 
-/** These list files to ship or to bundle, which says nothing of who reads them. */
-const BUILD_SCRIPT =
-  /(^|\/)(setup\.py|noxfile\.py|conf\.py|gulpfile\.\w+|\w+\.config\.[cm]?[jt]s)$/;
-
 function doctestGoals({ roots }: Builder, path: string): Goal[] {
   return roots.all.filter(({ id }) => id === path && !/\.[cm]?[jt]sx?$/.test(id))
     .map(({ node }) => ({ name: path, node, isBody: false }));
@@ -265,8 +264,8 @@ function definitionOf(web: Builder, { path, definition }: Unit): Definition {
   return (file.definitions[definition] ?? file.module).symbol;
 }
 
-function isIndexed({ graph }: Builder, path: string): boolean {
-  return languageOf(path) !== undefined && graph.index.files.includes(path);
+function isIndexed({ indexed }: Builder, path: string): boolean {
+  return indexed.has(path);
 }
 
 /** Whether a comment that a runner or compiler obeys came, went or changed. */

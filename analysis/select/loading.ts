@@ -17,8 +17,7 @@ import type { Root } from "./web/roots.ts";
 
 /** The files that may no longer load: they changed, or their top level may meet a goal. */
 export function filesAtRisk(web: Builder, change: Change, goals: readonly Goal[]): string[] {
-  const { nodes, graph: { index } } = web;
-  const indexed = new Set(index.files);
+  const { nodes, indexed, graph: { index } } = web;
   const own = change.files.flatMap(({ units }) => units)
     .filter((unit) => indexed.has(unit.after?.path ?? "") && runsOnLoading(web, unit))
     .map(({ after }) => after!.path);

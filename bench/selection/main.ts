@@ -1,6 +1,7 @@
 /**
- * `deno task bench selection [PACKAGE…] [--misses]`: seeds faults in real packages, and compares the
- * tests that ripple and its peers choose with the tests that really fail.
+ * `deno task bench selection [PACKAGE…] [--misses] [--cost]`: seeds faults in real packages, and
+ * compares the tests that ripple and its peers choose with the tests that really fail. `--cost`
+ * also times each Python suite with and without tracing.
  * @module
  */
 
@@ -17,11 +18,11 @@ import { truthOf, withFault, withFreshCopy } from "./truth.ts";
 
 /** Prints the table. */
 export async function main(args: string[]): Promise<number> {
-  const options = { misses: { type: "boolean" } } as const;
+  const options = { misses: { type: "boolean" }, cost: { type: "boolean" } } as const;
   const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
   const results: Result[] = [];
   for (const suite of positionals.length > 0 ? positionals.map(suiteNamed) : SUITES) {
-    results.push(...await withFreshCopy(suite, (root) => measure(suite, root)));
+    results.push(...await withFreshCopy(suite, (root) => measure(suite, root, values.cost)));
   }
   if (values.misses) printMisses(results);
   console.log(table([
@@ -52,18 +53,18 @@ function suiteNamed(name: string): Suite {
   throw new BenchError(`Cannot measure "${name}": expected one of ${names}`);
 }
 
-async function measure(suite: Suite, root: string): Promise<Result[]> {
+async function measure(suite: Suite, root: string, withCost = false): Promise<Result[]> {
   const { tests, trials } = await truthOf(suite, root);
   console.error(`Asking ripple about ${suite.name}`);
   return withEmptyIndex(async ({ env }) => {
     // The command line's own operations, in Workers that last from one fault to the next.
     await using ripple = new Sandbox(root, { ...Deno.env.toObject(), ...env });
     const isTraced = suite.language === "python";
-    if (isTraced) {
+    if (isTraced && withCost) {
       const plain = await secondsOf(() => ripple.call("check", {}, PATIENT));
       const traced = await secondsOf(() => ripple.call("check", { trace: true }, PATIENT));
       console.log(`${suite.name}: check takes ${plain} s, and ${traced} s with --trace`);
-    }
+    } else if (isTraced) await ripple.call("check", { trace: true }, PATIENT);
     const ask = async (input: object) =>
       (await ripple.call<{ tests: string[] }>("tests", input)).tests;
     const results: Result[] = [];

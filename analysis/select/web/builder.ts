@@ -53,6 +53,8 @@ export class Builder {
   readonly strays: Strays = new Strays(this);
   readonly documents: Documents;
   readonly roots: Roots;
+  /** The source files that have facts. */
+  readonly indexed: ReadonlySet<string>;
   readonly usesDjango: boolean;
   readonly everyPythonTest: Node;
   readonly everyScriptTest: Node;
@@ -68,6 +70,7 @@ export class Builder {
     this.nodes = new Nodes(graph.program);
     this.roots = new Roots(this);
     this.documents = new Documents(this);
+    this.indexed = new Set(graph.index.files);
     this.usesDjango = usesPackage(graph, /^django\b/);
     this.everyPythonTest = this.nodes.web.node();
     this.everyScriptTest = this.nodes.web.node();
