@@ -29,7 +29,7 @@ const MARKDOWN_MARKERS: Markers = ["<!-- ripple setup: start -->", "<!-- ripple 
 /** Subagents never see a server's instructions, but they do read these. */
 const INSTRUCTIONS = [
   "ripple knows this repository's call graph; use its MCP tools, or the same commands in a shell.",
-  "- Before changing a function, method or class, run `ripple impact NAME` in place of a grep for callers.",
+  "- Before changing a function, method or class, run `ripple impact NAME` in place of a grep for callers (`--depth 1` is enough for a rename or a new signature).",
   "- Check its `possible_missed_callers` yourself: ripple could neither confirm nor rule them out.",
   "- After editing, run `ripple check --affected` for just the tests that can fail.",
 ];

@@ -7,9 +7,9 @@ import type { Group } from "../operations/table.ts";
 
 const BY_GROUP: Readonly<Record<Group, string>> = {
   graph: "Before changing a function, method or class, call `impact`: it gives every caller with " +
-    "its source line and the tests that reach it, so no grep is needed. After editing, call " +
-    "`check` with affected=true. `possible` edges can happen at run time; read " +
-    "`possible_missed_callers` yourself.",
+    "its source line and the tests that reach it, so no grep is needed (depth=1 for a rename or " +
+    "a new signature). After editing, call `check` with affected=true. `possible` edges can " +
+    "happen at run time; read `possible_missed_callers` yourself.",
   edits: "`analyze_ripple_impact` lists what your edits broke, with fixes.",
   gate:
     "Where .ripple/policy.json exists, save a plan with `ripple_plan_context` before editing, " +
