@@ -26,7 +26,7 @@ async function cached(repo: { scratch: string; root: string }, file: string) {
 
 Deno.test("pyright gives a second opinion, and follows the files while it is kept", async () => {
   await using repo = await testRepository({
-    ...config("pyright", [nodeTool("pyright-langserver"), "--stdio"], [".py"]),
+    ...config("pyright", [nodeTool("pyright-langserver"), "--stdio"], [".py"], "timeout = 120"),
     "a.py": "class Store:\n    def save(self): ...\n",
     "b.py": "from a import Store\nStore().save()\n",
   });
@@ -41,7 +41,12 @@ Deno.test("typescript-language-server's references are waited for", async () => 
   const options =
     `initialization_options = { disableAutomaticTypingAcquisition = true, tsserver = { path = "${NODE_MODULES}/typescript/lib" } }`;
   await using repo = await testRepository({
-    ...config("ts", [nodeTool("typescript-language-server"), "--stdio"], ["ts"], options),
+    ...config(
+      "ts",
+      [nodeTool("typescript-language-server"), "--stdio"],
+      ["ts"],
+      `timeout = 120\n${options}`,
+    ),
     "tsconfig.json": `{ "compilerOptions": { "noLib": true } }`,
     "a.ts": "export function save() {}\n",
     "b.ts": 'import { save } from "./a";\nsave();\n',
@@ -130,7 +135,8 @@ Deno.test("a server that hangs is ended", async () => {
     name: "x",
     command: ["x"],
     extensions: [],
-  }, 20);
+    timeoutMs: 20,
+  });
   await assert.rejects(
     starting,
     (error) => error instanceof RippleError && error.code === "timeout",

@@ -24,9 +24,6 @@ export interface ServerProcess {
   kill(): void;
 }
 
-/** How long one request may take. */
-export const REQUEST_TIMEOUT_MS = 15_000;
-
 export class LanguageServer {
   /** When it was last told of files that it has to read. */
   busySince: number = Date.now();
@@ -41,7 +38,6 @@ export class LanguageServer {
     private readonly child: ServerProcess,
     readonly root: string,
     readonly setting: ServerSetting,
-    private readonly timeoutMs: number,
   ) {
     const input = new Writable({
       write: (bytes, _, done) => done(void child.write(new Uint8Array(bytes))),
@@ -69,9 +65,8 @@ export class LanguageServer {
     child: ServerProcess,
     root: string,
     setting: ServerSetting,
-    timeoutMs = REQUEST_TIMEOUT_MS,
   ): Promise<LanguageServer> {
-    const server = new LanguageServer(child, root, setting, timeoutMs);
+    const server = new LanguageServer(child, root, setting);
     try {
       await server.#initialize();
       return server;
@@ -95,8 +90,9 @@ export class LanguageServer {
   }
 
   async request<Result>(method: string, params: object): Promise<Result | null> {
-    const cause = `it did not answer ${method} within ${this.timeoutMs / 1000} s`;
-    const timer = setTimeout(() => this.stop("timeout", cause), this.timeoutMs);
+    const { timeoutMs } = this.setting;
+    const cause = `it did not answer ${method} within ${timeoutMs / 1000} s`;
+    const timer = setTimeout(() => this.stop("timeout", cause), timeoutMs);
     try {
       return await this.#connection.sendRequest(method, params);
     } catch (error) {

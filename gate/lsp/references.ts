@@ -86,17 +86,19 @@ export async function referencedSymbols(
   const symbols = choose(await documentSymbols(server, snapshot, path));
   const isMentioned = isMentionedElsewhere(snapshot, path, symbols);
   const started = Date.now();
+  const { timeoutMs } = server.setting;
   for (let previous = "";; await delay(POLL_MS)) {
     const failures = new Map<string, RippleError>();
     const answers = await askAll(server, snapshot, path, symbols, failures);
     const age = Date.now() - server.busySince;
     const isLonely = answers.every(({ uses }) => uses.every(({ file }) => file === path));
-    const isStill = age > PATIENCE_MS || (age > SETTLE_MS && JSON.stringify(answers) === previous);
-    if (!server.isWorking && isStill && !(isLonely && isMentioned && age < PATIENCE_MS)) {
+    const isLate = age > timeoutMs * PATIENCE;
+    const isStill = isLate || (age > SETTLE_MS && JSON.stringify(answers) === previous);
+    if (!server.isWorking && isStill && !(isLonely && isMentioned && !isLate)) {
       for (const [symbol, error] of failures) onFailure(symbol, error);
       return answers;
     }
-    if (Date.now() - started > GIVE_UP_MS) {
+    if (Date.now() - started > timeoutMs * GIVE_UP) {
       const cause = "it is still reading the repository; ask again";
       throw new RippleError(
         "timeout",
@@ -108,10 +110,11 @@ export async function referencedSymbols(
 }
 
 const POLL_MS = 250;
-/** How long after new files an answer is not believed at all, and how long an unlikely one. */
+/** How long after new files an answer is not believed at all. */
 const SETTLE_MS = 1000;
-const PATIENCE_MS = 8000;
-const GIVE_UP_MS = 20_000;
+/** As shares of a request's time: how long an unlikely answer is doubted, and a busy server awaited. */
+const PATIENCE = 0.5;
+const GIVE_UP = 1.5;
 /** Method, constructor and function: what they hold is local. */
 const FUNCTION_KINDS = new Set([6, 9, 12]);
 

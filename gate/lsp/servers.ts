@@ -23,6 +23,8 @@ export interface ServerSetting {
   /** With their dots. Undefined for the flag, which serves every file. */
   readonly extensions: readonly string[] | undefined;
   readonly initializationOptions?: unknown;
+  /** How long one request may take. */
+  readonly timeoutMs: number;
 }
 
 /** The servers that the user named, the flag's last. */
@@ -31,7 +33,14 @@ export function configuredServers({ userConfig, trusted }: ServerChoice): Server
     settingOf(name, table)
   );
   const flag = wordsOf(trusted.languageServer);
-  return flag ? [...tables, { name: flag[0], command: flag, extensions: undefined }] : tables;
+  return flag
+    ? [...tables, {
+      name: flag[0],
+      command: flag,
+      extensions: undefined,
+      timeoutMs: TIMEOUT_SECONDS * 1000,
+    }]
+    : tables;
 }
 
 /** Whether the config names a server for this sort of file. */
@@ -61,6 +70,8 @@ export async function serverFor(
   return await server;
 }
 
+const TIMEOUT_SECONDS = 15;
+
 const running = new Map<string, Promise<LanguageServer>>();
 
 function settingFor(choice: ServerChoice, path: string): ServerSetting | undefined {
@@ -78,8 +89,16 @@ function settingOf(name: string, table: Record<string, unknown>): ServerSetting 
       `Cannot read the setting "lsp.${name}": expected a line like ${example}`,
     );
   }
+  const { timeout = TIMEOUT_SECONDS } = table;
+  if (typeof timeout !== "number" || !(timeout > 0 && timeout <= 600)) {
+    throw new RippleError(
+      "invalid_config",
+      `Cannot read the setting "lsp.${name}.timeout": expected a number of seconds, up to 600`,
+    );
+  }
   return {
     name,
+    timeoutMs: timeout * 1000,
     command,
     extensions: extensions.map((ending) => ending.replace(/^\*?\.?/, ".")),
     initializationOptions: table.initialization_options,
