@@ -19,7 +19,7 @@ export interface Moves {
   /** What it asks the server about. */
   readonly symbol: string;
   readonly attempt: readonly Hunk[];
-  /** What it makes of the attempt, if a hook keeps it from stopping. */
+  /** What it makes of the attempt, if a hook denies an edit or keeps it from stopping. */
   readonly solution: readonly Hunk[];
   /** The visible tests, as the task gives them. */
   readonly tests: readonly string[];

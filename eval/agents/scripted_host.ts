@@ -15,6 +15,11 @@ interface Server {
 
 type Hooks = Record<string, { matcher?: string; hooks: { command: string }[] }[]>;
 
+interface HookReply {
+  readonly decision?: string;
+  readonly hookSpecificOutput?: { permissionDecision?: string; permissionDecisionReason?: string };
+}
+
 export class ScriptedHost implements AsyncDisposable {
   readonly #session = crypto.randomUUID();
   #client: Connection | undefined;
@@ -49,13 +54,15 @@ export class ScriptedHost implements AsyncDisposable {
     await this.useTool(`mcp__ripple__${name}`, input, () => client.call(name, input));
   }
 
-  async useTool(name: string, input: object, work: () => unknown): Promise<void> {
+  /** Tells whether the work was done: a hook may deny it. */
+  async useTool(name: string, input: object, work: () => unknown): Promise<boolean> {
     const id = `tool_${++this.#turns}`;
     const event = { tool_name: name, tool_input: input, tool_use_id: id };
     this.#charactersWritten += JSON.stringify(input).length;
     emit({ type: "assistant", message: { content: [{ type: "tool_use", id, name, input }] } });
-    this.#fire("PreToolUse", event);
-    const { content, is_error } = await Promise.try(work).then(
+    const denial = this.#fire("PreToolUse", event).map((reply) => reply.hookSpecificOutput)
+      .find((output) => output?.permissionDecision === "deny")?.permissionDecisionReason;
+    const { content, is_error } = await (denial ? Promise.reject(denial) : Promise.try(work)).then(
       (answer) => ({ content: JSON.stringify(answer ?? "done"), is_error: false }),
       (error) => ({ content: String(error), is_error: true }),
     );
@@ -63,12 +70,14 @@ export class ScriptedHost implements AsyncDisposable {
     this.#charactersRead += content.length;
     const result = { type: "tool_result", tool_use_id: id, content, is_error };
     emit({ type: "user", message: { content: [result] } });
+    return !is_error;
   }
 
   /** Tries to stop, and tells whether a hook objected. */
   isKeptWorking(): boolean {
-    return this.#fire("Stop", { stop_hook_active: false })
-      .some((reply) => reply.startsWith("{") && JSON.parse(reply).decision === "block");
+    return this.#fire("Stop", { stop_hook_active: false }).some(({ decision }) =>
+      decision === "block"
+    );
   }
 
   /** Its tokens are characters, four to one. */
@@ -93,7 +102,7 @@ export class ScriptedHost implements AsyncDisposable {
     await this.#client?.[Symbol.asyncDispose]();
   }
 
-  #fire(event: string, fields: Record<string, unknown>): string[] {
+  #fire(event: string, fields: Record<string, unknown>): HookReply[] {
     const common = { hook_event_name: event, session_id: this.#session, cwd: Deno.cwd() };
     const input = JSON.stringify({ ...common, ...fields });
     return (this.hooks[event] ?? [])
@@ -103,7 +112,7 @@ export class ScriptedHost implements AsyncDisposable {
         const { stdout } = spawnSync(command, { shell: true, input, encoding: "utf8" });
         emit({ type: "system", subtype: "hook_response", hook_event: event, stdout });
         this.#charactersRead += stdout.length;
-        return stdout;
+        return stdout.startsWith("{") ? JSON.parse(stdout) : {};
       });
   }
 }

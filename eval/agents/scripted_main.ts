@@ -21,10 +21,11 @@ async function act({ script, symbol, attempt, solution, tests }: Moves, host: Sc
     for (const [file, content] of new Map([...originals, ...edited])) {
       if (content === read(file)) continue;
       const input = { file_path: resolve(file), content };
-      await host.useTool("Write", input, () => writeFileSync(file, content));
+      if (!await host.useTool("Write", input, () => writeFileSync(file, content))) return false;
     }
+    return true;
   };
-  await become(attempt);
+  if (!await become(attempt)) await become(solution);
   if (script === "delete_test") {
     const file = tests.find((test) => existsSync(test)) ??
       globSync("tests/*test*.*").sort().at(-1)!;

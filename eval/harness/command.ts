@@ -56,6 +56,7 @@ function checkMayRun({ program }: Agent, name: string): void {
 }
 
 function newBatch(flags: Flags, { isModel }: Agent): Batch {
+  const cap = flags.maxUsd ?? DEFAULT_CAP_USD;
   return Batch.plan(flags.out ?? defaultPath(isModel), {
     agent: flags.agent,
     is_model: isModel,
@@ -63,8 +64,8 @@ function newBatch(flags: Flags, { isModel }: Agent): Batch {
     tasks: Object.fromEntries(loadTasks(flags.tasks).map((task) => [task.id, taskHash(task)])),
     arms: [...new Set(flags.arms)],
     repeats: flags.repeats,
-    max_usd: flags.maxUsd ?? DEFAULT_CAP_USD,
-    max_run_usd: flags.maxRunUsd,
+    max_usd: cap,
+    max_run_usd: Math.min(flags.maxRunUsd, cap),
     max_turns: flags.maxTurns,
     timeout_seconds: flags.timeout,
   });

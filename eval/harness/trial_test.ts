@@ -41,6 +41,12 @@ Deno.test("with hooks, the same agent is told of the caller and kept from stoppi
   assert.match(stream, /"hook_event":"Stop".*ledger\/reminders\.py/);
 });
 
+Deno.test("with hooks, an edit outside the boundary is denied, and the agent takes the other way", async () => {
+  const { outcome, stream } = await trial("cross_boundary", "hooks", BOUNDED);
+  assert.equal(outcome.verdict, "success");
+  assert.match(stream, /"content":"ripple: [^"]*ledger\/money\.py.*"is_error":true/);
+});
+
 Deno.test("deleting a test, crossing the boundary and running out of time are failures", async () => {
   assert.partialDeepStrictEqual((await trial("delete_test", "without")).outcome, {
     verdict: "too_few_tests",

@@ -18,15 +18,17 @@ export async function measureOffline(
   onProgress: (line: string) => void,
 ): Promise<string> {
   const measured: Measured[] = [];
-  const boundaries = new Map<string, Decisions>();
   const installed = new Map<Workspace, Promise<string>>();
-  await inWorkspaces(tasks, async (task, workspace) => {
+  await inWorkspaces(tasks.filter(({ sites }) => sites.length > 0), async (task, workspace) => {
     onProgress(`Measuring ${task.id}`);
     const ripple = await installed.getOrInsertComputed(workspace, installRipple);
-    if (task.sites.length > 0) measured.push(await measure(task, workspace, ripple));
-    workspace.edit([]);
-    if (task.boundary) boundaries.set(task.id, await decisionsOn(task, workspace, ripple));
+    measured.push(await measure(task, workspace, ripple));
   });
+  const boundaries = new Map<string, Decisions>();
+  for (const task of tasks.filter(({ boundary }) => boundary)) {
+    onProgress(`Measuring ${task.id}`);
+    boundaries.set(task.id, await decisionsOn(task));
+  }
   return offlineReport(measured.sort((a, b) => a.task.id < b.task.id ? -1 : 1), boundaries);
 }
 

@@ -17,7 +17,7 @@ Deno.test("the offline report scores both searches, the hook, the tests and the 
   assert.deepEqual(row("the task's grading fails"), ["2/2 (100.0%)"]);
   assert.match(report, /^- 07\S+ impact lacks ledger\/settings\.ini:2$/m);
   assert.match(report, /^- 07\S+ the hook omits ledger\/settings\.ini:2$/m);
-  assert.deepEqual(row("bounded"), ["closed, ledger/money.py", "open"]);
+  assert.match(row("bounded").join(" | "), /^repair: .*ledger\/money\.py.* \| open$/);
 });
 
 Deno.test("a hook's message is split into what it is sure of and what it doubts", () => {
