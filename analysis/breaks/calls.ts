@@ -180,7 +180,7 @@ function* checkCall(comparison: Comparison, edge: Edge, call: CallExpr): Iterabl
     // JavaScript lets a call pass too few or too many.
     certain: (misfit ?? shift)!.certain && isSure && isTransparent &&
       !/\.[cm]?jsx?$/.test(site.path),
-    likely: (misfit ?? shift)!.certain &&
+    likely: (misfit ?? shift)!.certain && isTransparent &&
       (edge.via !== "name" || suggests(after, spot.file, call.callee, callee)),
   } as const;
   const stale = call.arguments.filter((a) => a.kind === "keyword" && renames.has(a.name));

@@ -21,7 +21,10 @@ export function* lostMembers(comparison: Comparison): Iterable<Finding> {
     if (!before || before.kind === "module" || before.name === after?.name) continue;
     if (before.kind === "test" || before.kind === "suite" || isConstructor(before)) continue;
     // Where a whole class went, what broke is the places that name the class.
-    if (!after && !comparison.successor(before.parent!)) continue;
+    const holder = comparison.successor(before.parent!);
+    if (!after && !holder) continue;
+    // An enum that became an object literal has its members still, though they are no symbols.
+    if (holder?.kind === "variable" && before.parent!.kind === "enum") continue;
     const lost = new LostSymbol(comparison, before, after);
     yield* lost.mentions();
     yield* lost.implementations();

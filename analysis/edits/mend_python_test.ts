@@ -375,3 +375,70 @@ check("a method that went with its class, or whose callers moved on, breaks noth
 def parse(text): return Url()|from urllib.parse import urlsplit as parse»
 parse("x").host()`,
 });
+
+check("locals may be rewritten, hoisted and reused", {
+  "a.py": `«|LIMIT = 3»
+def f(xs):
+    «LIMIT = 3
+    tmp = xs[0]
+    return tmp + LIMIT|first = xs[0]
+    return first + LIMIT»
+def g(xs):
+    «x = xs[0]
+    print(x)|y = xs[0]
+    print(y)»
+    x = 2
+    return x
+def h(xs):
+    «total = 0
+    for x in xs:
+        total += x
+    return total|return sum(x for x in xs)»
+def k(«items|values»):
+    «|items = list(values)»
+    return items
+def m():
+    «import os|»
+    return os.sep
+«|import os»
+`,
+});
+
+check("an attribute may become a property", {
+  "a.py": `class A:
+    def __init__(self, n):
+        self.«size|_size» = n
+«|    @property
+    def size(self):
+        return self._size
+»    def f(self): return self.size
+print(A(1).size)
+`,
+});
+
+check("a class may become a dataclass", {
+  "a.py": `from dataclasses import dataclass
+«class P:
+    def __init__(self, x, y=0):
+        self.x = x
+        self.y = y|@dataclass
+class P:
+    x: int
+    y: int = 0»
+P(1).x; P(x=1, y=2).y
+`,
+});
+
+check("members may move to a new base", {
+  "a.py": `«|class Base:
+    def __init__(self, n):
+        self.n = n
+    def go(self): return self.n
+»class A«|(Base)»:
+«    def __init__(self, n):
+        self.n = n
+    def go(self): return self.n
+|»    def own(self): return self.go() + self.n
+A(1).go(); A(n=1).n
+`,
+});

@@ -182,3 +182,21 @@ check("a literal's function that leaves its declared type takes a decision", {
   "a.ts": `interface Store { save(item: string): void }
 export const store: Store = { «save|put»(item) { log(item); } }; // decide`,
 });
+
+check("an alias and an interface may replace each other", {
+  "a.ts":
+    `export «type P = { a: string; b: number };|interface P { a: string; b: number }»\nconst p: P = { a: "", b: 1 }; p.a;\nexport «interface Q { a: string }|type Q = P & { c?: 1 };»\ndeclare const q: Q; q.a;\n`,
+});
+
+check("a field may go behind a getter", {
+  "a.ts":
+    `class A { «n|private _n» = 1; «|get n() { return this._n; }» f() { return this.n; } }\nnew A().n;\n`,
+});
+
+check("a variable is renamed where it is assigned", {
+  "a.ts": `let «count|n» = 0;\nexport function inc() { ‹count|n›++; ‹count|n› = 2; }\n`,
+});
+
+check("an enum may become an object", {
+  "a.ts": `export «enum E { A = "a" }|const E = { A: "a" } as const;»\nE.A;`,
+});
