@@ -35,14 +35,10 @@ const lines: View<CiAnswer>["lines"] = (answer, style) =>
     `${answer.blocking ? style.bad("FAIL") : style.good("PASS")} ` +
     `${count(answer.changedFiles.length, "file")} changed since ${answer.baseRef}`,
     ...answer.findings.map(({ level, why }) => `  ${level}: ${why}`),
-    ...section("Fix now", fixesIn(answer), style),
+    ...section("Fix now", answer.handoff.fixNow, style),
     ...claimLines(answer),
     // In the log of a job, these would start a command to the runner.
   ].map((line) => line.replaceAll("\n", "\\n").replaceAll("##[", "## ["));
-
-function fixesIn({ findings }: CiAnswer): string[] {
-  return [...new Set(findings.filter(({ level }) => level === "error").map(({ fix }) => fix))];
-}
 
 function claimLines({ claims }: CiAnswer): string[] {
   if (claims.length === 0) return ["The branch commits no intent, so no boundary was checked."];

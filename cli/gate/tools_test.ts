@@ -97,7 +97,14 @@ Deno.test("an MCP client walks the seven steps, drifts, and is brought back", as
   repo.git("add", auth);
   assert.equal((await call("check", { affected: true })).passed, true);
   const report = { command: "mypy src", status: "passed", note: "clean" };
-  assert.equal((await call("ripple_record_verification", report)).totalEvidence, 2);
+  const [recorded, audit] = await Promise.all([
+    call("ripple_record_verification", report),
+    call("ripple_audit_change", { detail: "full" }),
+  ]);
+  assert.deepEqual([recorded.totalEvidence, audit.reviewPacket.verification.evidence.length], [
+    2,
+    2,
+  ]);
   const open = await call("ripple_gate");
   assert.deepEqual([open.status, open.canContinue], ["open", true]);
   assert.ok(JSON.stringify(open).length < 1500);

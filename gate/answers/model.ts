@@ -253,14 +253,10 @@ export interface ScanAnswer {
   readonly historyPath: string;
 }
 
-export interface CiAnswer extends Protocol<"ripple-ci-policy-audit" | "ripple-audit"> {
-  readonly status: AuditAnswer["status"];
-  readonly decision: string;
-  readonly canProceed: boolean;
+export interface CiAnswer extends Omit<AuditAnswer, "protocol"> {
+  readonly protocol: "ripple-ci-policy-audit" | "ripple-audit";
   /** Whether it fails the job. */
   readonly blocking: boolean;
-  readonly blockingReasons: readonly string[];
-  readonly nextRequiredAction: string;
   readonly baseRef: string;
   readonly policySource: string;
   readonly changedFiles: readonly string[];

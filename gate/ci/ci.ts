@@ -6,7 +6,7 @@
  */
 
 import { RippleError } from "@ripple/analysis/error";
-import type { CiAnswer } from "../answers/model.ts";
+import type { CiAnswer, Handoff } from "../answers/model.ts";
 import { auditStatusOf } from "../answers/verdicts.ts";
 import { type Approval, approvalPath, gateOf } from "../approval/approval.ts";
 import type { GateContext } from "../context.ts";
@@ -22,7 +22,7 @@ import {
 import { examine } from "../decision/observe.ts";
 import { Checkout, Git } from "../git/checkout.ts";
 import { type Intent, intentOf, intentSummary, parseRecord } from "../intent/intent.ts";
-import { INTENTS_FOLDER, IntentStore } from "../intent/store.ts";
+import { INTENTS_FOLDER, IntentStore, LATEST } from "../intent/store.ts";
 import { explainPolicy } from "../policy/explain.ts";
 import { committedPolicy, type Policy } from "../policy/policy.ts";
 import { differences } from "../state/baseline.ts";
@@ -74,14 +74,29 @@ export async function ci(
   });
   const errors = findings.filter(({ level }) => level === "error");
   const decision = decisionOn(errors, intents.some(gateOf));
+  const why = errors.map(({ why }) => why);
+  const nextRequiredAction = errors[0]?.fix ?? "Review the branch, and what it claims.";
+  const handoff: Handoff = {
+    decision: decision.decision,
+    canContinue: errors.length === 0,
+    mustStop: errors.length > 0,
+    needsHuman: decision.decision === "human-review",
+    nextRequiredAction,
+    why,
+    fixNow: [...new Set(errors.map(({ fix }) => fix))],
+    askHuman: [],
+  };
   return {
     protocol: intentPath === undefined ? "ripple-ci-policy-audit" : "ripple-audit",
     version: 1,
     ...auditStatusOf(decision),
     canProceed: errors.length === 0,
     blocking: errors.length > 0,
-    blockingReasons: errors.map(({ why }) => why),
-    nextRequiredAction: errors[0]?.fix ?? "Review the branch, and what it claims.",
+    blockingReasons: why,
+    nextRequiredAction,
+    handoff,
+    verificationTargets: intents.flatMap(({ verificationTargets }) => verificationTargets),
+    approvalStatus: { status: claimedStatus(intents, approvals) },
     baseRef,
     policySource: policy ? `${baseRef}:.ripple/policy.json` : "built-in default",
     changedFiles: files.map(({ path }) => path),
@@ -112,7 +127,20 @@ async function branchIntents(checkout: Checkout, base: { commit: string | undefi
   const paths = pairs.filter(({ path, after }) => after && !path.endsWith("-invalid.json"));
   const { intents, problems } = claimsIn(checkout.git.root, paths.map(({ path }) => path));
   const isNew = ({ id }: Intent) => !earlier.some((text) => text.includes(`"${id}"`));
-  return { intents: intents.filter(isNew), problems };
+  const brought = intents.filter(isNew);
+  return { intents: brought.length > 0 ? brought : await unspent(checkout, base), problems };
+}
+
+/** A plan that was committed by itself, just before the branch began, is still for the branch. */
+async function unspent(
+  checkout: Checkout,
+  base: { commit: string | undefined },
+): Promise<Intent[]> {
+  const bytes = (await checkout.version(base, LATEST))?.bytes;
+  const [intent] = claimsIn(checkout.git.root, [LATEST]).intents;
+  const isActive = bytes && !new TextDecoder().decode(bytes).includes('"ripple-closed-intent"');
+  const commit = isActive && intent?.baseCommit && await checkout.git.findCommit(intent.baseCommit);
+  return commit && (await differences(checkout, { commit }, base)).length === 0 ? [intent] : [];
 }
 
 function claimsIn(root: string, paths: readonly string[]) {
@@ -131,6 +159,13 @@ function claimsIn(root: string, paths: readonly string[]) {
     }
   }
   return { intents: [...intents.values()], problems };
+}
+
+function claimedStatus(intents: readonly Intent[], approvals: readonly Approval[][]) {
+  const given = intents.flatMap((intent, at) =>
+    gateOf(intent) ? [approvals[at].some(({ gate }) => gate !== "review")] : []
+  );
+  return given.length === 0 ? "not-required" : given.every(Boolean) ? "approved" : "missing";
 }
 
 function claimedApprovals(root: string, intent: Intent): Approval[] {

@@ -1,9 +1,10 @@
 /**
- * The gate as hooks and reports ask it: may this edit be made, and what is the decision now.
+ * The gate as hooks ask it: may this edit be made, and what is the decision now.
  * @module
  */
 
 import { compareFiles, versionOf } from "@ripple/analysis/internal";
+import type { Handoff } from "../answers/model.ts";
 import { approvalState } from "../approval/approval.ts";
 import type { GateContext } from "../context.ts";
 import type { Intent } from "../intent/intent.ts";
@@ -15,25 +16,12 @@ import { crossingFindings, isRuleFile } from "./findings.ts";
 import { mayHoldTests } from "./observe.ts";
 import { some } from "./wording.ts";
 
-export type { GateContext };
-
 /** An edit that is about to be made. Absent bytes stand for no file. */
 export interface ProposedEdit {
   /** From the root. */
   readonly path: string;
   readonly before?: Uint8Array;
   readonly after?: Uint8Array;
-}
-
-/** The decision in brief. */
-export interface CurrentDecision {
-  readonly decision: string;
-  readonly canContinue: boolean;
-  readonly task: string;
-  readonly why: readonly string[];
-  readonly fixNow: readonly string[];
-  /** What was recorded on the present content. */
-  readonly evidence: readonly { command: string; status: string; source: string }[];
 }
 
 /** Why the active intent forbids an edit. Undefined where it does not, or there is none. */
@@ -73,18 +61,16 @@ export async function refusalOf(
 }
 
 /** What the gate says of everything since the plan. Undefined where no intent is active. */
-export async function currentDecision(context: GateContext): Promise<CurrentDecision | undefined> {
+export async function currentDecision(context: GateContext): Promise<Handoff | undefined> {
   const [slot] = new IntentStore(context).bound();
   if (!slot) return undefined;
   const [{ judge }, { blockedAnswer, handoffOf }] = await Promise.all([
     import("./judge.ts"),
     import("../answers/handoff.ts"),
   ]);
-  const verdict = slot.state === "active" ? await judge(context, slot.binding) : undefined;
-  const { decision, canContinue, why, fixNow } = verdict ? handoffOf(verdict) : blockedAnswer(slot);
-  const evidence = (verdict?.weight.fresh ?? [])
-    .map(({ command, status, source }) => ({ command, status, source }));
-  return { decision, canContinue, task: slot.binding.task, why, fixNow, evidence };
+  return slot.state === "active"
+    ? handoffOf(await judge(context, slot.binding))
+    : blockedAnswer(slot);
 }
 
 /** The symbols, or the file, that an edit changes outside the boundary. */

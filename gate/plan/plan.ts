@@ -28,7 +28,7 @@ export async function plan(request: PlanRequest, context: GateContext): Promise<
   // Without the post-commit hook, nothing else would end a plan whose work is done.
   for (const earlier of request.saveIntent ? store.bound() : []) {
     const hasCommits = (earlier.binding.baseCommit ?? undefined) !== await git!.head();
-    if (hasCommits && earlier.state === "active") {
+    if (hasCommits && earlier.state !== "invalid") {
       await archiveIfDone(earlier, new Checkout(git!), context);
     }
   }

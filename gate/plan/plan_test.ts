@@ -4,7 +4,7 @@ import { policyFor } from "../answers/policy.ts";
 import { recentChanges, scan } from "../history/history.ts";
 import { explainPolicy } from "../policy/explain.ts";
 import { policySync, survey } from "../policy/starter.ts";
-import { GateRepository, inBothLanguages, TYPESCRIPT } from "../testing.ts";
+import { GateRepository, inBothLanguages, PYTHON, TYPESCRIPT } from "../testing.ts";
 
 const POLICY = ".ripple/policy.json";
 const UNSAVED = { saveIntent: false };
@@ -112,4 +112,13 @@ inBothLanguages("recent changes are the history, and what has changed since", as
     [[`${repo.shop.auth}::login`], [`${repo.shop.auth}::refreshToken`]],
   );
   assert.equal(repo.read(".ripple/history.json"), history);
+});
+
+Deno.test("a symbol is named as for any other command", async () => {
+  using repo = new GateRepository(PYTHON);
+  const names = ["renew", "auth.Session.renew", "src/auth.py::Session.renew", "src/auth.py:23"];
+  for (const symbol of names) {
+    const { allowedSymbols } = await repo.plan({ ...UNSAVED, symbol });
+    assert.deepEqual(allowedSymbols, ["src/auth.py::Session.renew"]);
+  }
 });

@@ -72,8 +72,15 @@ export function kindOf(root: string, path: string): "file" | "folder" | undefine
 }
 
 function inFile(graph: Graph, path: string, name: string): CodeSymbol {
-  const symbol = graph.symbolsIn(path).slice(1).find(({ id }) => id === name) ??
-    findSymbol(graph, `${path}::${name}`);
+  const byDottedPath = graph.symbolsIn(path).slice(1)
+    .filter(({ id }) => name.includes(".") && `.${id}`.endsWith(`.${name}`));
+  const symbol = byDottedPath.length === 1
+    ? byDottedPath[0]
+    : findSymbol(graph, /:\d+$/.test(name) ? name : `${path}::${name}`);
+  if (symbol.kind === "module") {
+    const cause = "it is the file's top level, and no symbol; use file mode";
+    throw new RippleError("usage", `Cannot plan "${name}": ${cause}`);
+  }
   if (symbol.path === path) return symbol;
   const cause = `it is defined in ${symbol.path}; plan that file`;
   throw new RippleError("usage", `Cannot plan "${path}::${name}": ${cause}`);
