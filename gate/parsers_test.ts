@@ -52,7 +52,7 @@ Deno.test("any policy file is read, or refused by name", async () => {
 });
 
 const lines = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
-const TITLED = lines({ file: "a.js", titles: ["t"], status: "failed", message: "no" });
+const TITLED = { file: "a.js", titles: ["t"], status: "failed", message: "no" };
 const REPORTS = [
   [
     pytest,
@@ -76,8 +76,8 @@ const REPORTS = [
       }],
     }),
   ],
-  [node, "report.jsonl", TITLED],
-  [mocha, "report.jsonl", TITLED],
+  [node, "report.jsonl", lines(TITLED)],
+  [mocha, "report.json", lines([TITLED])],
   [deno, "report.xml", '<testcase name="t" classname="a.js"><failure message="no"/></testcase>'],
 ];
 

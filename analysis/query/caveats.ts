@@ -14,6 +14,7 @@ import type { Index } from "../store/index.ts";
 import type { Caveats } from "./answers.ts";
 import { unlessEmpty } from "./page.ts";
 import { distinctBy } from "./sites.ts";
+import { unreadCodeOf } from "./unread_code.ts";
 
 /** What an answer rests on. */
 export interface Basis {
@@ -52,8 +53,10 @@ export function unseenMentions(index: Index, names: Iterable<string>, peer?: str
   const wanted = new Set(names);
   const warnings: string[] = [];
   let searched = 0;
-  for (const { path, problem, isUnreadable } of wanted.size > 0 ? unseenFiles(index) : []) {
-    if (peer && (languageOf(path) ?? languageOf(peer)) !== languageOf(peer)) continue;
+  for (
+    const { path, language, problem, isUnreadable } of wanted.size > 0 ? unseenFiles(index) : []
+  ) {
+    if (peer && language && language !== languageOf(peer)) continue;
     if (++searched > MAX_SEARCHED_FILES) return [...warnings, UNSEARCHED];
     const mentioned = isUnreadable ? null : firstMention(index, path, wanted);
     if (mentioned === undefined) continue;
@@ -93,15 +96,19 @@ const UNSEARCHED =
 /** Enough of a file to tell a video from a generated table. */
 const HEAD_BYTES = 8192;
 
-function unseenFiles({ blindSpots, report }: Index) {
+function unseenFiles(index: Index) {
+  const { blindSpots, report } = index;
+  const skipped = blindSpots.map((spot) => ({ ...spot, language: languageOf(spot.path) }));
   return [
     ...distinctBy(report.parse_errors, ({ file }) => file).map(({ file, line }) => ({
       path: file,
+      language: languageOf(file),
       problem: `${file} did not parse at line ${line}`,
       isUnreadable: false,
     })),
-    ...blindSpots.map(({ path, reason }) => ({
+    ...[...skipped, ...unreadCodeOf(index)].map(({ path, language, reason }) => ({
       path,
+      language,
       problem: `${path} is not indexed (${reason})`,
       isUnreadable: reason === Skip.unreadable,
     })),
@@ -117,7 +124,9 @@ function firstMention(
   const bytes = index.snapshot.read(path);
   if (!bytes) return null;
   if (!decode(path, bytes.subarray(0, HEAD_BYTES))) return undefined;
-  const text = decode(path, bytes)?.text ?? "";
+  const saved = decode(path, bytes)?.text ?? "";
+  // A notebook is JSON, in which a name may follow the `n` of an escaped line break.
+  const text = path.endsWith(".ipynb") ? saved.replace(/\\[nt]/g, " ") : saved;
   if (names.size === 1 && !text.includes([...names][0])) return undefined;
   for (const [word] of text.matchAll(/#?[\p{ID_Continue}$]+/gu)) {
     if (names.has(word) || (word[0] === "#" && names.has(word.slice(1)))) return word;

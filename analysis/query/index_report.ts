@@ -4,11 +4,15 @@
  */
 
 import type { Graph } from "../graph/graph.ts";
+import { byText } from "../graph/order.ts";
 import type { IndexReport } from "../store/index.ts";
+import { unreadCodeOf } from "./unread_code.ts";
 
 /** The index's own report, with what the graph found wrong in the repository's config. */
 export function indexReport(graph: Graph): IndexReport {
   const { report } = graph.index;
   const empty = report.files === 0 ? ["No Python, TypeScript or JavaScript file was found"] : [];
-  return { ...report, warnings: [...empty, ...report.warnings, ...graph.warnings()] };
+  const unread = unreadCodeOf(graph.index).map(({ path, reason }) => ({ path, reason }));
+  const skipped = [...report.skipped, ...unread].sort((a, b) => byText(a.path, b.path));
+  return { ...report, skipped, warnings: [...empty, ...report.warnings, ...graph.warnings()] };
 }

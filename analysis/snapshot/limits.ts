@@ -32,6 +32,7 @@ export const Skip = {
   brokenLink: "broken link",
   special: "not a regular file",
   unreadable: "cannot be read",
+  unreadKind: "a kind of file that is not parsed",
   binary: "binary data",
   minified: "minified",
   tooLarge: `larger than ${MAX_SOURCE_BYTES / 1024 / 1024} MB`,
