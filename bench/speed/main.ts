@@ -33,6 +33,7 @@ export async function main(args: string[]): Promise<number> {
   if (!existsSync(program)) throw new BenchError(`Cannot run "${program}": run deno task build`);
   const machine = `${navigator.hardwareConcurrency} cores of an ${cpus()[0].model.trim()}, ` +
     `Deno ${Deno.version.deno}, load ${Deno.loadavg()[0].toFixed(1)} at the start.`;
+  let status = 0;
   const sections = {
     scale: () => scale(program, runs),
     endurance: () => endurance(program),
@@ -40,7 +41,14 @@ export async function main(args: string[]): Promise<number> {
       const measured: Measured[] = [];
       for (const subject of positionals.length > 0 ? positionals.map(subjectNamed) : SUBJECTS) {
         console.error(`Measuring ${subject.name}`);
-        measured.push(await measureBoth(program, subject, runs, values.alone));
+        try {
+          measured.push(await measureBoth(program, subject, runs, values.alone));
+        } catch (error) {
+          if (!(error instanceof BenchError)) throw error;
+          // The other packages' figures took minutes, and are still worth having.
+          console.error(error.message);
+          status = 1;
+        }
       }
       return comparison(measured);
     },
@@ -50,7 +58,7 @@ export async function main(args: string[]): Promise<number> {
   const text = `${await sections[name]()}\n\nMeasured on ${machine}`;
   console.log(text);
   if (values.write) writeSection(name, text);
-  return 0;
+  return status;
 }
 
 async function measureBoth(
