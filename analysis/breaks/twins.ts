@@ -4,10 +4,10 @@
  * @module
  */
 
-import { Flag } from "../collect/facts.ts";
+import { Flag, type NameExpr } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
-import { type Comparison, spotAt, type SymbolChange } from "./comparison.ts";
-import { fateOf, type Finding, labelOf, placeOf } from "./finding.ts";
+import { type Comparison, type Spot, spotAt, type SymbolChange } from "./comparison.ts";
+import { fateOf, type Finding, labelOf, placeOf, type Repair } from "./finding.ts";
 
 export function* leftTwins(comparison: Comparison): Iterable<Finding> {
   for (const entry of comparison.symbols) {
@@ -66,24 +66,53 @@ function following(twin: CodeSymbol, old: CodeSymbol, now: CodeSymbol, certain: 
   };
 }
 
-/** An import brings both the type and the value, so which of them it should bring is a decision. */
+/** Where a type and a value shared a name, only the uses of the renamed one follow it. */
 function* usesOfTheOtherSort(
   comparison: Comparison,
   old: CodeSymbol,
   now: CodeSymbol,
 ): Iterable<Finding> {
   const { before, after } = comparison;
-  for (const file of after.graph.program.filesWith(old.name, after.file(now.path)!)) {
-    for (const id of file.mentionsOf(old.name)) {
-      const spot = spotAt(file, id)!;
-      const { expr } = spot;
-      const isUsed = file.usesOf(id).some(({ kind }) => kind !== "variable");
-      if (!("usage" in expr) || !isUsed || (expr.usage === "type") !== isType(old)) continue;
-      const was = comparison.counterpart(spot);
-      const meant = was ? before.uses.referents(was.file, was.id) : [];
-      if (!meant.some(({ parent, name }) => parent === old.parent && name === old.name)) continue;
-      const place = { within: after.owner(spot), line: expr.line, at: expr.at };
-      yield { ...place, cause: old, kind: "renamed", message: fateOf(old, now), certain: true };
+  const [from, to] = [old.name, now.name];
+  const meantIt = (spot: Spot) => {
+    const was = comparison.counterpart(spot);
+    return was && before.uses.referents(was.file, was.id)
+      .some(({ parent, name }) => parent === old.parent && name === from);
+  };
+  for (const file of after.graph.program.filesWith(from, after.file(now.path)!)) {
+    const spots = file.mentionsOf(from).map((id) => spotAt(file, id)!).filter(meantIt);
+    const uses = spots.filter(({ id, expr }) =>
+      "usage" in expr && file.usesOf(id).some(({ kind }) => kind !== "variable")
+    );
+    const stale = uses.filter(({ expr }) => ((expr as NameExpr).usage === "type") === isType(old));
+    const finding = (spot: Spot, repair: Repair | undefined): Finding => ({
+      within: after.owner(spot),
+      line: spot.expr.line,
+      at: spot.expr.at,
+      cause: old,
+      kind: "renamed",
+      message: fateOf(old, now),
+      certain: true,
+      repair,
+    });
+    const rename = (spot: Spot) =>
+      ({ kind: "rename", from, to, target: now, role: "use", spot }) as const;
+    yield* stale.map((spot) => finding(spot, rename(spot)));
+    const isServed = file.path === now.path ||
+      file.mentionsOf(to).some((id) => file.exprs[id].kind === "import");
+    for (const spot of isServed ? [] : spots.filter(({ expr }) => expr.kind === "import")) {
+      // The import brought both, and must now bring each that the file uses or passes on.
+      const isNeeded = file.module.members.has(from) ||
+        stale.some(({ expr }) => expr.kind === "name");
+      if (/^\s+as\s/.test(after.text(file.path).slice(spot.expr.at + from.length))) {
+        yield { ...finding(spot, undefined), certain: false };
+      } else if (isNeeded) {
+        const keepsOld = file.module.members.has(from) || stale.length < uses.length;
+        yield finding(
+          spot,
+          keepsOld ? { kind: "replace", from, to: `${from}, ${to}` } : rename(spot),
+        );
+      }
     }
   }
 }

@@ -68,10 +68,14 @@ check("overloads follow their implementation", {
   "b.ts": `import { ‹f|g› } from "./a";\n‹f|g›(1);\n`,
 });
 
-check("a value that shared its name with a type leaves decisions", {
-  "a.ts":
-    `export const «User|Person» = z.object({ a: 1 });\nexport type User = z.infer<typeof ‹User|Person›>;\n`,
-  "b.ts": `import { User } from "./a";\nUser.parse(1); // decide\nlet u: User;\n`,
+check("a value that shared its name with a type is told apart from it", {
+  "a.ts": `export const «User|Person» = z.object({ a: 1 });
+export type User = z.infer<typeof ‹User|Person›>;`,
+  "index.ts": `export { User‹|, Person› } from "./a";`,
+  "b.ts": `import { User‹|, Person› } from "./index";\n‹User|Person›.parse(1);\nlet u: User;`,
+  "c.ts": `import { ‹User|Person› } from "./a";\n‹User|Person›.parse(1);`,
+  "d.ts":
+    `import { User } from "./a";\nimport * as a from "./a";\nlet u: User = a.‹User|Person›.parse(1);`,
 });
 
 check("an inline type's property is renamed in tags", {
