@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
+import { Sandbox } from "@ripple/mcp/internal";
 import { type TestRepository, testRepository } from "../testing.ts";
 import { checkHosts } from "./handshake.ts";
 import { HOST_NAMES, type HostName, HOSTS, type Scope } from "./hosts.ts";
@@ -17,7 +18,9 @@ async function setUp(repo: TestRepository, host: HostName, more: Partial<SetupRe
     env,
     ...more,
   });
-  await repo.sandbox.apply(edits);
+  // One that is kept would hold a Worker for each set of files.
+  await using sandbox = new Sandbox(repo.root, repo.env);
+  await sandbox.apply(edits);
   return edits;
 }
 
