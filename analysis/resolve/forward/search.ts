@@ -5,7 +5,7 @@
 
 import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
 import { isSpecialName } from "../../python/builtins/protocols.ts";
-import { isNamed } from "../children.ts";
+import { isNamed, lastName } from "../children.ts";
 import { isNameless } from "../declarations.ts";
 import { givesClass, Key } from "../keys.ts";
 import { evaluate } from "../rules/evaluate.ts";
@@ -41,6 +41,8 @@ export class Search {
   readonly #watched = new Set<Definition>();
   readonly #seen = new Map<SourceFile, Set<number>>();
   readonly #names = new Set<string>();
+  /** The TypeScript aliases whose type holds the quarry. */
+  readonly #aliases = new Set<string>();
 
   /** The root is the search that was asked for; the others are run for the results of the calls. */
   constructor(
@@ -175,7 +177,8 @@ export class Search {
   /** A type such as `type[Cart]` or `typeof save` puts the quarry into whatever it annotates. */
   #typed(file: SourceFile, id: ExprId, isCarrying = false): void {
     const expr = file.exprs[id];
-    const carries = isCarrying || givesClass(file.exprs, expr);
+    const carries = isCarrying || givesClass(file.exprs, expr) || isTypeOfValue(file, id) ||
+      (isNamed(expr) && this.#aliases.has(expr.name));
     if (!carries || !this.#isNew(file, id, 2)) return;
     for (const use of file.usesOf(id)) {
       const isWithinType = use.kind === "part" &&
@@ -334,6 +337,7 @@ export class Search {
 
   #returned(definition: Definition): void {
     const { file, fact } = definition;
+    if (fact.kind === "type" && !file.isPython) this.#aliases.add(fact.name);
     if (definition.is(Flag.getter) || fact.kind === "type") return this.#mentions(fact.name);
     if (fact.name === "__getattr__" && definition.parent === file.module) {
       return this.#importers(file, () => true);
@@ -386,6 +390,18 @@ function leadsOn(file: SourceFile, id: ExprId): boolean {
     if (parent?.kind === "member") return !/^__(name|qualname|module|doc)__$/.test(parent.name);
     return parent?.kind !== "operator" || !/^__(eq|ne|contains)__$/.test(parent.method);
   });
+}
+
+/** The `save` of `typeof save`, unless only its result or parameters are taken. */
+function isTypeOfValue(file: SourceFile, id: ExprId): boolean {
+  const parentsOf = (part: ExprId) =>
+    file.usesOf(part).filter(({ kind }) => kind === "part").map(({ by }) => by);
+  return parentsOf(id).some((by) =>
+    file.exprs[by].kind === "typeof" &&
+    !parentsOf(by).some((outer) =>
+      /^(ReturnType|Parameters)$/.test(lastName(file.exprs, outer) ?? "")
+    )
+  );
 }
 
 function isHolder({ kind }: Value): boolean {

@@ -39,7 +39,10 @@ export function typeQuery(frame: Frame, id: ExprId): Query {
 
 /** Whether a type leaves open which code a value runs: `Any`, `Callable`, `() => void`, `list`. */
 export function isVague(s: Solver, value: Value, depth = 0): boolean {
-  if (value.kind === "function") return value.definition.is(Flag.signature);
+  // Any function like `save` has the type `typeof save`.
+  if (value.kind === "function") {
+    return value.definition.is(Flag.signature) || value.role === "implementation";
+  }
   if (value.kind === "instance") {
     const { definition } = value;
     return definition.members.has("__call__") &&
