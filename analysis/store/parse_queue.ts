@@ -53,4 +53,4 @@ export function parseAt(queue: ParseQueue, position: number, collect: Collector)
 }
 
 /** How often progress is shown and records are saved, so that a run that is ended loses little. */
-const SLICE_MILLISECONDS = 100;
+const SLICE_MILLISECONDS = 300;
