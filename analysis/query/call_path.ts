@@ -75,7 +75,7 @@ function search(
 }
 
 function extended(before: Route | undefined, call: Link): Route[] {
-  const side = sideAfter(before?.side ?? "none", call);
+  const side = sideAfter(before?.side ?? "none", call, "wrapper");
   const possibleCalls = (before?.possibleCalls ?? 0) + Number(call.certainty !== "exact");
   return side ? [{ call, before, possibleCalls, side }] : [];
 }

@@ -72,7 +72,7 @@ function searchCostOf({ kind, name }: CodeSymbol): number {
 
 function stepsFrom(graph: Graph, [callee, before]: Visit): { link: Link; side: Side }[] {
   return linksTo(graph, callee).flatMap((link) => {
-    const side = sideAfter(before, link);
+    const side = sideAfter(before, link, "decorated");
     return side ? [{ link, side }] : [];
   });
 }
