@@ -93,7 +93,7 @@ const FIELDS = z.strictObject({
   tests: z.array(z.string()).default([]),
   min_tests: z.int().min(1),
   boundary: z.string().optional(),
-  new_name: z.string().optional(),
+  new_name: z.string().min(1).optional(),
   definition: EDITS.min(1),
   sites: EDITS.default([]),
   tempting: EDITS.default([]),
