@@ -21,13 +21,12 @@ export interface ProcessTree {
   end(): Promise<void>;
 }
 
-/** `$1` is the group and `$2` the mark. The search is repeated, since a stray may be forking. */
+/** `$1` is the mark; the group comes as input. The search is repeated, as a stray may be forking. */
 const REAPER = `
-read _
-kill -s KILL -- "-$1"
+read group && { read _; kill -s KILL -- "-$group"; }
 for round in 1 2 3; do
-  if [ -d /proc/self ]; then strays=$(grep -las "$2=1" /proc/[0-9]*/environ | cut -d/ -f3)
-  else strays=$(ps axeww -o pid= -o command= | MARK="$2" awk 'index($0, ENVIRON["MARK"] "=1") { print $1 }')
+  if [ -d /proc/self ]; then strays=$(grep -las "$1=1" /proc/[0-9]*/environ | cut -d/ -f3)
+  else strays=$(ps axeww -o pid= -o command= | MARK="$1" awk 'index($0, ENVIRON["MARK"] "=1") { print $1 }')
   fi
   [ -n "$strays" ] || break
   kill -s KILL $strays
@@ -42,17 +41,27 @@ export async function startTree(
   const mark = `RIPPLE_RUN_${crypto.randomUUID().replaceAll("-", "")}`;
   const env = { ...options.env, [mark]: "1" };
   const start = isWindows ? await windowsSpawn(env) : spawn;
-  const child = start(program, args, { ...options, env, detached: !isWindows, windowsHide: true });
-  const exited = new Promise<number | null>((resolve) => child.once("exit", resolve));
-  await once(child, "spawn");
-  const reap = isWindows ? () => taskkill(child.pid!) : startReaper(child.pid!, mark);
+  // It comes first, so that there is no moment at which the program runs unwatched.
+  const reaper = isWindows ? undefined : startReaper(mark);
+  let child: ChildProcess;
+  let exited: Promise<number | null>;
+  try {
+    child = start(program, args, { ...options, env, detached: !isWindows, windowsHide: true });
+    exited = new Promise((resolve) => child.once("exit", resolve));
+    await once(child, "spawn");
+  } catch (error) {
+    await reaper?.reap();
+    throw error;
+  }
+  reaper?.watch(child.pid!);
+  const reap = reaper?.reap ?? (() => taskkill(child.pid!));
   let ending: Promise<unknown> | undefined;
   return { child, exited, end: async () => void await (ending ??= reap().then(() => exited)) };
 }
 
-function startReaper(group: number, mark: string): () => Promise<unknown> {
+function startReaper(mark: string): { watch(group: number): void; reap(): Promise<unknown> } {
   const reaper = new Deno.Command("/bin/sh", {
-    args: ["-c", REAPER, "ripple-reaper", String(group), mark],
+    args: ["-c", REAPER, "ripple-reaper", mark],
     clearEnv: true,
     env: { PATH: "/usr/bin:/bin:/run/current-system/sw/bin" },
     detached: true,
@@ -60,7 +69,11 @@ function startReaper(group: number, mark: string): () => Promise<unknown> {
     stdout: "null",
     stderr: "null",
   }).spawn();
-  return () => Promise.allSettled([reaper.stdin.close(), reaper.status]);
+  const input = reaper.stdin.getWriter();
+  return {
+    watch: (group) => void input.write(new TextEncoder().encode(`${group}\n`)).catch(() => {}),
+    reap: () => Promise.allSettled([input.close(), reaper.status]),
+  };
 }
 
 /**

@@ -78,3 +78,25 @@ Deno.test("progress reaches the client, and only a ticked and accepted form agre
     assert.deepEqual(await askThrough(client), { agreed, via: "elicitation" });
   }
 });
+
+Deno.test("the gate's calls run in the order sent, and a query overtakes them", async () => {
+  const ran: string[] = [];
+  const overtaken = Promise.withResolvers<void>();
+  async function call(name: string) {
+    if (name === "ripple_doctor") await overtaken.promise;
+    ran.push(name);
+    if (name === "callers") overtaken.resolve();
+    return {};
+  }
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await new RippleServer(() => Promise.resolve({ call }), ["graph", "gate"]).sdk.connect(far);
+  const client = new Client({ name: "test", version: "0" });
+  await client.connect(near);
+  await Promise.all(
+    ["ripple_doctor", "ripple_gate", "callers"].map((name) =>
+      client.callTool({ name, arguments: { symbol: "f" } })
+    ),
+  );
+  await client.close();
+  assert.deepEqual(ran, ["callers", "ripple_doctor", "ripple_gate"]);
+});

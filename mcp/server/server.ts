@@ -46,6 +46,8 @@ export class RippleServer {
   readonly sdk: Server;
   readonly #hungUp = new AbortController();
   readonly #running = new Set<Promise<unknown>>();
+  /** Each of the gate's calls reads what earlier ones recorded, so they run in the order sent. */
+  #lastGateCall: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly sandbox: () => Promise<Pick<Sandbox, "call">>,
@@ -63,7 +65,11 @@ export class RippleServer {
     this.sdk.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }));
     this.sdk.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
       const tool = tools.find(({ name }) => name === params.name) ?? unknown("tool", params.name);
-      return this.#track(this.#callTool(tool, params.arguments, request));
+      const call = () => this.#callTool(tool, params.arguments, request);
+      if (!GROUPS.gate.includes(tool)) return this.#track(call());
+      const result = this.#lastGateCall.then(call, call);
+      this.#lastGateCall = result;
+      return this.#track(result);
     });
     this.sdk.setRequestHandler(ListPromptsRequestSchema, () => ({
       prompts: prompts.map(({ prompt }) => prompt!),
