@@ -285,6 +285,7 @@ check(
       jest: { moduleNameMapper: { "^@app/(.*)$": "<rootDir>/code/$1", "(": "<rootDir>/code" } },
       _moduleAliases: { "@db": "code/db.js" },
     },
+    "odd/jest.config.js": `export default { moduleNameMapper: "x", alias: "y" }`,
     "kit/package.json": { devDependencies: { "@sveltejs/kit": "2" } },
   },
   `web/src/a.js web/src/parts/index.js web/src/fake.js list/lib/b.js api/code/db.js
@@ -298,6 +299,7 @@ check(
     "list/x.js ~/b": "list/lib/b.js",
     "list/x.js @/a": "missing",
     "api/x.js @app/db": "api/code/db.js",
+    "odd/x.js @/a": "missing",
     "api/x.js @db": "api/code/db.js",
     "kit/src/routes/x.ts $lib/c": "kit/src/lib/c.ts",
   },

@@ -64,12 +64,12 @@ const CONVENTIONS = [
 
 function aliasesIn(settings: readonly Setting[]): Alias[] {
   return settings.flatMap(({ keys, strings }, index): Alias[] => {
-    const [table, key] = keys.slice(-2);
+    const [table, key] = [keys.at(-2), keys.at(-1)!];
     if (table === "moduleNameMapper") return strings.flatMap((target) => mapped(key, target));
     if ((table !== "alias" && table !== "_moduleAliases") || key === "find") return [];
     // Vite's list: `{ find: "@", replacement: … }`.
     const before = settings[index - 1];
-    const name = key === "replacement" && before.keys.at(-1) === "find" ? before.strings[0] : key;
+    const name = key === "replacement" && before?.keys.at(-1) === "find" ? before.strings[0] : key;
     return name && strings.length > 0 ? prefixed(name, strings.join("/")) : [];
   });
 }
