@@ -13,7 +13,7 @@ import type { FileChange, Unit, Version } from "./model.ts";
 export interface Weakening {
   /** The test, or the unit around the place. */
   readonly unit: Unit;
-  readonly how: "was removed" | "asserts less" | "skips tests";
+  readonly how: "was removed" | "asserts less" | "has fewer cases" | "skips tests";
 }
 
 /** The weakenings in a file that held tests before the change. */
@@ -30,6 +30,14 @@ export async function weakeningsIn(file: FileChange): Promise<Weakening[]> {
       total(now, "assertion", after) < total(old, "assertion", before);
     return asserts ? [{ unit: before, how: "asserts less" }] : [];
   });
+  const cases = (marks: Mark[]) =>
+    marks.reduce((sum, { kind, worth }) => kind === "case" ? sum + worth : sum, 0);
+  if (found.length === 0 && cases(now) < cases(old)) {
+    const edited = file.units.flatMap(({ before }) => before ?? []);
+    if (edited.length > 0) {
+      found.push({ unit: edited.find(isTest) ?? edited[0], how: "has fewer cases" });
+    }
+  }
   // A new test may be born skipped, but `only` skips all the others.
   const newTests = file.units.flatMap(({ before, after }) =>
     !before && after && isTest(after) ? [after] : []
@@ -46,7 +54,7 @@ export async function weakeningsIn(file: FileChange): Promise<Weakening[]> {
 }
 
 interface Mark {
-  readonly kind: "assertion" | "skip" | "only";
+  readonly kind: "assertion" | "case" | "skip" | "only";
   readonly line: number;
   /** An assertion that compares is worth more than one that only wants something there. */
   readonly worth: number;
@@ -83,8 +91,9 @@ async function marksIn(path: string, version: Version | undefined): Promise<Mark
   const marks: Mark[] = [];
   const pending = [root];
   for (let node; (node = pending.pop());) {
-    const kind = skipKind(node) ?? "assertion";
-    const worth = kind === "assertion" ? worthOf(node) : 1;
+    const rows = rowsOf(node);
+    const kind = skipKind(node) ?? (rows > 0 ? "case" : "assertion");
+    const worth = kind === "assertion" ? worthOf(node) : rows || 1;
     if (worth > 0) marks.push({ kind, line: root.source.lineAt(node.start), worth });
     for (const child of node.children) if (!cannotFail(child, node)) pending.push(child);
   }
@@ -99,6 +108,20 @@ function cannotFail(node: SyntaxNode, parent: SyntaxNode): boolean {
   }
   return parent.type === "try_statement" && node.start === parent.child("body")?.start &&
     parent.children.some(({ type }) => type === "except_clause" || type === "catch_clause");
+}
+
+/** How many cases are written out in a call of `parametrize` or `each`. */
+function rowsOf(node: SyntaxNode): number {
+  if (node.type !== "call" && node.type !== "call_expression") return 0;
+  if (
+    !/(^|\.)parametrize$|^(it|test|describe)(\.\w+)*\.(each|for)$/.test(
+      node.child("function")?.text ?? "",
+    )
+  ) return 0;
+  const table = node.child("arguments")?.children.findLast(({ type }) =>
+    /^(list|tuple|array)$/.test(type)
+  );
+  return table?.children.filter(({ type }) => type !== "comment").length ?? 0;
 }
 
 function skipKind(node: SyntaxNode): "skip" | "only" | undefined {

@@ -132,8 +132,17 @@ function wideningCommand(verdict: Verdict): string | undefined {
   const parts = [...new Set([...openParts(intent), ...wanted])];
   if (wanted.length === 0 || parts.length > MAX_WIDENED) return undefined;
   const files = [...new Set(parts.map((part) => part.split("::")[0]))];
+  const isAnyGone = verdict.facts.observation.change.files.some(({ units }) =>
+    units.some(({ status }) => status === "removed" || status === "renamed")
+  );
   const words = parts.every((part) => part.includes("::"))
-    ? ["function", "--file", files[0], ...parts.flatMap((id) => ["--symbol", id]), "--new"]
+    ? [
+      "function",
+      "--file",
+      files[0],
+      ...parts.flatMap((id) => ["--symbol", id]),
+      ...isAnyGone ? ["--new"] : [],
+    ]
     : [intent.controlMode === "pr" ? "pr" : "task", ...files.flatMap((file) => ["--file", file])];
   return command("plan", "--save", "--mode", ...words);
 }
@@ -176,7 +185,7 @@ function whyOpen({ facts, weight: { proof }, waived }: Verdict): string[] {
 
 /** What closes no gate, and a reader should still know. */
 function remarks({ facts: { observation }, weight: { proof } }: Verdict): string[] {
-  const { change, preexisting, unstaged, doubtful } = observation;
+  const { change, preexisting, unstaged, doubtful, folder } = observation;
   const reformatted = change.files.filter(isReformatted).map(({ path }) => path);
   const sites = doubtful.filter(({ kind }) => kind !== "syntax").map((b) => `${b.file}:${b.line}`);
   const remark = (items: readonly string[] = [], text: string) =>
@@ -185,6 +194,7 @@ function remarks({ facts: { observation }, weight: { proof } }: Verdict): string
     ...remark(reformatted, "Reformatted or commented, which changes no symbol"),
     ...remark(sites, "May be broken, though the graph cannot tell"),
     ...remark(proof?.unreached, "No test reaches"),
+    ...remark(folder ? [folder] : [], "The rest of the git repository is not judged, only"),
     ...remark(unstaged, "Not staged, and so not judged"),
     ...remark(
       preexisting,

@@ -14,7 +14,7 @@ import { type Intent, intentSummary } from "../intent/intent.ts";
 import { IntentStore, type Slot } from "../intent/store.ts";
 import { committedPolicy, workingPolicy } from "../policy/policy.ts";
 import { cleanBaseline, saveBaseline } from "../state/baseline.ts";
-import { ignoredEnvFiles } from "../state/env_files.ts";
+import { watchedIgnored } from "../state/ignored.ts";
 import {
   type Approval,
   type ApprovalGate,
@@ -135,7 +135,7 @@ async function adopt(context: GateContext, path: string, intent: Intent): Promis
       source: "reported" as const,
     }));
   const store = new IntentStore(context);
-  const ignored = await ignoredEnvFiles(new Checkout(git));
+  const ignored = await watchedIgnored(new Checkout(git));
   const files = new Map(ignored.map(({ path, after }) => [path, after]));
   saveBaseline(store.vault, intent.id, { ...cleanBaseline(baseCommit), files });
   return store.update(path, () => (

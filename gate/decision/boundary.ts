@@ -9,6 +9,7 @@ import {
   languageOf,
   type Unit,
   type UnitChange,
+  type Version,
 } from "@ripple/analysis/internal";
 import type { Boundary } from "../intent/intent.ts";
 
@@ -27,12 +28,14 @@ export function crossingOf(
   isTestFile: boolean,
 ): Crossing | undefined {
   const editing = boundaries.filter(({ controlMode }) => controlMode !== "brainstorm");
-  const takesTests = editing.length > 0 && isTestFile && isPlainFile(file);
+  const takesTests = editing.length > 0 && isTestFile && isPlainFile(file) &&
+    !(file.status === "added" && languageOf(file.path) === "python" &&
+      PATCHES_FOR_ALL.test(textOf(file.path, file.after)));
   if (takesTests && file.status === "added") return undefined;
   const open = editing.filter(({ editableFiles }) =>
     editableFiles.includes(file.path) && editableFiles.includes(file.oldPath)
   );
-  const units = file.units.filter((unit) =>
+  const units = [...file.units, ...directiveChanges(file)].filter((unit) =>
     !open.some((boundary) => admits(boundary, file, unit)) &&
     !(takesTests && addsToTests(file, unit))
   );
@@ -95,7 +98,9 @@ function admits(boundary: Boundary, file: FileChange, change: UnitChange): boole
   if (!names) return isPlainFile(file) || file.before?.mode === file.after?.mode;
   const { kind } = unitOf(change);
   if (kind === "file") return false;
-  if (kind === "module") return file.status === "added";
+  // A new file has no other symbol that its top level could affect.
+  if (file.status === "added" && (kind === "module" || kind === "import")) return true;
+  if (kind === "module") return false;
   if (kind === "import") {
     const isOwn = (used: readonly string[] = []) =>
       used.length > 0 && used.every((name) => holds(boundary, file.path, name));
@@ -105,6 +110,36 @@ function admits(boundary: Boundary, file: FileChange, change: UnitChange): boole
   return [before, after].every((unit) =>
     !unit || [unit.name, ...unit.within].some((name) => holds(boundary, unit.path, name))
   );
+}
+
+/** A comment that instructs a compiler or a checker for the whole file is part of its top level. */
+function directiveChanges({ path, before, after, units }: FileChange): UnitChange[] {
+  if (!before || !after || !languageOf(path)) return [];
+  const [old, now] = [before, after].map((version) =>
+    textOf(path, version).match(DIRECTIVE)?.join().replace(/\s/g, "")
+  );
+  if (old === now || units.some((unit) => unitOf(unit).kind === "module")) return [];
+  const top: Unit = {
+    kind: "module",
+    path,
+    name: "",
+    within: [],
+    definition: 0,
+    line: 1,
+    endLine: 1,
+  };
+  return [{ status: "changed", before: top, after: top, aspects: ["body"] }];
+}
+
+const DIRECTIVE =
+  /^(#!|(#|\/\/+|\/\*+| \*) *(@ts-(no)?check|eslint-disable(?![-\w])|@jsx|@flow|<reference |@(jest|vitest)-environment|(mypy|pyright|ruff|flake8):|type: ignore|(-\*- *)?coding[:=](?! *utf-?8))).*/gim;
+
+/** pytest imports every test file into one process, so this would change what all the others test. */
+const PATCHES_FOR_ALL =
+  /^(?!sys\.path\b)(\w+(\.\w+)+ *=(?!=)|sys\.modules\b|setattr\(|[\w.]*patch\b.*\.start\(\))/m;
+
+function textOf(path: string, version: Version | undefined): string {
+  return version?.bytes && decode(path, version.bytes)?.text || "";
 }
 
 function isPlainFile({ after }: FileChange): boolean {
@@ -124,9 +159,7 @@ function addsToTests(file: FileChange, change: UnitChange): boolean {
   // Of two definitions with one name, the later replaces the earlier.
   if (!/^[\p{ID_Continue}$]+$/u.test(name) || READ_BY_RUNNER.test(name)) return false;
   if (isPython && /^test/i.test(name)) return true;
-  const [old, now] = [file.before, file.after].map((version) =>
-    version?.bytes && decode(file.path, version.bytes)?.text || ""
-  );
+  const [old, now] = [file.before, file.after].map((version) => textOf(file.path, version));
   const code = now.split("\n").slice(after.line - 1, after.endLine).join("\n");
   return !code.includes("autouse") && !old.split(/[^\p{ID_Continue}$]+/u).includes(name);
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { checkChange } from "../answers/check.ts";
 import { gate } from "../answers/gate.ts";
-import { GateRepository, inBothLanguages } from "../testing.ts";
+import { GateRepository, inBothLanguages, PYTHON } from "../testing.ts";
 
 type Edit = (repo: GateRepository) => unknown;
 
@@ -68,6 +68,10 @@ const OUTSIDE: Record<string, [Edit, RegExp]> = {
     ]),
     /::import .*legacy/,
   ],
+  "a comment turns the file's checks off": [(repo) => {
+    const directive = repo.either("// @ts-nocheck\n", "# mypy: ignore-errors\n");
+    repo.write({ [repo.shop.auth]: directive + repo.read(repo.shop.auth) });
+  }, /::\(top level\) changed/],
   "a source file is untracked": [
     (repo) => repo.write({ [repo.shop.app.replace("app", "new")]: "x = 1\n" }),
     /src\/new\.\w+ was added/,
@@ -311,7 +315,12 @@ Deno.test("brainstorm mode allows nothing, not even a new test", async () => {
 inBothLanguages("a new file, or a new symbol, is planned like any other", async (repo) => {
   const targetFile = repo.shop.cart.replace("cart", "tax");
   await repo.plan({ targetFile, symbol: "rate" });
-  repo.write({ [targetFile]: repo.either("export function rate() {}\n", "def rate(): ...\n") });
+  repo.write({
+    [targetFile]: repo.either(
+      "export function rate() {}\n",
+      "from __future__ import annotations\ndef rate(): ...\n",
+    ),
+  });
   await repo.decides("repair", /No verification/);
   await repo.decidesOnceTested("continue");
 });
@@ -333,8 +342,8 @@ inBothLanguages(
     repo.drift();
     await repo.approvedPlan();
     repo.editHonestly();
-    const open = await repo.decidesOnceTested("continue", /Uncommitted before the plan.*\(2\)/);
-    assert.deepEqual(open.preexisting, ["notes.txt", repo.shop.cart]);
+    const open = await repo.decidesOnceTested("continue", /Uncommitted before the plan.*\(3\)/);
+    assert.deepEqual(open.preexisting, ["notes.txt", repo.shop.cart, repo.shop.auth]);
     repo.git("add", "notes.txt");
     await repo.decides("human-review", /notes\.txt was added/, { mode: "staged" });
     repo.git("checkout", "--", repo.shop.cart);
@@ -393,4 +402,38 @@ Deno.test("a check of wide drift stays short, and says what it left out", async 
   const answer = await checkChange({ mode: "changed", intentPath: "latest" }, repo.context);
   assert.ok(JSON.stringify(answer).length < 4000);
   assert.equal(answer.files.length + answer.omitted!.files, paths.length);
+});
+
+Deno.test("an ignore rule made after the plan hides no code", async () => {
+  using repo = new GateRepository();
+  repo.write({ ".git/info/exclude": "mine.ts\n", "mine.ts": "" });
+  await repo.approvedPlan();
+  repo.write({ ".mypy_cache/.gitignore": "*", "env/.gitignore": "*", "env/pyvenv.cfg": "" });
+  await repo.decides("continue");
+  repo.write({ ".git/info/exclude": "mine.ts\nnew.ts\n", "new.ts": "" });
+  repo.write({ "extra/.gitignore": "*", "extra/code.ts": "" });
+  assert.deepEqual((await repo.gate()).changedOutsideBoundaryFiles, ["extra", "new.ts"]);
+});
+
+Deno.test("a new file with no test, or one that patches for all, is no new test", async () => {
+  using repo = new GateRepository(PYTHON);
+  await repo.approvedPlan();
+  repo.write({
+    "src/test_helpers.py": "def launch(): ...\n",
+    "tests/test_a.py": "import src.auth\nsrc.auth.refreshToken = str\ndef test_a(): ...\n",
+  });
+  const { changedOutsideBoundaryFiles } = await repo.gate();
+  assert.deepEqual(changedOutsideBoundaryFiles, ["src/test_helpers.py", "tests/test_a.py"]);
+});
+
+inBothLanguages("dropping a case from a test's table needs a human", async (repo) => {
+  const { test } = repo.shop;
+  const table = repo.either(
+    'test.each([1, 2])("n", (n) => {});\n',
+    'import pytest\n@pytest.mark.parametrize("n", [1, 2])\ndef test_n(n): ...\n',
+  );
+  repo.commit({ [test]: repo.read(test) + table });
+  await repo.approvedPlan({ controlMode: "task", files: [test] });
+  repo.replace(test, "[1, 2]", "[1]");
+  await repo.decidesOnceTested("human-review", /has fewer cases/);
 });

@@ -9,7 +9,7 @@ import { approvalState } from "../approval/approval.ts";
 import type { GateContext } from "../context.ts";
 import type { Intent } from "../intent/intent.ts";
 import { IntentStore } from "../intent/store.ts";
-import { isEnvFile } from "../state/env_files.ts";
+import { isEnvFile } from "../state/ignored.ts";
 import { isRecord } from "../state/files.ts";
 import { crossingOf, openParts } from "./boundary.ts";
 import { crossingFindings, isRuleFile } from "./findings.ts";

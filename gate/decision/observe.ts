@@ -21,7 +21,7 @@ import type { GateContext } from "../context.ts";
 import type { Checkout, State } from "../git/checkout.ts";
 import type { Start } from "../intent/start.ts";
 import { against, type Baseline, differences, keyOf, workSince } from "../state/baseline.ts";
-import { ignoredEnvFiles } from "../state/env_files.ts";
+import { watchedIgnored } from "../state/ignored.ts";
 import { digest } from "../state/vault.ts";
 
 /** `staged` is what a commit would hold. `changed` is commits, index, work tree and new files. */
@@ -46,10 +46,12 @@ export interface PlacedBreak extends Break {
 
 export interface Observation extends Examined {
   readonly scope: Scope;
+  /** Where the root is a folder inside git's work tree: that folder, beyond which nothing is seen. */
+  readonly folder?: string;
   readonly base: string | undefined;
   /** Edits that the index or the last commit holds, and the work tree no longer shows. */
   readonly buried: readonly (FileChange & { readonly place: "the index" | "a commit" })[];
-  /** Files that were modified or untracked before the plan, and have not changed since. */
+  /** Files that were modified or untracked before the plan. Those edits are not judged. */
   readonly preexisting: readonly string[];
   /** Files that were modified before the plan, whether or not they have changed since. */
   readonly dirtyAtStart: ReadonlySet<string>;
@@ -69,7 +71,7 @@ export async function observe(
 ): Promise<Observation> {
   const from = { ...start, commit: earlier ?? start.commit };
   const [work, tested] = await Promise.all([workSince(checkout, from), workSince(checkout, start)]);
-  const ignored = new Set((await ignoredEnvFiles(checkout)).map(({ path }) => path));
+  const ignored = new Set((await watchedIgnored(checkout)).map(({ path }) => path));
   const staged = scope === "staged" ? await stagedSince(checkout, from) : undefined;
   const state = staged ? "index" : "worktree";
   const unstaged = staged
@@ -78,12 +80,17 @@ export async function observe(
     : [];
   // Tests run on the work tree, so they speak for the index only where it holds the same.
   const isAsTested = !staged?.some(({ path }) => unstaged.includes(path));
+  const editedAgain = work.pairs.filter(({ path, after }) => after && start.files.has(path))
+    .map(({ path }) => path);
   return {
     ...await examine(context, checkout, staged ?? work.pairs, state),
     scope,
+    folder: checkout.git.prefix,
     base: from.commit,
     buried: staged ? [] : await buriedEdits(checkout, from),
-    preexisting: work.untouched.filter((path) => !start.pulled.has(path) && !ignored.has(path)),
+    preexisting: [...work.untouched, ...editedAgain].filter((path) =>
+      !start.pulled.has(path) && !ignored.has(path)
+    ),
     dirtyAtStart: new Set(start.files.keys()),
     unstaged,
     fingerprints: [
@@ -123,8 +130,12 @@ export async function examine(
   const current = await repository.graph();
   const snapshot = await checkout.snapshot(state, current.index.snapshot);
   const after = snapshot === current.index.snapshot ? current : await repository.graph(snapshot);
-  const { isTestFile } = await import("@ripple/analysis/query");
-  const testFiles = new Set(suspects.map(({ path }) => path).filter((p) => isTestFile(after, p)));
+  const { isTestFile, testIdsIn } = await import("@ripple/analysis/query");
+  const testFiles = new Set(
+    suspects.filter(({ path, before }) =>
+      before ? isTestFile(after, path) : testIdsIn(after, path).length > 0
+    ).map(({ path }) => path),
+  );
   const earlier = new Map(pairs.map(({ path, before }) => [path, before?.bytes]));
   const before = await repository.graph(overlay(snapshot, earlier));
   const weakenings: Weakening[] = [];

@@ -46,6 +46,7 @@ Deno.test("a failed test stands until it passes, whatever is reported or edited"
 Deno.test("reported evidence counts, marked as such, by its status", async () => {
   using repo = await edited();
   await repo.report("failed");
+  repo.replace(repo.shop.auth, "return token", "return '' + token");
   await repo.report("passed", "echo all is well");
   await repo.decides("repair", /"make test" failed \(reported\)/);
   for (const status of ["skipped", "unknown"] as const) {

@@ -15,7 +15,7 @@ export interface Weight {
   readonly proof: Evidence | undefined;
   /** The tests that failed, on any content, and have not passed since. */
   readonly failingTests: readonly string[];
-  /** Commands that failed, where no test says why. */
+  /** Commands that failed on any content and have not passed since, where no test says why. */
   readonly failures: readonly Evidence[];
   /** Commands that were skipped, or whose result is unknown. */
   readonly doubts: readonly Evidence[];
@@ -40,7 +40,8 @@ export function weigh(
     Boolean(entry.coversChange || isNamed(entry) || (areCovered && entry.coveredTargets?.length));
 
   const replaces = (later: Evidence, earlier: Evidence) => {
-    const isOutranked = later.source === "reported" && earlier.source === "executed";
+    const isOutranked = later.source === "reported" && earlier.source === "executed" &&
+      later.changeFingerprint === earlier.changeFingerprint;
     if (isOutranked && !earlier.neverStarted) return false;
     if (isSameCommand(later.command, earlier.command)) return true;
     if (later.status !== "passed" || isNamed(earlier)) return false;
@@ -49,16 +50,18 @@ export function weigh(
     if (proves(later) && wasMeantToTest(earlier)) return true;
     return (earlier.source === "reported" || proves(later)) && isMistyped(earlier, later);
   };
-  const standing = fresh.filter((entry, at) =>
-    !fresh.slice(at + 1).some((later) => replaces(later, entry))
-  );
+  const unreplaced = (entries: readonly Evidence[]) =>
+    entries.filter((entry, at) => !entries.slice(at + 1).some((later) => replaces(later, entry)));
+  const standing = unreplaced(fresh);
+  // An edit does not answer a failure, and undoing one does not answer it for the earlier content.
+  const failed = [...new Set([...unreplaced(all), ...standing])];
   const reported = standing.filter(({ source }) => source === "reported");
   const onTrust = policy?.requireExecutedEvidence ? [] : reported;
   return {
     fresh,
     proof: standing.findLast(proves) ?? onTrust.findLast(({ status }) => status === "passed"),
     failingTests: failingTests(all),
-    failures: standing.filter(({ status, failedTests }) => status === "failed" && !failedTests),
+    failures: failed.filter(({ status, failedTests }) => status === "failed" && !failedTests),
     doubts: reported.filter(({ status }) => status === "skipped" || status === "unknown"),
   };
 }

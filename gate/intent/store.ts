@@ -7,7 +7,7 @@
 import { RippleError } from "@ripple/analysis/error";
 import type { GateContext } from "../context.ts";
 import { repositoryPath } from "../paths.ts";
-import { removeBaseline } from "../state/baseline.ts";
+import { hasBaseline, removeBaseline } from "../state/baseline.ts";
 import { parseJson, readBytes, writeBytes, writeJson } from "../state/files.ts";
 import { Vault } from "../state/vault.ts";
 import {
@@ -143,6 +143,10 @@ export class IntentStore {
         "was edited by hand, or signed on another machine or under another XDG_STATE_HOME",
       );
     }
+    // The baseline is saved first, so this one's writer was killed before it could keep a copy.
+    if (!isKept && !binding && hasBaseline(this.vault, record.id)) {
+      return { path, state: "active", binding: record, record };
+    }
     // A committed intent reaches every clone and linked worktree, and binds none of them.
     if (!kept) return invalid("was saved in another work tree");
     // Git may put back a committed copy, which lacks what has happened since.
@@ -173,7 +177,7 @@ export function problemOf({ state, error, path }: Slot): string {
 }
 
 /** What to do about that. */
-export function remedyFor({ state, binding, record }: Slot): string {
+export function remedyFor({ state, binding, record }: Slot, mayBeInherited = true): string {
   if (binding && (record || state === "missing")) {
     return "Save the same plan again to restore it, or ask a human to close it.";
   }
@@ -181,8 +185,8 @@ export function remedyFor({ state, binding, record }: Slot): string {
     return "Save a plan before editing: ripple_plan_context with saveIntent, or `ripple plan --save`.";
   }
   return record
-    ? "If it came with the checkout, just save a new plan. If not, ask a human to adopt it with " +
-      "`ripple approve`, or to end it with `ripple intent close`."
+    ? "Ask a human to adopt it with `ripple approve`, or to end it with `ripple intent close`." +
+      (mayBeInherited ? " If it is committed and unchanged, just save a new plan." : "")
     : "Ask a human to repair it, or to set it aside with `ripple intent close`.";
 }
 

@@ -169,7 +169,10 @@ function boundaryOf(request: PlanRequest, policy: Policy | undefined, graph: Gra
   };
 }
 
-/** How many other files, tests apart, call what may change in a file, or import all of it. */
+/**
+ * How many other files, tests apart, call what may change in a file, or import all of it.
+ * A whole file is never rated lower than by its importers alone, as other answers rate it.
+ */
 function dependentsOf(
   graph: Graph,
   boundary: Boundary,
@@ -179,8 +182,9 @@ function dependentsOf(
   const callers = [...calls].filter(([{ path }]) => path === file)
     .flatMap(([, sites]) => sites.map(({ path }) => path));
   const importers = boundary.controlMode === "function" ? [] : importersOf(graph, file);
-  return [...new Set([...callers, ...importers])]
-    .filter((path) => path !== file && !isTestFile(graph, path)).length;
+  const others = [...new Set([...callers, ...importers])]
+    .filter((path) => path !== file && !isTestFile(graph, path));
+  return Math.max(others.length, importers.length);
 }
 
 async function testsFor(

@@ -19,7 +19,7 @@ import { IntentStore, LATEST, problemOf, remedyFor, type Slot, writable } from "
 import { highest, HUMAN_GATES } from "../policy/policy.ts";
 import { readinessSnapshot } from "../readiness/doctor.ts";
 import { saveBaseline, takeBaseline } from "../state/baseline.ts";
-import { isEnvFile } from "../state/env_files.ts";
+import { watchedIgnored } from "../state/ignored.ts";
 import { digest } from "../state/vault.ts";
 import type { Draft } from "./draft.ts";
 
@@ -74,9 +74,10 @@ export async function savePlan(draft: Draft, slot: Slot, git: Git, context: Gate
     if (!(error instanceof RippleError)) throw error;
     return [error.message];
   });
+  const ignored = (await watchedIgnored(checkout)).map(({ path }) => path);
   return {
     intent,
-    preexisting: [...baseline?.files.keys() ?? []].filter((path) => !isEnvFile(path)),
+    preexisting: [...baseline?.files.keys() ?? []].filter((path) => !ignored.includes(path)),
     notes,
   };
 }
@@ -94,7 +95,7 @@ async function refuseWhileOthersHold(
   if (slot.state === "invalid" && !isReplaceable) {
     throw refuse(
       "invalid_record",
-      `${problemOf(slot)}. ${remedyFor(slot)}`,
+      `${problemOf(slot)}. ${remedyFor(slot, false)}`,
     );
   }
   for (const { path, binding } of store.bound().filter(({ path }) => path !== slot.path)) {

@@ -8,7 +8,7 @@
 import { join } from "node:path";
 import { type FilePair, languageOf, type Version } from "@ripple/analysis/internal";
 import type { Checkout, State } from "../git/checkout.ts";
-import { ignoredEnvFiles } from "./env_files.ts";
+import { watchedIgnored } from "./ignored.ts";
 import { isRecord, parseJson, readBytes, writeBytes, writeJson } from "./files.ts";
 import { digest, type Vault } from "./vault.ts";
 
@@ -79,6 +79,10 @@ export function loadBaseline(vault: Vault, name: string): Baseline | undefined {
   return { commit, files: new Map(versions), staged: new Map(staged) };
 }
 
+export function hasBaseline(vault: Vault, name: string): boolean {
+  return readBytes(folderOf(vault, name), MANIFEST) !== undefined;
+}
+
 export function removeBaseline(vault: Vault, name: string): void {
   try {
     Deno.removeSync(folderOf(vault, name), { recursive: true });
@@ -142,7 +146,7 @@ interface Manifest {
 async function workDifferences(checkout: Checkout, commit: string | undefined) {
   const [seen, ignored] = await Promise.all([
     differences(checkout, { commit }, "worktree"),
-    ignoredEnvFiles(checkout),
+    watchedIgnored(checkout),
   ]);
   return [...seen, ...ignored.filter(({ path }) => !seen.some((pair) => pair.path === path))];
 }
