@@ -158,7 +158,9 @@ function* checkCall(comparison: Comparison, edge: Edge, call: CallExpr): Iterabl
   const oldArguments = old?.expr.kind === "call" ? old.expr.arguments : undefined;
   const oldMisfit = oldArguments && misfitOf(oldSignatures, oldArguments);
   // It was broken already, or a decorator has always made it fit.
-  if (oldMisfit && (oldMisfit.certain || oldMisfit.message === misfit?.message)) return;
+  if (
+    oldMisfit && (oldMisfit.certain || (oldMisfit.message === misfit?.message && !misfit.certain))
+  ) return;
   if (shift && !(old && comparison.isSameCall(old, spot))) return;
   if (expectsFailure(after.lines(site.path), site.line)) return;
   const decorators = decoratorNames(after.definitionOf(callee));

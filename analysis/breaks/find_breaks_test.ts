@@ -156,6 +156,7 @@ only(1)
 only(a=1)  # !arguments
 starred(1, 2)  # !arguments
 starred(1, b=2)
+starred(*pair)  # !arguments
 swapped(1, 2)  # !arguments
 pushed(1)  # !arguments
 @pushed  # !arguments

@@ -49,7 +49,7 @@ export function* leftovers(
   }
 }
 
-type Sort = "source" | "component" | "template" | "prose" | "settings";
+type Sort = "source" | "component" | "template" | "prose" | "settings" | "script";
 
 const SORTS: readonly (readonly [Sort, RegExp])[] = [
   ["source", /\.(pyi?|[cm]?[jt]sx?)$/],
@@ -60,6 +60,7 @@ const SORTS: readonly (readonly [Sort, RegExp])[] = [
     "settings",
     /(?<![.-]lock)\.(toml|cfg|ini|ya?ml|json|sh)$|(^|\/)(Dockerfile|Makefile|Procfile)$/,
   ],
+  ["script", /(^|\/)[^./]+$/],
 ];
 /** A larger file is data. */
 const MAX_TEXT = 512 * 1024;
@@ -111,8 +112,14 @@ class LostName {
     switch (sort) {
       case "settings":
         return anyOf(dotted, !parent && String.raw`(?<![\w-])${RegExp.escape(path)}\b`);
+      case "script":
       case "component":
-        if (isPython !== file.endsWith(".ipynb")) return undefined;
+        if (
+          sort === "script" && !(isPython ? /^#!.*python/ : /^#!.*(node|deno|bun|tsx)/).test(text)
+        ) {
+          return undefined;
+        }
+        if (sort === "component" && isPython !== file.endsWith(".ipynb")) return undefined;
         if (!parent) {
           return anyOf(dotted, !isPython && String.raw`["'][.@~$#][^"']*/${word}(\.\w+)?["']`);
         }

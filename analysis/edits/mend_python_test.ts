@@ -442,3 +442,9 @@ check("members may move to a new base", {
 A(1).go(); A(n=1).n
 `,
 });
+
+check("a script without an extension is pointed out", {
+  "a.py": "def «target|goal»(x):\n    return x + 1",
+  "bin/tool": "#!/usr/bin/env python3\nfrom a import target  # check",
+  "LICENSE": "target",
+});
