@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { RunnableRepository, statuses } from "../testing.ts";
 
 const SUITE = `
-describe("cart", () => {
+describe("cart::all", () => {
   it("adds (1+1)", () => { if (!process.env.FROM_SCRIPT) throw new Error("no env"); });
   it("removes", () => { throw new Error("boom"); });
 });
@@ -29,16 +29,16 @@ for (const [runner, { script, header, file }] of Object.entries(PACKAGES)) {
     });
     const whole = await repo.run();
     assert.deepEqual(statuses(whole), [
-      `failed ${path}::cart::removes`,
+      `failed ${path}::cart::all::removes`,
       `passed ${path}::alone`,
-      `passed ${path}::cart::adds (1+1)`,
+      `passed ${path}::cart::all::adds (1+1)`,
     ]);
-    assert.deepEqual(whole.answer.failures, [`FAILED ${path}::cart::removes - Error: boom`]);
+    assert.deepEqual(whole.answer.failures, [`FAILED ${path}::cart::all::removes - Error: boom`]);
 
-    const titled = await repo.run({ tests: [`${path}::cart::adds (1+1)`, `${path}::absent`] });
+    const titled = await repo.run({ tests: [`${path}::cart::all::adds (1+1)`, `${path}::absent`] });
     assert.deepEqual(statuses(titled), [
       `error ${path}::absent`,
-      `passed ${path}::cart::adds (1+1)`,
+      `passed ${path}::cart::all::adds (1+1)`,
     ]);
 
     repo.write({ [path]: `${header}\nthrow new Error("on load");` });

@@ -21,13 +21,17 @@ export interface TitledResult extends Omit<Outcome, "id"> {
 /** The pattern for the job's titles; undefined where it names whole files. */
 export function titlePattern({ targets }: Job, match: TitleMatch): string | undefined {
   if (targets.length === 0 || targets.some((target) => !target.name)) return undefined;
-  const options = new Set(targets.map(({ name }) => {
-    const titles = name.split("::").map((title) => title.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-    return match === "joined" ? titles.join(" ") : titles.at(match === "outermost" ? 0 : -1);
+  // A title may hold `::` itself, as in `describe("Cart::add")`, so each could be either.
+  const options = new Set(targets.flatMap(({ name }) => {
+    const parts = name.split("::").map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    if (match === "joined") return parts.join("(?: |::)");
+    return parts.map((_, at) =>
+      (match === "outermost" ? parts.slice(0, at + 1) : parts.slice(at)).join("::")
+    );
   }));
   // Joined titles may go on, where the id names a suite. Older vitest starts them with a space.
   const choice = `(?:${[...options].join("|")})`;
-  return match === "joined" ? `^ ?${choice}(?: |$)` : `^${choice}$`;
+  return match === "joined" ? `^ ?${choice}(?: |::|$)` : `^${choice}$`;
 }
 
 /** The job's files, or the files that the package's script names for the whole suite. */
