@@ -42,7 +42,7 @@ export async function main(given: readonly string[]): Promise<number> {
   } catch (error) {
     if (stop.signal.aborted) return stop.signal.reason;
     report(asRippleError(error), args.includes("--json") || args.includes("-j"));
-    return commands.some((command) => neverFails(command, words, args)) ? 0 : COULD_NOT_ANSWER;
+    return neverFails(commands, words, args) ? 0 : COULD_NOT_ANSWER;
   } finally {
     await session.close();
   }
@@ -66,10 +66,14 @@ function spelledOut(args: readonly string[]): readonly string[] {
   return args.length === 0 || args[0] === "help" ? [...args.slice(1), "--help"] : args;
 }
 
-function neverFails(command: ListedCommand, words: string[], args: readonly string[]): boolean {
-  const isNamed = command.name.split(" ").every((word, at) => word === words[at]);
-  const { neverFails = false } = command;
-  return isNamed && (typeof neverFails === "function" ? neverFails(args) : neverFails);
+function neverFails(commands: ListedCommand[], words: string[], args: readonly string[]): boolean {
+  const named = commands.find(({ name }) =>
+    name.split(" ").every((word, at) => word === words[at])
+  );
+  // A host that this version does not know would read a failure as a block, too.
+  if (!named) return commands.length > 0 && words[0] === "hook";
+  const { neverFails = false } = named;
+  return typeof neverFails === "function" ? neverFails(args) : neverFails;
 }
 
 /** Whatever flags ripple was installed with, it holds what it hands to Workers and no more. */

@@ -37,6 +37,12 @@ Deno.test("what cannot be answered exits 2, with its cause", async () => {
   assert.equal((await repo.json("--repo", "nope", "index")).error.code, "unreadable_repository");
 });
 
+Deno.test("the hook of an unknown host says so, and blocks nothing", async () => {
+  await using repo = await testRepository();
+  const { code, stderr } = await repo.cli("hook", "other");
+  assert.deepEqual([code, /unknown command/.test(stderr)], [0, true]);
+});
+
 Deno.test("a missing permission is named", async () => {
   await using repo = await testRepository();
   repo.command = RIPPLE.filter((flag) => flag !== "--allow-env" && flag !== "--allow-run");
