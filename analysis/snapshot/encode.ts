@@ -19,7 +19,7 @@ export function encode(original: Decoded, text: string): Uint8Array {
 }
 
 /** Gives each line of `text` the end that it had in the original; a new line gets its neighbour's. */
-export function restoreLineEnds(original: Decoded, text: string): string {
+function restoreLineEnds(original: Decoded, text: string): string {
   const ends = original.saved.match(/\r\n?|\n/g) ?? ["\n"];
   if (new Set(ends).size === 1) return text.replaceAll("\n", ends[0]);
   const lines = text.split("\n");

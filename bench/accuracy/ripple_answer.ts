@@ -28,7 +28,7 @@ export function rippleAnswer(graph: readonly GraphLine[]): Answer {
 }
 
 /** The names by which source would call the definition with this qualified name. */
-export function writtenNames(qualifiedName: string): string[] {
+function writtenNames(qualifiedName: string): string[] {
   const parts = qualifiedName.split(/::|\./);
   return parts.slice(CONSTRUCTORS.has(parts.at(-1)!) ? -2 : -1);
 }

@@ -38,7 +38,7 @@ export function structuralMembers(s: Solver, owner: InstanceValue, name: string)
 }
 
 /** Whether a type is met by shape rather than by descent. */
-export function isStructural(s: Solver, definition: Definition): boolean {
+function isStructural(s: Solver, definition: Definition): boolean {
   return definition.fact.kind === "interface" ||
     s.program.hierarchy.basesOf(definition).some((base) =>
       typeof base === "string" && base.endsWith(".Protocol")

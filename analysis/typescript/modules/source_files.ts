@@ -45,7 +45,7 @@ export function isAsset(path: string): boolean {
   return ASSET_ENDING.test(path);
 }
 
-export function isDeclaration(path: string): boolean {
+function isDeclaration(path: string): boolean {
   return /\.d\.[cm]?ts$/.test(path);
 }
 

@@ -51,7 +51,7 @@ export async function readTrace(python: string, root: string, trace: string): Pr
 }
 
 /** The path of the package's trace. pytest's output lies beside it. */
-export async function cachedTrace(tested: TestedPackage): Promise<string> {
+async function cachedTrace(tested: TestedPackage): Promise<string> {
   const { name, version, requirements, pytestArgs } = tested;
   const key = `trace/${name}-${version}-${fingerprint(TRACE_VERSION, requirements)}`;
   const folder = await cachedFolder(key, async (folder) => {
