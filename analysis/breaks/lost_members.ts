@@ -27,6 +27,7 @@ export function* lostMembers(comparison: Comparison): Iterable<Finding> {
     if (holder?.kind === "variable" && before.parent!.kind === "enum") continue;
     const lost = new LostSymbol(comparison, before, after);
     yield* lost.mentions();
+    yield* lost.computedNames();
     yield* lost.implementations();
   }
 }
@@ -70,6 +71,22 @@ class LostSymbol {
           const message = `${finding.message}, so this now finds ${labelOf(instead)}`;
           yield { ...finding, message, certain: false, likely: false, repair: undefined };
         }
+      }
+    }
+  }
+
+  /** `getattr(self, f"visit_{kind}")`, in a class of its family, may have found it. */
+  *computedNames(): Iterable<Finding> {
+    const { after } = this.comparison;
+    const { name, kind } = this.symbol;
+    if (kind !== "method" || this.#ownerStillHasIt()) return;
+    const prefixes = [...name].map((_, length) => name.slice(0, length)).slice(SHORTEST_PREFIX);
+    for (const cls of this.#classesNow().filter((cls) => typeof cls !== "string")) {
+      for (const id of prefixes.flatMap((prefix) => cls.file.mentionsOf(`${prefix}*`))) {
+        const spot = spotAt(cls.file, id)!;
+        if (!cls.contains(cls.file.definitions[spot.expr.owner])) continue;
+        const finding = this.#finding(after.owner(spot), spot.expr.line, spot.expr.at, "unknown");
+        yield { ...finding, likely: this.successor !== undefined };
       }
     }
   }
@@ -187,5 +204,8 @@ const DOUBTS: Readonly<Record<Tie, string>> = {
   unknown: ", and this may mean it",
   behind: ", and this is called in its place",
 };
+
+/** A shorter start is shared by names that have nothing to do with each other. */
+const SHORTEST_PREFIX = 3;
 
 const EMPTY_BASES = /(^|\.)(object|ABC|Generic|Protocol|Exception|Error|Enum)$/;

@@ -448,3 +448,12 @@ check("a script without an extension is pointed out", {
   "bin/tool": "#!/usr/bin/env python3\nfrom a import target  # check",
   "LICENSE": "target",
 });
+
+check("a computed name that may have found a method is pointed out", {
+  "a.py": `class Visitor:
+    def visit(self, node):
+        return getattr(self, f"visit_{node.kind}")(node)  # check
+class Printer(Visitor):
+    def «visit_call|print_call»(self, node):
+        print(node.name)`,
+});
