@@ -172,7 +172,8 @@ function questionsFor(verdict: Verdict): string[] {
 
 function whyOpen({ facts, weight: { proof }, waived }: Verdict): string[] {
   const changed = facts.observation.change.files.length;
-  if (changed === 0) return [`Nothing is ${facts.observation.scope} since the plan.`];
+  const { scope, folder } = facts.observation;
+  if (changed === 0) return [`Nothing is ${scope}${folder ? ` in ${folder}` : ""} since the plan.`];
   const how = proof?.source === "reported"
     ? `${quoted(proof.command)} is reported as passed; ripple did not see it run.`
     : proof && `ripple ran the checks: ${proof.note ?? `${quoted(proof.command)} passed`}.`;
@@ -185,7 +186,7 @@ function whyOpen({ facts, weight: { proof }, waived }: Verdict): string[] {
 
 /** What closes no gate, and a reader should still know. */
 function remarks({ facts: { observation }, weight: { proof } }: Verdict): string[] {
-  const { change, preexisting, unstaged, doubtful, folder } = observation;
+  const { change, preexisting, unstaged, doubtful, folder, beyond = [] } = observation;
   const reformatted = change.files.filter(isReformatted).map(({ path }) => path);
   const sites = doubtful.filter(({ kind }) => kind !== "syntax").map((b) => `${b.file}:${b.line}`);
   const remark = (items: readonly string[] = [], text: string) =>
@@ -194,7 +195,12 @@ function remarks({ facts: { observation }, weight: { proof } }: Verdict): string
     ...remark(reformatted, "Reformatted or commented, which changes no symbol"),
     ...remark(sites, "May be broken, though the graph cannot tell"),
     ...remark(proof?.unreached, "No test reaches"),
-    ...remark(folder ? [folder] : [], "The rest of the git repository is not judged, only"),
+    ...folder && beyond.length === 0
+      ? [`The rest of the git repository is not judged, only: ${folder}.`]
+      : remark(
+        beyond,
+        `Changed outside ${folder} since the plan, and not judged (${beyond.length})`,
+      ),
     ...remark(unstaged, "Not staged, and so not judged"),
     ...remark(
       preexisting,

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { checkChange } from "../answers/check.ts";
 import { gate } from "../answers/gate.ts";
+import type { GateAnswer } from "../answers/model.ts";
 import { GateRepository, inBothLanguages, PYTHON } from "../testing.ts";
 
 type Edit = (repo: GateRepository) => unknown;
@@ -436,4 +437,43 @@ inBothLanguages("dropping a case from a test's table needs a human", async (repo
   await repo.approvedPlan({ controlMode: "task", files: [test] });
   repo.replace(test, "[1, 2]", "[1]");
   await repo.decidesOnceTested("human-review", /has fewer cases/);
+});
+
+Deno.test("declaring another encoding changes the top level, but declaring UTF-8 does not", async () => {
+  using repo = new GateRepository(PYTHON);
+  const { auth } = repo.shop;
+  await repo.approvedPlan();
+  repo.write({ [auth]: `# coding: utf-8\n${repo.read(auth)}` });
+  await repo.decidesOnceTested("continue");
+  repo.replace(auth, "utf-8", "latin-1");
+  await repo.decidesOnceTested("human-review", /auth\.py::\(top level\) changed/);
+});
+
+Deno.test("the command that widens a plan has --new only where a symbol is gone", async () => {
+  using repo = new GateRepository(PYTHON);
+  await repo.approvedPlan();
+  repo.replace(repo.shop.auth, "RETRIES = 3", "RETRIES = 4");
+  assert.match((await repo.gate()).askHuman[0], /--symbol src\/auth\.py::RETRIES`/);
+  repo.replace(repo.shop.auth, "RETRIES = 4", "");
+  assert.match((await repo.gate()).askHuman[0], /--symbol src\/auth\.py::RETRIES --new`/);
+});
+
+Deno.test("in a subfolder, what changed in the rest of the repository is counted", async () => {
+  const odd = 'b "é"\n.txt';
+  using repo = new GateRepository(PYTHON, { [odd]: "1", "a.txt": "1", "gone.txt": "1" });
+  const context = repo.contextAt(repo.path("src"));
+  const why = async () => (await gate({}, context) as GateAnswer).why.join("\n");
+  repo.write({ [odd]: "2", "earlier.txt": "" });
+  await repo.plan({ targetFile: "cart.py", symbol: "total" }, context);
+  repo.replace(repo.shop.cart, "10", "11");
+  Deno.utimeSync(repo.path("README.md"), 0, 0);
+  assert.match(await why(), /rest of the git repository is not judged, only: src\/\./);
+
+  repo.write({ [odd]: "3" });
+  assert.match(await why(), /Changed outside src\/ since the plan, and not judged \(1\): b "é"/);
+  repo.write({ [odd]: "2", "a.txt": "2", "pytest.ini": "" });
+  repo.git("commit", "--quiet", "--message=test", "a.txt");
+  repo.git("add", "pytest.ini");
+  repo.write({ "pytest.ini": PYTHON.files["pytest.ini"], "gone.txt": null, "src2/new.py": "" });
+  assert.match(await why(), /not judged \(4\): a\.txt, gone\.txt and 2 more\./);
 });

@@ -21,6 +21,7 @@ import type { GateContext } from "../context.ts";
 import type { Checkout, State } from "../git/checkout.ts";
 import type { Start } from "../intent/start.ts";
 import { against, type Baseline, differences, keyOf, workSince } from "../state/baseline.ts";
+import { beyondRoot, changedBeyond } from "../state/beyond.ts";
 import { watchedIgnored } from "../state/ignored.ts";
 import { digest } from "../state/vault.ts";
 
@@ -46,8 +47,10 @@ export interface PlacedBreak extends Break {
 
 export interface Observation extends Examined {
   readonly scope: Scope;
-  /** Where the root is a folder inside git's work tree: that folder, beyond which nothing is seen. */
+  /** Where the root is a folder of git's work tree: that folder, beyond which nothing is judged. */
   readonly folder?: string;
+  /** The files beyond it that changed, from the top of the work tree. */
+  readonly beyond?: readonly string[];
   readonly base: string | undefined;
   /** Edits that the index or the last commit holds, and the work tree no longer shows. */
   readonly buried: readonly (FileChange & { readonly place: "the index" | "a commit" })[];
@@ -86,6 +89,7 @@ export async function observe(
     ...await examine(context, checkout, staged ?? work.pairs, state),
     scope,
     folder: checkout.git.prefix,
+    beyond: changedBeyond(start.beyond, await beyondRoot(checkout.git, from.commit)),
     base: from.commit,
     buried: staged ? [] : await buriedEdits(checkout, from),
     preexisting: [...work.untouched, ...editedAgain].filter((path) =>

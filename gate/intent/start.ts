@@ -43,7 +43,7 @@ export async function startOf(checkout: Checkout, vault: Vault, intent: Intent):
       pulled.add(path);
     }
   }
-  return { commit, files, staged: baseline.staged, head, pulled };
+  return { ...baseline, commit, files, head, pulled };
 }
 
 /** The commit whose policy binds: where the active intent starts, else `HEAD`. */

@@ -19,6 +19,7 @@ import { IntentStore, LATEST, problemOf, remedyFor, type Slot, writable } from "
 import { highest, HUMAN_GATES } from "../policy/policy.ts";
 import { readinessSnapshot } from "../readiness/doctor.ts";
 import { saveBaseline, takeBaseline } from "../state/baseline.ts";
+import { beyondRoot } from "../state/beyond.ts";
 import { watchedIgnored } from "../state/ignored.ts";
 import { digest } from "../state/vault.ts";
 import type { Draft } from "./draft.ts";
@@ -31,6 +32,7 @@ export async function savePlan(draft: Draft, slot: Slot, git: Git, context: Gate
   await refuseWhileOthersHold(store, slot, git, context);
   const checkout = new Checkout(git);
   const baseline = previous ? undefined : await takeBaseline(checkout);
+  const beyond = baseline && await beyondRoot(git, baseline.commit);
   const planned: Intent = {
     ...intentFrom(draft),
     readinessSnapshot: previous?.readinessSnapshot ?? await readinessSnapshot(context),
@@ -60,7 +62,7 @@ export async function savePlan(draft: Draft, slot: Slot, git: Git, context: Gate
       );
     }
     if (now.state === "invalid") store.setAside(path);
-    if (baseline) saveBaseline(store.vault, planned.id, baseline);
+    if (baseline) saveBaseline(store.vault, planned.id, { ...baseline, beyond });
     return { ...planned, verificationEvidence: now.binding?.verificationEvidence ?? [] };
   });
   const event = via ? "widened" : previous ? "replanned" : "planned";

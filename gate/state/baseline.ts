@@ -8,6 +8,7 @@
 import { join } from "node:path";
 import { type FilePair, languageOf, type Version } from "@ripple/analysis/internal";
 import type { Checkout, State } from "../git/checkout.ts";
+import type { Beyond } from "./beyond.ts";
 import { watchedIgnored } from "./ignored.ts";
 import { isRecord, parseJson, readBytes, writeBytes, writeJson } from "./files.ts";
 import { digest, type Vault } from "./vault.ts";
@@ -19,6 +20,8 @@ export interface Baseline {
   readonly files: ReadonlyMap<string, Version | undefined>;
   /** The keys of what the index held, where that differed from the commit. */
   readonly staged: ReadonlyMap<string, string>;
+  /** What differed from the commit outside the root. */
+  readonly beyond?: Beyond;
 }
 
 /** How a state differs from a baseline. */
@@ -55,7 +58,8 @@ export function saveBaseline(vault: Vault, name: string, baseline: Baseline): vo
     if (version?.bytes && languageOf(path)) writeBytes(folder, digest(path), version.bytes);
     return [path, version ? { id: version.id, mode: version.mode } : null];
   });
-  writeJson(folder, MANIFEST, { version: 1, ...baseline, files, staged: [...baseline.staged] });
+  const [staged, beyond] = [[...baseline.staged], [...baseline.beyond ?? []]];
+  writeJson(folder, MANIFEST, { version: 1, ...baseline, files, staged, beyond });
 }
 
 /** Undefined where it was lost. */
@@ -63,7 +67,7 @@ export function loadBaseline(vault: Vault, name: string): Baseline | undefined {
   const folder = folderOf(vault, name);
   const bytes = readBytes(folder, MANIFEST);
   if (!bytes) return undefined;
-  const { commit, files, staged } = parseJson(join(folder, MANIFEST), bytes) as Manifest;
+  const { commit, files, staged, beyond } = parseJson(join(folder, MANIFEST), bytes) as Manifest;
   const versions = files.map(([path, saved]): [string, Version | undefined] => [
     path,
     saved
@@ -76,7 +80,7 @@ export function loadBaseline(vault: Vault, name: string): Baseline | undefined {
       }
       : undefined,
   ]);
-  return { commit, files: new Map(versions), staged: new Map(staged) };
+  return { commit, files: new Map(versions), staged: new Map(staged), beyond: new Map(beyond) };
 }
 
 export function hasBaseline(vault: Vault, name: string): boolean {
@@ -141,6 +145,7 @@ interface Manifest {
   readonly commit?: string;
   readonly files: readonly [string, Omit<Version, "bytes"> | null][];
   readonly staged: readonly [string, string][];
+  readonly beyond?: readonly [string, string][];
 }
 
 async function workDifferences(checkout: Checkout, commit: string | undefined) {
