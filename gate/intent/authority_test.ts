@@ -165,6 +165,26 @@ Deno.test("files of release 1.0.9 load, and its intent binds once a human adopts
   await repo.decidesOnceTested("continue");
 });
 
+Deno.test("a plan refused over an unsigned intent is not told to plan again", async () => {
+  using repo = new GateRepository();
+  using other = new GateRepository();
+  await other.plan(CART);
+  repo.write({ [LATEST]: JSON.stringify({ ...saved(other), signature: undefined }) });
+  await assert.rejects(repo.plan(CART), { message: /not signed.*`ripple intent close`$/ });
+  repo.commit();
+  await repo.decides("create-intent", /not signed/);
+  await repo.plan(CART);
+  assert.equal(stateOf(repo), "active");
+});
+
+Deno.test("a first plan holds though its writer was killed before keeping a copy", async () => {
+  using repo = new GateRepository();
+  await repo.plan(CART);
+  Deno.removeSync(join(new Vault(repo.context).folder, "intents.json"));
+  repo.write({ "README.md": "drift\n" });
+  await repo.decides("repair", /README\.md changed/);
+});
+
 Deno.test("a damaged or newer file is named, and never overwritten", async () => {
   using repo = new GateRepository();
   for (const [text, message] of [['{"id": ', /not JSON/], ['{"version": 2}', /upgrade/]] as const) {

@@ -122,3 +122,13 @@ Deno.test("a symbol is named as for any other command", async () => {
     assert.deepEqual(allowedSymbols, ["src/auth.py::Session.renew"]);
   }
 });
+
+inBothLanguages("a whole file's plan has the risk that its focus gives", async (repo) => {
+  const { auth, cart } = repo.shop;
+  // One of the two files that import `auth` is a test.
+  for (const [file, expected] of [[cart, "safe"], [auth, "caution"]]) {
+    const { risk } = await repo.plan({ ...UNSAVED, targetFile: file, controlMode: "file" });
+    const { modificationRisk } = await focus({ filePath: file }, repo.context);
+    assert.deepEqual([risk, modificationRisk], [expected, expected]);
+  }
+});
