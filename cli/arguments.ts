@@ -5,7 +5,7 @@
  */
 
 import { Command as Parser, CommanderError, InvalidArgumentError, Option as Flag } from "commander";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { VERSION } from "@ripple/mcp/internal";
 import type { Input, Option } from "./command.ts";
 import { COMMON_OPTIONS, type ListedCommand } from "./commands/list.ts";

@@ -3,7 +3,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { asRippleError, errorJson } from "@ripple/mcp/internal";
 import { COMMAND_FILES, type ListedCommand, loadCommands } from "./commands/list.ts";
 import { printJson, Session } from "./session.ts";

@@ -11,7 +11,7 @@ import {
   Sandbox,
   workTreeAt,
 } from "@ripple/mcp/internal";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { Invocation } from "./arguments.ts";
 import type { Cli, Input } from "./command.ts";
 import { safeCopy, safeJson, safeText } from "./terminal/safe_text.ts";

@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { Repository } from "@ripple/analysis/repository";
+import type { Repository } from "@ripple/analysis/internal/repository";
 import type { Launcher } from "./launcher.ts";
 
 export interface GateContext {

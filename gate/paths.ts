@@ -4,7 +4,7 @@
  */
 
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 
 /** Whether `path` is `folder` or lies under it. Compares text: resolve links first. */
 export function isInside(folder: string, path: string): boolean {

@@ -6,7 +6,7 @@
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { Repository } from "@ripple/analysis/repository";
+import { Repository } from "@ripple/analysis/internal/repository";
 import { gate, type GateRequest } from "./answers/gate.ts";
 import type { GateAnswer, PlanAnswer } from "./answers/model.ts";
 import { approve } from "./approval/approve.ts";

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { operationNamed } from "./operations/table.ts";
 import { Sandbox } from "./sandbox/sandbox.ts";
 import { serve as runServer } from "./server/serve.ts";

@@ -23,6 +23,14 @@ Deno.test("imports run one way, and cross packages only by name", () => {
   assert.deepEqual(wrong, []);
 });
 
+Deno.test("every export path but a package's default says that it is no public API", () => {
+  const paths = PACKAGES.flatMap((name) => {
+    const { exports } = JSON.parse(readFileSync(resolve(ROOT, name, "deno.json"), "utf8"));
+    return typeof exports === "string" ? [] : Object.keys(exports);
+  });
+  assert.deepEqual(paths.filter((path) => !/^\.($|\/internal(\/|$))/.test(path)), []);
+});
+
 Deno.test("analysis and gate start no process", () => {
   const starters = modules.filter(({ layer, source, imports }) =>
     ["analysis", "gate"].includes(layer) &&

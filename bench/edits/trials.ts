@@ -4,8 +4,8 @@
  */
 
 import { join } from "node:path";
-import { Repository } from "@ripple/analysis/repository";
-import { analyzeEdits } from "@ripple/gate/edits";
+import { Repository } from "@ripple/analysis/internal/repository";
+import { analyzeEdits } from "@ripple/gate/internal/edits";
 import { type Place, placeOf, type Truth } from "../accuracy/model.ts";
 import type { EditedPackage } from "./packages.ts";
 import { drawSeeds, type Seed, SUFFIX } from "./seeds.ts";

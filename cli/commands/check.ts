@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { CheckAnswer } from "@ripple/gate/check";
+import type { CheckAnswer } from "@ripple/gate/internal/check";
 import type { Command } from "../command.ts";
 import { CHANGE_CHECK_OPTIONS, checkChange, isChangeCheck } from "../gate/check_change.ts";
 import { count, type Style } from "../terminal/style.ts";

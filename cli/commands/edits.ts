@@ -4,8 +4,8 @@
  */
 
 import { resolve } from "node:path";
-import type { AnalyzeAnswer, ImpactAnswer, Status } from "@ripple/gate/edits";
-import { isInside } from "@ripple/gate/paths";
+import type { AnalyzeAnswer, ImpactAnswer, Status } from "@ripple/gate/internal/edits";
+import { isInside } from "@ripple/gate/internal/paths";
 import { realPath, userFolders } from "@ripple/mcp/internal";
 import type { Cli, Command, Input, Option } from "../command.ts";
 import * as render from "../terminal/edit_answers.ts";
@@ -109,7 +109,7 @@ export const commands: readonly Command[] = [
     neverFails: (words) => words.includes("--line"),
     async run({ line }, cli) {
       if (!line) return await showStatus(cli, false);
-      const { EventLog, indicatorOf } = await import("@ripple/gate/events");
+      const { EventLog, indicatorOf } = await import("@ripple/gate/internal/events");
       const log = await EventLog.of(userFolders(Deno.env.toObject()).state, cli.root);
       cli.print(
         { indicator: indicatorOf(log.recent()) },

@@ -3,8 +3,8 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
-import type * as Answers from "@ripple/gate/answers";
+import { RippleError } from "@ripple/analysis/internal/error";
+import type * as Answers from "@ripple/gate/internal/answers";
 import type { Cli, Command, Input } from "../command.ts";
 import * as view from "../gate/answers.ts";
 import {

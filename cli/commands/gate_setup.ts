@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { Workflow } from "@ripple/gate/answers";
+import type { Workflow } from "@ripple/gate/internal/answers";
 import type { Command } from "../command.ts";
 import * as view from "../gate/answers.ts";
 import { type Part, setUp } from "../gate/init.ts";

@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { Picture } from "@ripple/analysis/query";
+import type { Picture } from "@ripple/analysis/internal/query";
 import type { Cli, Command, Input } from "../command.ts";
 import { safeJson, safeText } from "../terminal/safe_text.ts";
 import { OUT_OPTION } from "./options.ts";

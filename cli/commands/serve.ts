@@ -17,7 +17,7 @@ export const commands: readonly Command[] = [{
   ],
   examples: ['claude mcp add ripple -- ripple serve --repo "$PWD"', "ripple serve --tools graph"],
   async run({ tools }, { repo, trusted, signal }) {
-    const { serve } = await import("@ripple/mcp/server");
+    const { serve } = await import("@ripple/mcp/internal/server");
     await serve({
       root: repo ?? (Deno.env.get("RIPPLE_WORKSPACE_ROOT") || undefined),
       tools: (tools as string | undefined)?.split(",").map((group) => group.trim()),

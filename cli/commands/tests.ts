@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { Selection } from "@ripple/gate/affected";
+import type { Selection } from "@ripple/gate/internal/affected";
 import type { Command } from "../command.ts";
 import { describeSelection } from "../terminal/selection.ts";
 import type { Style } from "../terminal/style.ts";

@@ -3,7 +3,7 @@
  * @module
  */
 
-import type * as Answers from "@ripple/gate/answers";
+import type * as Answers from "@ripple/gate/internal/answers";
 import { count, type Style } from "../terminal/style.ts";
 import type { View } from "./views.ts";
 

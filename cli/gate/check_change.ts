@@ -3,8 +3,8 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
-import type { ChangeAnswer } from "@ripple/gate/answers";
+import { RippleError } from "@ripple/analysis/internal/error";
+import type { ChangeAnswer } from "@ripple/gate/internal/answers";
 import type { Cli, Input, Option } from "../command.ts";
 import { change } from "./answers.ts";
 import {

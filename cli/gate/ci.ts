@@ -3,8 +3,8 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
-import type { CiAnswer } from "@ripple/gate/answers";
+import { RippleError } from "@ripple/analysis/internal/error";
+import type { CiAnswer } from "@ripple/gate/internal/answers";
 import type { Cli, Input } from "../command.ts";
 import { markdown } from "../report/document.ts";
 import { type GateSummary, type Report, reportMarkdown } from "../report/report.ts";

@@ -3,8 +3,8 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
-import type { DoctorAnswer, PolicySync } from "@ripple/gate/answers";
+import { RippleError } from "@ripple/analysis/internal/error";
+import type { DoctorAnswer, PolicySync } from "@ripple/gate/internal/answers";
 import type { Cli, Input } from "../command.ts";
 import { diagnose, type Diagnosis, diagnosisLines } from "../setup/diagnosis.ts";
 import { requestOf, show, type View } from "./views.ts";

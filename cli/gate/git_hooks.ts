@@ -6,8 +6,8 @@
 
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
-import type { Survey } from "@ripple/gate/answers";
+import { RippleError } from "@ripple/analysis/internal/error";
+import type { Survey } from "@ripple/gate/internal/answers";
 import { Drafts, type TextEdit } from "../setup/drafts.ts";
 import { shellLine } from "../setup/launch_command.ts";
 import { type Markers, withBlock } from "../setup/marked_block.ts";

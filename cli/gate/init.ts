@@ -6,9 +6,9 @@
 
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
-import type { Survey } from "@ripple/gate/answers";
-import { isInside, relativePath } from "@ripple/gate/paths";
+import { RippleError } from "@ripple/analysis/internal/error";
+import type { Survey } from "@ripple/gate/internal/answers";
+import { isInside, relativePath } from "@ripple/gate/internal/paths";
 import { PERMISSION_FLAGS, VERSION } from "@ripple/mcp/internal";
 import type { Cli, Input } from "../command.ts";
 import { Drafts } from "../setup/drafts.ts";

@@ -4,8 +4,8 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
-import type { FileEditing } from "@ripple/gate/hooks";
+import { RippleError } from "@ripple/analysis/internal/error";
+import type { FileEditing } from "@ripple/gate/internal/hooks";
 
 /** What happened, in no host's terms. */
 export interface HookEvent {

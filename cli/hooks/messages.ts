@@ -4,7 +4,7 @@
  * @module
  */
 
-import type { ClosedGate, EditReport } from "@ripple/gate/hooks";
+import type { ClosedGate, EditReport } from "@ripple/gate/internal/hooks";
 import { safeText } from "../terminal/safe_text.ts";
 import { count } from "../terminal/style.ts";
 

@@ -5,9 +5,9 @@
  */
 
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { EventLog, nameFor, Store, TIMEOUTS_MS } from "@ripple/gate/events";
-import type { ClosedGate, EditReport, FileEditing } from "@ripple/gate/hooks";
-import { isInside, relativePath } from "@ripple/gate/paths";
+import { EventLog, nameFor, Store, TIMEOUTS_MS } from "@ripple/gate/internal/events";
+import type { ClosedGate, EditReport, FileEditing } from "@ripple/gate/internal/hooks";
+import { isInside, relativePath } from "@ripple/gate/internal/paths";
 import { realPath, userFolders } from "@ripple/mcp/internal";
 import type { Cli } from "../command.ts";
 import { type HookEvent, type HookHost, parseEvent, type Reply } from "./hosts.ts";

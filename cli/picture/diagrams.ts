@@ -4,7 +4,7 @@
  * @module
  */
 
-import type { Picture, PictureEdge, PictureNode } from "@ripple/analysis/query";
+import type { Picture, PictureEdge, PictureNode } from "@ripple/analysis/internal/query";
 import { count } from "../terminal/style.ts";
 
 /** How much a diagram may hold. */

@@ -5,7 +5,7 @@
 
 import { Buffer } from "node:buffer";
 import dagre from "@dagrejs/dagre" with { type: "text" };
-import type { Picture } from "@ripple/analysis/query";
+import type { Picture } from "@ripple/analysis/internal/query";
 import cards from "./browser/cards.js" with { type: "text" };
 import styles from "./browser/page.css" with { type: "text" };
 import view from "./browser/view.js" with { type: "text" };

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Picture } from "@ripple/analysis/query";
+import type { Picture } from "@ripple/analysis/internal/query";
 import { testRepository } from "../testing.ts";
 import { browserTest } from "./browser_testing.ts";
 import { dot, mermaid } from "./diagrams.ts";

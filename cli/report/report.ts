@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { GateSummary, Review } from "@ripple/gate/review";
+import type { GateSummary, Review } from "@ripple/gate/internal/review";
 import { mermaid } from "../picture/diagrams.ts";
 import { count, digits } from "../terminal/style.ts";
 import { type Block, html, markdown, type Text } from "./document.ts";

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { Cli } from "../command.ts";
 import type { Style } from "../terminal/style.ts";
 import { checkHosts, type HostCheck } from "./handshake.ts";

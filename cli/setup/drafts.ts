@@ -4,7 +4,7 @@
  */
 
 import { resolve } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { destination } from "@ripple/mcp/internal";
 
 /** One file's change. Null stands for no file. */

@@ -6,7 +6,7 @@
 
 import { isAbsolute } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { homeFolder, programOnPath, VERSION } from "@ripple/mcp/internal";
 import { Drafts } from "./drafts.ts";
 import { HOST_NAMES, type HostName, HOSTS, type Placement } from "./hosts.ts";

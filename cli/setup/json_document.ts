@@ -13,7 +13,7 @@ import {
   type ParseError,
   parseTree,
 } from "jsonc-parser";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 
 /** Keys and indexes, from the top. */
 export type JsonPath = readonly (string | number)[];

@@ -3,7 +3,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 
 /** The lines that open and close a block. */
 export type Markers = readonly [start: string, end: string];

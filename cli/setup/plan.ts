@@ -4,7 +4,7 @@
  */
 
 import { join } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { workTreeAt } from "@ripple/mcp/internal";
 import { Drafts, type TextEdit } from "./drafts.ts";
 import { addHooks, removeHooks } from "./hook_entries.ts";

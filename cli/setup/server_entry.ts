@@ -4,7 +4,7 @@
  */
 
 import { parse, stringify, TomlError } from "smol-toml";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { Drafts } from "./drafts.ts";
 import type { Placement } from "./hosts.ts";
 import { JsonDocument } from "./json_document.ts";

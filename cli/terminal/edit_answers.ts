@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { AnalyzeAnswer, ImpactAnswer } from "@ripple/gate/edits";
+import type { AnalyzeAnswer, ImpactAnswer } from "@ripple/gate/internal/edits";
 import { count, type Style } from "./style.ts";
 
 type Lines = Iterable<string>;

@@ -19,7 +19,7 @@ import type {
   Subject,
   TestCall,
   UnresolvedSite,
-} from "@ripple/analysis/query";
+} from "@ripple/analysis/internal/query";
 import { count, type Style } from "./style.ts";
 
 type Lines = Generator<string>;

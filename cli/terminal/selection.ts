@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { CheckAnswer } from "@ripple/gate/check";
+import type { CheckAnswer } from "@ripple/gate/internal/check";
 import { count, digits, type Style } from "./style.ts";
 
 /** The lines that go with a choice of tests. */

@@ -4,16 +4,16 @@
  */
 
 import { z } from "zod";
-import { RippleError } from "@ripple/analysis/error";
-import { findSymbol } from "@ripple/analysis/query";
-import type { Repository } from "@ripple/analysis/repository";
+import { RippleError } from "@ripple/analysis/internal/error";
+import { findSymbol } from "@ripple/analysis/internal/query";
+import type { Repository } from "@ripple/analysis/internal/repository";
 import {
   loadTrace,
   type Selection,
   type SelectOptions,
   testsForChange,
   testsForSymbols,
-} from "@ripple/analysis/select";
+} from "@ripple/analysis/internal/select";
 import { checkSettings } from "../check/settings.ts";
 import { repositoryConfig } from "../config.ts";
 import { Checkout } from "../git/checkout.ts";

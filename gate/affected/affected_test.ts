@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Repository } from "@ripple/analysis/repository";
+import { Repository } from "@ripple/analysis/internal/repository";
 import { PYTHON } from "../../scripts/test_tools.ts";
 import { check } from "../check/check.ts";
 import { directLauncher, RunnableRepository, statuses } from "../check/testing.ts";

@@ -9,7 +9,7 @@ import {
   recordingOf,
   TraceStore,
   withRecording,
-} from "@ripple/analysis/select";
+} from "@ripple/analysis/internal/select";
 import type { Run } from "../check/job.ts";
 import { readTraces } from "../check/runners/pytest.ts";
 import type { SelectionContext } from "./affected.ts";

@@ -12,7 +12,7 @@ import {
   languageOf,
   type UnitChange,
 } from "@ripple/analysis/internal";
-import { loadTrace, testsForSymbols } from "@ripple/analysis/select";
+import { loadTrace, testsForSymbols } from "@ripple/analysis/internal/select";
 import type { GateContext } from "../context.ts";
 import { outermost, unitId, unitOf } from "../decision/boundary.ts";
 import { finds, type Verdict } from "../decision/decide.ts";

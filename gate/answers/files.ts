@@ -4,9 +4,9 @@
  */
 
 import { join } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { Graph } from "@ripple/analysis/internal";
-import { findFile } from "@ripple/analysis/query";
+import { findFile } from "@ripple/analysis/internal/query";
 import type { GateContext } from "../context.ts";
 import { repositoryPath } from "../paths.ts";
 import { callerCount, callsTo, fileRisk, symbolsOf } from "../plan/risk.ts";

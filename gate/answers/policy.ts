@@ -3,7 +3,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { GateContext } from "../context.ts";
 import { Git } from "../git/git.ts";
 import { policyCommit } from "../intent/start.ts";

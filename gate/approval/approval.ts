@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { GateContext } from "../context.ts";
 import type { Intent } from "../intent/intent.ts";
 import { parseJson, readBytes, writeBytes, writeJson } from "../state/files.ts";

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { Lists } from "../answers/lists.ts";
 import type { ApprovalAnswer } from "../answers/model.ts";
 import type { GateContext } from "../context.ts";

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { GateContext } from "../context.ts";
 import { openParts } from "../decision/boundary.ts";
 import { quoted, some } from "../decision/wording.ts";

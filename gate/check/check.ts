@@ -3,7 +3,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { workTree } from "@ripple/analysis/internal";
 import type { Selection, SelectionContext } from "../affected/affected.ts";
 import { repositoryConfig } from "../config.ts";

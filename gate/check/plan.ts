@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { Project, Projects } from "./projects.ts";
 import { idOf, isUnder, type Target } from "./targets.ts";
 

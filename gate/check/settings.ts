@@ -7,7 +7,7 @@
 import { posix } from "node:path";
 import { split } from "shlex";
 import { z } from "zod";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { RunnerName as ScriptRunnerName } from "@ripple/analysis/internal";
 import type { Config } from "../config.ts";
 

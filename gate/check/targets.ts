@@ -6,7 +6,7 @@
 
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { isInside, relativePath } from "../paths.ts";
 
 /** A file or folder of the repository, or one test in a file. */

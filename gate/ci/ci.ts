@@ -5,7 +5,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { CiAnswer, Handoff } from "../answers/model.ts";
 import { auditStatusOf } from "../answers/verdicts.ts";
 import { type Approval, approvalPath, gateOf } from "../approval/approval.ts";

@@ -5,7 +5,7 @@
  */
 
 import { overlay } from "@ripple/analysis";
-import type { Break } from "@ripple/analysis/edits";
+import type { Break } from "@ripple/analysis/internal/edits";
 import {
   type Change,
   compareFiles,
@@ -134,7 +134,7 @@ export async function examine(
   const current = await repository.graph();
   const snapshot = await checkout.snapshot(state, current.index.snapshot);
   const after = snapshot === current.index.snapshot ? current : await repository.graph(snapshot);
-  const { isTestFile, testIdsIn } = await import("@ripple/analysis/query");
+  const { isTestFile, testIdsIn } = await import("@ripple/analysis/internal/query");
   const testFiles = new Set(
     suspects.filter(({ path, before }) =>
       before ? isTestFile(after, path) : testIdsIn(after, path).length > 0
@@ -169,7 +169,7 @@ function reachesOut({ status, aspects, before }: UnitChange): boolean {
 }
 
 async function breaksOf(before: Graph, after: Graph, change: Change) {
-  const { findBreaks } = await import("@ripple/analysis/edits");
+  const { findBreaks } = await import("@ripple/analysis/internal/edits");
   const causes = new Map(
     change.files.filter(({ oldPath }) => before.index.files.includes(oldPath))
       .flatMap(({ oldPath }) => before.symbolsIn(oldPath))

@@ -16,7 +16,7 @@ import {
   type Rewrite,
   type Suggestion,
   unifiedDiff,
-} from "@ripple/analysis/edits";
+} from "@ripple/analysis/internal/edits";
 import { decode, encode, type FilePair, type Status, versionOf } from "@ripple/analysis/internal";
 import { repositoryConfig } from "../config.ts";
 import { checkoutOf, compareOver, type EditContext, pathIn, SESSION_ID } from "./context.ts";

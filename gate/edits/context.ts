@@ -5,9 +5,9 @@
 
 import { isAbsolute, posix } from "node:path";
 import { overlay, RippleError, type Snapshot } from "@ripple/analysis";
-import { Comparison } from "@ripple/analysis/edits";
+import { Comparison } from "@ripple/analysis/internal/edits";
 import { compareFiles, type FilePair } from "@ripple/analysis/internal";
-import type { Repository } from "@ripple/analysis/repository";
+import type { Repository } from "@ripple/analysis/internal/repository";
 import { Checkout, Git } from "../git/checkout.ts";
 import type { Launcher } from "../launcher.ts";
 import type { ServerChoice } from "../lsp/servers.ts";

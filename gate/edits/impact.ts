@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import {
   type AffectedFile,
   affectedFiles,
@@ -16,7 +16,7 @@ import {
   Side,
   type SymbolUse,
   usesOf,
-} from "@ripple/analysis/edits";
+} from "@ripple/analysis/internal/edits";
 import { languageOf } from "@ripple/analysis/internal";
 import { serverFor } from "../lsp/servers.ts";
 import { checkoutOf, compareOver, type EditContext, pathIn, SESSION_ID } from "./context.ts";

@@ -5,7 +5,12 @@
  */
 
 import { RippleError, type Snapshot } from "@ripple/analysis";
-import { applyEdits, type Break, type Suggestion, type TextEdit } from "@ripple/analysis/edits";
+import {
+  applyEdits,
+  type Break,
+  type Suggestion,
+  type TextEdit,
+} from "@ripple/analysis/internal/edits";
 import { append, decode, encode, type FileChange, languageOf } from "@ripple/analysis/internal";
 import type { DocumentSymbol, ReferencedSymbol, Use } from "../lsp/references.ts";
 import { isServed, serverFor } from "../lsp/servers.ts";

@@ -3,8 +3,8 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
-import type { Break } from "@ripple/analysis/edits";
+import { RippleError } from "@ripple/analysis/internal/error";
+import type { Break } from "@ripple/analysis/internal/edits";
 import { type Change, type FileChange, languageOf } from "@ripple/analysis/internal";
 import { ReferenceCache } from "./reference_cache.ts";
 

@@ -5,7 +5,7 @@
  */
 
 import { languageOf } from "@ripple/analysis/internal";
-import { testIdsIn } from "@ripple/analysis/query";
+import { testIdsIn } from "@ripple/analysis/internal/query";
 import { selectTests } from "../affected/affected.ts";
 import { isFailure } from "../check/answer.ts";
 import type { CheckResult } from "../check/run_tests.ts";

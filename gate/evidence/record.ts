@@ -4,7 +4,7 @@
  */
 
 import { join } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { FilePair } from "@ripple/analysis/internal";
 import type { EvidenceAnswer } from "../answers/model.ts";
 import { exists } from "../check/projects.ts";

@@ -3,7 +3,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { CheckAnswer, CheckResult } from "../check/check.ts";
 import type { GateContext } from "../context.ts";
 import { IntentStore } from "../intent/store.ts";

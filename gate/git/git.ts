@@ -5,7 +5,7 @@
  */
 
 import { resolve } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { GitResult, Launcher } from "../launcher.ts";
 
 /** The git repository that holds a folder. Paths are relative to that folder, and stay inside it. */

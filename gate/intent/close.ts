@@ -4,7 +4,7 @@
  */
 
 import { Buffer } from "node:buffer";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { ClosedAnswer } from "../answers/model.ts";
 import { describePlan, humanName, insist } from "../approval/consent.ts";
 import type { GateContext } from "../context.ts";

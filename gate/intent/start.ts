@@ -6,7 +6,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { Checkout, type Git } from "../git/checkout.ts";
 import { type Baseline, cleanBaseline, loadBaseline } from "../state/baseline.ts";
 import type { Vault } from "../state/vault.ts";

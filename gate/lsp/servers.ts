@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { LanguageServer, ServerProcess } from "./client.ts";
 
 /** What decides the server, and starts it. */

@@ -4,10 +4,10 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { CodeSymbol, Graph } from "@ripple/analysis/internal";
-import { isTestFile, testIdsIn } from "@ripple/analysis/query";
-import { loadTrace, testsForSymbols } from "@ripple/analysis/select";
+import { isTestFile, testIdsIn } from "@ripple/analysis/internal/query";
+import { loadTrace, testsForSymbols } from "@ripple/analysis/internal/select";
 import type { GateContext } from "../context.ts";
 import { holds } from "../decision/boundary.ts";
 import type { Boundary } from "../intent/intent.ts";

@@ -4,7 +4,7 @@
  */
 
 import type { CodeSymbol, Graph } from "@ripple/analysis/internal";
-import { isTestFile } from "@ripple/analysis/query";
+import { isTestFile } from "@ripple/analysis/internal/query";
 import { some } from "../decision/wording.ts";
 import { type Calls, importersOf, isIndexed } from "./risk.ts";
 

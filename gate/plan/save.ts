@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { approvalState, gateOf, recordApproval } from "../approval/approval.ts";
 import { describePlan, humanName, insist } from "../approval/consent.ts";
 import type { GateContext } from "../context.ts";

@@ -4,9 +4,9 @@
  */
 
 import { join } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { type CodeSymbol, type Graph, languageOf } from "@ripple/analysis/internal";
-import { findSymbol } from "@ripple/analysis/query";
+import { findSymbol } from "@ripple/analysis/internal/query";
 import { isRuleFile } from "../decision/findings.ts";
 import { repositoryPath } from "../paths.ts";
 import { isRecord } from "../state/files.ts";

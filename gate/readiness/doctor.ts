@@ -3,7 +3,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { DoctorAnswer } from "../answers/model.ts";
 import type { GateContext } from "../context.ts";
 import { Git } from "../git/git.ts";

@@ -4,9 +4,9 @@
  * @module
  */
 
-import { type Break, codeOwners, findBreaks } from "@ripple/analysis/edits";
+import { type Break, codeOwners, findBreaks } from "@ripple/analysis/internal/edits";
 import type { CodeSymbol, FileChange, Graph, Unit, UnitChange } from "@ripple/analysis/internal";
-import { blastRadius, type Picture } from "@ripple/analysis/query";
+import { blastRadius, type Picture } from "@ripple/analysis/internal/query";
 import { type Selection, selectTests } from "../affected/affected.ts";
 import type { GateContext } from "../context.ts";
 import { Checkout } from "../git/checkout.ts";

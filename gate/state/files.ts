@@ -7,7 +7,7 @@
 import { dirname, join } from "node:path";
 import { parse as parseWithComments, type ParseError } from "jsonc-parser";
 import type { ZodType } from "zod";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { decode } from "@ripple/analysis/internal";
 import { isInside } from "../paths.ts";
 

@@ -6,7 +6,7 @@
 
 import { createHash, createHmac, randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { readBytes } from "./files.ts";
 
 /** One line of the audit trail. */

@@ -35,9 +35,9 @@ export const operations: readonly Operation[] = [
         command: z.string(),
       }),
     async run(input, context) {
-      const { check } = await import("@ripple/gate/check");
+      const { check } = await import("@ripple/gate/internal/check");
       const { folders, trusted } = context;
-      const { watchedCheck } = await import("@ripple/gate/watch");
+      const { watchedCheck } = await import("@ripple/gate/internal/watch");
       return await watchedCheck(context, () =>
         check(
           { ...input, failFast: input.fail_fast },
@@ -50,7 +50,7 @@ export const operations: readonly Operation[] = [
     profile: "graph",
     input: (z) => z.object({}),
     run: async (_, { root }) => ({
-      projects: (await import("@ripple/gate/check")).testProjects(root),
+      projects: (await import("@ripple/gate/internal/check")).testProjects(root),
     }),
   }),
 ];

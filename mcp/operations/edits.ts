@@ -3,8 +3,8 @@
  * @module
  */
 
-import type { AnalyzeAnswer } from "@ripple/gate/edits";
-import type { FileEditing } from "@ripple/gate/hooks";
+import type { AnalyzeAnswer } from "@ripple/gate/internal/edits";
+import type { FileEditing } from "@ripple/gate/internal/hooks";
 import { BUDGET } from "../server/budget.ts";
 import { type Context, defineOperation, type Operation } from "./operation.ts";
 
@@ -119,7 +119,7 @@ export const operations: readonly Operation[] = [
     profile: "git",
     input: (z) => z.object({ edit: z.custom<FileEditing>().optional() }),
     async run({ edit }, context) {
-      const { closedGate, refusal } = await import("@ripple/gate/hooks");
+      const { closedGate, refusal } = await import("@ripple/gate/internal/hooks");
       return edit
         ? { refusal: await refusal(edit, context) }
         : { closed: await closedGate(context) };
@@ -128,10 +128,10 @@ export const operations: readonly Operation[] = [
 ];
 
 function edits() {
-  return import("@ripple/gate/edits");
+  return import("@ripple/gate/internal/edits");
 }
 
-type HookSession = import("@ripple/gate/hooks").HookSession;
+type HookSession = import("@ripple/gate/internal/hooks").HookSession;
 
 function hookStep(
   name: string,
@@ -142,7 +142,7 @@ function hookStep(
     profile: "git",
     input: (z) => z.object({ session: z.string(), edit: z.custom<FileEditing>().optional() }),
     async run({ session, edit }, context) {
-      const { HookSession } = await import("@ripple/gate/hooks");
+      const { HookSession } = await import("@ripple/gate/internal/hooks");
       return await step(await HookSession.open(context, session), edit, context);
     },
   });

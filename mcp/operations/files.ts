@@ -22,7 +22,7 @@ export const operations: readonly Operation[] = [
     profile: "graph",
     input: (z) => z.object({}),
     async run(_, { folders }) {
-      const { clearCache } = await import("@ripple/analysis/repository");
+      const { clearCache } = await import("@ripple/analysis/internal/repository");
       return { folder: folders.cache, ...clearCache(folders.cache) };
     },
   }),

@@ -6,9 +6,9 @@
 
 import { defineOperation, type Operation, type Tool, type Zod } from "./operation.ts";
 
-const answers = () => import("@ripple/gate/answers");
+const answers = () => import("@ripple/gate/internal/answers");
 /** Apart from the rest, since most decisions need no solver. */
-const verdict = () => import("@ripple/gate/verdict");
+const verdict = () => import("@ripple/gate/internal/verdict");
 
 const reads = (title: string, description: string): Tool => ({
   title,

@@ -6,14 +6,17 @@
 
 import type { Context, Operation, Profile } from "./operation.ts";
 
-const answers = () => import("@ripple/gate/answers");
+const answers = () => import("@ripple/gate/internal/answers");
 
 /** What `approve`, `intent close`, `verify --run`, `init`, `ci` and the git hooks call. */
 export const operations: readonly Operation[] = [
   unlisted("gate_approve", async () => (await answers()).approve),
   unlisted("gate_close_intent", async () => (await answers()).closeIntent),
   unlisted("gate_run", async () => (await answers()).recordRun, "check"),
-  unlisted("gate_before_commit", async () => (await import("@ripple/gate/verdict")).beforeCommit),
+  unlisted(
+    "gate_before_commit",
+    async () => (await import("@ripple/gate/internal/verdict")).beforeCommit,
+  ),
   unlisted("gate_after_commit", async () => (await answers()).afterCommit),
   unlisted("gate_ci", async () => (await answers()).ci),
   unlisted("gate_survey", async () => (await answers()).survey),

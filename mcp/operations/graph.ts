@@ -135,7 +135,7 @@ export const operations: readonly Operation[] = [
 const LINES_AT_ONCE = 2000;
 
 function queries() {
-  return import("@ripple/analysis/query");
+  return import("@ripple/analysis/internal/query");
 }
 
 type Queries = Awaited<ReturnType<typeof queries>>;

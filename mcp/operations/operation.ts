@@ -7,7 +7,7 @@
  * @module
  */
 
-import type { Repository } from "@ripple/analysis/repository";
+import type { Repository } from "@ripple/analysis/internal/repository";
 import type { Launcher } from "@ripple/gate/internal";
 import type { z } from "zod";
 

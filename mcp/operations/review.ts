@@ -11,6 +11,7 @@ export const operations: readonly Operation[] = [
     name: "review",
     profile: "git",
     input: (z) => z.object({ base: z.string().optional(), withGate: z.boolean().optional() }),
-    run: async (input, context) => (await import("@ripple/gate/review")).review(input, context),
+    run: async (input, context) =>
+      (await import("@ripple/gate/internal/review")).review(input, context),
   }),
 ];

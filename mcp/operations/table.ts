@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { operations as check } from "./check.ts";
 import { operations as edits } from "./edits.ts";
 import { operations as files } from "./files.ts";

@@ -18,7 +18,7 @@ export const operations: readonly Operation[] = [
         static: z.boolean().optional(),
       }),
     async run(input, context) {
-      const { selectTests } = await import("@ripple/gate/affected");
+      const { selectTests } = await import("@ripple/gate/internal/affected");
       const cacheDir = context.folders.cache;
       const { runnable: _, ...answer } = await selectTests(input, { ...context, cacheDir });
       return answer;

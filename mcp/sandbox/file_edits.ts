@@ -6,8 +6,8 @@
 
 import { Buffer } from "node:buffer";
 import { dirname, resolve } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
-import { isInside } from "@ripple/gate/paths";
+import { RippleError } from "@ripple/analysis/internal/error";
+import { isInside } from "@ripple/gate/internal/paths";
 import { realPath } from "./places.ts";
 
 /** One file's change. Null stands for no file. */

@@ -3,7 +3,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { Environment } from "./places.ts";
 import { type ProcessTree, startTree } from "./process_tree.ts";
 import { type Call, type ToWorker, unwrap } from "./protocol.ts";

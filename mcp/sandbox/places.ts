@@ -5,7 +5,7 @@
  */
 
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 
 /** A work tree, by real absolute paths. */
 export interface WorkTree {

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { GitOptions, GitResult, RunRequest, RunResult } from "@ripple/gate/internal";
 import type { Context, Folders, Progress, Question, Reply } from "../operations/operation.ts";
 

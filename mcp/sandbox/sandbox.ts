@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import type { Folders, Profile } from "../operations/operation.ts";
 import { operationNamed } from "../operations/table.ts";
 import { Cell, DISPLACED, type Listener } from "./cell.ts";
@@ -145,7 +145,7 @@ export class Sandbox {
 
 async function readUserConfig(path: string): Promise<Record<string, unknown>> {
   if (!realPath(path)) return {};
-  return (await import("@ripple/gate/config")).configFile(path).tables;
+  return (await import("@ripple/gate/internal/config")).configFile(path).tables;
 }
 
 /** Makes the folder, for its owner's eyes only. If that fails, whoever writes there says so. */

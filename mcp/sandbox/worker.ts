@@ -4,7 +4,7 @@
  * @module
  */
 
-import { Repository } from "@ripple/analysis/repository";
+import { Repository } from "@ripple/analysis/internal/repository";
 import type { Child, Context, Progress } from "../operations/operation.ts";
 import { operationNamed } from "../operations/table.ts";
 import { homeFolder } from "./places.ts";

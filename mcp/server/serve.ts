@@ -6,7 +6,7 @@
 import process from "node:process";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { type Group, GROUPS } from "../operations/table.ts";
 import { rootAbove, workTreeAt } from "../sandbox/places.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";

@@ -4,7 +4,7 @@
  */
 
 import type { Tool as ListedTool } from "@modelcontextprotocol/sdk/types";
-import { RippleError } from "@ripple/analysis/error";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { z } from "zod";
 import type { Operation, Tool } from "../operations/operation.ts";
 
