@@ -170,6 +170,8 @@ export class TestRepository {
         command: this.command[0],
         args: [...this.command.slice(1), "serve", "--repo", this.root, ...args],
         env: this.env,
+        // Each edit analysis logs there, which would bury the results of the tests.
+        stderr: "ignore",
       }),
     );
     await client.listTools();
