@@ -146,9 +146,9 @@ Deno.test("a set-up file runs for the tests of its own package", async () => {
     "old/package.json": '{ "jest": { "setupFilesAfterEnv": ["<rootDir>/tools/before"] } }',
     "old/tools/before.js": "beforeEach(() => {});",
     "old/a.test.js": "",
-    "new/vitest.config.ts": 'import shared from "../shared.js"; export default merge(shared, {});',
+    "new/vitest.config.ts": 'import common from "../common.js"; export default merge(common, {});',
     "new/b.test.ts": "",
-    "shared.ts": 'export default { test: { setupFiles: [join(__dirname, "prepare.ts")] } };',
+    "common.ts": 'export default { test: { setupFiles: [join(__dirname, "prepare.ts")] } };',
     "prepare.ts": "export function setup() {}",
   });
   assert.deepEqual(tests.around("old/tools/before.js"), ["old/a.test.js"]);
