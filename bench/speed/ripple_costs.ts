@@ -71,9 +71,18 @@ export async function wholeGraphCost(
   { program, copy }: Ripple,
 ): Promise<Cost & { check(answer: Answer): void }> {
   const ripple = new Ripple(program, copy, "graph-cache");
-  const command = ripple.command("graph", "--format", "jsonl");
-  const { stdout, ...cost } = await measure(command, { env: ripple.env }, WHOLE_GRAPH_SECONDS);
-  return { ...cost, check: (answer) => cost.wasStopped || checkAgainstGraph(answer, stdout) };
+  // sympy's graph is longer than a string can be, so only the lines with the name are read.
+  const out = await Deno.makeTempFile();
+  try {
+    const redirected = ["sh", "-c", 'exec "$@" > "$0"', out];
+    const command = [...redirected, ...ripple.command("graph", "--format", "jsonl")];
+    const cost = await measure(command, { env: ripple.env }, WHOLE_GRAPH_SECONDS);
+    const name = ripple.symbol.split("::").at(-1)!;
+    const { stdout } = await run(["grep", "-F", `${name}"`, out], { accept: [0, 1] });
+    return { ...cost, check: (answer) => cost.wasStopped || checkAgainstGraph(answer, stdout) };
+  } finally {
+    await Deno.remove(out);
+  }
 }
 
 /** Wall seconds on a running server. */
