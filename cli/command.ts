@@ -67,7 +67,7 @@ export interface Cli {
    */
   print<Answer>(answer: Answer, render: (answer: Answer, style: Style) => Iterable<string>): void;
   /** Prints a document such as a patch byte for byte (made safe on a terminal), or saves it. */
-  write(text: string, outFile?: string): void;
+  write(text: string | readonly string[], outFile?: string): void;
   /** Prints a line on stderr. */
   warn(message: string): void;
   /** All of the standard input. */

@@ -61,12 +61,15 @@ export class Session implements Cli {
     if (lines.length > 0) writeAll(Deno.stdout, `${lines.join("\n")}\n`);
   }
 
-  write(text: string, outFile?: string): void {
+  write(text: string | readonly string[], outFile?: string): void {
+    const parts = [text].flat();
     if (outFile === undefined) {
-      return writeAll(Deno.stdout, Deno.stdout.isTerminal() ? safeText(text) : text);
+      const shown = Deno.stdout.isTerminal() ? parts.map((part) => safeText(part)) : parts;
+      return shown.forEach((part) => writeAll(Deno.stdout, part));
     }
     try {
-      Deno.writeTextFileSync(outFile, text);
+      Deno.writeTextFileSync(outFile, parts[0] ?? "");
+      for (const part of parts.slice(1)) Deno.writeTextFileSync(outFile, part, { append: true });
     } catch (error) {
       const cause = (error as Error).message.replace(/ \(os error.*/s, "");
       throw new RippleError("not_written", `Cannot write "${outFile}": ${cause}`);

@@ -46,7 +46,8 @@ async function writeLines(input: Input, cli: Cli, file: string | undefined): Pro
   await cli.call("graph_jsonl", input, {
     onOutput: (text) => file === undefined ? cli.write(safeText(text)) : parts.push(safeText(text)),
   });
-  if (file !== undefined) cli.write(parts.join(""), file);
+  // A large repository's graph is longer than one string can be.
+  if (file !== undefined) cli.write(parts, file);
 }
 
 async function drawn(format: string, input: Input, cli: Cli): Promise<string> {
