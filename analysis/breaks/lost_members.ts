@@ -10,6 +10,7 @@ import { isConstructor } from "../query/incoming.ts";
 import { lastName } from "../resolve/children.ts";
 import { Key } from "../resolve/keys.ts";
 import { type Definition, definitionsOf } from "../resolve/source_file.ts";
+import { isDunder } from "../resolve/naming.ts";
 import { type Comparison, type Spot, spotAt } from "./comparison.ts";
 import { fateOf, type Finding, labelOf } from "./finding.ts";
 import { containerOf, suggests } from "./receivers.ts";
@@ -183,7 +184,7 @@ class LostSymbol {
 
   /** A library's base class or `__getattr__` may answer to the name, unless it was just renamed. */
   #mayBeSupplied(): boolean {
-    if (/^__\w+__$/.test(this.symbol.name)) return true;
+    if (isDunder(this.symbol.name)) return true;
     const { index } = this.comparison.after.graph;
     const isField = this.symbol.kind === "variable" && !/\.[cm]?tsx?$/.test(this.symbol.path);
     if (isField && !this.successor && index.filesWith(Key.store(this.symbol.name)).length > 0) {

@@ -4,6 +4,7 @@
  * @module
  */
 
+import { isDunder } from "../resolve/naming.ts";
 import { Likeness } from "./likeness.ts";
 import type { Outline, Part } from "./outline.ts";
 import { mutualBest } from "./similarity.ts";
@@ -99,7 +100,7 @@ class Matcher {
     );
     if (gone.length === 0 || come.length === 0) return;
     const keyIn = (part: Part) => {
-      const key = /^__\w+__$/.test(part.bareName) ? undefined : keyOf(part);
+      const key = isDunder(part.bareName) ? undefined : keyOf(part);
       return key && `${SORT_OF_FILE.exec(part.unit.path)?.[0] ?? ""} ${key}`;
     };
     const arrivals = Map.groupBy(come, keyIn);

@@ -22,14 +22,16 @@ import { byPlace } from "./order.ts";
 import type { Symbols } from "./symbols.ts";
 
 export class Doubts {
+  readonly #sites: CallSites;
   readonly #computedCalls = new Map<SourceFile, readonly ComputedCall[]>();
 
   /** Arguments add edges to a site but never settle its doubt, so level 0 is enough for `s`. */
   constructor(
     private readonly s: Solver,
     private readonly symbols: Symbols,
-    private readonly sites: CallSites = new CallSites(s, symbols),
-  ) {}
+  ) {
+    this.#sites = new CallSites(s, symbols);
+  }
 
   /** `edges` are those that it has: their sites are no doubt. */
   about(definition: Definition, edges: readonly Edge[]): CallSite[] {
@@ -52,14 +54,14 @@ export class Doubts {
     if (expr.kind === "string") return this.#spelled(file, id);
     if (definition.is(Flag.getter | Flag.setter)) {
       if (expr.kind !== "member" || !mayBeAccessor(this.s, file, expr)) return undefined;
-      return this.sites.build(file, id, {
+      return this.#sites.build(file, id, {
         callees: [],
         external: false,
         doubt: "unknown_receiver",
       });
     }
     const call = isNamed(expr) ? file.callOf(id) : undefined;
-    const site = call === undefined ? undefined : this.sites.at(file, call);
+    const site = call === undefined ? undefined : this.#sites.at(file, call);
     if (!site || site.doubt) return site;
     const mayStandIn = definition.fact.kind === "method" &&
       site.edges.some(({ callee }) =>
@@ -127,7 +129,7 @@ export class Doubts {
   }
 
   #callsOf(file: SourceFile, id: ExprId): CallSite[] {
-    return this.#callIds(file, id).flatMap((call) => this.sites.at(file, call) ?? []);
+    return this.#callIds(file, id).flatMap((call) => this.#sites.at(file, call) ?? []);
   }
 
   /** The calls of an expression, at once or through a variable. */

@@ -5,6 +5,7 @@
 
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../graph/model.ts";
+import { isDunder } from "../resolve/naming.ts";
 import { callsTo, isPlumbing, referencesTo } from "./incoming.ts";
 import { byCertainty, distinctBy, lineKey, type Link } from "./sites.ts";
 import { type Side, sideAfter, Visits } from "./wrappers.ts";
@@ -67,7 +68,7 @@ type Visit = readonly [CodeSymbol, Side];
 
 /** A function is sought by its name, a method on any receiver, and a special one in every file. */
 function searchCostOf({ kind, name }: CodeSymbol): number {
-  return kind === "function" ? 0 : /^__\w+__$/.test(name) ? 2 : 1;
+  return kind === "function" ? 0 : isDunder(name) ? 2 : 1;
 }
 
 function stepsFrom(graph: Graph, [callee, before]: Visit): { link: Link; side: Side }[] {

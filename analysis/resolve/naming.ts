@@ -10,6 +10,11 @@ export function isSymbol({ kind, name, flags }: DefinitionFact): boolean {
   return name !== "" && kind !== "type_parameter" && !(flags & Flag.overload);
 }
 
+/** Whether it has the form that Python keeps for its own names: `__eq__`, `__doc__`. */
+export function isDunder(name: string): boolean {
+  return /^__\w+__$/.test(name);
+}
+
 /**
  * Each definition's qualified name; for one that is no symbol, that of the symbol around it. A
  * repeated name gets `#2`, `#3`, … in source order, except that a type yields the plain name to the

@@ -19,6 +19,7 @@ import {
 import type { Call } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Definition, SourceFile } from "../source_file.ts";
+import { isDunder } from "../naming.ts";
 import { flowBudgets } from "./budgets.ts";
 import { Trace } from "./trace.ts";
 
@@ -116,6 +117,6 @@ export function isConstructor({ file, fact: { name }, parent }: Definition): boo
 
 /** Whether it runs where nothing spells its name: `__eq__`, `__call__`, a module's `__getattr__`. */
 export function isCalledBySyntax(definition: Definition): boolean {
-  return definition.file.isPython && /^__\w+__$/.test(definition.fact.name) &&
+  return definition.file.isPython && isDunder(definition.fact.name) &&
     !isConstructor(definition);
 }

@@ -19,6 +19,7 @@ import { isVague, typeOf } from "../types/annotations.ts";
 import { structuralMembers } from "../types/implementers.ts";
 import { inheritedMethod } from "../types/iterables.ts";
 import { keyedBy } from "../types/keyed.ts";
+import { isDunder } from "../naming.ts";
 import { specialResult } from "./operators.ts";
 import { generatedField } from "./record_fields.ts";
 import { storedOn } from "./stores.ts";
@@ -184,7 +185,7 @@ function missing(s: Solver, owner: Owner, name: string): Values {
         bound(s, owner.kind === "instance" ? keyedBy(s, owner, v.owner, name) : owner, v)
       );
   }
-  if (/^__\w+__$/.test(name)) return [s.make.external(name)];
+  if (isDunder(name)) return [s.make.external(name)];
   if (owner.kind === "class") {
     const metaclasses = order.filter(isDefinition).flatMap((cls) =>
       cls.fact.conforms.flatMap((id) => s.program.definitionsOf(cls.file, id))

@@ -10,6 +10,7 @@ import { type Frame, impliedCall } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { FunctionValue, Value, Values } from "../solver/values.ts";
 import { type Definition, definitionsOf } from "../source_file.ts";
+import { isDunder } from "../naming.ts";
 import { resultOf } from "./calls.ts";
 import { classMember, inheritedMember, methodsOf } from "./class_members.ts";
 import { containerMember } from "./containers.ts";
@@ -130,7 +131,7 @@ function functionMember(s: Solver, value: FunctionValue, name: string): Values {
       ...storedOn(s, value, name),
     ];
   }
-  if (file.isPython && /^__\w+__$/.test(name)) return [s.make.result];
+  if (file.isPython && isDunder(name)) return [s.make.result];
   // `exports.helper = …` after `module.exports = f` is a member of both.
   const own = definition.members.get(name) ??
     (isWholeExport(definition) ? file.module.members.get(name) : undefined);

@@ -10,6 +10,7 @@ import { impliedCall } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
 import type { Values } from "../solver/values.ts";
 import type { SourceFile } from "../source_file.ts";
+import { isDunder } from "../naming.ts";
 import { resultOf } from "./calls.ts";
 import { memberOf } from "./members.ts";
 import { variableValues } from "./variables.ts";
@@ -46,7 +47,7 @@ export function moduleMember(s: Solver, module: Module, name: string): Values {
 
   const root = s.root(s.program.file(module.path));
   if (root.file.isPython) {
-    if (/^__\w+__$/.test(name)) return [s.make.result];
+    if (isDunder(name)) return [s.make.result];
     const fallback = root.file.module.members.get("__getattr__");
     if (!fallback) return found ? exportValues(s, found) : missing;
     const results = variableValues(s, root, fallback)
