@@ -176,6 +176,8 @@ export interface CalleesAnswer extends Subject, Caveats, Paged {
 export interface ImpactSite extends Site {
   /** How many calls lie between it and the symbol, itself included. */
   readonly hops: number;
+  /** How the line uses the symbol before it, where that is not by a call. */
+  readonly kind?: ReferenceKind;
 }
 
 /** A test's own call of the symbol. */
@@ -186,6 +188,8 @@ export interface TestCall extends Line {
 
 /** Everything that reaches a symbol. */
 export interface ImpactAnswer extends Subject, Mentions, Caveats, Paged {
+  /** Present for a value or a type, whose direct "callers" are the lines that name it. */
+  readonly is_data?: true;
   /** The callers that are not tests, nearest first, grouped by file. */
   readonly files: readonly { readonly file: string; readonly callers: readonly ImpactSite[] }[];
   /** The ids of the tests that a change to it can fail, the likeliest first. */

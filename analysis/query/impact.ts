@@ -73,6 +73,7 @@ export function impact(usual: Graph, args: ImpactArguments): ImpactAnswer {
   ) => unlessEmpty(name, page.take(name, entries).map((entry) => show(graph, entry)));
   return {
     ...subjectOf(symbol),
+    ...isData(symbol) && { is_data: true as const },
     files: byFile(graph, page.take("callers", calls)),
     tests: page.take("tests", tests).map(({ id }) => id),
     ...list("test_calls", testCalls, testCallOf),
@@ -160,6 +161,10 @@ function definitionOf(graph: Graph, { id, path, line, fact: { at } }: CodeSymbol
 function byFile(graph: Graph, calls: readonly Hop[]): ImpactAnswer["files"] {
   return [...Map.groupBy(calls, ({ path }) => path)].map(([file, group]) => ({
     file,
-    callers: group.map((call) => ({ ...siteOf(graph, call, call.from.within), hops: call.hops })),
+    callers: group.map((call) => ({
+      ...siteOf(graph, call, call.from.within),
+      hops: call.hops,
+      ...call.kind && { kind: call.kind },
+    })),
   }));
 }

@@ -7,6 +7,7 @@ export type * from "./answers.ts";
 export { callees } from "./callees.ts";
 export { callers } from "./callers.ts";
 export { path } from "./call_path.ts";
+export { compactImpact } from "./compact_impact.ts";
 export { explain } from "./explain.ts";
 export { findSymbol } from "./find_symbol.ts";
 export { graphLines } from "./graph_lines.ts";

@@ -114,6 +114,7 @@ function linksTo(graph: Graph, to: CodeSymbol): Link[] {
       to,
       certainty: "exact",
       via: from.kind,
+      kind: from.kind,
     })),
   ];
 }

@@ -16,6 +16,8 @@ export interface Link extends Pick<Edge, "certainty" | "via"> {
   readonly path: string;
   readonly from: CodePlace;
   readonly to: CodeSymbol;
+  /** Where it is no call. */
+  readonly kind?: Reference["kind"];
 }
 
 export function linkOf({ site, callee, certainty, via }: Edge): Link {

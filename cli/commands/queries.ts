@@ -30,10 +30,15 @@ export const commands: readonly Command[] = [
       { flags: "--depth <n>", description: "calls to follow backwards (default 5)", type: "count" },
       NAMESAKES_OPTION,
       THOROUGH_OPTION,
+      {
+        flags: "--compact",
+        description: "with --json: each path once, and a short row for a line",
+      },
       ...PAGE_OPTIONS,
     ],
     examples: ["ripple impact tax_for", "ripple impact src/auth.ts::Session.refresh --depth 2"],
-    run: query("impact", render.impact),
+    run: (input, cli) =>
+      query("impact", render.impact)({ ...input, compact: cli.json && input.compact }, cli),
   },
   {
     name: "callers",

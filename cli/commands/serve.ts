@@ -11,7 +11,16 @@ export const commands: readonly Command[] = [{
   name: "serve",
   summary: "Run the MCP server on standard input and output",
   options: [
-    { flags: "--tools <groups>", description: "any of graph,edits,gate (default: all)" },
+    {
+      flags: "--tools <groups>",
+      description: "any of graph,edits,gate (default: all); auto holds back the gate's " +
+        "until the repository has a policy or a plan",
+    },
+    {
+      flags: "--compact",
+      description: "give impact in its compact form, unless a call says otherwise",
+      trusted: true,
+    },
     ...RUNNER_OPTIONS,
     LANGUAGE_SERVER_OPTION,
   ],

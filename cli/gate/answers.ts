@@ -7,13 +7,18 @@ import type * as Answers from "@ripple/gate/internal/answers";
 import { count, type Style } from "../terminal/style.ts";
 import type { View } from "./views.ts";
 
+const HANDOFF_LISTS = ["why", "fixNow", "askHuman"];
+const ALLOWED_LISTS = ["allowedFiles", "allowedSymbols"];
+
 export function gateView(answer: GateDecision): View<GateDecision> {
+  const crossed = answer.protocol === "ripple-gate" && !answer.canContinue &&
+    answer.changedOutsideBoundaryFiles.length + answer.changedOutsideBoundarySymbols.length > 0;
   return {
     header: answer.protocol === "ripple-gate" ? "RIPPLE_GATE" : "RIPPLE_GATE_INTENT_BLOCK",
+    lists: [...HANDOFF_LISTS, ...crossed ? ALLOWED_LISTS : []],
     *lines(answer, style) {
-      const crossed = answer.protocol === "ripple-gate" && !answer.canContinue &&
-        answer.changedOutsideBoundaryFiles.length + answer.changedOutsideBoundarySymbols.length > 0;
-      yield* handoffLines(answer, style, crossed ? section("Allowed", allowed(answer), style) : []);
+      const boundary = crossed && answer.protocol === "ripple-gate" ? allowed(answer) : [];
+      yield* handoffLines(answer, style, section("Allowed", boundary, style));
     },
   };
 }
@@ -22,6 +27,7 @@ export type GateDecision = Answers.GateAnswer | Answers.BlockedAnswer;
 
 export const audit: View<Answers.AuditAnswer> = {
   header: "RIPPLE_AUDIT",
+  lists: [...HANDOFF_LISTS, "verificationTargets"],
   *lines({ status, handoff, approvalStatus, verificationTargets }, style) {
     yield* handoffLines(handoff, style);
     yield* section("Tests of the plan", verificationTargets, style);
@@ -31,6 +37,7 @@ export const audit: View<Answers.AuditAnswer> = {
 
 export const repair: View<Answers.RepairAnswer> = {
   header: "RIPPLE_INTENT_DRIFT_REPAIR",
+  lists: ["fixActions", "askHuman"],
   *lines({ status, fixActions, handoff }, style) {
     yield (handoff.canContinue ? style.good : style.bad)(status);
     yield* fixActions.map(({ instruction }, at) => `  ${at + 1}. ${instruction}`);
@@ -40,10 +47,11 @@ export const repair: View<Answers.RepairAnswer> = {
 
 export const change: View<Answers.ChangeAnswer> = {
   header: "RIPPLE_STAGED_CHECK",
+  lists: [...HANDOFF_LISTS, "files", "changedSymbols", "skippedFiles", "missingFiles", "breaks"],
   *lines(answer, style) {
     const { files, changedSymbols, skippedFiles, missingFiles, breaks = [] } = answer;
     if (files.length + skippedFiles.length + missingFiles.length === 0) yield "No change.";
-    for (const { file, modificationRisk, verificationTargets } of files) {
+    for (const { file, modificationRisk, verificationTargets, omitted } of files) {
       yield `${style.path(file)} ${style.dim(`(${modificationRisk})`)}`;
       for (const { symbol, symbolStatus, changeKind } of changedSymbols) {
         if (!symbol.startsWith(`${file}::`)) continue;
@@ -51,6 +59,8 @@ export const change: View<Answers.ChangeAnswer> = {
         yield `  ${symbol.slice(file.length + 2)} ${style.dim(how)}`;
       }
       yield* verificationTargets.map((test) => style.dim(`  test: ${test}`));
+      const more = omitted?.verificationTargets;
+      if (more) yield style.dim(`  ... and ${count(more, "more test")}`);
     }
     yield* section("Not source", skippedFiles, style);
     yield* section("Deleted, or not indexed", missingFiles, style);
@@ -61,6 +71,7 @@ export const change: View<Answers.ChangeAnswer> = {
 
 export const plan: View<Answers.PlanAnswer> = {
   header: "RIPPLE_AGENT_CONTEXT",
+  lists: [...ALLOWED_LISTS, "readFirst", "readIfNeeded", "verificationTargets", "humanGateReason"],
   *lines(answer, style) {
     const { targetFile, controlMode, boundaryRisk, readFirst, readIfNeeded } = answer;
     const title = answer.changeIntentPath ? "Saved a plan for" : "Plan for";
@@ -148,6 +159,7 @@ export const policySync: View<Answers.PolicySync> = {
 
 export const focus: View<Answers.FocusAnswer> = {
   header: "RIPPLE_FOCUS",
+  lists: ["imports", "importedBy", "symbols"],
   *lines(answer, style) {
     yield `${style.path(answer.projectPath)} ${style.dim(`(${answer.modificationRisk})`)}`;
     yield* section("Imports", answer.imports, style);
@@ -158,6 +170,7 @@ export const focus: View<Answers.FocusAnswer> = {
 
 export const blast: View<Answers.BlastAnswer> = {
   header: "RIPPLE_BLAST_RADIUS",
+  lists: ["directImporters"],
   lines: ({ projectPath, affectedCount, transitiveCount, directImporters }, style) => [
     `${style.path(projectPath)} is imported by ${count(affectedCount, "file")}, ` +
     `and reached from ${transitiveCount}`,
@@ -171,9 +184,10 @@ export const history: View<Answers.HistoryAnswer> = {
   header: "RIPPLE_HISTORY",
   *lines({ groups }, style) {
     if (groups.length === 0) yield "No change is recorded.";
-    for (const { changedAt, filesChanged, symbolsChanged } of groups) {
+    for (const { changedAt, filesChanged, symbolsChanged, omitted } of groups) {
       const bare = filesChanged.filter((f) => !symbolsChanged.some((s) => s.startsWith(`${f}::`)));
       yield* section(changedAt, [...symbolsChanged, ...bare], style);
+      if (omitted) yield style.dim("  ... and more; --full gives all");
     }
   },
 };

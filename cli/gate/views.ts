@@ -14,6 +14,8 @@ import type { Style } from "../terminal/style.ts";
 export interface View<Answer> {
   /** The first line under `--agent`. */
   readonly header: string;
+  /** The lists that `lines` prints, of those that the answer may cut. */
+  readonly lists?: readonly string[];
   readonly lines: (answer: Answer, style: Style) => Iterable<string>;
 }
 
@@ -107,7 +109,7 @@ export async function ask<Answer extends object>(
 /** Prints an answer as JSON, for an agent or for a person. */
 export function show<Answer extends object>(
   answer: Answer,
-  { header, lines }: View<Answer>,
+  { header, lists = [], lines }: View<Answer>,
   input: Input,
   cli: Cli,
 ): void {
@@ -115,7 +117,9 @@ export function show<Answer extends object>(
     if (input.agent) return yield* [header, ...agentLines(safe)];
     yield* lines(inSingleLines(safe), style);
     const { omitted = {} } = safe as Shortened;
-    if (Object.keys(omitted).length > 0) yield style.dim("Some lists are cut; --full gives all.");
+    if (lists.some((name) => omitted[name])) {
+      yield style.dim("Some lists are cut; --full gives all.");
+    }
   });
 }
 

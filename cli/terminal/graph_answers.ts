@@ -41,10 +41,19 @@ export function* impact(answer: ImpactAnswer, style: Style): Lines {
   const sites = answer.files.flatMap((file) => file.callers);
   const tests = answer.tests.length + answer.omitted_tests;
   const inTests = (answer.test_calls?.length ?? 0) + (answer.omitted_test_calls ?? 0);
-  const callers = count(sites.length + answer.omitted_callers + inTests, "call site");
-  yield headline("impact of", answer, `${callers}, ${count(tests, "test")}`, style);
-  yield* byFile(sites, style, (site) => [count(site.hops, "hop"), ...doubtOf(site, style)]);
-  yield* more(answer.omitted_callers, "caller", style);
+  const noun = answer.is_data || sites.some(({ kind }) => kind) ? "use" : "call site";
+  const totals = [
+    count(sites.length + answer.omitted_callers, noun) +
+    (inTests ? ` and ${inTests} in tests` : ""),
+    count(tests, "test"),
+  ];
+  yield headline("impact of", answer, totals.join(", "), style);
+  yield* byFile(
+    sites,
+    style,
+    (site) => [count(site.hops, "hop"), ...site.kind ? [site.kind] : [], ...doubtOf(site, style)],
+  );
+  yield* more(answer.omitted_callers, noun, style);
   if (answer.depth_reached) {
     yield style.dim("  ... more callers lie deeper; raise --depth");
     if (answer.note) yield style.dim(`  ${answer.note}`);
@@ -62,7 +71,8 @@ export function* impact(answer: ImpactAnswer, style: Style): Lines {
       style,
       ({ certainty }) => certainty ? [style.doubt(certainty)] : [],
     );
-    yield* section(title, lines, answer[`omitted_${name}`], style);
+    const heading = answer.is_data ? title.replace("calls", "uses") : title;
+    yield* section(heading, lines, answer[`omitted_${name}`], style);
   }
   yield* surroundings(answer, style);
 }
@@ -78,9 +88,11 @@ function testLines(tests: readonly string[]): readonly string[] {
 
 export function* callers(answer: CallersAnswer, style: Style): Lines {
   const total = answer.callers.length + (answer.omitted_callers ?? 0);
-  yield headline("callers of", answer, count(total, "call site"), style);
+  const others = answer.references.length + (answer.omitted_references ?? 0);
+  const totals = [count(total, "call site"), ...others > 0 ? [count(others, "other use")] : []];
+  yield headline("callers of", answer, totals.join(", "), style);
   yield* byFile(answer.callers, style, (site) => doubtOf(site, style));
-  yield* more(answer.omitted_callers, "caller", style);
+  yield* more(answer.omitted_callers, "call site", style);
   yield* surroundings(answer, style);
 }
 

@@ -106,6 +106,7 @@ export interface ChangeAnswer extends Shortened {
     readonly file: string;
     readonly modificationRisk: FileRisk;
     readonly verificationTargets: readonly string[];
+    readonly omitted?: Shortened["omitted"];
   }[];
   readonly changedSymbols: readonly {
     readonly symbol: string;

@@ -13,7 +13,8 @@ const OPENING: Readonly<Record<Group, string>> = {
 };
 
 const DETAILS: Readonly<Partial<Record<Group, string>>> = {
-  graph: "`impact` gives each caller's source line (depth=1 for a rename or a new signature). It " +
+  graph:
+    "`impact` gives each use with its source line (depth=1 for a rename or a new signature). It " +
     "has already searched all text files for the name, so no grep is needed: read `mentions` and " +
     "`possible_missed_callers`, the lines that it could not rule out. After editing, call " +
     "`check` with affected=true. `possible` edges can happen at run time.",

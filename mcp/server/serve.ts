@@ -9,6 +9,7 @@ import { RippleError } from "@ripple/analysis/internal/error";
 import { type Group, GROUPS } from "../runtime/operations/table.ts";
 import { workTreeAt } from "../runtime/places.ts";
 import { Sandbox } from "../runtime/sandbox/sandbox.ts";
+import { GateSwitch } from "./gate_switch.ts";
 import { followRoots } from "./roots.ts";
 import { type RequestContext, RippleServer } from "./server.ts";
 import { stdioTransport } from "./transport.ts";
@@ -17,13 +18,18 @@ import { stdioTransport } from "./transport.ts";
 export interface ServeOptions {
   /** The repository. By default the checkout above the current folder, else the client's root. */
   readonly root?: string;
-  /** The groups of tools to offer, of `graph`, `edits` and `gate`. All by default. */
+  /**
+   * The groups of tools to offer, of `graph`, `edits` and `gate`. All by default. `auto` stands for
+   * the first two, and for `gate` once the repository has a policy or a plan.
+   */
   readonly tools?: readonly string[];
   /** Settings that only the user may choose, such as the test command. */
   readonly trusted?: Readonly<Record<string, unknown>>;
   /** Abort it to stop the server. */
   readonly signal?: AbortSignal;
 }
+
+const AUTO = "auto";
 
 /** How long queries may go on after the client has closed its end. */
 const FAREWELL_MS = 30_000;
@@ -43,10 +49,15 @@ export async function serve(options: ServeOptions = {}): Promise<void> {
     }
     return boxes.get(root)!;
   };
+  const { tools = Object.keys(GROUPS) } = options;
+  const gateSwitch = tools.includes(AUTO) && !tools.includes("gate")
+    ? new GateSwitch(async () => named ?? await currentRoot())
+    : undefined;
   const server: RippleServer = new RippleServer(
     sandbox,
-    groupsNamed(options.tools),
+    groupsNamed(tools),
     options.trusted,
+    gateSwitch,
   );
   const currentRoot = followRoots(server.sdk);
   // A failure here is told to whoever asks the first question.
@@ -67,14 +78,18 @@ export async function serve(options: ServeOptions = {}): Promise<void> {
   });
   await server.connect(transport);
   await stopped;
+  gateSwitch?.stop();
   await server.sdk.close();
   process.stdin.destroy();
   await Promise.all([...boxes.values()].map((box) => box.close()));
 }
 
-function groupsNamed(names: readonly string[] = Object.keys(GROUPS)): Group[] {
+function groupsNamed(names: readonly string[]): Group[] {
   const all = Object.keys(GROUPS) as Group[];
-  const wrong = names.find((name) => !all.includes(name as Group));
-  if (wrong === undefined) return all.filter((group) => names.includes(group));
-  throw new RippleError("usage", `Cannot offer tools "${wrong}": choose among ${all.join(", ")}`);
+  const wrong = names.find((name) => name !== AUTO && !all.includes(name as Group));
+  if (wrong === undefined) {
+    return all.filter((group) => names.includes(group) || names.includes(AUTO));
+  }
+  const choices = `choose among ${all.join(", ")}, or ${AUTO}`;
+  throw new RippleError("usage", `Cannot offer tools "${wrong}": ${choices}`);
 }

@@ -24,6 +24,34 @@ Deno.test("all tools' names, descriptions and input schemas fit in 12 KB", () =>
   assert.equal(new Set(tools.map(({ name }) => name)).size, tools.length);
 });
 
+Deno.test("with auto, the gate's tools are listed once there is a policy or a plan", async () => {
+  const { ToolListChangedNotificationSchema } = await import("@modelcontextprotocol/sdk/types.js");
+  await using repo = await testRepository(SHOP, { git: true });
+  const hasGate = async (client) =>
+    (await client.listTools()).tools.some(({ name }) => name === "ripple_gate");
+  const client = await repo.mcp(["--tools", "auto", "--compact"]);
+  assert.equal(await hasGate(client), false);
+  assert.equal(await hasGate(await repo.mcp(["--tools", "auto,gate"])), true);
+
+  const impact = async (args) =>
+    (await client.callTool({ name: "impact", arguments: { symbol: "rate", ...args } }))
+      .structuredContent;
+  assert.deepEqual((await impact({})).uses, {
+    "cart.py": ["1 import", "3 call in total: return vat()"],
+  });
+  assert.deepEqual(await impact({}), await repo.json("impact", "rate", "--compact"));
+  assert.deepEqual(await impact({ compact: false }), await repo.json("impact", "rate"));
+
+  const told = Promise.withResolvers();
+  client.setNotificationHandler(ToolListChangedNotificationSchema, told.resolve);
+  await repo.json("plan", "--file", "tax.py", "--task", "Round", "--save");
+  await told.promise;
+  assert.equal(await hasGate(client), true);
+
+  await using other = await testRepository({ ...SHOP, ".ripple/policy.json": "{}" }, { git: true });
+  assert.equal(await hasGate(await other.mcp(["--tools", "auto"])), true);
+});
+
 Deno.test("the SDK's client asks the graph", async (t) => {
   await using repo = await testRepository(SHOP, { git: true });
   const client = await repo.mcp(["--tools", "graph"]);

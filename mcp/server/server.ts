@@ -27,6 +27,7 @@ import { type Group, GROUPS } from "../runtime/operations/table.ts";
 import { VERSION } from "../runtime/sandbox/installation.ts";
 import { asRippleError, errorJson } from "../runtime/sandbox/protocol.ts";
 import type { CallOptions, Sandbox } from "../runtime/sandbox/sandbox.ts";
+import type { GateSwitch } from "./gate_switch.ts";
 import { instructionsFor } from "./instructions.ts";
 import { capabilitiesIn, type Identity, StatelessTransport } from "./stateless.ts";
 import { describeTool, isPaged, isTool, readArguments, type ToolOperation } from "./tools.ts";
@@ -58,6 +59,7 @@ export class RippleServer {
     private readonly sandbox: (request: RequestContext) => Promise<Pick<Sandbox, "call">>,
     groups: readonly Group[],
     private readonly trusted: CallOptions["trusted"] = {},
+    gateSwitch?: GateSwitch,
   ) {
     const operations = groups.flatMap((group) => GROUPS[group]);
     const tools = operations.filter(isTool);
@@ -68,8 +70,20 @@ export class RippleServer {
       instructions: instructionsFor(groups),
     };
     this.#identity = { info, ...offer };
-    this.sdk = new Server(info, { ...offer, jsonSchemaValidator: UNCHECKED });
-    this.sdk.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(describeTool) }));
+    // Clients of 2026-07-28 get no such notice, and are told not to keep the list.
+    const capabilities = {
+      ...offer.capabilities,
+      ...gateSwitch && { tools: { listChanged: true } },
+    };
+    this.sdk = new Server(info, { ...offer, capabilities, jsonSchemaValidator: UNCHECKED });
+    this.sdk.setRequestHandler(ListToolsRequestSchema, async () => {
+      const hasGate = await gateSwitch?.isOn() ?? true;
+      if (!hasGate && this.sdk.getClientVersion()) {
+        gateSwitch!.whenOn(() => this.sdk.sendToolListChanged());
+      }
+      const listed = tools.filter((tool) => hasGate || !GROUPS.gate.includes(tool));
+      return { tools: listed.map(describeTool) };
+    });
     this.sdk.setRequestHandler(CallToolRequestSchema, ({ params }, request) => {
       const tool = tools.find(({ name }) => name === params.name) ?? unknown("tool", params.name);
       const answered = Promise.withResolvers<void>();

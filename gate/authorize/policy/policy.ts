@@ -8,8 +8,9 @@ import { z } from "zod";
 import type { Git } from "../../workspace/git/git.ts";
 import { checked, parseJson, readBytes } from "../../workspace/state/files.ts";
 import { digest } from "../../workspace/state/vault.ts";
+import { POLICY_PATH } from "./policy_path.ts";
 
-export const POLICY_PATH = ".ripple/policy.json";
+export { POLICY_PATH };
 
 /** What is said where the work tree's policy is not the one that binds. */
 export const EDITED_POLICY = `Edits to ${POLICY_PATH} apply only to plans made after their commit.`;

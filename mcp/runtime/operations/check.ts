@@ -13,8 +13,8 @@ export const operations: readonly Operation[] = [
     profile: "check",
     tool: {
       title: "Run tests",
-      description: "Runs the given tests, those that the uncommitted change can fail (affected), " +
-        "or else the whole suite. Returns pass/fail, a summary and the first failures.",
+      description: "The one tool that runs tests: those that your change can fail, and the type " +
+        "checker (affected=true); the given ones; or else all. Returns pass/fail and the failures.",
       effect: "runs",
     },
     input: (z) =>

@@ -16,7 +16,8 @@ export const operations: readonly Operation[] = [
     tool: {
       title: "Files that depend on a file",
       description:
-        "Ranked files that use a file's changed symbols (all its symbols if unchanged), with CODEOWNERS.",
+        "For a whole file, or another language: the files that use its changed symbols, with " +
+        "CODEOWNERS. For one symbol use `impact`.",
       effect: "reads",
     },
     input: (z) => z.object({ file: z.string(), all: z.boolean().optional() }),
@@ -40,7 +41,7 @@ export const operations: readonly Operation[] = [
     tool: {
       title: "Breaks and follow-up edits",
       description:
-        "After a rename, move or signature change: what broke, and one diff that finishes it. " +
+        "AFTER you edit: what the change broke or left unchecked, and one diff that finishes it. " +
         "Default: uncommitted changes. before/after: the file's text.",
       effect: "reads",
     },

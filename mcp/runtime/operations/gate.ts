@@ -83,7 +83,10 @@ export const operations: readonly Operation[] = [
   defineOperation({
     name: "ripple_check_staged",
     profile: "git",
-    tool: reads("Staged change", `Staged symbols and their tests; drift with intentPath "latest".`),
+    tool: reads(
+      "Staged change",
+      `Runs no test. Lists staged symbols; drift with intentPath "latest".`,
+    ),
     input: (z) => z.object(ofCheck(z)),
     run: async (input, context) =>
       (await answers()).checkChange({ ...input, mode: "staged" }, context),
@@ -91,7 +94,10 @@ export const operations: readonly Operation[] = [
   defineOperation({
     name: "ripple_check_changed",
     profile: "git",
-    tool: reads("Whole change", "As ripple_check_staged, for the work tree against baseRef."),
+    tool: reads(
+      "Whole change",
+      "As ripple_check_staged, for the work tree against baseRef. Runs no test.",
+    ),
     input: (z) => z.object({ baseRef: z.string().optional(), ...ofCheck(z) }),
     run: async (input, context) =>
       (await answers()).checkChange({ mode: "changed", ...input }, context),

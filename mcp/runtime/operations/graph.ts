@@ -16,9 +16,10 @@ export const operations: readonly Operation[] = [
     profile: "graph",
     tool: {
       title: "Impact of a change",
-      description: "Use before changing a function, method or class: all transitive callers with " +
-        "their source lines, the test ids that reach it, and every other line that holds its name " +
-        "and could not be ruled out. Follows aliases, re-exports, overrides and callbacks that grep misses.",
+      description:
+        "BEFORE you change a function, class, field or route: each use with its source " +
+        "line, the indirect callers, the tests, and every other line that holds its name and " +
+        "could not be ruled out. Follows aliases, overrides, callbacks and templates that grep misses.",
       effect: "reads",
       // Hosts that load tools on demand would otherwise spend a turn on finding this one.
       meta: { "anthropic/alwaysLoad": true },
@@ -29,6 +30,7 @@ export const operations: readonly Operation[] = [
         depth: z.int().min(1).optional().describe("default 5; 1 for a rename or new signature"),
         namesakes: namesakes(z),
         thorough: z.boolean().optional(),
+        compact: z.boolean().optional(),
         ...pageFields(z),
       }),
     output: (z) =>
@@ -43,7 +45,8 @@ export const operations: readonly Operation[] = [
         omitted_tests: z.int(),
         depth_reached: z.boolean(),
       }),
-    run: (input, context) => ask("impact", input, context),
+    run: ({ compact, ...input }, context) =>
+      ask("impact", input, context, compact ?? context.trusted.compact === true),
   }),
   defineOperation({
     name: "callers",
@@ -161,13 +164,18 @@ function ask<Name extends "impact" | "callers" | "callees" | "path" | "explain">
   name: Name,
   input: Parameters<Queries[Name]>[1],
   context: Context,
+  isCompact = false,
 ): Promise<object> {
   const { repository, caller } = context;
-  const key = JSON.stringify([name, caller, Object.entries(input).sort()]);
+  const key = JSON.stringify([name, caller, isCompact, Object.entries(input).sort()]);
   return repository.answer(key, async (graph) => {
-    const query = (await queries())[name];
+    const { [name]: query, compactImpact } = await queries();
     if (name === "impact") await prepareTests(graph, input as TestsQuestion, context);
-    const askWith = (page = {}) => query(graph, { ...input, ...page } as never) as object as Answer;
+    const askWith = (page = {}): Answer => {
+      const answer = query(graph, { ...input, ...page } as never);
+      const isPage = "limit" in input || "offset" in input;
+      return { ...isCompact ? compactImpact(answer as never, isPage) : answer };
+    };
     // The server would do this too, but with another look at every file for each try.
     const isToFit = caller === "mcp" && name !== "path" && !("limit" in input);
     if (!isToFit) return askWith();
