@@ -3,7 +3,6 @@
  * @module
  */
 
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { nameFor } from "../../workspace/state/store.ts";
 import { POLICY_PATH } from "../policy/policy_path.ts";
@@ -13,14 +12,17 @@ export const KEPT = "intents.json";
 
 /** Whether the work tree has a policy, or may have had a plan. */
 export async function isGateInUse(stateFolder: string, root: string): Promise<boolean> {
-  return existsSync(join(root, POLICY_PATH)) || await mayHoldIntent(stateFolder, root);
+  return mayExist(join(root, POLICY_PATH)) || await mayHoldIntent(stateFolder, root);
 }
 
 /** False only where it is sure that no intent was ever saved in this work tree. */
 export async function mayHoldIntent(stateFolder: string, root: string): Promise<boolean> {
+  return mayExist(join(stateFolder, "gate", await nameFor(JSON.stringify(root)), KEPT));
+}
+
+function mayExist(path: string): boolean {
   try {
-    const vault = join(stateFolder, "gate", await nameFor(JSON.stringify(root)));
-    Deno.statSync(join(vault, KEPT));
+    Deno.statSync(path);
     return true;
   } catch (error) {
     return !(error instanceof Deno.errors.NotFound);
