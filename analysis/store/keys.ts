@@ -9,7 +9,7 @@ import { LANGUAGES } from "../languages/languages.ts";
 import { isNamed, lastName } from "../collect/children.ts";
 import { fillsOf } from "../collect/fills.ts";
 import { ownsCode } from "../collect/naming.ts";
-import { patchAt } from "../collect/patches.ts";
+import { patchesAt } from "../collect/patches.ts";
 
 /** Spells each sort of key. A bare name is a key too: the file mentions that name. */
 export const Key = {
@@ -61,8 +61,7 @@ export function keysOf(facts: FileFacts): Set<string> {
       keys.add(Key.free(expr.name));
     }
     if (givesClass(exprs, expr)) keys.add(Key.classOf);
-    const patch = expr.kind === "call" && patchAt(exprs, expr);
-    if (patch) keys.add(Key.patch(patch.name));
+    for (const patch of patchesAt(exprs, expr)) keys.add(Key.patch(patch.name));
     for (const owner of expr.kind === "call" ? computedOwners(facts, expr.callee) : []) {
       keys.add(Key.computed);
       if (mayBeModule(facts, owner)) keys.add(Key.computedOnModule);

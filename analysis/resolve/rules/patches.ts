@@ -12,7 +12,7 @@
 import { memo } from "../../base/maps.ts";
 import { isNamed } from "../../collect/children.ts";
 import { type ExprId, NONE } from "../../collect/facts.ts";
-import { type Patch, patchAt } from "../../collect/patches.ts";
+import { type Patch, patchesAt } from "../../collect/patches.ts";
 import { isLiteral, Key } from "../../store/keys.ts";
 import type { Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
@@ -34,11 +34,8 @@ export function withReplacements(s: Solver, frame: Frame, callee: ExprId): Value
 /** The members that `value`, an argument of `call`, replaces: directly, or as a mock's side effect. */
 export function namesPatchedWith(file: SourceFile, value: ExprId, call: ExprId): string[] {
   const outer = file.consumersOf(call).filter(({ kind }) => kind === "part").map(({ by }) => by);
-  return [call, ...outer].flatMap((id) => {
-    const expr = file.exprs[id];
-    const patch = expr.kind === "call" ? patchAt(file.exprs, expr) : undefined;
-    return patch?.value === value ? patch.name : [];
-  });
+  return [call, ...outer].flatMap((id) => patchesAt(file.exprs, file.exprs[id]))
+    .filter((patch) => patch.value === value).map(({ name }) => name);
 }
 
 /** A patch may replace any link of `datetime.datetime.now`. */
@@ -54,6 +51,7 @@ function replacementsOf(s: Solver, frame: Frame, id: ExprId, isCallee = true): V
     if (holders.length === 0) return [];
     const given = evaluate(s.ground, root, value).flatMap((found) => asSubstitute(s, found));
     if (given.length === 0) return [];
+    if (owner === "outside") return holders.some(isOutsideObject) ? given : [];
     const patched = typeof owner === "number" ? evaluate(s, root, owner) : atPath(s, root, owner);
     return holders.flatMap((holder) =>
       patched.filter((other) => isSameHolder(s, holder, other))
@@ -65,6 +63,11 @@ function replacementsOf(s: Solver, frame: Frame, id: ExprId, isCallee = true): V
     .flatMap((object) => memberOf(s, frame, object, expr.name))
     .flatMap((member) => asSubstitute(s, member));
   return [...direct, ...members];
+}
+
+/** `args` in `args = parser.parse_args()`, but not the module `os`. */
+function isOutsideObject(holder: Value): boolean {
+  return holder.kind === "external" && holder.grade !== "named";
 }
 
 function isSameHolder(s: Solver, holder: Value, patched: Value): boolean {
@@ -122,10 +125,8 @@ class Patches {
     const { s, s: { program } } = this;
     return memo(this.#named, name, () => {
       const patches = program.filesWith(Key.patch(name), peer).flatMap((file) =>
-        file.exprs.flatMap((expr) => {
-          const patch = expr.kind === "call" ? patchAt(file.exprs, expr) : undefined;
-          return patch?.name === name ? { ...patch, root: s.root(file) } : [];
-        })
+        file.exprs.flatMap((expr) => patchesAt(file.exprs, expr))
+          .filter((patch) => patch.name === name).map((patch) => ({ ...patch, root: s.root(file) }))
       );
       const stores = s.service(Stores).named(name, peer).filter(({ frame, value }) =>
         !isLiteral(frame.file.exprs[value])

@@ -50,6 +50,12 @@ Deno.test("the Python oracle (needs Python 3.13)", { ignore: !hasPython }, async
     assert.deepEqual(sites.map((site) => site.judged), [false]);
   });
 
+  await test.step("lets an operator's wrapper confirm the method behind it", () => {
+    const line = lines.findIndex((text) => text.includes("Ranked() < Ranked()")) + 1;
+    const confirmed = truth.edges.find((edge) => edge.line === line && !edge.explicit).confirms;
+    assert.deepEqual(confirmed.map(nameAt), ["__lt__"]);
+  });
+
   await test.step("lets an override confirm its base method", () => {
     const { confirms } = truth.edges.find((edge) => edge.name === "step");
     assert.deepEqual(confirms, [`test_calls.py:${lines.indexOf("    def step(self):") + 1}`]);

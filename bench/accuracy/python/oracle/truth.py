@@ -33,6 +33,7 @@ class Oracle:
         for definition in self.definitions.values():
             self.by_name[definition.name].append(definition)
         self.judged: set[Call] = set()
+        self.wrapped_by: dict[str, set[str]] = defaultdict(set)
 
     def truth(self) -> Record:
         edges = [*self.written_edges(), *self.unwritten_edges()]
@@ -67,6 +68,8 @@ class Oracle:
                 and callee.is_decorated
                 and callee.name != call.name
             )
+            if callee.is_decorated and callee.name != call.name:
+                self.wrapped_by[record["caller"]].add(callee.place)
             site = {"file": record["file"], "line": call.line, "name": call.name}
             yield (
                 site
@@ -123,6 +126,10 @@ class Oracle:
             # starts a special method is also what called it.
             if record["suspends"] and not callee.name.startswith("__"):
                 continue
+            target = self.target(callee, record)
+            # An operator shows only the wrapper that it starts, and not the method behind it.
+            if not call and not callee.name.startswith("__"):
+                target["confirms"] += sorted(self.wrapped_by[record["callee"]])
             yield {
                 "file": record["file"],
                 "line": call.line
@@ -131,7 +138,7 @@ class Oracle:
                 if is_attribute
                 else first_line,
                 "name": call.name if call else callee.name if is_attribute else None,
-                **self.target(callee, record),
+                **target,
                 "explicit": False,
                 "shape": record["operation"],
             }
