@@ -30,6 +30,7 @@ def unfit(it: Well): return it.depth
 `,
   });
   assert.deepEqual(mentioned(graph, "Box.width"), ["b.ts:3", "b.ts:4"]);
+  assert.deepEqual(mentioned(graph, "Road.width"), ["b.ts:3"]);
   assert.deepEqual(mentioned(graph, "state.token"), ["b.ts:6"]);
   assert.deepEqual(mentioned(graph, "Crate.depth").filter((it) => it.startsWith("c.")), ["c.py:8"]);
 });

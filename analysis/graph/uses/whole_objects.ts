@@ -10,20 +10,20 @@ import type { Graph } from "../graph.ts";
 import type { CallSite, CodeSymbol } from "../model.ts";
 
 /**
- * Whether reading `other`, a member of a structural type, may read `member` of a class or a literal.
+ * Whether reading `other`, a member of a structural type, may read `member` of another type.
  * A `Box` with a `width` can be passed as a `{ width: number }`, but not as a type that requires
  * something which it lacks.
  */
 export function mayStandFor(graph: Graph, member: CodeSymbol, other: CodeSymbol): boolean {
   const [ours, theirs] = [graph.definitionOf(member), graph.definitionOf(other)];
-  const isOfValue = member.parent?.kind === "class" || isLiteralKey(ours);
+  const isOfValue = OWNER_KINDS.has(member.parent?.kind) || isLiteralKey(ours);
   const isComparable = member.name === other.name && ours.file.language === theirs.file.language;
   // A method is no `title: string`. The calls of a type's methods are the solver's to follow.
   if (ours.isFunction || !isOfValue || !isComparable || !isStructural(graph, theirs)) return false;
   const owners = [member.parent!];
   // The list grows while it is walked.
   for (const owner of owners) {
-    const bases = owner.kind === "class" ? graph.basesOf(owner) : [];
+    const bases = OWNER_KINDS.has(owner.kind) ? graph.basesOf(owner) : [];
     owners.push(...bases.filter((base) => !owners.includes(base)));
   }
   const offered = new Set(owners.flatMap((it) => membersOf(graph, it)).map(({ name }) => name));
@@ -31,6 +31,12 @@ export function mayStandFor(graph: Graph, member: CodeSymbol, other: CodeSymbol)
     .filter((it) => isStructural(graph, it) && !it.is(Flag.optional))
     .every(({ name }) => offered.has(name));
 }
+
+const OWNER_KINDS: ReadonlySet<CodeSymbol["kind"] | undefined> = new Set([
+  "class",
+  "interface",
+  "type",
+]);
 
 /** A key of an object literal, as against a member of a type literal. */
 export function isLiteralKey(definition: Definition): boolean {
