@@ -1,6 +1,6 @@
 /**
- * Writes `docs/reference.md` from the commands and the table of operations. A test fails where the
- * page is out of date; `deno task reference` mends that.
+ * Writes `docs/reference.md` from the commands, the table of operations and the comments of the
+ * types. A test fails where the page is out of date; `deno task reference` mends that.
  * @module
  */
 
@@ -10,6 +10,7 @@ import { COMMON_OPTIONS, type ListedCommand, loadCommands } from "../cli/command
 import { GROUPS } from "../mcp/runtime/operations/table.ts";
 import { describeTool, isTool, type ToolOperation } from "../mcp/server/tools.ts";
 import { ROOT } from "./project.ts";
+import { referenceTables } from "./reference_tables.ts";
 
 export const REFERENCE_PATH = join(ROOT, "docs", "reference.md");
 
@@ -18,7 +19,7 @@ export async function reference(): Promise<string> {
   const sections = Map.groupBy(await loadCommands(), (command) => command.section);
   const blocks = [
     "<!-- deno-fmt-ignore-file -->",
-    "# Commands and tools",
+    "# Reference",
     "`deno task reference` writes this page from the code.",
     "Every command takes these flags. It exits 0 when it answered, 1 when the answer is no, and 2 " +
     'when it could not answer; with `--json` a failure is `{"error": {"code", "message"}}`.',
@@ -32,6 +33,13 @@ export async function reference(): Promise<string> {
     ...Object.entries(GROUPS).flatMap(([group, operations]) =>
       operations.filter(isTool).flatMap((operation) => toolBlocks(group, operation))
     ),
+    ...Object.entries(referenceTables()).flatMap(([section, tables]) => [
+      `## ${section}`,
+      ...tables.flatMap(([title, heads, rows]) => [
+        `### ${title}`,
+        table(heads, rows.map(([first, ...rest]) => [code(first), ...rest])),
+      ]),
+    ]),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

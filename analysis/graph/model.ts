@@ -108,18 +108,29 @@ export interface Namesake extends Occurrence {
   readonly proof: Proof;
 }
 
-/** What a namesake is instead. `docs/graph.md` explains each. */
+/** What a namesake is instead. */
 export type Proof =
+  /** The name of another definition. */
   | "definition"
+  /** It was resolved to another symbol. */
   | "other_symbol"
+  /** A variable. */
   | "local"
+  /** A parameter, or a keyword that fills one. */
   | "parameter"
+  /** A library's name or member, or an attribute of an HTML tag. */
   | "outside"
+  /** A member of an object whose type is known, and is not the symbol's owner. */
   | "other_type"
+  /** A bare name, where the symbol is a member or is in the other language. */
   | "other_scope"
+  /** It lies outside the function or file that defines the symbol and never lets it out. */
   | "out_of_scope"
+  /** A step in the path of an import. */
   | "module_path"
+  /** A field's name in an old migration, which records what was. */
   | "history"
+  /** The end of a JSX element, whose opening tag is judged. */
   | "closing_tag";
 
 /** A way in which code that ripple does not read can get hold of a symbol. */

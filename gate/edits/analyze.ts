@@ -43,19 +43,25 @@ export interface AnalyzeInput {
 }
 
 export interface AnalyzeAnswer {
+  /** How the analysis ended, as in its event. */
   readonly action: Ending["action"];
   readonly mode: Mode;
   /** False, in `required` mode only, while a break is open or a file could not be analyzed. */
   readonly requirement_met: boolean;
+  /** The symbols that were added, removed, renamed or changed. */
   readonly changes: readonly {
     file: string;
     symbol?: string;
     status: Status;
     parts?: readonly string[];
   }[];
+  /** The places that worked, and provably do not now. */
   readonly breaks: readonly Omit<Break, "within" | "likely">[];
+  /** Old name to new, for symbols, parameters and files. */
   readonly rename_map: Readonly<Record<string, string>>;
+  /** By `action`: `decide` needs a choice, `check` may be broken, and `fix` is in the diff. */
   readonly suggestions: readonly Suggestion[];
+  /** One unified diff for `git apply`. Over MCP, one that is too long is left out whole. */
   readonly diff: string;
   /** The renames that the diff leaves undone, and why. */
   readonly refused?: readonly { symbol: string; reason: string }[];

@@ -13,28 +13,46 @@ export { nameFor, Store } from "../workspace/state/store.ts";
 
 /** The fields of `ripple.fired`, less its id. */
 export interface Firing {
+  /** The host's session. Every event also has `time`, `level`, `event` and `invocation_id`. */
   readonly session_id: string;
+  /** The file that was edited or asked about. */
   readonly source_file: string;
+  /** `pre_edit` or `post_edit` (the hooks), `tool` (a file's impact) or `analyze_ripple_impact`. */
   readonly trigger: Trigger;
+  /** `advisory` or `required`. */
   readonly mode?: string;
+  /** How many renames were found. */
   readonly rename_map_size?: number;
+  /** The time that it has. */
   readonly timeout_ms?: number;
 }
 
 /** How an analysis ended. */
 export interface Ending {
   readonly action:
+    /** A hook or a file's impact answered. */
     | "analyzed"
+    /** The file's language has no server. */
     | "skipped_no_lsp"
+    /** There was nothing to walk. */
     | "skipped_no_symbols"
+    /** It gave no answer in time (a warning). */
     | "timed_out"
+    /** It failed (a warning). */
     | "errored"
+    /** The analysis has suggestions. */
     | "succeeded"
+    /** The analysis has none. */
     | "no_suggestions"
+    /** A file could not be analyzed. */
     | "unavailable_advisory"
+    /** The same in `required` mode (a warning). */
     | "unavailable_required";
+  /** How many files use what changed. */
   readonly affected_count?: number;
+  /** How many symbols were walked. */
   readonly symbol_count?: number;
+  /** How many places were listed. */
   readonly suggestions_count?: number;
 }
 
@@ -42,12 +60,14 @@ export interface Ending {
 export type Advisory =
   | {
     readonly action: "capped";
+    /** With the action `capped`: the cap that cut a list from `input_size` to `cap_size`. */
     readonly cap: Cap;
     readonly input_size: number;
     readonly cap_size: number;
   }
   | {
     readonly action: "phase_error";
+    /** With the action `phase_error`: the step that failed with `error`, perhaps on a `symbol`. */
     readonly phase: string;
     readonly symbol?: string;
     readonly error: string;

@@ -49,9 +49,13 @@ export type Role =
   | "decorated"
   /** It was given to `property(…)`. */
   | "getter"
+  /** It was given to `property(…)` as its setter. */
   | "setter"
+  /** It is an entry of a container. */
   | "table"
+  /** It is handed to code outside the repository, which may call it. */
   | "callback"
+  /** It is a member whose computed name could be its own. */
   | "getattr";
 
 interface Interned {

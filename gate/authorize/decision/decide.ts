@@ -63,7 +63,7 @@ export interface Verdict {
  * The first row with a finding decides. Without a usable intent there is nothing to decide on, and
  * the answer is `create-intent`.
  */
-const PRECEDENCE: readonly PrecedenceRule[] = [
+export const PRECEDENCE: readonly PrecedenceRule[] = [
   ["readiness", "restore-readiness", "repair_or_handoff"],
   ["policy", "human-review", "repair_or_handoff"],
   ["weakened_test", "human-review", "repair_or_handoff"],

@@ -16,18 +16,31 @@ import { type Crossing, crossingOf, holds, outermost, unitId, unitOf } from "./b
 import type { Examined, Observation, PlacedBreak } from "./observe.ts";
 
 export type FindingKind =
+  /** The hook, workflow, policy or ignore line is gone since the plan was saved. */
   | "readiness"
+  /** ripple's policy or config changed, or the policy forbids the plan. */
   | "policy"
+  /** A test was removed, or may prove less. */
   | "weakened_test"
+  /** A check was reported as `skipped` or `unknown`. */
   | "doubtful_evidence"
+  /** Code outside the boundary broke. */
   | "broken_outside"
+  /** The approval is missing or stale. */
   | "approval"
+  /** A test or check failed. */
   | "failed_evidence"
+  /** Something changed outside the boundary. */
   | "outside"
+  /** Planned code, or a follow-up edit, broke. */
   | "broken_inside"
+  /** A file no longer parses. */
   | "unparsed"
+  /** A change is unchecked, and a type checker or missing files could settle it. */
   | "unchecked"
+  /** Follow-up edits are open, where suggested edits are `required`. */
   | "follow_up"
+  /** Something changed, and has no fresh evidence. */
   | "missing_evidence";
 
 export interface Finding {

@@ -27,10 +27,15 @@ export const HUMAN_GATES = ["none", "required-before-merge", "required-before-ed
 export type HumanGate = typeof HUMAN_GATES[number];
 
 export interface RiskRule {
+  /** From the root, in any case. `*` stays inside a folder and `**` does not. */
   readonly paths: readonly string[];
+  /** `low`, `medium`, `high` or `critical`. The last two need approval before any edit. */
   readonly risk?: Risk;
+  /** The plan needs approval, and until then the hosts' hooks refuse edits. */
   readonly requireHumanBeforeEdit?: boolean;
+  /** The plan needs approval, and until then the gate is closed. */
   readonly requireHumanBeforeMerge?: boolean;
+  /** `pr` mode is refused where this is false or the risk is high, unless a rule says true. */
   readonly allowPrMode?: boolean;
 }
 
@@ -44,6 +49,7 @@ export interface Allow {
   readonly snapshots?: boolean;
   /** Changelogs and documentation, but never agents' instructions. */
   readonly prose?: boolean;
+  /** Files that any plan may write, but never MDX, skills or agents' instructions. */
   readonly paths?: readonly string[];
 }
 
@@ -53,7 +59,9 @@ export const USUAL_ALLOW: Allow = { helpers: true, followUps: true, snapshots: t
 export interface Policy {
   readonly protocol?: "ripple-policy";
   readonly version?: 1;
+  /** The mode of a plan that names none; `file` by default. */
   readonly defaultMode?: ControlMode;
+  /** All that match a path apply. */
   readonly riskRules?: readonly RiskRule[];
   /** What an agent merely reports is then no evidence. */
   readonly requireExecutedEvidence?: boolean;
@@ -61,8 +69,12 @@ export interface Policy {
   readonly verificationCommands?: readonly string[];
   /** Fails `ci` on a branch that commits no intent. */
   readonly requireIntent?: boolean;
+  /** What a plan may add with no human. A policy without it allows nothing. */
   readonly allow?: Allow;
-  /** Unless false, the words in a path and a file's many dependents ask for a human too. */
+  /**
+   * Unless false, a plan also needs approval where five or more files depend on what it opens, or
+   * where a path has a word such as `payment`, `migration`, `schema`, `deploy`, `auth` or `token`.
+   */
   readonly guessRisk?: boolean;
 }
 
