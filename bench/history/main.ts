@@ -1,11 +1,13 @@
 /**
- * `deno task bench history DIR [--commits N] [--whole N] [--misses]`: replays the newest commits of
- * a git repository with one file forgotten, and counts how often `edits analyze` names that file.
- * A type checker says which files needed their edit. Whole commits must give no break.
+ * `deno task bench history DIR [--commits N] [--whole N] [--misses] [--answers FOLDER]`: replays the
+ * newest commits of a git repository with one file forgotten, and counts how often `edits analyze`
+ * names that file. A type checker says which files needed their edit. Whole commits must give no
+ * break. `--answers` keeps ripple's answers in a folder, and asks only for those that it lacks.
  * @module
  */
 
-import { basename, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { cachedJson, fingerprint } from "../cache.ts";
 import { BenchError } from "../process.ts";
@@ -28,12 +30,14 @@ export async function main(args: string[]): Promise<number> {
       commits: { type: "string", default: "100" },
       whole: { type: "string", default: "30" },
       misses: { type: "boolean" },
+      answers: { type: "string" },
     },
   });
   const [count, whole] = [Number(values.commits), Number(values.whole)];
   if (positionals.length !== 1 || ![count, whole].every((n) => Number.isInteger(n) && n >= 0)) {
     throw new BenchError(
-      "Cannot run the benchmark: expected history DIR [--commits N] [--whole N] [--misses]",
+      "Cannot run the benchmark: expected history DIR [--commits N] [--whole N] [--misses] " +
+"[--answers FOLDER]",
     );
   }
   const repository = resolve(positionals[0]);
@@ -47,8 +51,11 @@ export async function main(args: string[]): Promise<number> {
       );
     }
     const tally = await withEmptyIndex((options) => {
-      const analyze = async (): Promise<Answer> =>
-        JSON.parse((await ripple(root, ["edits", "analyze", "--json"], options)).stdout);
+      const analyze: Analyze = (commit, forgotten) =>
+        kept(values.answers, `${commit.id.slice(0, 10)}-${forgotten ?? "whole"}`, async () => {
+          await history.replay(commit, forgotten);
+          return JSON.parse((await ripple(root, ["edits", "analyze", "--json"], options)).stdout);
+        });
       return replayAll(history, commits, whole, analyze, values.misses ? console.log : () => {});
     });
     console.log(table([
@@ -68,6 +75,22 @@ export async function main(args: string[]): Promise<number> {
   }
 }
 
+type Analyze = (commit: Commit, forgotten?: string) => Promise<Answer>;
+
+async function kept<Value>(
+  folder: string | undefined,
+  name: string,
+  compute: () => Promise<Value>,
+): Promise<Value> {
+  if (folder === undefined) return await compute();
+  const path = join(folder, `${name.replaceAll("/", "+")}.json`);
+  if (existsSync(path)) return JSON.parse(await Deno.readTextFile(path));
+  const value = await compute();
+  await Deno.mkdir(folder, { recursive: true });
+  await Deno.writeTextFile(path, JSON.stringify(value));
+  return value;
+}
+
 interface Tally {
   readonly outcomes: Outcome[];
   withBreak: number;
@@ -78,7 +101,7 @@ async function replayAll(
   history: History,
   commits: readonly Commit[],
   whole: number,
-  analyze: () => Promise<Answer>,
+  analyze: Analyze,
   note: (line: string) => void,
 ): Promise<Tally> {
   const tally: Tally = { outcomes: [], withBreak: 0, withManyDoubts: 0 };
@@ -93,14 +116,12 @@ async function replayAll(
       fingerprint(id, a.file).localeCompare(fingerprint(id, b.file))
     );
     for (const { file, errors: [{ line, message }] } of drawn.slice(0, FILES_PER_COMMIT)) {
-      await history.replay(commit, file);
-      const outcome = outcomeOf(await analyze(), file);
+      const outcome = outcomeOf(await analyze(commit, file), file);
       tally.outcomes.push(outcome);
       if (outcome !== "named") note(`${outcome} ${id} ${file}:${line} ${message.slice(0, 200)}`);
     }
     if (position >= whole) continue;
-    await history.replay(commit);
-    const answer = await analyze();
+    const answer = await analyze(commit);
     const [first] = answer.breaks;
     if (first) {
       tally.withBreak++;
