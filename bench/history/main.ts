@@ -37,7 +37,7 @@ export async function main(args: string[]): Promise<number> {
   if (positionals.length !== 1 || ![count, whole].every((n) => Number.isInteger(n) && n >= 0)) {
     throw new BenchError(
       "Cannot run the benchmark: expected history DIR [--commits N] [--whole N] [--misses] " +
-"[--answers FOLDER]",
+        "[--answers FOLDER]",
     );
   }
   const repository = resolve(positionals[0]);

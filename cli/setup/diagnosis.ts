@@ -48,7 +48,7 @@ export function* diagnosisLines(
     ...typeCheckers.map(({ checker, config, program }) => ({
       ok: program !== undefined,
       subject: `${checker} (${config})`,
-      detail: program ?? "it is set up, but not in the project's .venv or node_modules",
+      detail: program ?? "it is set up, but not in node_modules or the tests' environment",
       fix: program ? undefined : "Install it there, and `check --affected` will run it.",
     })),
   ];

@@ -3,15 +3,16 @@
  * @module
  */
 
-import { dirname } from "node:path";
 import { RippleError } from "@ripple/analysis/internal/error";
 import { workTree } from "@ripple/analysis/internal";
 import { repositoryConfig } from "../workspace/config.ts";
 import type { Selection, SelectionContext, SelectionRequest } from "./affected/affected.ts";
 import { answerOf, type CheckAnswer } from "./answer.ts";
 import { type Project, Projects } from "./projects/projects.ts";
+import { mainRootOf } from "./projects/python.ts";
 import { checkSettings } from "./projects/settings.ts";
 import { type CheckResult, runTests, type TestContext } from "./run_tests.ts";
+import type { SearchContext } from "./types/environment.ts";
 import { typeProjectsOf } from "./types/projects.ts";
 import type { RecordContext } from "./types/record.ts";
 
@@ -75,7 +76,7 @@ async function checkTests(request: CheckRequest, context: CheckContext): Promise
     {
       ...context,
       snapshot: workTree(context.root),
-      mainRoot: mainRootOf(context),
+      mainRoot: mainRootOf(context.folders),
       changed: changedPaths(base, context),
     },
   );
@@ -111,18 +112,14 @@ export function testProjects(
 }
 
 /** The type checkers that the repository sets up. Nothing is run. */
-export function typeCheckers(
-  root: string,
-): { checker: string; config: string; program?: string }[] {
-  return typeProjectsOf(root, workTree(root).list().paths)
+export async function typeCheckers(
+  context: SearchContext,
+): Promise<{ checker: string; config: string; program?: string }[]> {
+  return (await typeProjectsOf(context, workTree(context.root).list().paths))
     .map(({ checker, config, program }) => ({ checker: checker.name, config, program }));
 }
 
 const MAX_UNREACHED = 20;
-
-function mainRootOf({ folders: { git, gitCommon } }: CheckContext): string | undefined {
-  return gitCommon && git !== gitCommon ? dirname(gitCommon) : undefined;
-}
 
 /** Asks git once, and only if it is called. Outside a repository nothing counts as changed. */
 function changedPaths(base: string | undefined, { root, launcher, folders }: CheckContext) {

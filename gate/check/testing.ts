@@ -15,6 +15,10 @@ import { type CheckResult, runTests, type TestRequest } from "./run_tests.ts";
 /** Starts programs in the launcher's place. Its timeout ends only the program itself. */
 export const directLauncher: Launcher = {
   ...gitLauncher,
+  find(program) {
+    const { stdout } = spawnSync("sh", ["-c", 'command -v "$0"', program], { encoding: "utf8" });
+    return Promise.resolve(stdout.trim() || undefined);
+  },
   async link(links) {
     for (const [path, target] of links) await Deno.symlink(target, path);
   },

@@ -17,7 +17,7 @@ import { isInside, realPath, relativePath } from "../workspace/paths.ts";
 export interface EditContext extends ServerChoice {
   readonly root: string;
   readonly repository: Repository;
-  readonly launcher: Pick<Launcher, "git">;
+  readonly launcher: Pick<Launcher, "git" | "find">;
   readonly folders: { readonly state: string };
   readonly caller?: "cli" | "mcp";
   /** Takes each line of the event log, in place of standard error. */

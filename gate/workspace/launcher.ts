@@ -12,6 +12,8 @@ export interface Launcher {
   run(request: RunRequest): Promise<RunResult>;
   /** Makes symbolic links in the temporary folder, which Deno lets no narrowed Worker do. */
   link(links: readonly (readonly [path: string, target: string])[]): Promise<void>;
+  /** Where a program is, given its absolute path or its name on PATH. It is not started. */
+  find?(program: string): Promise<string | undefined>;
 }
 
 /** Where git runs, and what it reads. */

@@ -4,17 +4,11 @@
  * @module
  */
 
-import {
-  compareFiles,
-  decode,
-  type FilePair,
-  languageOf,
-  type Version,
-} from "@ripple/analysis/internal";
+import { compareFiles, type FilePair, languageOf } from "@ripple/analysis/internal";
 import { fileOf } from "../../check/projects/targets.ts";
 import type { GateContext } from "../../workspace/context.ts";
 import type { Checkout } from "../../workspace/git/checkout.ts";
-import { type Baseline, versionKey, workSince } from "../../workspace/state/baseline.ts";
+import { type Baseline, syntaxKey, workSince } from "../../workspace/state/baseline.ts";
 import { digest } from "../../workspace/state/vault.ts";
 import type { Intent } from "../intent/intent.ts";
 import type { IntentStart } from "../intent/start.ts";
@@ -61,20 +55,6 @@ export async function syntaxFingerprintOf(
     if (key !== await syntaxKey(path, before)) entries.push(`${path} ${key}`);
   }
   return digest([commit, entries.sort()]);
-}
-
-const MAX_BYTES = 1024 * 1024;
-
-async function syntaxKey(path: string, version: Version | undefined): Promise<string> {
-  const isJson = path.endsWith(".json");
-  const bytes = version?.mode === "symlink" ? undefined : version?.bytes;
-  const text = bytes && bytes.length <= MAX_BYTES && (isJson || languageOf(path)) &&
-    decode(path, bytes)?.text;
-  if (typeof text !== "string") return versionKey(version);
-  if (isJson) return digest([version!.mode, text.match(/"(?:\\.|[^"\\])*"|[\w.+-]+|\S/g)]);
-  const { fileTokensOf } = await import("@ripple/analysis/internal/select");
-  const tokens = await fileTokensOf(path, text);
-  return tokens ? digest([version!.mode, tokens]) : versionKey(version);
 }
 
 /** The unstaged changes that some test reaches together with the staged ones. */

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { join, posix } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { folderOf, foldersAbove, nameOf } from "@ripple/analysis/internal/paths";
 import { exists } from "../../workspace/paths.ts";
 
@@ -43,6 +43,13 @@ export function interpretersOf(root: string, folder: string, mainRoot?: string):
     : folders.flatMap((one) => ENVIRONMENTS.map((name) => join(mainRoot, one, name, PROGRAM)));
   const onPath = Deno.build.os === "windows" ? "python" : "python3";
   return [...managers, ...[...borrowed, onPath].map((python) => ({ command: [python] }))];
+}
+
+/** The checkout that a linked work tree was made from, given its git directories. */
+export function mainRootOf(
+  { git, gitCommon }: { git?: string; gitCommon?: string },
+): string | undefined {
+  return gitCommon && git !== gitCommon ? dirname(gitCommon) : undefined;
 }
 
 /** What lies directly in each project's folder, or in its `src`. Its own project's names win. */

@@ -4,19 +4,25 @@
  * @module
  */
 
+import type { Interpreter } from "../projects/python.ts";
+
 /** One type checker. */
 export interface Checker {
   readonly name: string;
   /** The files that it may read, its own settings among them. */
   readonly reads: RegExp;
+  /** Whether it is installed in a Python environment, and reads that one's packages. */
+  readonly needsPython?: boolean;
   /** How it is set up for a file. Starts nothing. */
   projectFor(path: string, root: string): TypeProject | undefined;
   /** Its arguments. `cache` is a folder that lasts from one run to the next. */
   arguments(project: TypeProject, cache: string): string[];
   /** Undefined where the output is not that of a run which checked the code. */
   read(output: string, exitCode: number): Diagnostic[] | undefined;
-  /** The absolute paths of the files that it read, where it lists them. */
+  /** The files that it checked, where it lists them: absolute, or from its folder. */
   filesIn?(output: string): string[];
+  /** Tells the files in which its settings have it report nothing. */
+  ignored?(root: string, config: string): (path: string) => boolean;
 }
 
 /** One checker, started in one folder with one file of settings. */
@@ -30,8 +36,11 @@ export interface TypeProject {
   readonly program: string | undefined;
   /** Whether it writes the output of the projects that it refers to, so that it must run in a copy. */
   readonly emits?: boolean;
-  /** The Python of the environment that holds the project's packages. */
+  /** How to start the Python whose environment holds the project's packages. */
+  readonly python?: Interpreter;
+  /** Once that has been asked: its executable, and the repository's folders that it imports from. */
   readonly interpreter?: string;
+  readonly editable?: readonly string[];
   /** What the checker is told to check, from `folder`, where its settings do not say. */
   readonly targets?: readonly string[];
 }

@@ -9,10 +9,11 @@ import { decode } from "@ripple/analysis/internal";
 import { attempt } from "@ripple/analysis/internal/error";
 import { foldersAbove, inFolder } from "@ripple/analysis/internal/paths";
 import { exists } from "../../workspace/paths.ts";
+import { readBytes } from "../../workspace/state/files.ts";
 
-/** A file's text, where it can be read. */
-export function textAt(root: string, path: string): string | undefined {
-  const bytes = attempt(() => Deno.readFileSync(join(root, path)));
+/** A file's text. Undefined where it cannot be read, or a link leads out of `root` on the way. */
+export function textWithin(root: string, path: string): string | undefined {
+  const bytes = attempt(() => readBytes(root, path));
   return bytes && decode(path, bytes)?.text;
 }
 

@@ -6,11 +6,20 @@
 import { memo } from "@ripple/analysis/internal";
 import { folderOf } from "@ripple/analysis/internal/paths";
 import type { TypeProject } from "./checker.ts";
+import { inEnvironments, type SearchContext } from "./environment.ts";
 import { PYTHON_CHECKERS } from "./python.ts";
 import { TYPESCRIPT_CHECKERS } from "./typescript.ts";
 
 /** The projects that hold these files, each once. Nothing is started. */
-export function typeProjectsOf(root: string, paths: Iterable<string>): TypeProject[] {
+export function typeProjectsOf(
+  context: SearchContext,
+  paths: Iterable<string>,
+): Promise<TypeProject[]> {
+  return inEnvironments(configuredFor(context.root, paths), context);
+}
+
+/** The same, before Python's checkers have been looked for. */
+export function configuredFor(root: string, paths: Iterable<string>): TypeProject[] {
   const projects = new Map<string, TypeProject>();
   const byFolder = new Map<string, TypeProject | undefined>();
   for (const path of paths) {
@@ -30,9 +39,9 @@ export function typeProjectsOf(root: string, paths: Iterable<string>): TypeProje
   return [...projects.values()];
 }
 
-/** Whether some checker may read a file of this name. */
-export function bearsOnTypes(path: string): boolean {
-  return CHECKERS.some(({ reads }) => reads.test(path));
+/** Whether some checker may read a file of this name; with `names`, one of those. */
+export function bearsOnTypes(path: string, names?: readonly string[]): boolean {
+  return CHECKERS.some(({ name, reads }) => (names?.includes(name) ?? true) && reads.test(path));
 }
 
 /** Such as `tsc (web/tsconfig.json)`. */

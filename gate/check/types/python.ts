@@ -7,7 +7,8 @@ import { dirname, join } from "node:path";
 import { foldersAbove, inFolder } from "@ripple/analysis/internal/paths";
 import { exists } from "../../workspace/paths.ts";
 import { type Checker, diagnosticsIn } from "./checker.ts";
-import { nearest, textAt } from "./files.ts";
+import { nearest, textWithin } from "./files.ts";
+import { ignoredByMypy, ignoredByPyright } from "./python_settings.ts";
 
 /** Python's checkers. */
 export const PYTHON_CHECKERS: readonly Checker[] = [
@@ -17,14 +18,21 @@ export const PYTHON_CHECKERS: readonly Checker[] = [
     "pyproject.toml": /^\s*\[+tool\.mypy/m,
     "setup.cfg": /^\[mypy/m,
   }, {
-    arguments: (project, cache) => [
+    arguments: ({ program, interpreter, targets = [] }, cache) => [
+      "--verbose",
       "--no-pretty",
       "--no-color-output",
       "--show-error-codes",
       "--no-install-types",
       `--cache-dir=${cache}`,
-      ...project.targets ?? [],
+      ...interpreter && dirname(interpreter) !== dirname(program!)
+        ? [`--python-executable=${interpreter}`]
+        : [],
+      ...targets,
     ],
+    filesIn: (output) =>
+      output.match(/(?<=^LOG: +Found source: +BuildSource\(path=').+?(?=', )/gm) ?? [],
+    ignored: ignoredByMypy,
     read(output, exitCode) {
       const error =
         /^(?<file>.+?):(?<line>\d+)(?::\d+)*: error: (?<message>.*?)(?: {2}\[(?<code>[\w-]+)\])?\r?$/gm;
@@ -38,6 +46,7 @@ export const PYTHON_CHECKERS: readonly Checker[] = [
     "pyproject.toml": /^\s*\[+tool\.pyright/m,
   }, {
     arguments: ({ interpreter }) => interpreter ? ["--pythonpath", interpreter] : [],
+    ignored: ignoredByPyright,
     read(output) {
       const error =
         /^ {2}(?<file>\S.*?):(?<line>\d+):\d+ - error: (?<message>.*(?:\r?\n\s{3,}.*)*)/gm;
@@ -47,9 +56,11 @@ export const PYTHON_CHECKERS: readonly Checker[] = [
   pythonChecker("ty", { "ty.toml": /^/, "pyproject.toml": /^\s*\[+tool\.ty[.\]]/m }, {
     arguments: ({ interpreter }) => [
       "check",
+      "-vv",
       "--output-format=concise",
       ...interpreter ? [`--python=${dirname(dirname(interpreter))}`] : [],
     ],
+    filesIn: (output) => output.match(/(?<= DEBUG Checking file ').+(?='\r?$)/gm) ?? [],
     read(output, exitCode) {
       const error = /^(?<file>.+?):(?<line>\d+):\d+: error\[(?<code>[\w-]+)\] (?<message>.*)/gm;
       return exitCode <= 1 ? diagnosticsIn(output, error) : undefined;
@@ -61,35 +72,26 @@ export const PYTHON_CHECKERS: readonly Checker[] = [
 function pythonChecker(
   name: string,
   settings: Readonly<Record<string, RegExp>>,
-  rest: Pick<Checker, "arguments" | "read">,
+  rest: Pick<Checker, "arguments" | "read" | "filesIn" | "ignored">,
 ): Checker {
   return {
     name,
     reads: /\.pyi?$|(^|\/)(\.?mypy\.ini|pyproject\.toml|setup\.cfg|pyrightconfig\.json|ty\.toml)$/,
+    needsPython: true,
     ...rest,
     projectFor(path, root) {
       for (const folder of foldersAbove(path)) {
         for (const [file, section] of Object.entries(settings)) {
           const config = inFolder(folder, file);
-          const text = textAt(root, config);
+          const text = textWithin(root, config);
           if (text === undefined || !section.test(text)) continue;
-          const program = inEnvironment(root, config, name) ??
-            nearest(root, config, [`node_modules/.bin/${name}`]);
-          const interpreter = inEnvironment(root, config, "python");
+          const program = nearest(root, config, [`node_modules/.bin/${name}`]);
           const targets = targetsFor(root, folder, path, text);
-          return { checker: this, folder, config, program, interpreter, targets };
+          return { checker: this, folder, config, program, targets };
         }
       }
     },
   };
-}
-
-function inEnvironment(root: string, config: string, name: string): string | undefined {
-  const places = [".venv", "venv"].flatMap((folder) => [
-    `${folder}/bin/${name}`,
-    `${folder}/Scripts/${name}.exe`,
-  ]);
-  return nearest(root, config, places);
 }
 
 /**

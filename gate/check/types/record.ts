@@ -1,14 +1,16 @@
 /**
  * Keeps what the last runs of the checkers showed, for the gate. A record speaks only for the content
- * that was checked, against the commit that it was compared with.
+ * that was checked, however it is laid out, against the commit that it was compared with.
  * @module
  */
 
-import type { FilePair } from "@ripple/analysis/internal";
-import { versionKey } from "../../workspace/state/baseline.ts";
+import { decode, type FilePair, type Version } from "@ripple/analysis/internal";
+import { syntaxKey } from "../../workspace/state/baseline.ts";
+import { isRecord } from "../../workspace/state/files.ts";
 import { Store } from "../../workspace/state/store.ts";
-import { Vault } from "../../workspace/state/vault.ts";
+import { digest, Vault } from "../../workspace/state/vault.ts";
 import { bearsOnTypes } from "./projects.ts";
+import { suppressionsIn } from "./suppressions.ts";
 
 /** What one check of types showed. */
 export interface TypeRecord {
@@ -16,6 +18,10 @@ export interface TypeRecord {
   readonly clean: readonly string[];
   /** The affected files that those checked. */
   readonly read: readonly string[];
+  /** The projects whose checker seemed to be installed, and turned out not to be. */
+  readonly absent: readonly string[];
+  /** The names of the checkers that were asked. Only the files that those read bear on the record. */
+  readonly checkers: readonly string[];
 }
 
 /** Where records are kept. */
@@ -25,45 +31,67 @@ export interface RecordContext {
 }
 
 /** `pairs` is the work tree against `base`. */
-export function keepRecord(
+export async function keepRecord(
   context: RecordContext,
   base: string | undefined,
   pairs: readonly FilePair[],
   record: TypeRecord,
-): void {
+): Promise<void> {
   const vault = new Vault(context);
-  const files = pairs.filter(({ path }) => bearsOnTypes(path))
-    .map(({ path, before, after }) => ({ path, key: versionKey(after), isNew: !before }));
+  const files = await editsIn(pairs, record);
   const store = storeOf(vault);
   for (const name of store.names()) if (store.age(name) > MAX_AGE_MS) store.remove(name);
   store.write(base ?? NO_COMMIT, vault.signed({ ...record, base, files }));
 }
 
 /** The record for this content, if there is one. New files may have been left out of it since. */
-export function recordFor(
+export async function recordFor(
   context: RecordContext,
   base: string | undefined,
   pairs: readonly FilePair[],
-): TypeRecord | undefined {
+): Promise<TypeRecord | undefined> {
   const vault = new Vault(context);
   const record = storeOf(vault).read<StoredRecord>(base ?? NO_COMMIT);
-  if (!record || !vault.isAuthentic(record) || record.base !== base) return undefined;
-  const judged = new Map(
-    pairs.filter(({ path }) => bearsOnTypes(path)).map((pair) => [pair.path, pair.after]),
-  );
+  if (!record?.checkers || !vault.isAuthentic(record) || record.base !== base) return undefined;
+  const judged = new Map((await editsIn(pairs, record)).map(({ path, key }) => [path, key]));
   const checked = record.files.filter(({ path, isNew }) => !isNew || judged.has(path));
   const isSame = checked.length === judged.size &&
-    checked.every(({ path, key }) => judged.has(path) && versionKey(judged.get(path)) === key);
+    checked.every(({ path, key }) => judged.get(path) === key);
   return isSame ? record : undefined;
 }
 
 interface StoredRecord extends TypeRecord {
   readonly base: string | undefined;
-  readonly files: readonly { path: string; key: string; isNew: boolean }[];
+  readonly files: readonly EditedFile[];
+}
+
+interface EditedFile {
+  readonly path: string;
+  readonly key: string;
+  readonly isNew: boolean;
 }
 
 const NO_COMMIT = "none";
 const MAX_AGE_MS = 30 * 24 * 3600 * 1000;
+
+/** The files that these checkers read, and in which more than the layout differs. */
+async function editsIn(pairs: readonly FilePair[], { checkers }: TypeRecord) {
+  const files: EditedFile[] = [];
+  for (const { path, before, after } of pairs) {
+    if (isRecord(path) || !bearsOnTypes(path, checkers)) continue;
+    const key = await keyOf(path, after);
+    if (key !== await keyOf(path, before)) files.push({ path, key, isNew: !before });
+  }
+  return files;
+}
+
+async function keyOf(path: string, version: Version | undefined): Promise<string> {
+  const text = version?.bytes && decode(path, version.bytes)?.text || "";
+  // JavaScript's types are written in its comments.
+  const types = /\.[cm]?jsx?$/.test(path) &&
+    text.match(/\/\*\*[^]*?\*\//g)?.join().match(/[^\s*]/g);
+  return digest([await syntaxKey(path, version), suppressionsIn(text), types]);
+}
 
 function storeOf(vault: Vault): Store {
   return new Store(vault.folder).within("types");

@@ -3,15 +3,15 @@
  * @module
  */
 
-import { globSync } from "node:fs";
-import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { memo } from "@ripple/analysis/internal";
 import type { Launcher, RunRequest } from "../../workspace/launcher.ts";
 import { exists, isInside, relativePath } from "../../workspace/paths.ts";
 import { digest } from "../../workspace/state/vault.ts";
 import type { PlacedError } from "./added_errors.ts";
 import type { TypeProject } from "./checker.ts";
-import { textAt } from "./files.ts";
+import { programBeside } from "./environment.ts";
+import { textWithin } from "./files.ts";
 import { nameOfProject } from "./projects.ts";
 
 /** What all runs of one check share. */
@@ -35,6 +35,40 @@ export interface Findings {
 /** Why a checker gave no answer. */
 export class CheckerFailure extends Error {}
 
+/** The checker is set up, and not there to be started. */
+export class MissingChecker extends CheckerFailure {
+  constructor() {
+    super("the project has not installed it");
+  }
+}
+
+/** The project as it can be started: its Python has said where it is, and what it imports from. */
+export async function prepared(project: TypeProject, context: RunContext): Promise<TypeProject> {
+  const { checker, folder, python } = project;
+  if (!project.program) throw new MissingChecker();
+  if (!python) return project;
+  const { root } = context;
+  const command = [...python.command, "-c", WHEREABOUTS];
+  const { output } = await start(
+    { command, cwd: join(root, folder), env: { ...python.env } },
+    context,
+  );
+  const [interpreter, ...paths] = output.match(/(?<=^ripple: ).*?(?=\r?$)/gm) ?? [];
+  if (!interpreter) throw new CheckerFailure(`its Python does not start: ${complaintIn(output)}`);
+  const program = isAbsolute(project.program)
+    ? project.program
+    : await programBeside(interpreter, checker.name, context);
+  if (!program) throw new MissingChecker();
+  const editable = paths
+    .filter((path) => isAbsolute(path) && isInside(root, path) && !INSTALLED.test(path))
+    .map((path) => relativePath(root, path));
+  return { ...project, program, interpreter, editable };
+}
+
+const WHEREABOUTS = "import sys; [print('ripple:', p) for p in [sys.executable, *sys.path]]";
+/** The folders of an environment that lies in the repository. */
+const INSTALLED = /site-packages|[\\/]lib(64)?[\\/]python\d/;
+
 /** Runs one checker on the files under `tree`. */
 export async function runChecker(
   project: TypeProject,
@@ -54,22 +88,26 @@ export async function runChecker(
   const { output, exitCode } = await start({
     command,
     cwd,
-    env: editableIn(project, tree, context.root),
+    env: tree === context.root ? {} : editableIn(project, tree),
   }, context);
+  // A version manager has a shim for each program that any of its versions holds.
+  if (exitCode === NOT_FOUND && /command not found/.test(output)) throw new MissingChecker();
   const diagnostics = checker.read(output, exitCode);
   if (!diagnostics) throw new CheckerFailure(complaintIn(output));
   const texts = new Map<string, string[]>();
   const errors = diagnostics.flatMap(({ file: printed, line, code, message }) => {
     const file = relativePath(tree, resolve(cwd, printed));
     if (file.includes("node_modules/")) return [];
-    const lines = memo(texts, file, () => textAt(tree, file)?.split("\n") ?? []);
+    const lines = memo(texts, file, () => textWithin(tree, file)?.split("\n") ?? []);
     const words = message.replaceAll(`${tree}/`, "").replaceAll(`${context.root}/`, "");
     const source = lines[line - 1]?.trim() ?? "";
     return { file, line, code, message: words.replace(/\s+/g, " "), source };
   });
-  const read = checker.filesIn?.(output).map((path) => relativePath(tree, path));
+  const read = checker.filesIn?.(output).map((path) => relativePath(tree, resolve(cwd, path)));
   return { errors, read: read && new Set(read) };
 }
+
+const NOT_FOUND = 127;
 
 /** Builds a package in a copy, by its own script. */
 export async function buildPackage(
@@ -108,22 +146,15 @@ async function start(
 }
 
 /** An editable install leads to the work tree, so a copy's own folders must be searched first. */
-function editableIn(
-  { interpreter }: TypeProject,
-  tree: string,
-  root: string,
-): Record<string, string> {
-  if (!interpreter || tree === root) return {};
-  const environment = dirname(dirname(interpreter));
-  const folders = globSync("[lL]ib/{,*/}site-packages/*.pth", { cwd: environment })
-    .flatMap((path) => textAt(environment, path)?.split(/\r?\n/) ?? [])
-    .filter((line) => isAbsolute(line) && isInside(root, line))
-    .map((line) => join(tree, relativePath(root, line)));
+function editableIn({ editable = [] }: TypeProject, tree: string): Record<string, string> {
+  const folders = editable.map((folder) => join(tree, folder));
   return folders.length > 0 ? { PYTHONPATH: folders.join(delimiter) } : {};
 }
 
+const LOG_LINE = /^LOG: |^[\d\-:. ]+ (DEBUG|INFO) /;
+
 function complaintIn(output: string): string {
-  const lines = output.split(/\r?\n/).filter((line) => line.trim());
+  const lines = output.split(/\r?\n/).filter((line) => line.trim() && !LOG_LINE.test(line));
   return (lines.find((line) => /\berror\b/i.test(line)) ?? lines.at(-1) ?? "it printed nothing")
     .trim();
 }

@@ -5,8 +5,9 @@
 
 import type { Unchecked } from "@ripple/analysis/internal/edits";
 import type { Checkout, State } from "../../workspace/git/checkout.ts";
-import { nameOfProject, typeProjectsOf } from "./projects.ts";
-import { type RecordContext, recordFor } from "./record.ts";
+import type { SearchContext } from "./environment.ts";
+import { configuredFor, nameOfProject, typeProjectsOf } from "./projects.ts";
+import { recordFor } from "./record.ts";
 
 /** A change that is still not judged. */
 export interface Unsettled extends Unchecked {
@@ -17,7 +18,7 @@ export interface Unsettled extends Unchecked {
 /** What is left for the change from the commit `base` to `state`. Undefined where nothing is. */
 export async function settle(
   unchecked: readonly Unchecked[] | undefined,
-  context: RecordContext,
+  context: SearchContext,
   checkout: Checkout,
   base: string | undefined,
   state: State,
@@ -25,11 +26,17 @@ export async function settle(
   if (!unchecked?.some(({ needs }) => needs === "type_checker")) {
     return unchecked?.length ? unchecked : undefined;
   }
-  const record = recordFor(context, base, await checkout.differences({ commit: base }, state));
+  const pairs = await checkout.differences({ commit: base }, state);
+  const record = await recordFor(context, base, pairs);
+  const answered = new Set([...record?.clean ?? [], ...record?.absent ?? []]);
+  const asked = unchecked.filter(({ needs }) => needs === "type_checker");
+  const projects = await typeProjectsOf(context, new Set(asked.flatMap(({ files }) => files)));
+  const waiting = new Set(projects.filter(({ program }) => program).map(nameOfProject))
+    .difference(answered);
   const left = unchecked.flatMap((entry): Unsettled | [] => {
     if (entry.needs !== "type_checker") return entry;
-    const checkers = typeProjectsOf(context.root, entry.files).filter(({ program }) => program)
-      .map(nameOfProject).filter((name) => !record?.clean.includes(name));
+    const checkers = configuredFor(context.root, entry.files).map(nameOfProject)
+      .filter((name) => waiting.has(name));
     if (checkers.length > 0) return { ...entry, checkers };
     const files = entry.files.filter((path) => !record?.read.includes(path));
     return files.length > 0 ? { ...entry, files } : [];

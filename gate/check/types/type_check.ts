@@ -10,13 +10,24 @@ import { isWithin } from "@ripple/analysis/internal/paths";
 import type { Repository } from "@ripple/analysis/internal/repository";
 import { Checkout, Git } from "../../workspace/git/checkout.ts";
 import { exists } from "../../workspace/paths.ts";
+import { isRecord } from "../../workspace/state/files.ts";
 import { Workspace } from "../runners/scripts/workspace.ts";
 import { addedErrors, type PlacedError } from "./added_errors.ts";
 import type { TypeProject } from "./checker.ts";
 import { copyWorkTree } from "./copy.ts";
+import type { SearchContext } from "./environment.ts";
+import { textWithin } from "./files.ts";
 import { bearsOnTypes, nameOfProject, typeProjectsOf } from "./projects.ts";
-import { keepRecord, type RecordContext } from "./record.ts";
-import { buildPackage, CheckerFailure, runChecker, type RunContext } from "./run.ts";
+import { keepRecord } from "./record.ts";
+import {
+  buildPackage,
+  CheckerFailure,
+  MissingChecker,
+  prepared,
+  runChecker,
+  type RunContext,
+} from "./run.ts";
+import { isSilenced } from "./suppressions.ts";
 import { hidesTypeErrors } from "./typescript.ts";
 
 /** An error that the change added. */
@@ -36,7 +47,7 @@ export interface TypeCheck {
 }
 
 /** All that a check of types can reach. */
-export interface TypeContext extends RunContext, RecordContext {
+export interface TypeContext extends RunContext, Omit<SearchContext, "launcher"> {
   readonly repository: Repository;
   readonly progress?: (progress: { message: string; done: number; total: number }) => void;
 }
@@ -50,7 +61,7 @@ export async function checkTypes(
   const checkout = new Checkout(await Git.open(launcher, root));
   const base = await checkout.base(ref);
   const pairs = await checkout.differences(base, "worktree");
-  if (!pairs.some(({ path }) => bearsOnTypes(path))) {
+  if (!pairs.some(({ path }) => bearsOnTypes(path) && !isRecord(path))) {
     return { errors: [], checkers: [], problems: [] };
   }
   const change = await checkout.change(base, "worktree");
@@ -60,7 +71,7 @@ export async function checkTypes(
     ? await repository.graph(await checkout.snapshot(base, snapshot))
     : undefined;
   const affected = affectedFiles(change, graph, before);
-  const projects = typeProjectsOf(root, affected);
+  const projects = await typeProjectsOf(context, affected);
   const builds = new Workspace(root, snapshot, () => Promise.resolve(affected)).buildsBetween(
     affected,
   );
@@ -87,18 +98,14 @@ export async function checkTypes(
     return errors.map((error) => ({ ...error, file: newPaths.get(error.file) ?? error.file }));
   };
 
-  const [errors, checkers, clean, problems]: [PlacedError[], string[], string[], string[]] = [
-    [],
-    [],
-    [],
-    [],
-  ];
+  const errors: PlacedError[] = [];
+  const [checkers, clean, absent, problems]: string[][] = [[], [], [], []];
   const read = new Set<string>();
-  for (const [done, project] of projects.entries()) {
-    const name = nameOfProject(project);
+  for (const [done, found] of projects.entries()) {
+    const name = nameOfProject(found);
     context.progress?.({ message: `Running ${name}`, done, total: projects.length });
     try {
-      if (!project.program) throw new CheckerFailure("the project has not installed it");
+      const project = await prepared(found, context);
       const needsCopy = project.emits || rebuilt.some((folder) => folder !== project.folder);
       const now = await runChecker(project, needsCopy ? await copy("after") : root, context);
       const added = now.errors.length > 0 ? addedErrors(await oldErrors(project), now.errors) : [];
@@ -114,13 +121,21 @@ export async function checkTypes(
       clean.push(name);
       const holds = (path: string) =>
         isWithin(project.folder, path) && project.checker.reads.test(path);
-      for (const path of affected) if (now.read?.has(path) ?? holds(path)) read.add(path);
+      const isIgnored = project.checker.ignored?.(root, project.config);
+      for (const path of affected.filter((path) => now.read?.has(path) ?? holds(path))) {
+        if (!isIgnored?.(path) && !isSilenced(textWithin(root, path) ?? "")) read.add(path);
+      }
     } catch (error) {
       if (!(error instanceof CheckerFailure)) throw error;
+      if (error instanceof MissingChecker && found.program) absent.push(name);
       problems.push(`Types were not checked by ${name}: ${error.message}`);
     }
   }
-  if (checkers.length > 0) keepRecord(context, base.commit, pairs, { clean, read: [...read] });
+  if (checkers.length + absent.length > 0) {
+    const asked = [...new Set(projects.map(({ checker }) => checker.name))];
+    const record = { clean, absent, read: [...read], checkers: asked };
+    await keepRecord(context, base.commit, pairs, record);
+  }
   return {
     errors: errors.map(({ file, line, message }) => ({ file, line, message })),
     checkers,
@@ -131,7 +146,8 @@ export async function checkTypes(
 /** The changed files, and all that import them or did, however indirectly. */
 function affectedFiles(change: Change, after: Graph, before: Graph | undefined): string[] {
   const paths = new Set(
-    change.files.flatMap(({ path, oldPath }) => [path, oldPath]).filter(bearsOnTypes),
+    change.files.flatMap(({ path, oldPath }) => [path, oldPath])
+      .filter((path) => bearsOnTypes(path) && !isRecord(path)),
   );
   // The set grows while it is walked.
   for (const path of paths) {

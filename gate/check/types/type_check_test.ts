@@ -1,18 +1,22 @@
 import assert from "node:assert/strict";
 import { Repository } from "@ripple/analysis/internal/repository";
-import { NODE_MODULES } from "../../../scripts/test_tools.ts";
+import { NODE_MODULES, PYTHON as INTERPRETER } from "../../../scripts/test_tools.ts";
+import { Checkout, Git } from "../../workspace/git/checkout.ts";
 import { TestRepository } from "../../workspace/git/test_repository.ts";
 import { directLauncher, RunnableRepository } from "../testing.ts";
 import { addedErrors } from "./added_errors.ts";
+import { ignoredByMypy } from "./python_settings.ts";
+import { recordFor } from "./record.ts";
 import { checkTypes } from "./type_check.ts";
 
-async function typesOf(repo) {
+async function typesOf(repo, flags = {}) {
   const { root, scratch } = repo;
   const before = repo.git("status", "--porcelain", "--ignored");
   const result = await checkTypes(undefined, {
     root,
     repository: new Repository(root),
     launcher: directLauncher,
+    flags,
     temp: scratch,
     cacheDir: `${scratch}/cache`,
     folders: { state: `${scratch}/state` },
@@ -20,6 +24,13 @@ async function typesOf(repo) {
   });
   assert.equal(repo.git("status", "--porcelain", "--ignored"), before);
   return { ...result, places: result.errors.map(({ file, line }) => `${file}:${line}`) };
+}
+
+async function recordOf({ root, scratch }) {
+  const checkout = new Checkout(await Git.open(directLauncher, root));
+  const base = await checkout.base();
+  const pairs = await checkout.differences(base, "worktree");
+  return await recordFor({ root, folders: { state: `${scratch}/state` } }, base.commit, pairs);
 }
 
 const OPTIONS = { strict: true, types: [], lib: ["es5"], skipLibCheck: true };
@@ -97,6 +108,61 @@ for (const checker of ["mypy", "pyright", "ty"]) {
     assert.deepEqual([places, problems], [["shop/cart.py:5"], []]);
   });
 }
+
+Deno.test("a Python checker is found in the environment that runs the tests", async () => {
+  using repo = new TestRepository({ ...PYTHON, "ty.toml": "" });
+  repo.write({ "shop/price.py": 'def price() -> str:\n    return "1"\n' });
+  assert.deepEqual((await typesOf(repo, { python: INTERPRETER })).places, ["shop/cart.py:4"]);
+});
+
+for (
+  const [checker, settings] of [
+    ["ty", '[tool.ty.src]\nexclude = ["shop/cart.py"]\n'],
+    ["pyright", '[tool.pyright]\nignore = ["**/cart.py"]\n'],
+    ["mypy", '[[tool.mypy.overrides]]\nmodule = "shop.cart"\nignore_errors = true\n'],
+  ]
+) {
+  Deno.test(`${checker}: a file that it is told to leave alone does not count as checked`, async () => {
+    const muted = `# type: ignore\n${PYTHON["shop/cart.py"]}`;
+    const files = { ...PYTHON, "pyproject.toml": settings, "shop/muted.py": muted };
+    using repo = new RunnableRepository(files);
+    repo.write({ "shop/price.py": 'def price() -> str:\n    return "1"\n' });
+    assert.deepEqual((await typesOf(repo)).places, []);
+    assert.deepEqual((await recordOf(repo)).read, ["shop/price.py"]);
+  });
+}
+
+Deno.test("mypy: a later section can turn errors on again", () => {
+  const ini = "[mypy-shop.*]\nignore_errors = True\n[mypy-shop.cart]\nignore_errors = False\n";
+  using repo = new TestRepository({ "mypy.ini": ini });
+  const paths = ["src/shop/__init__.py", "src/shop/tax.py", "src/shop/cart.py", "workshop/a.py"];
+  assert.deepEqual(paths.filter(ignoredByMypy(repo.root, "mypy.ini")), paths.slice(0, 2));
+});
+
+Deno.test("a clean run outlasts a formatter, but no edit to data or to what a comment covers", async () => {
+  const ignored = "// @ts-ignore\nexport const pair: string[] = [1, 2];\n";
+  using repo = new RunnableRepository({ ...TYPESCRIPT, "rates.json": "[1]", "old.ts": ignored });
+  repo.write({ "price.ts": "export function price(): 1 { return 1; }\n" });
+  await typesOf(repo);
+  repo.write({
+    "price.ts": "export function price(): 1 {\n  return 1\n}\n",
+    "cart.ts": TYPESCRIPT["cart.ts"].replaceAll('"', "'"),
+    "rates.json": "[ 1 ]\n",
+  });
+  assert.deepEqual((await recordOf(repo)).clean, ["tsc (tsconfig.json)"]);
+  repo.write({ "rates.json": '["1"]' });
+  assert.equal(await recordOf(repo), undefined);
+  repo.write({ "rates.json": "[1]", "old.ts": ignored.replace("[1", "[\n1") });
+  assert.equal(await recordOf(repo), undefined);
+});
+
+Deno.test("settings are not read through a link that leaves the repository", async () => {
+  using repo = new RunnableRepository(PYTHON);
+  Deno.writeTextFileSync(`${repo.scratch}/ty.toml`, "");
+  Deno.symlinkSync(`${repo.scratch}/ty.toml`, repo.path("ty.toml"));
+  repo.write({ "shop/price.py": "price = 1\n" });
+  assert.deepEqual((await typesOf(repo)).checkers, []);
+});
 
 Deno.test("a checker that is set up and not installed is named, and not fetched", async () => {
   using repo = new TestRepository(TYPESCRIPT);

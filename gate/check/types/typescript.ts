@@ -8,7 +8,7 @@ import { parse } from "jsonc-parser";
 import { folderOf, joinPaths, nameOf } from "@ripple/analysis/internal/paths";
 import { exists, relativePath } from "../../workspace/paths.ts";
 import { type Checker, diagnosticsIn, type TypeProject } from "./checker.ts";
-import { nearest, textAt } from "./files.ts";
+import { nearest, textWithin } from "./files.ts";
 
 /** The checkers that a `tsconfig.json` sets up. A project uses one of them. */
 export const TYPESCRIPT_CHECKERS: readonly Checker[] = [
@@ -19,7 +19,8 @@ export const TYPESCRIPT_CHECKERS: readonly Checker[] = [
 function compiler(name: string): Checker {
   return {
     name,
-    reads: /\.([cm]?[jt]sx?|vue|svelte)$|(^|\/)(tsconfig[^/]*|package)\.json$/,
+    // Any JSON file may be imported, or hold settings that a tsconfig extends.
+    reads: /\.([cm]?[jt]sx?|vue|svelte|json)$/,
     projectFor(path, root) {
       return projectOf(this, path, root);
     },
@@ -72,7 +73,7 @@ function projectOf(checker: Checker, path: string, root: string): TypeProject | 
 /** The one that the package's scripts start, else the one that it depends on, else tsc. */
 function checkerNameFor(root: string, config: string): string {
   const path = nearest(root, config, ["package.json"]);
-  const manifest = parse(path && textAt(root, relativePath(root, path)) || "{}") ?? {};
+  const manifest = parse(path && textWithin(root, relativePath(root, path)) || "{}") ?? {};
   const scripts = Object.values(manifest.scripts ?? {}).join("\n");
   const dependencies = { ...manifest.dependencies, ...manifest.devDependencies };
   return ["svelte-check", "vue-tsc", "tsgo"].find((name) =>
@@ -86,7 +87,7 @@ function installed(root: string, config: string, name: string): string | undefin
 }
 
 function referencesOf(root: string, config: string): string[] {
-  const references: unknown = parse(textAt(root, config) ?? "{}")?.references;
+  const references: unknown = parse(textWithin(root, config) ?? "{}")?.references;
   return (Array.isArray(references) ? references : [])
     .flatMap((one) => typeof one?.path === "string" ? joinPaths(folderOf(config), one.path) : [])
     .filter((path) => exists(join(root, path)));

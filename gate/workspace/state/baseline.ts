@@ -6,7 +6,7 @@
  */
 
 import { join } from "node:path";
-import { type FilePair, languageOf, type Version } from "@ripple/analysis/internal";
+import { decode, type FilePair, languageOf, type Version } from "@ripple/analysis/internal";
 import type { Checkout, State } from "../git/checkout.ts";
 import { isRecord, parseJson, readBytes, writeBytes, writeJson } from "./files.ts";
 import { watchedIgnored } from "./ignored.ts";
@@ -134,6 +134,21 @@ export async function differences(checkout: Checkout, from: State, to: State): P
 export function versionKey(version: Version | undefined): string {
   return version ? `${version.mode} ${version.id}` : "absent";
 }
+
+/** Equal for versions that only a formatter tells apart. */
+export async function syntaxKey(path: string, version: Version | undefined): Promise<string> {
+  const isJson = path.endsWith(".json");
+  const bytes = version?.mode === "symlink" ? undefined : version?.bytes;
+  const text = bytes && bytes.length <= MAX_PARSED_BYTES && (isJson || languageOf(path)) &&
+    decode(path, bytes)?.text;
+  if (typeof text !== "string") return versionKey(version);
+  if (isJson) return digest([version!.mode, text.match(/"(?:\\.|[^"\\])*"|[\w.+-]+|\S/g)]);
+  const { fileTokensOf } = await import("@ripple/analysis/internal/select");
+  const tokens = await fileTokensOf(path, text);
+  return tokens ? digest([version!.mode, tokens]) : versionKey(version);
+}
+
+const MAX_PARSED_BYTES = 1024 * 1024;
 
 /** Running the tests makes these. Once staged, they count like any other file. */
 const TOOL_OUTPUT =

@@ -66,10 +66,10 @@ export const operations: readonly Operation[] = [
   }),
   defineOperation({
     name: "type_checkers",
-    profile: "graph",
+    profile: "git",
     input: (z) => z.object({}),
-    run: async (_, { root }) => ({
-      checkers: (await import("@ripple/gate/internal/check")).typeCheckers(root),
+    run: async (_, context) => ({
+      checkers: await (await import("@ripple/gate/internal/check")).typeCheckers(context),
     }),
   }),
 ];

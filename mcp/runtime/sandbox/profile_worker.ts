@@ -181,6 +181,10 @@ export class ProfileWorker {
         confine(request.outputFile, body.folders.temp!);
         return await (await import("./test_run.ts")).runTests(request, this.env, signal);
       },
+      find: async (program) => {
+        this.#permit("git");
+        return (await import("./programs.ts")).findProgram(program, this.env);
+      },
       link: async (links) => {
         // Whoever may start tests can already make any link through them.
         this.#permit("tests");

@@ -3,7 +3,7 @@
  * @module
  */
 
-import { delimiter, isAbsolute, join } from "node:path";
+import { basename, delimiter, isAbsolute, join } from "node:path";
 import { realPath } from "@ripple/gate/internal/paths";
 import type { Environment } from "../places.ts";
 
@@ -20,4 +20,11 @@ export function programOnPath(
   return (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute)
     .flatMap((folder) => names.map((name) => join(folder, name)))
     .find((path) => realPath(path) && Deno.statSync(path).isFile);
+}
+
+/** The same, or the program at an absolute path. */
+export function findProgram(program: string, env: Environment): string | undefined {
+  if (basename(program) === program) return programOnPath(program, env);
+  const info = isAbsolute(program) && realPath(program) ? Deno.statSync(program) : undefined;
+  return info?.isFile && (Deno.build.os === "windows" || info.mode! & 0o111) ? program : undefined;
 }

@@ -13,6 +13,7 @@ export interface Services {
   git(args: readonly string[], options: GitOptions): Promise<GitResult | undefined>;
   run(request: RunRequest): Promise<RunResult>;
   link: Launcher["link"];
+  find(program: string): Promise<string | undefined>;
   ask(question: Question): Promise<Reply | undefined>;
   startLanguageServer(child: number, command: readonly string[]): Promise<void>;
 }

@@ -109,6 +109,7 @@ function contextFor(
       git: (args, options) => request(call, "git", args, options),
       run: (run) => request(call, "run", run),
       link: (links) => request(call, "link", links),
+      find: (program) => request(call, "find", program),
     },
     progress: (progress) => port.postMessage({ type: "progress", call, progress }),
     output: (text) => port.postMessage({ type: "output", call, text }),
