@@ -77,6 +77,8 @@ export const commands: readonly Command[] = [
     options: CHANGE_OPTIONS,
     examples: ["ripple edits apply", "ripple edits apply shop/tax.py"],
     async run(input, cli) {
+      // A killed run may have left a file half written, which must be whole before it is read.
+      await cli.apply([]);
       const { answer, rewrites } = await plan(input, cli);
       await cli.apply(rewrites.map(({ path, before, after }) => ({
         path,
@@ -90,7 +92,9 @@ export const commands: readonly Command[] = [
         { action, applied, rename_map, remaining, refused, unfinished, unavailable, unchecked },
         render.applied,
       );
-      const isLeftOpen = refused || unfinished ||
+      const hasUnreadUsers = unchecked?.some(({ needs }) => needs === "files") ||
+        (unavailable && Object.keys(rename_map).length > 0);
+      const isLeftOpen = refused || unfinished || hasUnreadUsers ||
         remaining.some(({ action }) => action === "decide");
       return isUnanswered(answer) ? 2 : isLeftOpen ? 1 : 0;
     },

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { EditJournal } from "../../mcp/runtime/edit_journal.ts";
 import { Buffer } from "node:buffer";
 import { testRepository } from "../testing.ts";
 
@@ -153,6 +154,32 @@ Deno.test("apply edits a linked file once, and finishes what a killed run left",
   assert.equal(repo.read("basket.py"), CART.replaceAll("rate", "tax_rate"));
   assert.ok(Deno.lstatSync(`${repo.root}/basket.py`).isSymlink);
   assert.throws(() => repo.read("shop/cart.py.ripple-draft"));
+});
+
+Deno.test("apply completes the file that a killed run was writing in place", async () => {
+  await using repo = await testRepository(FILES, { git: true });
+  const path = `${repo.root}/shop/cart.py`;
+  Deno.linkSync(path, `${repo.root}/../linked.py`);
+  const after = CART.replaceAll("rate", "tax_rate");
+  const journal = await EditJournal.open([`${repo.root}/.git/ripple-apply`]);
+  journal.write([{ path, draft: `${path}.ripple-draft`, before: CART, after }]);
+  journal.close();
+  const torn = after.slice(0, 32) + CART.slice(32);
+  assert.ok(torn !== CART && torn !== after);
+  repo.write({ ...RENAMED, "shop/cart.py.ripple-draft": after });
+  Deno.writeTextFileSync(path, torn);
+  assert.equal((await repo.cli("edits", "apply")).code, 0);
+  assert.equal(repo.read("../linked.py"), after);
+  assert.doesNotMatch(repo.git("status", "--porcelain"), /draft/);
+  assert.ok(!EditJournal.isLeftIn(journal.folder));
+});
+
+Deno.test("apply fails while a file that may use the old name is not checked out", async () => {
+  await using repo = await testRepository(FILES, { git: true });
+  repo.git("sparse-checkout", "set", "shop");
+  repo.write(RENAMED);
+  const { code, stdout } = await repo.cli("edits", "apply", "--json");
+  assert.deepEqual([code, JSON.parse(stdout).applied], [1, ["shop/cart.py"]]);
 });
 
 Deno.test("apply fails while a template still has the old name", async () => {

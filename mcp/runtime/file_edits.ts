@@ -5,9 +5,11 @@
  */
 
 import { Buffer } from "node:buffer";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { attempt, causeOf, RippleError } from "@ripple/analysis/internal/error";
+import { nameFor } from "@ripple/gate/internal/events";
 import { isInside, realPath, throughLinks } from "@ripple/gate/internal/paths";
+import { DRAFT_SUFFIX, EditJournal, type JournalEntry } from "./edit_journal.ts";
 
 /** One file's change. Null stands for no file. */
 export interface FileEdit {
@@ -21,33 +23,74 @@ export interface FileEdit {
   readonly executable?: boolean;
 }
 
-const DRAFT_SUFFIX = ".ripple-draft";
+/** Where the edits of a work tree are noted while they are made. */
+export interface EditPlaces {
+  readonly root: string;
+  /** Its git directory, if it has one. */
+  readonly git?: string;
+  readonly state: string;
+}
+
+/** An edit by its real path. */
+export type PreparedEdit = FileEdit & JournalEntry;
 
 /**
- * In the launcher: gives `apply` the edits with real paths and the files that they will write.
- * Folders are made for it, and removed again where it leaves them empty.
+ * In the launcher: clears up after a run that was killed, and then gives `apply` the edits and the
+ * files that they will write. Folders are made for it, and removed again where it leaves them empty.
  */
 export async function withPreparedEdits(
-  root: string,
+  { root, git, state }: EditPlaces,
   edits: readonly FileEdit[],
-  apply: (edits: FileEdit[], writes: string[]) => Promise<unknown>,
+  apply: (edits: PreparedEdit[], writes: string[]) => Promise<unknown>,
 ): Promise<void> {
   const real = edits.map((edit) => ({ ...edit, path: destination(root, edit.path) }));
+  const inGit = git && join(git, "ripple-apply");
+  const folders = [...inGit ? [inGit] : [], join(state, "apply", await nameFor(root))];
+  for (const folder of folders.filter(EditJournal.isLeftIn)) {
+    await withJournal([folder], () => Promise.resolve());
+  }
+  if (real.length === 0) return;
   const made: string[] = [];
   try {
     for (const { path, after } of real) if (after !== null) makeFolder(dirname(path), made);
-    await apply(real, real.flatMap(({ path }) => [path, path + DRAFT_SUFFIX]));
+    await withJournal(folders, async (journal) => {
+      const prepared = real.map((edit, position) => {
+        // A file takes its group and access lists from the folder in which it is made.
+        const isNear = journal?.folder === inGit && edit.before !== null &&
+          isInside(root, edit.path);
+        const draft = isNear ? journal?.draftFor(edit.path, position) : undefined;
+        return { ...edit, draft: draft ?? edit.path + DRAFT_SUFFIX };
+      });
+      // An earlier release kept no journal.
+      for (const { path } of real) attempt(() => Deno.removeSync(path + DRAFT_SUFFIX));
+      journal?.write(prepared);
+      await apply(prepared, prepared.flatMap(({ path, draft }) => [path, draft]));
+    });
   } finally {
     for (const folder of made.reverse()) attempt(() => Deno.removeSync(folder));
   }
 }
 
+/** Where no journal can be kept, the draft beside a file still holds all of its new content. */
+async function withJournal(
+  folders: readonly string[],
+  work: (journal: EditJournal | undefined) => Promise<void>,
+): Promise<void> {
+  const journal = await EditJournal.open(folders);
+  try {
+    journal?.settle();
+    await work(journal).finally(() => journal?.settle());
+  } finally {
+    journal?.close();
+  }
+}
+
 /**
  * In the Worker: writes every draft before it replaces any file, and undoes all if one fails. A kill
- * leaves each file either old or new, and the next run takes the drafts away as it finishes the work.
+ * leaves each file either old or new, but for one that has to be written in place.
  */
-export function applyEdits(edits: readonly FileEdit[]): void {
-  const done: FileEdit[] = [];
+export function applyEdits(edits: readonly PreparedEdit[]): void {
+  const done: PreparedEdit[] = [];
   let current = edits[0];
   try {
     for (current of edits) writeDraft(current);
@@ -62,7 +105,7 @@ export function applyEdits(edits: readonly FileEdit[]): void {
     for (const edit of done) attempt(() => undo(edit));
     throw new RippleError("not_written", `Cannot write "${current.path}": ${causeOf(error)}`);
   } finally {
-    for (const { path } of edits) attempt(() => Deno.removeSync(path + DRAFT_SUFFIX));
+    for (const { draft } of edits) attempt(() => Deno.removeSync(draft));
   }
 }
 
@@ -84,9 +127,8 @@ function makeFolder(path: string, made: string[]): void {
   made.push(path);
 }
 
-function writeDraft({ path, after, executable }: FileEdit): void {
+function writeDraft({ path, draft, after, executable }: PreparedEdit): void {
   if (after === null) return;
-  const draft = path + DRAFT_SUFFIX;
   const mode = attempt(() => Deno.statSync(path).mode);
   if (mode && (mode & 0o200) === 0) throw new Error("it is read-only");
   attempt(() => Deno.removeSync(draft));
@@ -104,9 +146,9 @@ function holds(path: string, content: FileEdit["before"]): boolean {
   return bytes !== undefined && Buffer.from(content).equals(bytes);
 }
 
-function replace({ path, before, after }: FileEdit): void {
+function replace({ path, draft, before, after }: PreparedEdit): void {
   if (after === null) return before === null ? undefined : Deno.removeSync(path);
-  if (canTakeItsPlace(path + DRAFT_SUFFIX, path)) return Deno.renameSync(path + DRAFT_SUFFIX, path);
+  if (canTakeItsPlace(draft, path) && isMoved(draft, path)) return;
   // Written over and then cut, so that it is never empty. Until then, the draft has all of it.
   const bytes = Buffer.from(after);
   const file = Deno.openSync(path, { write: true });
@@ -115,6 +157,17 @@ function replace({ path, before, after }: FileEdit): void {
     file.truncateSync(bytes.length);
   } finally {
     file.close();
+  }
+}
+
+/** No rename crosses a mount, even one of the same device. */
+function isMoved(draft: string, path: string): boolean {
+  try {
+    Deno.renameSync(draft, path);
+    return true;
+  } catch (error) {
+    if ((error as { code?: string }).code === "EXDEV") return false;
+    throw error;
   }
 }
 
@@ -128,8 +181,8 @@ function canTakeItsPlace(draft: string, path: string): boolean {
   return hasOwner(Deno.statSync(draft));
 }
 
-function undo({ path, before, after }: FileEdit): void {
-  const reverse = { path, before: after, after: before };
+function undo({ path, draft, before, after }: PreparedEdit): void {
+  const reverse = { path, draft, before: after, after: before };
   writeDraft(reverse);
   replace(reverse);
 }

@@ -3,7 +3,7 @@
  * @module
  */
 
-import type { FileEdit } from "../file_edits.ts";
+import type { PreparedEdit } from "../file_edits.ts";
 import { defineOperation, type Operation } from "./operation.ts";
 
 /** Applying edits, and emptying the cache. */
@@ -11,7 +11,7 @@ export const operations: readonly Operation[] = [
   defineOperation({
     name: "apply_edits",
     profile: "apply",
-    input: (z) => z.object({ edits: z.custom<readonly FileEdit[]>() }),
+    input: (z) => z.object({ edits: z.custom<readonly PreparedEdit[]>() }),
     async run({ edits }) {
       (await import("../file_edits.ts")).applyEdits(edits);
       return {};

@@ -133,11 +133,13 @@ export class Sandbox {
     this.#workerFor(profile, root, { ...git, ...this.#foldersFor(profile) }, {});
   }
 
-  /** Makes all of these edits or none, in a Worker that may write no other file. */
+  /**
+   * Makes all of these edits or none, in a Worker that may write no other file. First it clears up
+   * after a run that was killed.
+   */
   async apply(edits: readonly FileEdit[]): Promise<void> {
-    if (edits.length === 0) return;
     await withPreparedEdits(
-      this.root,
+      { ...this.#home, state: this.#user.state },
       edits,
       (edits, writes) => this.call("apply_edits", { edits }, { writes }),
     );
