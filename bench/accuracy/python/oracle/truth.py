@@ -22,7 +22,9 @@ class Oracle:
     def __init__(self, trace: Record) -> None:
         self.trace = trace
         self.ran = {(file, line) for file, line in trace["lines"]}
-        files = sorted({file for file, _ in self.ran if file.endswith(".py")})
+        names = sorted({file for file, _ in self.ran if file.endswith(".py")})
+        # A suite may write modules, run them and remove them again.
+        files = [file for file in names if Path(file).exists()]
         self.sources = {file: Source(file) for file in files}
         self.definitions = {
             key: definition
