@@ -1,7 +1,7 @@
 /**
  * What parameters and `self` hold: the arguments of the call in view, else the annotation, else
  * whatever the repository's callers pass. Callers outside it can pass more, so that last source
- * always comes with an unknown value.
+ * comes with an unknown value, unless the function is local and all of its calls are in view.
  * @module
  */
 
@@ -19,8 +19,10 @@ import { passedByCallers } from "./argument_flow.ts";
 import { returnsOf } from "./calls.ts";
 import { awaited, contents } from "./containers.ts";
 import { evaluate } from "./evaluate.ts";
+import { onlyCallsOf } from "./local_calls.ts";
 import type { SelfExpr } from "./members.ts";
 import { standIns } from "./outside.ts";
+import { writtenCall } from "./targets.ts";
 
 export function parameterValues(
   s: Solver,
@@ -180,6 +182,13 @@ function passedTo(s: Solver, frame: Frame, definition: Definition, index: number
   const expected = isRest ? [s.make.unknown()] : contextualParameter(s, frame, definition, index);
   const known = expected.filter(({ kind }) => kind !== "unknown");
   if (known.length === expected.length) return known;
+  const calls = isRest ? undefined : onlyCallsOf(definition);
+  if (calls) {
+    return calls.flatMap(([id, expr]) => {
+      const given = argumentsFor(definition, index, writtenCall(s.root(frame.file), id, expr), 0);
+      return given.length > 0 ? argumentValues(s, given[0], false) : fallback();
+    });
+  }
   return [
     ...known,
     s.make.unknown("parameter"),
