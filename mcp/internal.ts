@@ -9,6 +9,7 @@ export type { Listener } from "./runtime/sandbox/profile_worker.ts";
 export { destination, type FileEdit } from "./runtime/file_edits.ts";
 export { PERMISSION_FLAGS, VERSION } from "./runtime/sandbox/installation.ts";
 export { homeFolder, rootAbove, userFolders, workTreeAt } from "./runtime/places.ts";
+export { userServers } from "./runtime/user_config.ts";
 export { programOnPath } from "./runtime/sandbox/programs.ts";
 export { asRippleError, errorJson } from "./runtime/sandbox/protocol.ts";
 export { type CallOptions, Sandbox } from "./runtime/sandbox/sandbox.ts";

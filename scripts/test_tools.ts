@@ -29,3 +29,8 @@ export function pythonTool(name: string): string {
 export function nodeTool(name: string): string {
   return join(NODE_MODULES, ".bin", name);
 }
+
+/** The path of `gopls` or `clangd`, which `.ci/run` installs where there is micromamba. */
+export function serverTool(name: string): string {
+  return join(TOOLS, "servers", "bin", name);
+}

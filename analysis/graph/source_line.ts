@@ -11,10 +11,15 @@ export function codeAt(graph: Graph, { path, at }: Pick<CodePlace, "path" | "at"
   const text = graph.index.text(path) ?? "";
   const start = at > 0 ? text.lastIndexOf("\n", at - 1) + 1 : 0;
   const end = text.indexOf("\n", at);
-  const line = text.slice(start, end < 0 ? undefined : end).trimEnd();
+  return excerptOf(text.slice(start, end < 0 ? undefined : end), at - start);
+}
+
+/** The same, for a line and an offset in it. */
+export function excerptOf(whole: string, at: number): string {
+  const line = whole.trimEnd();
   const code = line.trimStart();
   if (code.length <= MAX_CODE_LENGTH) return code;
-  const column = at - start - (line.length - code.length);
+  const column = at - (line.length - code.length);
   const from = Math.max(0, Math.min(column - MAX_CODE_LENGTH / 2, code.length - MAX_CODE_LENGTH));
   const to = from + MAX_CODE_LENGTH;
   return `${from > 0 ? "…" : ""}${code.slice(from, to).toWellFormed()}${

@@ -118,6 +118,10 @@ export interface Subject {
   readonly symbol: string;
   /** Where it is defined, as `file:line`. */
   readonly defined_at: string;
+  /** Present where the answer is a language server's word, and not the graph's. */
+  readonly source?: "language_server";
+  /** That server's name in the user's config. */
+  readonly language_server?: string;
 }
 
 /** A line on which a symbol's name means something else. */

@@ -15,7 +15,7 @@ export function parseLocation(text: string): { file: string; line: number } | un
 }
 
 /** The files meant by a path from the root, the end of one, or an absolute path. */
-export function filesMatching({ files }: Index, typed: string): string[] {
+export function filesMatching({ files }: Pick<Index, "files">, typed: string): string[] {
   if (files.includes(typed)) return [typed];
   // macOS may save an accented name in another form than the one that is typed.
   const wanted = `/${relativePath(typed)}`.normalize();

@@ -21,5 +21,8 @@ export {
   type PictureNode,
 } from "./picture.ts";
 export { prepareTests } from "./tests.ts";
-export { findFile } from "./find_file.ts";
+export { filesMatching, findFile, parseLocation } from "./find_file.ts";
+export { ambiguous } from "./near_names.ts";
+export { Page, unlessEmpty, wholeNumber } from "./page.ts";
+export { excerptOf } from "../graph/source_line.ts";
 export { isTestFile, testIdsIn } from "../graph/tests/tests.ts";

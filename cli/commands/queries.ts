@@ -7,7 +7,7 @@ import type { IndexReport } from "@ripple/analysis/internal";
 import type { Command, Option } from "../command.ts";
 import * as render from "../terminal/graph_answers.ts";
 import type { Style } from "../terminal/style.ts";
-import { PAGE_OPTIONS } from "./options.ts";
+import { LANGUAGE_SERVER_OPTION, PAGE_OPTIONS } from "./options.ts";
 
 const SYMBOL = "a name, Class.method, a full id, file::name or file:line";
 
@@ -35,6 +35,7 @@ export const commands: readonly Command[] = [
         description: "with --json: each path once, and a short row for a line",
       },
       ...PAGE_OPTIONS,
+      LANGUAGE_SERVER_OPTION,
     ],
     examples: ["ripple impact tax_for", "ripple impact src/auth.ts::Session.refresh --depth 2"],
     run: (input, cli) =>
@@ -44,7 +45,7 @@ export const commands: readonly Command[] = [
     name: "callers",
     summary: "Who calls a symbol directly, and its other uses",
     arguments: { "<symbol>": SYMBOL },
-    options: [NAMESAKES_OPTION, THOROUGH_OPTION, ...PAGE_OPTIONS],
+    options: [NAMESAKES_OPTION, THOROUGH_OPTION, ...PAGE_OPTIONS, LANGUAGE_SERVER_OPTION],
     examples: ["ripple callers OrderService.place_order", "ripple callers shop/tax.py:3 --json"],
     run: query("callers", render.callers),
   },
@@ -52,7 +53,7 @@ export const commands: readonly Command[] = [
     name: "callees",
     summary: "What a symbol calls, and which of its calls are unresolved",
     arguments: { "<symbol>": SYMBOL },
-    options: PAGE_OPTIONS,
+    options: [...PAGE_OPTIONS, LANGUAGE_SERVER_OPTION],
     examples: ["ripple callees price_order"],
     run: query("callees", render.callees),
   },

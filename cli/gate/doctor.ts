@@ -7,14 +7,19 @@ import { RippleError } from "@ripple/analysis/internal/error";
 import type { DoctorAnswer, PolicySync } from "@ripple/gate/internal/answers";
 import type { Cli, Input } from "../command.ts";
 import { diagnose, type Diagnosis, diagnosisLines } from "../setup/diagnosis.ts";
+import { checkServers, type ServerCheck, serverLines } from "../setup/language_servers.ts";
 import { requestOf, show, type View } from "./views.ts";
 
-type Answer = DoctorAnswer & Diagnosis & { readonly policySync?: PolicySync };
+type Answer = DoctorAnswer & Diagnosis & {
+  readonly policySync?: PolicySync;
+  readonly languageServers: readonly ServerCheck[];
+};
 
 export async function runDoctor(input: Input, cli: Cli): Promise<number> {
   const answer: Answer = {
     ...await cli.call<DoctorAnswer>("ripple_doctor", requestOf(input)),
     ...await diagnose(cli),
+    languageServers: await checkServers(cli.root, Deno.env.toObject()),
     // A policy that cannot be read is one of the answer's own findings.
     policySync: await cli.call<PolicySync>("gate_policy_sync").catch((error) => {
       if (!(error instanceof RippleError)) throw error;
@@ -36,6 +41,7 @@ const view: View<Answer> = {
       yield ok ? `${style.good("ok")}  ${detail}` : `${style.bad("no")}  ${detail}. ${fix}`;
     }
     yield* diagnosisLines(answer, style);
+    yield* serverLines(answer.languageServers, style);
     if (answer.policySync?.status === "update-available" && answer.enforcement.explicitPolicy.ok) {
       yield style.doubt("The policy has no rule for some risky paths: `ripple policy sync`.");
     }

@@ -28,6 +28,47 @@ export function refusalMessage(reason: string): string {
 }
 
 export function afterEditMessage(report: EditReport): string | undefined {
+  const hasOwn = report.breaks.length + report.suspects.length > 0;
+  const served = servedLines(report, hasOwn ? ROOM / 2 : ROOM - 400).join("\n");
+  return [graphMessage(report, served.length), served].filter(Boolean).join("\n") || undefined;
+}
+
+/** Errors come first, then what was left undone; the uses of what was touched get the rest. */
+function servedLines({ served }: EditReport, room: number): string[] {
+  if (!served) return [];
+  const { errors, touched, gaps } = served;
+  const lines = gaps.slice(0, 1).map((gap) => `ripple: ${clipped(gap, 200)}.`);
+  const left = () => room - lines.join("\n").length - 60;
+  if (errors.length > 0) {
+    const servers = some([...new Set(errors.map(({ server }) => `"${clipped(server, 30)}"`))]);
+    const head = `ripple: language server ${servers} reports ${count(errors.length, "new error")}.`;
+    const places = errors.map((error) => ({ ...error, code: error.source }));
+    const listed = fitted(places, left() - head.length);
+    const more = errors.length - listed.shown;
+    lines.unshift(head, ...listed.lines, ...more > 0 ? [`${more} more are not listed.`] : []);
+  }
+  const rows = touched.flatMap(({ id, change, uses, server }) => {
+    const rest = uses.filter((use) =>
+      !errors.some((it) => it.file === use.file && it.line === use.line)
+    );
+    if (rest.length === 0) return [];
+    const places = some(rest.map(({ file, line }) => `${file}:${line}`), MOST_USES);
+    const verb = { changed: "changed", moved: "moved", gone: "is gone" }[change];
+    const which = rest.length < uses.length ? "its other uses" : "its uses";
+    return `ripple: ${
+      clipped(`${id} ${verb}; language server "${server}" gives ${which}: ${places}`, 400)
+    }.`;
+  });
+  while (rows.length > 0 && rows[0].length <= left()) lines.push(rows.shift()!);
+  if (rows.length > 0) {
+    lines.push(`ripple: the uses of ${count(rows.length, "touched symbol")} are not listed.`);
+  }
+  return lines;
+}
+
+const MOST_USES = 6;
+
+function graphMessage(report: EditReport, taken: number): string | undefined {
   const { breaks, suspects, mendable, caveats = [] } = report;
   const caveat = caveats.length > 0
     ? clipped(caveats[0], 160) + (caveats.length > 1 ? ` (and ${caveats.length - 1} more)` : "")
@@ -37,7 +78,7 @@ export function afterEditMessage(report: EditReport): string | undefined {
     const lines = [caveat && `this edit was not checked in full: ${caveat}.`, retyped];
     return lines.filter(Boolean).map((line) => `ripple: ${line}`).join("\n") || undefined;
   }
-  const room = ROOM - (caveat ? 210 : 0) - retyped.length;
+  const room = ROOM - taken - (caveat ? 210 : 0) - retyped.length;
   const shownSuspects = suspects.slice(0, MOST_SUSPECTS);
   const doubts = fitted(shownSuspects, breaks.length > 0 ? room / 3 : room);
   const broken = fitted(breaks, room - doubts.lines.join("\n").length);
@@ -95,8 +136,10 @@ export function closedGateMessage({ decision, why, fixNow }: ClosedGate): string
 const ROOM = MAX_MESSAGE_LENGTH - 300;
 const MOST_SUSPECTS = 5;
 
+type Place = Pick<EditReport["breaks"][number], "file" | "line" | "code" | "message">;
+
 /** Source lines save the agent a read, but not at the cost of places. */
-function fitted(places: EditReport["breaks"], room: number): { lines: string[]; shown: number } {
+function fitted(places: readonly Place[], room: number): { lines: string[]; shown: number } {
   const full = placeLines(places, true);
   const entries = full.flat().join("\n").length <= room ? full : placeLines(places, false);
   const lines: string[] = [];
@@ -112,7 +155,7 @@ function clipped(text: string, length: number): string {
 }
 
 /** One entry for each break, of which the first of each kind carries the heading. */
-function placeLines(breaks: EditReport["breaks"], withCode: boolean): string[][] {
+function placeLines(breaks: readonly Place[], withCode: boolean): string[][] {
   return [...Map.groupBy(breaks, ({ message }) => message)].flatMap(([message, group]) =>
     group.map(({ file, line, code }, position) => [
       ...position === 0 ? [`${clipped(message, 200)}:`] : [],

@@ -5,6 +5,7 @@
  */
 
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { RippleError } from "@ripple/analysis/internal/error";
 import { EventLog, nameFor, Store, TIMEOUTS_MS } from "@ripple/gate/internal/events";
 import type { ClosedGate } from "@ripple/gate/internal/hook_gate";
 import { type EditReport, type FileEditing, HookSession } from "@ripple/gate/internal/hooks";
@@ -12,6 +13,7 @@ import { mayHoldIntent } from "@ripple/gate/internal/kept";
 import { isInside, realPath, relativePath, throughLinks } from "@ripple/gate/internal/paths";
 import { homeFolder, userFolders, workTreeAt } from "@ripple/mcp/internal";
 import type { Cli } from "../command.ts";
+import { safeText } from "../terminal/safe_text.ts";
 import { type HookEvent, type HookHost, type HookReply, parseEvent } from "./hosts.ts";
 import {
   afterEditMessage,
@@ -21,6 +23,7 @@ import {
   stopMessage,
   UNCHECKED,
 } from "./messages.ts";
+import { hookServers, type ServerReview } from "./servers.ts";
 import { inAgentsWorkTree } from "./work_tree.ts";
 
 export async function runHook(host: HookHost, outer: Cli): Promise<void> {
@@ -55,10 +58,12 @@ export function hookSession(
   state: string,
   id: string,
   signal: AbortSignal,
+  servers?: ServerReview,
 ): Promise<HookSession> {
   return HookSession.open({
     root: sandbox.root,
     folders: { state },
+    servers,
     launcher: {
       async git(args, options) {
         const result = await sandbox.git(args, options, signal);
@@ -81,6 +86,9 @@ const STOP_MS = 12_000;
 const BUILD_MS = 120_000;
 
 class HookRun {
+  /** What is wrong in the user's settings of language servers. */
+  #mistake: string | undefined;
+
   private constructor(
     private readonly event: HookEvent,
     private readonly cli: Cli,
@@ -150,7 +158,9 @@ class HookRun {
         const report = await this.#analyze("post_edit", (session) => session.afterEdit(this.edit));
         // After an edit was checked in time, the next one that times out is reported again.
         if (report?.symbols) await (await this.#told()).release(UNCHECKED);
-        return note(report ? afterEditMessage(report) : await this.#once(UNCHECKED));
+        const message = report ? afterEditMessage(report) : await this.#once(UNCHECKED);
+        const mistake = this.#mistake && await this.#once(this.#mistake);
+        return note([message, mistake].filter(Boolean).join("\n"));
       }
       case "stop": {
         const { subagent } = this.event;
@@ -179,11 +189,12 @@ class HookRun {
       trigger,
       timeout_ms,
     };
+    const deadline = Date.now() + timeout_ms;
     const report = await new EventLog(this.store.within("events")).observe(
       firing,
       timeout_ms,
       async ({ signal }) => {
-        const answer = await step(await this.#session(signal));
+        const answer = await step(await this.#session(signal, deadline));
         return {
           action: answer.symbols > 0 ? "analyzed" : "skipped_no_symbols",
           affected_count: new Set(answer.breaks.map(({ file }) => file)).size,
@@ -219,8 +230,14 @@ class HookRun {
     }
   }
 
-  #session(signal: AbortSignal): Promise<HookSession> {
-    return hookSession(this.cli, this.state, this.event.session, signal);
+  async #session(signal: AbortSignal, deadline = 0): Promise<HookSession> {
+    const servers = await hookServers(this.cli, deadline).catch((error) => {
+      if (!(error instanceof RippleError)) throw error;
+      return void (this.#mistake = `ripple: no language server was asked. ${
+        safeText(error.message)
+      }.`);
+    });
+    return hookSession(this.cli, this.state, this.event.session, signal, servers);
   }
 
   #call<Answer>(operation: string, input: object, signal: AbortSignal): Promise<Answer> {

@@ -154,7 +154,10 @@ export function* index(report: IndexReport, style: Style): Lines {
 }
 
 function headline(verb: string, subject: Subject, total: string, style: Style): string {
-  return `${verb} ${style.bold(subject.symbol)} (${subject.defined_at}): ${total}`;
+  const source = subject.source
+    ? `, according to language server "${subject.language_server}"`
+    : "";
+  return `${verb} ${style.bold(subject.symbol)} (${subject.defined_at}): ${total}${source}`;
 }
 
 function* surroundings(answer: CallersAnswer | ImpactAnswer, style: Style): Lines {

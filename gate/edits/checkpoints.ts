@@ -59,6 +59,8 @@ export class Checkpoints {
     private readonly store: Store,
     private readonly root: string,
     private readonly launcher: Pick<Launcher, "git">,
+    /** The endings of the files that a language server looks at, which are watched too. */
+    private readonly served: readonly string[] = [],
   ) {
     this.#contents = store.within("contents");
   }
@@ -146,8 +148,8 @@ export class Checkpoints {
 
   async #movement(origin: Checkpoint): Promise<(Movement & { touched: string[] }) | undefined> {
     const kept = this.store.read<{ of: string; stamps: Stamps }>(STAMPS);
-    if (!origin.isWhole || !kept || kept.of !== origin.id) return undefined;
-    const movement = await movementSince(this.root, kept.stamps, watchedAmong);
+    if (!origin.isWhole || !kept || kept.of !== this.#stampsKey(origin)) return undefined;
+    const movement = await movementSince(this.root, kept.stamps, this.#watchedAmong);
     const touched = [...movement.moved, ...movement.added];
     if (touched.length === 0 && movement.stamps !== kept.stamps) {
       this.#stamped(origin, movement.stamps);
@@ -156,11 +158,27 @@ export class Checkpoints {
   }
 
   async #look(): Promise<Stamps> {
-    return (await movementSince(this.root, undefined, watchedAmong)).stamps;
+    return (await movementSince(this.root, undefined, this.#watchedAmong)).stamps;
   }
 
+  /** Stamps that were taken of other kinds of file cannot tell what has changed. */
+  #stampsKey({ id }: Checkpoint): string {
+    return [id, ...this.served].join(" ");
+  }
+
+  #isServed(path: string): boolean {
+    return this.served.some((ending) => path.endsWith(ending));
+  }
+
+  readonly #watchedAmong = async (listed: readonly string[]): Promise<string[]> => {
+    const { languageOf, isDocument } = await kinds();
+    return listed.filter((path) =>
+      languageOf(path) || isDocument(path) || CONFIG.test(path) || this.#isServed(path)
+    );
+  };
+
   #stamped(checkpoint: Checkpoint, stamps: Stamps): Checkpoint {
-    if (checkpoint.isWhole) this.store.write(STAMPS, { of: checkpoint.id, stamps });
+    if (checkpoint.isWhole) this.store.write(STAMPS, { of: this.#stampsKey(checkpoint), stamps });
     return checkpoint;
   }
 
@@ -171,7 +189,8 @@ export class Checkpoints {
     known: Map<string, Content>,
   ): Promise<FileStates[] | undefined> {
     const { languageOf, isDocument } = await kinds();
-    const counts = (path: string) => languageOf(path) || (commit && isDocument(path));
+    const counts = (path: string) =>
+      languageOf(path) || this.#isServed(path) || (commit && isDocument(path));
     const paths = [...moved, ...added].filter(counts);
     const isLink = (path: string) =>
       attempt(() => Deno.lstatSync(`${this.root}/${path}`).isSymlink);
@@ -198,7 +217,9 @@ export class Checkpoints {
 
   async #sources(): Promise<string[]> {
     const { workTree, languageOf } = await kinds();
-    return workTree(this.root).list().paths.filter((path) => languageOf(path));
+    return workTree(this.root).list().paths.filter((path) =>
+      languageOf(path) || this.#isServed(path)
+    );
   }
 
   /** With git, templates and components count too, since removing one can break its users. */
@@ -207,7 +228,7 @@ export class Checkpoints {
     const pairs = await (await this.#git())?.differences({ commit }, "worktree") ?? [];
     let listed: ReadonlySet<string> | undefined;
     return pairs.filter(({ path, before }) =>
-      (languageOf(path) || isDocument(path)) &&
+      (languageOf(path) || isDocument(path) || this.#isServed(path)) &&
       (before || (listed ??= new Set(workTree(this.root).list().paths)).has(path))
     );
   }
@@ -229,9 +250,4 @@ export function isSame(a: Content, b: Content): boolean {
 
 function kinds() {
   return import("@ripple/analysis/internal/files");
-}
-
-async function watchedAmong(listed: readonly string[]): Promise<string[]> {
-  const { languageOf, isDocument } = await kinds();
-  return listed.filter((path) => languageOf(path) || isDocument(path) || CONFIG.test(path));
 }

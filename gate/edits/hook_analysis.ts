@@ -16,6 +16,7 @@ import {
 import { STANDARD, type Version, versionOf } from "@ripple/analysis/internal";
 import { nameFor } from "../workspace/state/store.ts";
 import { compareOver, type EditContext } from "./context.ts";
+import type { ServerReport } from "./served/findings.ts";
 
 /** Some files at two moments, as JSON. */
 export interface EditQuestion {
@@ -39,6 +40,8 @@ export interface EditReport {
   readonly caveats?: readonly string[];
   /** The types that it changed, whose uses were not judged. */
   readonly unchecked?: readonly Unchecked[];
+  /** What the language servers that are always on say of it. */
+  readonly served?: ServerReport;
 }
 
 /** A report whose `mendable` holds only if the last commit has each of the `causes`. */

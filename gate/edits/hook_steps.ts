@@ -21,8 +21,9 @@ import {
 } from "./checkpoints.ts";
 import type { FileEditing } from "./editing.ts";
 import type { EditAnalysis, EditQuestion, EditReport } from "./hook_analysis.ts";
+import type { ServerFindings, ServerQuestion } from "./served/findings.ts";
 
-export type { EditAnalysis, EditQuestion, EditReport, FileEditing };
+export type { EditAnalysis, EditQuestion, EditReport, FileEditing, ServerFindings, ServerQuestion };
 
 /** What a session needs of the process around it. */
 export interface HookContext {
@@ -31,6 +32,12 @@ export interface HookContext {
   readonly folders: { readonly state: string };
   readonly launcher: Pick<Launcher, "git">;
   analyze(question: EditQuestion): Promise<EditAnalysis>;
+  /** The language servers that are always on here. */
+  readonly servers?: {
+    readonly extensions: readonly string[];
+    /** Answers in time, with what there is by then. */
+    review(question: Omit<ServerQuestion, "deadline">): Promise<readonly ServerFindings[]>;
+  };
 }
 
 /** What the hook before an edit found, which holds after it if exactly that edit was made. */
@@ -49,7 +56,12 @@ export class HookSession {
   private readonly checkpoints: Checkpoints;
 
   private constructor(private readonly context: HookContext, private readonly store: Store) {
-    this.checkpoints = new Checkpoints(store, context.root, context.launcher);
+    this.checkpoints = new Checkpoints(
+      store,
+      context.root,
+      context.launcher,
+      context.servers?.extensions,
+    );
   }
 
   static async open(context: HookContext, id: string): Promise<HookSession> {
@@ -121,7 +133,8 @@ export class HookSession {
     const origins = this.store.within("origins");
     const name = timedName();
     origins.write(name, { origin });
-    const report = await this.#withMendable(foreseen ?? await this.#analyze(pairs, "saved"));
+    const analysis = await this.#withMendable(foreseen ?? await this.#analyze(pairs, "saved"));
+    const report = await this.#withServers(analysis, pairs);
     const symbols = [...report.breaks, ...report.suspects].map(({ symbol }) => symbol);
     if (symbols.length === 0) origins.remove(name);
     else origins.write(name, { origin, symbols });
@@ -247,12 +260,26 @@ export class HookSession {
     const canBreak = ({ path, after }: FileStates) =>
       languageOf(path) || (!after && isDocument(path));
     if (!changes.some(canBreak)) return NOTHING;
-    const encoded = changes.map(({ path, before, after }) => ({
-      path,
-      before: before && before.toBase64(),
-      after: after && after.toBase64(),
-    }));
-    return await this.context.analyze({ files: encoded, afterIs });
+    return await this.context.analyze({ files: changes.map(encoded), afterIs });
+  }
+
+  /** The uses of a symbol that is still there are told once in a session. */
+  async #withServers(report: EditReport, changes: readonly FileStates[]): Promise<EditReport> {
+    const { servers } = this.context;
+    const own = changes.filter(({ path }) => servers?.extensions.some((it) => path.endsWith(it)));
+    if (!servers || own.length === 0) return report;
+    const users = report.unchecked?.flatMap(({ files }) => files) ?? [];
+    const [findings, { languageOf }, { withFindings }] = await Promise.all([
+      servers.review({ files: own.map(encoded), users }),
+      files(),
+      import("./served/findings.ts"),
+    ]);
+    const { served, ...rest } = withFindings(report, findings, (path) => !!languageOf(path));
+    const touched = [];
+    for (const one of served!.touched) {
+      if (one.change !== "changed" || await this.sayOnce(`uses ${one.id}`)) touched.push(one);
+    }
+    return { ...rest, served: { ...served!, touched } };
   }
 
   /** `edits apply` compares with the last commit, so it knows only the names that stand there. */
@@ -269,6 +296,10 @@ export class HookSession {
     });
     return isCommitted ? report : { ...report, mendable: 0 };
   }
+}
+
+function encoded({ path, before, after }: FileStates): EditQuestion["files"][number] {
+  return { path, before: before && before.toBase64(), after: after && after.toBase64() };
 }
 
 function files() {
@@ -292,5 +323,6 @@ const NOTHING: EditAnalysis = {
 };
 
 function silenced(report: EditReport): EditReport {
-  return { ...report, breaks: [], suspects: [], caveats: [], unchecked: [] };
+  const { served: _, ...rest } = report;
+  return { ...rest, breaks: [], suspects: [], caveats: [], unchecked: [] };
 }

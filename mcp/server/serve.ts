@@ -61,7 +61,8 @@ export async function serve(options: ServeOptions = {}): Promise<void> {
   );
   const currentRoot = followRoots(server.sdk);
   // A failure here is told to whoever asks the first question.
-  server.sdk.oninitialized = () => sandbox().then((box) => box.call("index")).catch(() => {});
+  server.sdk.oninitialized = () =>
+    sandbox().then((box) => Promise.all([box.call("index"), box.startServers()])).catch(() => {});
 
   const { transport, ended } = stdioTransport(process.stdin, process.stdout);
   const stopped = new Promise((resolve) => {

@@ -9,28 +9,25 @@
 
 import { extname } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
-import { RippleError, type Snapshot } from "@ripple/analysis";
-import { decode, memo } from "@ripple/analysis/internal";
-import { isInside, relativePath } from "../paths.ts";
-import { nameFor } from "../state/store.ts";
-import type { LanguageServer } from "./client.ts";
+import type { RippleError, Snapshot } from "@ripple/analysis";
+import { memo } from "@ripple/analysis/internal";
+import { type LanguageServer, STILL_READING, textOf } from "./client.ts";
+import type { Location, Range } from "./protocol.ts";
+import { type DocumentSymbol, symbolsIn } from "./symbols.ts";
 
-export interface DocumentSymbol {
-  /** With the names around it, joined by dots. */
-  readonly name: string;
-  readonly bareName: string;
-  /** Where its name stands. Lines start at 1, and columns at 0. */
-  readonly line: number;
-  readonly column: number;
-  /** Equal for two symbols whose code differs in nothing but their name and spacing. */
-  readonly shape: string;
-}
+export type { DocumentSymbol };
 
-export interface Use {
+/** Gives a file's lines, or none where it cannot be read. */
+export type Lines = (path: string) => readonly string[];
+
+/** Lines start at 1, and columns at 0. */
+export interface Place {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+}
+
+export interface Use extends Place {
   /** The whole line. */
   readonly text: string;
 }
@@ -46,34 +43,61 @@ export interface ReferenceOptions {
   onFailure(symbol: string, error: RippleError): void;
 }
 
-/** The symbols of a file that other code can name, outermost first. */
+/** The symbols of a file as it is on disk. A server that has just seen it may give none at first. */
 export async function documentSymbols(
   server: LanguageServer,
   snapshot: Snapshot,
   path: string,
 ): Promise<DocumentSymbol[]> {
   server.show(snapshot, path);
-  const ask = async () =>
-    await server.request<ProtocolSymbol[]>("textDocument/documentSymbol", {
-      textDocument: { uri: server.uriOf(path) },
-    }) ?? [];
+  const ask = () => symbolsIn(server, path, textOf(snapshot, path) ?? "");
   let found = await ask();
   while (found.length === 0 && Date.now() - server.busySince < SETTLE_MS) {
     await delay(POLL_MS);
     found = await ask();
   }
-  const lines = linesOf(snapshot, path);
-  const pending = found.map((symbol) => ({ symbol, outer: symbol.containerName }));
-  const symbols: DocumentSymbol[] = [];
-  for (const { symbol, outer } of pending) {
-    const described = await describe(symbol, outer, lines);
-    if (described) symbols.push(described);
-    if (FUNCTION_KINDS.has(symbol.kind)) continue;
-    // A block with no name of its own, such as `impl Show for [u8]`, still holds symbols.
-    const scope = within(outer, symbol.name.replace(PARAMETERS, ""));
-    pending.push(...(symbol.children ?? []).map((child) => ({ symbol: child, outer: scope })));
-  }
-  return symbols;
+  return found;
+}
+
+/** The places in the repository that use the name at a place. */
+export async function usesOf(
+  server: LanguageServer,
+  linesOf: Lines,
+  place: Place,
+): Promise<Use[]> {
+  const locations = await server.request<Location[]>("textDocument/references", {
+    ...positionOf(server, place),
+    context: { includeDeclaration: false },
+  });
+  return (locations ?? []).flatMap(({ uri, range }) => useAt(server, linesOf, uri, range) ?? []);
+}
+
+/** Undefined outside the repository, and past the end of a file. */
+export function useAt(
+  server: LanguageServer,
+  linesOf: Lines,
+  uri: string,
+  { start }: Range,
+): Use | undefined {
+  const file = server.pathOf(uri);
+  const text = file ? linesOf(file)[start.line] : undefined;
+  return text === undefined
+    ? undefined
+    : { file: file!, line: start.line + 1, column: start.character, text };
+}
+
+/** A place as the protocol spells it. */
+export function positionOf(server: LanguageServer, { file, line, column }: Place) {
+  return {
+    textDocument: { uri: server.uriOf(file) },
+    position: { line: line - 1, character: column },
+  };
+}
+
+/** Reads each file of a snapshot once. */
+export function linesIn(snapshot: Snapshot): Lines {
+  const known = new Map<string, string[]>();
+  return (path) => memo(known, path, () => textOf(snapshot, path)?.split("\n") ?? []);
 }
 
 export async function referencedSymbols(
@@ -97,13 +121,7 @@ export async function referencedSymbols(
       for (const [symbol, error] of failures) onFailure(symbol, error);
       return answers;
     }
-    if (Date.now() - started > timeoutMs * GIVE_UP) {
-      const cause = "it is still reading the repository; ask again";
-      throw new RippleError(
-        "timeout",
-        `Cannot use language server "${server.setting.name}": ${cause}`,
-      );
-    }
+    if (Date.now() - started > timeoutMs * GIVE_UP) throw server.error("timeout", STILL_READING);
     previous = JSON.stringify(answers);
   }
 }
@@ -114,64 +132,6 @@ const SETTLE_MS = 1000;
 /** As shares of a request's time: how long an unlikely answer is doubted, and a busy server awaited. */
 const PATIENCE = 0.5;
 const GIVE_UP = 1.5;
-/** Method, constructor and function: what they hold is local. */
-const FUNCTION_KINDS = new Set([6, 9, 12]);
-/** Servers decorate names: `save(int)`, `Stack<T>`, `save<T>(T)`. */
-const PARAMETERS = /(?<=[\p{ID_Continue}$>])\(.*\)$/u;
-const TYPE_PARAMETERS = /(?<=[\p{ID_Continue}$])<(?:[^<>]|<[^<>]*>)*>$/u;
-
-interface Position {
-  readonly line: number;
-  readonly character: number;
-}
-
-interface Location {
-  readonly uri: string;
-  readonly range: { readonly start: Position; readonly end: Position };
-}
-
-/** The protocol's `DocumentSymbol`, or its flat `SymbolInformation`. */
-interface ProtocolSymbol {
-  readonly name: string;
-  readonly kind: number;
-  readonly range?: Location["range"];
-  readonly selectionRange?: Location["range"];
-  readonly children?: readonly ProtocolSymbol[];
-  readonly location?: Location;
-  readonly containerName?: string;
-}
-
-async function describe(
-  symbol: ProtocolSymbol,
-  outer: string | undefined,
-  lines: readonly string[],
-): Promise<DocumentSymbol | undefined> {
-  const range = symbol.range ?? symbol.location?.range;
-  const own = symbol.name.replace(PARAMETERS, "").replace(TYPE_PARAMETERS, "");
-  // The last word, as in `(*Store).Save` or `valid?`.
-  const bareName = /[\p{ID_Continue}$]+[?!]?$/u.exec(own)?.[0];
-  if (!range || !bareName) return undefined;
-  const word = new RegExp(`(?<![\\w$])${RegExp.escape(bareName)}(?![\\w$])`, "g");
-  const { start, end } = symbol.selectionRange ?? range;
-  // A flat symbol's range may begin lines above its name, at an annotation.
-  let line = start.line;
-  word.lastIndex = start.character;
-  let column = word.exec(lines[line] ?? "")?.index;
-  while (column === undefined && line < Math.min(end.line, lines.length - 1)) {
-    column = word.exec(lines[++line])?.index;
-  }
-  if (column === undefined) return undefined;
-  const code = lines.slice(line, range.end.line + 1).join("\n").replace(word, "").replace(
-    /\s+/g,
-    "",
-  );
-  const shape = await nameFor(`${symbol.kind} ${code}`);
-  return { name: within(outer, own), bareName, line: line + 1, column, shape };
-}
-
-function within(outer: string | undefined, name: string): string {
-  return outer ? `${outer}.${name}` : name;
-}
 
 async function askAll(
   server: LanguageServer,
@@ -180,28 +140,15 @@ async function askAll(
   symbols: readonly DocumentSymbol[],
   failures: Map<string, RippleError>,
 ): Promise<ReferencedSymbol[]> {
-  const texts = new Map<string, string[]>();
-  const useAt = ({ uri, range: { start } }: Location): Use[] => {
-    const absolute = uri.startsWith("file:") ? fileURLToPath(uri) : undefined;
-    if (!absolute || !isInside(server.root, absolute)) return [];
-    const file = relativePath(server.root, absolute);
-    const text = memo(texts, file, () => linesOf(snapshot, file))[start.line];
-    return text === undefined
-      ? []
-      : [{ file, line: start.line + 1, column: start.character, text }];
-  };
+  const linesOf = linesIn(snapshot);
   const answers = [];
   for (const symbol of symbols) {
-    const locations = await server.request<Location[]>("textDocument/references", {
-      textDocument: { uri: server.uriOf(path) },
-      position: { line: symbol.line - 1, character: symbol.column },
-      context: { includeDeclaration: false },
-    }).catch((error) => {
+    const uses = await usesOf(server, linesOf, { ...symbol, file: path }).catch((error) => {
       if (!server.isAlive) throw error;
       failures.set(symbol.name, error);
-      return null;
+      return [];
     });
-    answers.push({ ...symbol, uses: (locations ?? []).flatMap(useAt) });
+    answers.push({ ...symbol, uses });
   }
   return answers;
 }
@@ -213,11 +160,6 @@ function isMentionedElsewhere(
 ): boolean {
   return snapshot.list().paths.some((other) =>
     other !== path && extname(other) === extname(path) &&
-    linesOf(snapshot, other).some((line) => symbols.some(({ bareName }) => line.includes(bareName)))
+    linesIn(snapshot)(other).some((line) => symbols.some(({ bareName }) => line.includes(bareName)))
   );
-}
-
-function linesOf(snapshot: Snapshot, path: string): string[] {
-  const bytes = snapshot.read(path);
-  return (bytes && decode(path, bytes)?.text.split("\n")) ?? [];
 }

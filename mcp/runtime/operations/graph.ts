@@ -14,6 +14,7 @@ export const operations: readonly Operation[] = [
   defineOperation({
     name: "impact",
     profile: "graph",
+    asksServers: true,
     tool: {
       title: "Impact of a change",
       description:
@@ -51,6 +52,7 @@ export const operations: readonly Operation[] = [
   defineOperation({
     name: "callers",
     profile: "graph",
+    asksServers: true,
     tool: {
       title: "Callers",
       description:
@@ -78,6 +80,7 @@ export const operations: readonly Operation[] = [
   defineOperation({
     name: "callees",
     profile: "graph",
+    asksServers: true,
     tool: {
       title: "Callees",
       description: "What a symbol calls, and which of its calls are unresolved and why.",

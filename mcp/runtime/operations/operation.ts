@@ -30,6 +30,8 @@ export interface Operation {
   readonly name: string;
   /** What it may read, write and start. */
   readonly profile: Profile;
+  /** Whether the user's language servers are asked for a symbol that the graph lacks. */
+  readonly asksServers?: boolean;
   /** Present where MCP clients may call it. */
   readonly tool?: Tool;
   /** Present where MCP clients offer it as a prompt, made of its answer's `text` or else its JSON. */
@@ -46,7 +48,7 @@ export interface Operation {
 }
 
 /** The permission profiles, which `sandbox/profiles.ts` spells out. */
-export type Profile = "graph" | "git" | "check" | "lsp" | "apply";
+export type Profile = "graph" | "git" | "check" | "lsp" | "servers" | "apply";
 
 /** How an operation appears to an MCP client. */
 export interface Tool {
@@ -85,7 +87,7 @@ export interface Context {
   /** Asks the human, by MCP elicitation or on the terminal. Undefined where neither is there. */
   ask(question: Question): Promise<Reply | undefined>;
   /**
-   * Starts a child that outlives this call, in the `lsp` profile. The command must be
+   * Starts a child that outlives this call, in `lsp` or `servers`. The command must be
    * `trusted.languageServer`, or the `command` of an `[lsp.<name>]` table in the user's config.
    */
   startLanguageServer(command: readonly string[]): Promise<Child>;

@@ -12,6 +12,7 @@ import { operations as gate } from "./gate.ts";
 import { operations as gateCommands } from "./gate_commands.ts";
 import { operations as graph } from "./graph.ts";
 import { operations as review } from "./review.ts";
+import { operations as served } from "./served.ts";
 import { operations as tests } from "./tests.ts";
 import type { Operation } from "./operation.ts";
 
@@ -26,7 +27,7 @@ export const GROUPS: Readonly<Record<Group, readonly Operation[]>> = {
 };
 
 /** What only commands call. */
-const UNLISTED: readonly Operation[] = [...files, ...gateCommands, ...review];
+const UNLISTED: readonly Operation[] = [...files, ...gateCommands, ...review, ...served];
 
 /** Whether it gives the gate's verdict, or saves a plan. */
 export function isOfTheGate(operation: Operation): boolean {

@@ -14,7 +14,7 @@ import { attempt } from "@ripple/analysis/internal/error";
 import { nameFor, Store } from "@ripple/gate/internal/events";
 import type { Settled } from "./protocol.ts";
 
-/** All that the channel serves. Each only reads, in the `graph` profile, and decides nothing. */
+/** All that the channel serves. Each only reads, in `graph` or `servers`, and decides nothing. */
 export const SHARED_OPERATIONS: readonly string[] = [
   "hook_analyze",
   "impact",
@@ -22,6 +22,8 @@ export const SHARED_OPERATIONS: readonly string[] = [
   "callees",
   "path",
   "explain",
+  "server_calls",
+  "hook_servers",
 ];
 
 export interface ChannelQuestion {

@@ -18,6 +18,7 @@ export const PROGRAMS: Readonly<Record<Profile, readonly Program[]>> = {
   git: ["git"],
   check: ["git", "tests"],
   lsp: ["git", "language server"],
+  servers: ["language server"],
   apply: ["git"],
 };
 

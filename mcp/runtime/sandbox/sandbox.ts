@@ -6,7 +6,6 @@
 
 import { RippleError } from "@ripple/analysis/internal/error";
 import type { GitOptions, GitResult } from "@ripple/gate/internal";
-import { realPath } from "@ripple/gate/internal/paths";
 import { type FileEdit, withPreparedEdits } from "../file_edits.ts";
 import type { Folders, Profile } from "../operations/operation.ts";
 import { operationNamed } from "../operations/table.ts";
@@ -18,6 +17,7 @@ import {
   type WorkTree,
   workTreeAt,
 } from "../places.ts";
+import { alwaysOnConfig, readUserConfig, userServers } from "../user_config.ts";
 import { type Answerer, Channel, SHARED_OPERATIONS } from "./channel.ts";
 import { DISPLACED, type Listener, ProfileWorker } from "./profile_worker.ts";
 import { type Grants, permissionsFor, PROGRAMS } from "./profiles.ts";
@@ -61,6 +61,32 @@ export class Sandbox {
 
   /** Runs an operation, and gives its JSON answer or throws its `RippleError`. */
   async call<Answer>(name: string, input: object = {}, options: CallOptions = {}): Promise<Answer> {
+    try {
+      return await this.#call(name, input, options);
+    } catch (error) {
+      const isAsked = (error as RippleError).code === "not_found" &&
+        operationNamed(name).asksServers &&
+        (options.trusted?.languageServer || (await this.#servers()).length > 0);
+      if (!isAsked) throw error;
+      const question = { ...input, question: name };
+      const { answer } = await this.#call<{ answer?: Answer }>("server_calls", question, options);
+      if (!answer) throw error;
+      return answer;
+    }
+  }
+
+  /** Starts the language servers that are always on here. They end when this is closed. */
+  async startServers(): Promise<void> {
+    const isWanted = (await this.#servers()).some(({ isAlwaysOn }) => isAlwaysOn);
+    if (isWanted) await this.#call("start_servers", {}, {});
+  }
+
+  /** A call that came through the channel sees only the language servers that are always on. */
+  async #call<Answer>(
+    name: string,
+    input: object,
+    options: CallOptions & { isShared?: boolean },
+  ): Promise<Answer> {
     const { profile } = operationNamed(name);
     const isPlain = !options.worktree &&
       Object.values(options.trusted ?? {}).every((value) => value === undefined);
@@ -70,7 +96,9 @@ export class Sandbox {
     }
     const { worktree, trusted = {}, caller = "cli" } = options;
     const { root, ...git } = worktree ? linkedWorkTree(this.#home, worktree) : this.#home;
-    const userConfig = await settle(() => readUserConfig(this.#user.configFile));
+    const userConfig = await settle(() =>
+      options.isShared ? alwaysOnConfig(this.#env, root) : readUserConfig(this.#env)
+    );
     if (this.#closed.signal.aborted) {
       throw new RippleError("cancelled", `Cannot run "${name}": ripple is closing`);
     }
@@ -91,7 +119,7 @@ export class Sandbox {
       return await worker.call(body, options) as Answer;
     } catch (error) {
       if ((error as RippleError).code !== DISPLACED.code) throw error;
-      return await this.call(name, input, options);
+      return await this.#call(name, input, options);
     } finally {
       if (temp) removeFolder(temp);
     }
@@ -110,6 +138,9 @@ export class Sandbox {
   share(): void {
     let shared = 0;
     const answer: Answerer = async ({ operation, input }, signal) => {
+      if (operationNamed(operation).profile === "servers") {
+        return await this.#askServers(operation, input, signal);
+      }
       // Behind a question of the server's own client, a hook might wait longer than it has.
       const isBusy = [...this.#workers.values()].some((worker) =>
         worker.profile === "graph" && !worker.isIdle
@@ -118,7 +149,7 @@ export class Sandbox {
         return undefined;
       }
       shared++;
-      const outcome = await settle(() => this.call(operation, input, { signal }));
+      const outcome = await settle(() => this.#call(operation, input, { signal }));
       shared--;
       return "error" in outcome && outcome.error.code === "cancelled" ? undefined : outcome;
     };
@@ -156,6 +187,23 @@ export class Sandbox {
   /** The same, for `await using`. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  /** Declines what only a server that is not always on could answer, so the asker starts its own. */
+  async #askServers(operation: string, input: object, signal: AbortSignal) {
+    const servers = await this.#servers();
+    if (!servers.some(({ isAlwaysOn }) => isAlwaysOn)) return undefined;
+    const outcome = await settle(() =>
+      this.#call<object>(operation, input, { signal, isShared: true })
+    );
+    if ("error" in outcome) return outcome.error.code === "cancelled" ? undefined : outcome;
+    const isEmpty = Object.keys(outcome.value).length === 0;
+    return isEmpty && servers.some(({ isAlwaysOn }) => !isAlwaysOn) ? undefined : outcome;
+  }
+
+  /** A mistake in their settings is for `doctor` and the hooks to report. */
+  #servers() {
+    return userServers(this.#env, this.root).catch(() => []);
   }
 
   #channel(): Promise<Channel> {
@@ -199,11 +247,6 @@ export class Sandbox {
     this.#workers.set(key, worker);
     return worker;
   }
-}
-
-async function readUserConfig(path: string): Promise<Record<string, unknown>> {
-  if (!realPath(path)) return {};
-  return (await import("@ripple/gate/internal/config")).configFile(path).tables;
 }
 
 /** Makes the folder, for its owner's eyes only. If that fails, whoever writes there says so. */
