@@ -1,5 +1,5 @@
 /**
- * For tests: opens HTML from a file in the Chromium that is installed.
+ * For tests: opens HTML from a file in the Chromium and the Firefox that are installed.
  * @module
  */
 
@@ -7,25 +7,60 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 
-const CHROMIUM = Deno.env.get("CHROMIUM") ??
-  ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => Deno.env.get("PATH")!.split(delimiter).map((folder) => join(folder, name)))
-    .find((path) => existsSync(path));
+type Playwright = typeof import("playwright-core");
+
+interface Engine {
+  readonly name: string;
+  readonly program: string | undefined;
+  launch(playwright: Playwright, executablePath: string): Promise<Browser>;
+}
+
+const ENGINES: readonly Engine[] = [
+  {
+    name: "Chromium",
+    program: Deno.env.get("CHROMIUM") ?? onPath("chromium", "chromium-browser", "google-chrome"),
+    launch: ({ chromium }, executablePath) =>
+      chromium.launch({ executablePath, args: ["--disable-quic"] }),
+  },
+  {
+    name: "Firefox",
+    program: Deno.env.get("FIREFOX") ?? onPath("firefox", "firefox-esr"),
+    // This channel drives a stock Firefox, through WebDriver BiDi.
+    launch: ({ firefox }, executablePath) =>
+      firefox.launch({ executablePath, channel: "moz-firefox" }),
+  },
+];
+
+function onPath(...names: string[]): string | undefined {
+  const folders = Deno.env.get("PATH")!.split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+type PageTest = (open: (html: string) => Promise<Page>) => Promise<void>;
 
 /** A busy machine must not fail a test. */
 const PATIENCE_MS = 120_000;
 
 /** A test that gets a way to open pages. A page's error, or any request that it makes, fails it. */
-export function browserTest(
+export function browserTest(name: string, test: PageTest): void {
+  testIn(ENGINES[0], name, test);
+}
+
+/** The same in each browser. Firefox is slow to start, so most tests do without it. */
+export function everyBrowserTest(name: string, test: PageTest): void {
+  for (const engine of ENGINES) testIn(engine, name, test);
+}
+
+function testIn(
+  { name: browserName, program, launch }: Engine,
   name: string,
-  test: (open: (html: string) => Promise<Page>) => Promise<void>,
+  test: PageTest,
 ): void {
-  const title = CHROMIUM ? name : `${name} (skipped: Chromium is not on PATH)`;
-  Deno.test(title, { ignore: !CHROMIUM }, async () => {
-    const { chromium } = await import("playwright-core");
-    const browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-quic"] });
+  const title = `${name}, in ${browserName}${program ? "" : " (skipped: it is not on PATH)"}`;
+  Deno.test(title, { ignore: !program }, async () => {
+    const browser = await launch(await import("playwright-core"), program!);
     const file = await Deno.makeTempFile({ suffix: ".html" });
     const problems: string[] = [];
     try {
