@@ -1,8 +1,10 @@
 /**
  * `deno task bench selection [PACKAGE…] [--misses] [--cost]`: seeds faults in real packages, and
  * compares the tests that ripple and its peers choose with the tests that really fail. `--cost`
- * also times each Python suite with and without tracing. `--app FOLDER [--sample N] [TEST…]` holds
- * selection against a traced run of an installed application.
+ * also times each Python suite with and without tracing. `--faults N` seeds fewer.
+ *
+ * `--app FOLDER --source FOLDER [--sample N] [--faults N] [--commits N] [--limit N] [--prepare]
+ * [TEST…]` measures an installed application instead.
  * @module
  */
 
@@ -11,7 +13,7 @@ import { Sandbox } from "@ripple/mcp/internal";
 import { BenchError } from "../process.ts";
 import { withEmptyIndex } from "../ripple.ts";
 import { formatRatio, table } from "../table.ts";
-import { measureApplication } from "./application.ts";
+import { measureApplication } from "./applications/measure.ts";
 import { JAVASCRIPT_SUITES } from "./javascript_suites.ts";
 import type { Suite } from "./model.ts";
 import { PYTHON_SUITES } from "./python_suites.ts";
@@ -25,14 +27,24 @@ export async function main(args: string[]): Promise<number> {
     cost: { type: "boolean" },
     app: { type: "string" },
     sample: { type: "string", default: "100" },
+    source: { type: "string", default: "src" },
+    faults: { type: "string" },
+    commits: { type: "string", default: "0" },
+    limit: { type: "string", default: "200" },
+    prepare: { type: "boolean" },
   } as const;
   const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
   if (values.app) {
-    await measureApplication(Deno.realPathSync(values.app), positionals, Number(values.sample));
+    const { app, source, sample, faults = 0, commits, limit, prepare } = values;
+    await measureApplication({ root: Deno.realPathSync(app), source, tests: positionals }, {
+      ...{ functions: Number(sample), faults: Number(faults), commits: Number(commits) },
+      ...{ limit: Number(limit), prepare },
+    });
     return 0;
   }
   const results: Result[] = [];
-  for (const suite of positionals.length > 0 ? positionals.map(suiteNamed) : SUITES) {
+  for (const whole of positionals.length > 0 ? positionals.map(suiteNamed) : SUITES) {
+    const suite = { ...whole, faults: Number(values.faults ?? whole.faults) };
     results.push(...await withFreshCopy(suite, (root) => measure(suite, root, values.cost)));
   }
   if (values.misses) printMisses(results);

@@ -20,15 +20,20 @@ export function mark(
   failing: readonly string[],
   suite: readonly string[],
 ): Mark {
-  const ids = new Set(chosen);
-  const isChosen = (test: string) =>
-    [...test.matchAll(/\/|::|\[|$/g)].some(({ index }) => ids.has(test.slice(0, index)));
+  const isChosen = isWithin(chosen);
   const missed = failing.filter((test) => !isChosen(test));
   return {
     caught: { part: failing.length - missed.length, whole: failing.length },
     share: suite.filter(isChosen).length / suite.length,
     missed,
   };
+}
+
+/** Tells whether a test is one of these, or lies in one. */
+export function isWithin(groups: readonly string[]): (test: string) => boolean {
+  const ids = new Set(groups);
+  return (test) =>
+    [...test.matchAll(/\/|::|\[|$/g)].some(({ index }) => ids.has(test.slice(0, index)));
 }
 
 /** A selector's result on many faults. */

@@ -1,0 +1,174 @@
+/**
+ * Measures selection on an application that is installed in a folder: on faults, on undone commits,
+ * and on a sample of its functions, where every test that executes one must be chosen.
+ * @module
+ */
+
+import { basename } from "node:path";
+import { Sandbox } from "@ripple/mcp/internal";
+import type { Recording } from "@ripple/analysis/internal/select";
+import { cachedJson, cachePath, fingerprint } from "../../cache.ts";
+import { BenchError, run } from "../../process.ts";
+import { formatRatio, table } from "../../table.ts";
+import { isWithin, type Mark, mark, score } from "../score.ts";
+import { type Application, NOT_APPLICATION, runnerFor } from "./runners.ts";
+import {
+  type Breakage,
+  type Executors,
+  failingAnyway,
+  seededFaults,
+  trialOf,
+  undoneCommits,
+  withBreakage,
+} from "./trials.ts";
+
+/** How much to measure. */
+export interface Samples {
+  readonly functions: number;
+  readonly faults: number;
+  readonly commits: number;
+  /** The most suspects that one trial runs. */
+  readonly limit: number;
+  /** Only runs the trials and keeps their results. */
+  readonly prepare?: boolean;
+}
+
+/** Prints the table. It edits the application's files, and puts them back. */
+export async function measureApplication(
+  place: Omit<Application, "folder">,
+  samples: Samples,
+): Promise<void> {
+  const { root, tests } = place;
+  const git = async (...args: string[]) => (await run(["git", ...args], { cwd: root })).stdout;
+  if (await git("status", "--porcelain", "--untracked-files=no")) {
+    throw new BenchError(`Cannot measure "${root}": it has changes that are not committed`);
+  }
+  const name = `${basename(root)}-${fingerprint(place, await git("rev-parse", "HEAD"))}`;
+  const app = { ...place, folder: `selection/${name}` };
+  const env = { ...Deno.env.toObject(), RIPPLE_CACHE_DIR: cachePath(app.folder, "ripple") };
+  await using ripple = new Sandbox(root, env);
+  const recording = await cachedJson(`${app.folder}/recording`, async () => {
+    const { summary } = await ripple.call<{ summary: string }>("check", { tests, trace: true }, {
+      trusted: { timeout: 3600 },
+    });
+    console.error(summary);
+    const { text } = await ripple.call<{ text: string }>("trace_file", {});
+    const [first] = JSON.parse(text).recordings as Recording[];
+    if (!first) throw new BenchError(`Cannot measure "${root}": nothing was traced (${summary})`);
+    return { functions: first.functions, tests: first.tests };
+  });
+  const executors = executorsIn(recording);
+  const ask = async (selector: string, symbols?: string[]) =>
+    (await ripple.call<{ tests: string[] }>("tests", { symbols, static: selector === "static" }))
+      .tests;
+  const results: Result[] = [];
+  const add = (
+    head: string[],
+    name: string,
+    ...[chosen, truth, suite]: Parameters<typeof mark>
+  ) => {
+    const isFailing = isWithin(truth);
+    const isEarly = inOrder(chosen, suite).slice(0, FIRST).some(isFailing);
+    results.push({ head, ...mark(chosen, truth, suite), isEarly });
+    const { missed } = results.at(-1)!;
+    if (missed.length > 0) {
+      console.log(`${head[1]}: ${name} misses ${missed.length}, such as ${missed[0]}`);
+    }
+  };
+
+  const traced = Object.keys(recording.tests);
+  const functions = [...executors].filter(([key]) => key.startsWith(`${app.source}/`));
+  const step = Math.ceil(functions.length / samples.functions);
+  const sampled = samples.prepare || samples.functions === 0 ? [] : functions;
+  for (const [symbol, truth] of sampled.filter((_, at) => at % step === 0)) {
+    add(["functions", "executing"], symbol, truth, truth, traced);
+    for (const selector of SELECTORS) {
+      // A JavaScript file is traced whole, and a parametrized test counts once.
+      const chosen = (await ask(selector, [symbol]))
+        .map((id) => traced.find((test) => isPartOf(id, test)) ?? id);
+      add(["functions", selector], symbol, chosen, truth, traced);
+    }
+  }
+
+  const runner = runnerFor(app);
+  const hasTrials = samples.faults + samples.commits > 0;
+  const suite = hasTrials ? await cachedJson(`${app.folder}/tests`, () => runner.record()) : [];
+  const kinds: [string, number, AsyncGenerator<Breakage>][] = [
+    ["faults", samples.faults, seededFaults(app, runner, executors)],
+    ["commits", samples.commits, undoneCommits(app, suite)],
+  ];
+  for (const [kind, count, breakages] of kinds) {
+    for (let done = 0; done < count; done++) {
+      const { value: breakage } = await breakages.next();
+      if (!breakage) break;
+      const trial = await trialOf(app, runner, suite, breakage, samples.limit);
+      if (samples.prepare) continue;
+      const choices: [string, readonly string[]][] = [[runner.peer, trial.peer]];
+      await withBreakage(root, breakage, async () => {
+        for (const selector of SELECTORS) choices.push([selector, await ask(selector)]);
+      });
+      const isMissed = choices.slice(1).some(([, ids]) => !trial.failing.every(isWithin(ids)));
+      const anyway = isMissed ? await failingAnyway(app, runner, trial) : [];
+      const failing = trial.failing.filter((test) => !anyway.includes(test));
+      for (const [selector, chosen] of choices) {
+        add([kind, selector], breakage.name, chosen, failing, suite);
+      }
+    }
+  }
+  if (!samples.prepare) console.log(tableOf(results, runner.peer));
+}
+
+const FIRST = 20;
+const SELECTORS = ["static", "traced"];
+
+interface Result extends Mark {
+  /** The kind of sample, and the selector. */
+  readonly head: readonly string[];
+  readonly isEarly: boolean;
+}
+
+function tableOf(results: readonly Result[], peer: string): string {
+  const rows = [...Map.groupBy(results, ({ head }) => head.join()).values()].map((own) => {
+    const harmful = own.filter(({ caught }) => caught.whole > 0);
+    const early = harmful.filter(({ isEarly }) => isEarly);
+    return [
+      ...own[0].head,
+      String(own.length),
+      formatRatio(score(own).caught, 4),
+      own.map(({ share }) => share).sort((a, b) => a - b)[own.length >> 1].toFixed(3),
+      score(own).meanShare.toFixed(3),
+      own[0].head[1] === peer ? "" : `${early.length}/${harmful.length}`,
+    ];
+  });
+  const heads = ["sample", "selector", "size", "failing or executing tests chosen"];
+  return table([[...heads, "median share", "mean share", `one in the first ${FIRST}`], ...rows]);
+}
+
+/** The suite's tests in the order in which these ids would run them. */
+function inOrder(chosen: readonly string[], suite: readonly string[]): string[] {
+  const found = new Set<string>();
+  for (const id of chosen) {
+    if (found.size >= FIRST) break;
+    for (const test of suite) if (isPartOf(test, id)) found.add(test);
+  }
+  return [...found];
+}
+
+function isPartOf(id: string, group: string): boolean {
+  return id.startsWith(group) && /^(::|\[|$)/.test(id.slice(group.length));
+}
+
+/** The application's own functions, by their sorted names. */
+function executorsIn({ functions, tests }: Pick<Recording, "functions" | "tests">): Executors {
+  const runners = functions.map(() => new Set<string>());
+  for (const [test, cases] of Object.entries(tests)) {
+    for (const number of Object.values(cases).flatMap((ran) => ran ?? [])) {
+      runners[number].add(test);
+    }
+  }
+  return new Map(
+    functions.map((key, at): [string, string[]] => [key, [...runners[at]]])
+      .filter(([key, ran]) => ran.length > 0 && !NOT_APPLICATION.test(key) && !/::(<|$)/.test(key))
+      .sort(([a], [b]) => a < b ? -1 : 1),
+  );
+}
