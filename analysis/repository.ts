@@ -14,6 +14,7 @@ import { ConsultedSnapshot, type Reading, stillHolds } from "./store/consulted.t
 import type { Index } from "./store/index.ts";
 import { Indexer, LostFacts, type Progress } from "./store/indexer.ts";
 import { type Scan, Scanner } from "./store/scanner.ts";
+import { Shelf, Shelves } from "./store/shelf.ts";
 import { TextSearch, type WordSearch } from "./store/text_search.ts";
 import { WordFilters } from "./store/word_filters.ts";
 
@@ -44,6 +45,7 @@ export class Repository {
   readonly #version: string;
   readonly #indexer: Indexer;
   readonly #words: WordFilters;
+  readonly #shelves: Shelves;
   #openScanner: Scanner | undefined;
   #current: Built | undefined;
   #questions = 0;
@@ -59,6 +61,7 @@ export class Repository {
     this.#cache = new Cache(options.factsDir ?? options.cacheDir);
     this.#version = `${options.build ?? (options.cacheDir && buildId())} `;
     this.#words = new WordFilters(this.#cache, `${this.#version}words ${root}`);
+    this.#shelves = new Shelves(this.#cache, `${this.#version}shelf ${root} `);
     this.#indexer = new Indexer(this.#cache, this.#version, options.onProgress);
   }
 
@@ -130,7 +133,7 @@ export class Repository {
   }
 
   async #look(): Promise<Look> {
-    const scan = await this.#scanner.scan(this.#scanner.workTree());
+    const scan = { ...await this.#scanner.scan(this.#scanner.workTree()), isWorkTree: true };
     const traces = new TraceStore(this.#options.cacheDir, this.#scanner.root);
     const stamp = traces.stamp();
     return stamp ? { ...scan, digest: scan.digest + stamp, traces } : scan;
@@ -152,9 +155,11 @@ export class Repository {
   async #build(scan: Look, kind: "whole" | "sparse" = "whole"): Promise<Built> {
     const snapshot = new ConsultedSnapshot(scan.snapshot);
     const texts = this.#textsOf(scan);
+    const shelfFor = (contents: ReadonlyMap<string, string>) =>
+      new Shelf(this.#shelves, snapshot, contents, scan.isWorkTree ?? false);
     const [graphOf, { index, isRepeatable }] = await Promise.all([
       loadSolver(scan.traces),
-      this.#indexer.index(scan, snapshot, kind, texts),
+      this.#indexer.index(scan, snapshot, kind, texts, shelfFor),
     ]);
     return {
       graph: graphOf(index),
@@ -182,6 +187,7 @@ async function loadSolver(traces: TraceStore | undefined): Promise<(index: Index
 /** The work tree now. Its digest also stands for its traced runs, where it has any. */
 interface Look extends Scan {
   readonly traces?: TraceStore;
+  readonly isWorkTree?: boolean;
 }
 
 interface Built {

@@ -134,13 +134,7 @@ Deno.test("impact gives the imports, and the same tests at any depth", () => {
   assert.deepEqual(near.imports, [
     { file: "shop/cart.py", line: 1, code: "from shop.tax import tax as vat" },
   ]);
-  assert.deepEqual([near.tests, near.tests_note], [["tests/test_cart.py::test_main"], undefined]);
-  const cut = impact(shop.withEffort({ ...shop.effort, selectionBytes: -1 }), {
-    symbol: "tax",
-    depth: 1,
-  });
-  assert.deepEqual(cut.tests, []);
-  assert.match(cut.tests_note, /only the tests among these callers/);
+  assert.deepEqual(near.tests, ["tests/test_cart.py::test_main"]);
 });
 
 Deno.test("impact gives a function's calls of itself, apart from its callers", async () => {

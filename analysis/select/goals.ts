@@ -183,7 +183,7 @@ function sourceGoals(builder: WebBuilder, file: FileChange): Goal[] {
     : file.doubt || isReadAtStart(builder, file.path);
   if (isPresent && isWhole) goals.push(moduleGoal(builder, file.path));
   // A file that nothing imports may be another's input, or be started by its name.
-  const isUnimported = !isPresent || builder.graph.program.importersOf(file.path).length === 0;
+  const isUnimported = !isPresent || !builder.isImported(file.path);
   if (!isUnimported || file.formatOnly || builder.isLoadedByRunner(file.path)) return goals;
   return [...goals, ...dataGoals(builder, file, "source"), ...orphanGoals(builder, file)];
 }
@@ -220,7 +220,9 @@ function unitGoals(builder: WebBuilder, file: FileChange, unit: UnitChange): Goa
   }
   // A call whose result nothing reads is there for its effect.
   const isEffect = after.kind === "variable" && definition.parent === definition.file.module &&
-    builder.nodes.code(definition).incoming.every(({ from }) => !from.definition && !from.label) &&
+    builder.nodes.code(definition).incoming.every(({ from }) =>
+      !from.definition && (!from.label || from.incoming.length === 0)
+    ) &&
     definition.file.exprs.some((expr) =>
       expr.kind === "call" && definition.fact.start <= expr.at && expr.at < definition.fact.end
     );

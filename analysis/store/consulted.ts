@@ -24,6 +24,19 @@ export class ConsultedSnapshot implements Snapshot {
     return [...this.#readings.values()];
   }
 
+  /** Those of the readings that saw more than a stamp. */
+  get contentReadings(): readonly Reading[] {
+    return this.readings.filter(([, , fingerprint]) => fingerprint !== UNREAD);
+  }
+
+  /** Counts readings as made here. They must be known to hold. */
+  adopt(readings: readonly Reading[]): void {
+    for (const [path, , fingerprint] of readings) {
+      const stamp = this.base.list().stamp(path) ?? null;
+      this.#readings.set(`${path}\0${fingerprint}`, [path, stamp, fingerprint]);
+    }
+  }
+
   /** To ask for a file's stamp is to consult it: something kept under that stamp may be used. */
   list(): Listing {
     return this.#listing ??= {

@@ -7,6 +7,7 @@
 import type { DefinitionFact, FileFacts } from "../collect/facts.ts";
 import type { ProjectFiles } from "../languages/module_resolver.ts";
 import type { Skipped, Snapshot } from "../snapshot/snapshot.ts";
+import type { Shelf } from "./shelf.ts";
 
 /** The index of one snapshot. It never changes; a refresh gives a new one. */
 export interface Index extends ProjectFiles {
@@ -14,6 +15,8 @@ export interface Index extends ProjectFiles {
   readonly report: IndexReport;
   /** Those of `report.skipped` that may hold the repository's own code, and so hide a call. */
   readonly blindSpots: readonly Skipped[];
+  /** What earlier states of the repository left for this one. Absent where nothing is kept. */
+  readonly shelf?: Shelf;
   /** Whether it is one of `files`. */
   isIndexed(path: string): boolean;
   /** The facts of one of `files`. */

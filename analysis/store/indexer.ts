@@ -14,6 +14,7 @@ import { Recent } from "./recent.ts";
 import { FileRecord } from "./record.ts";
 import { RecordIndex } from "./record_index.ts";
 import { type Content, inBatches, readSource, type Scan } from "./scanner.ts";
+import type { Shelf } from "./shelf.ts";
 import type { TextSearch } from "./text_search.ts";
 
 /** How far parsing has come. */
@@ -58,6 +59,7 @@ export class Indexer {
     snapshot: Snapshot,
     kind: "whole" | "sparse",
     texts?: TextSearch,
+    shelfFor?: (contents: ReadonlyMap<string, string>) => Shelf,
   ): Promise<IndexingResult> {
     const records = this.#known(scan.contents, kind);
     const { contents, jobs, isUnchanged } = await readMissing(scan, records);
@@ -70,6 +72,15 @@ export class Indexer {
     const index = new RecordIndex({
       snapshot,
       texts,
+      shelf: shelfFor?.(
+        new Map(
+          contents.flatMap((content, i) =>
+            "key" in content && !recordOf(content).faults.skip
+              ? [[scan.sources.paths[i], content.key]]
+              : []
+          ),
+        ),
+      ),
       keys: (files, indexed) => this.#keys.of(files, indexed),
       sources: scan.sources,
       records: byPath,

@@ -13,6 +13,7 @@ import type { Index, IndexReport } from "./index.ts";
 import { KeyTable } from "./key_table.ts";
 import { Recent } from "./recent.ts";
 import type { FileRecord } from "./record.ts";
+import type { Shelf } from "./shelf.ts";
 import { doubtfulExclusions, type Sources } from "./sources.ts";
 import { TextSearch } from "./text_search.ts";
 
@@ -25,6 +26,7 @@ export interface IndexParts {
   readonly parsed: number;
   readonly warnings?: readonly string[];
   readonly texts?: TextSearch;
+  readonly shelf?: Shelf;
   /** Makes the table of keys, where it can share the searches of an earlier one. */
   readonly keys?: (
     files: readonly string[],
@@ -39,6 +41,7 @@ export class RecordIndex implements Index {
   readonly files: readonly string[];
   readonly report: IndexReport;
   readonly blindSpots: readonly Skipped[];
+  readonly shelf?: Shelf;
   readonly #parts: IndexParts;
   readonly #listed: ReadonlySet<string>;
   readonly #keys: Pick<KeyTable, "filesWith">;
@@ -53,6 +56,7 @@ export class RecordIndex implements Index {
       .filter(([, { faults }]) => faults.skip)
       .map(([path, { faults }]) => ({ path, reason: faults.skip }));
     this.#parts = parts;
+    this.shelf = parts.shelf;
     this.#listed = new Set(listing.paths);
     this.snapshot = snapshot;
     this.files = [...records.keys()].filter((path) => !records.get(path)!.faults.skip);

@@ -13,6 +13,7 @@ import {
   REQUEST_NAMES,
 } from "../../frameworks/routing/clients.ts";
 import {
+  argumentOf,
   type Bindings,
   calleeOf,
   callsNamed,
@@ -41,6 +42,7 @@ const MAX_CALLS = 2000;
 export class Requests {
   readonly #constants: Constants;
   readonly #written = new Map<SourceFile, readonly HttpRequest[]>();
+  readonly #redirects = new Map<string, readonly HttpRequest[]>();
   readonly #declared: ReadonlySet<string>;
   #calls = 0;
 
@@ -75,8 +77,21 @@ export class Requests {
     );
   }
 
-  forUrl(call: Spot, url: Spot): HttpRequest[] {
-    return this.#requests(call, { methods: ["GET"], url, base: "", evidence: "name" });
+  /** Django's `assertRedirects(response, url)` requests that URL. */
+  redirectsIn(path: string): readonly HttpRequest[] {
+    const { program } = this.graph;
+    if (!program.pathsWith("assertRedirects").has(path)) return [];
+    return memo(
+      this.#redirects,
+      path,
+      () =>
+        callsNamed(program.file(path), "assertRedirects").flatMap((call) => {
+          const url = argumentOf(call, 1, "expected_url");
+          return url
+            ? this.#requests(call, { methods: ["GET"], url, base: "", evidence: "name" })
+            : [];
+        }),
+    );
   }
 
   /** The requests that a file's own calls of a client lead to. */

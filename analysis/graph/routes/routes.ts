@@ -5,9 +5,9 @@
  */
 
 import { append, memo } from "../../base/maps.ts";
-import type { CallExpr, ExprId } from "../../collect/facts.ts";
+import type { CallExpr } from "../../collect/facts.ts";
 import { lastName } from "../../collect/children.ts";
-import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import type { Definition } from "../../resolve/source_file.ts";
 import type { Graph } from "../graph.ts";
 import type { CallSite, CodePlace, CodeSymbol, Edge } from "../model.ts";
 import { byPlace } from "../order.ts";
@@ -15,14 +15,16 @@ import type { Symbols } from "../symbols.ts";
 import { isTestFile } from "../tests/tests.ts";
 import type { HttpRequest, Route } from "./model.ts";
 import { Requests } from "./requests.ts";
+import { shelvedRequests } from "./shelved.ts";
 import { type Match, RouteTable } from "./table.ts";
 
 export class Routes {
   readonly #symbols = new Map<Route, CodeSymbol>();
   readonly #routes = new Map<CodeSymbol, Route>();
   readonly #testFiles = new Map<string, boolean>();
+  readonly #matches = new Map<string, Match>();
   #table?: RouteTable;
-  #reader?: Requests;
+  #openReader?: Requests;
   #requests?: readonly HttpRequest[];
   #byRoute?: Map<Route, HttpRequest[]>;
   #byPath?: Map<string, HttpRequest[]>;
@@ -40,7 +42,7 @@ export class Routes {
 
   /** One call may have several, one for each of its URLs. */
   get requests(): readonly HttpRequest[] {
-    return this.#requests ??= new Requests(this.graph, this.table).all();
+    return this.#requests ??= shelvedRequests(this.graph, this.all, () => this.#reader.all());
   }
 
   /** None where the repository has no routes. */
@@ -53,7 +55,9 @@ export class Routes {
   matchFrom(path: string, method: string, url: string): Match {
     const { graph, table } = this;
     const isOwn = (route: Route) => route.file.path === path;
-    const match = table.match(method, url, (it) => isOwn(it) || !this.#isOfTest(it));
+    const find = () => table.match(method, url, (it) => isOwn(it) || !this.#isOfTest(it));
+    const viewer = this.all.some(isOwn) ? path : "";
+    const match = memo(this.#matches, `${viewer}\n${method} ${url}`, find);
     if (match.fit !== "several" || !graph.index.isIndexed(path)) return match;
     // Of two applications with the same path, a file means its own or the one that it imports.
     const imports = graph.importsOf(path);
@@ -62,10 +66,13 @@ export class Routes {
     return isOnePath && match.routes.some(isNear) ? table.match(method, url, isNear) : match;
   }
 
-  /** What a call would ask for, if it made a GET request of the URL in one of its expressions. */
-  requestsFor(file: SourceFile, call: ExprId, url: ExprId): HttpRequest[] {
-    this.#reader ??= new Requests(this.graph, this.table);
-    return this.#reader.forUrl({ file, id: call }, { file, id: url });
+  /** The requests that a file's calls of Django's `assertRedirects(response, url)` make. */
+  redirectsIn(path: string): readonly HttpRequest[] {
+    return this.#reader.redirectsIn(path);
+  }
+
+  get #reader(): Requests {
+    return this.#openReader ??= new Requests(this.graph, this.table);
   }
 
   /** The requests that reach a route, or may. */

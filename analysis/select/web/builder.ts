@@ -1,45 +1,59 @@
 /**
- * Builds the web of a repository, by running each family of rules in turn.
+ * Builds the web of a repository, by running each family of rules on each file in turn. It starts
+ * from the web of an earlier state where it can, and gives the same links either way.
  * @module
  */
 
-import type { DefinitionFact } from "../../collect/facts.ts";
-import type { Graph } from "../../graph/graph.ts";
-import { isConstructor, languageOf, LANGUAGES } from "../../languages/languages.ts";
-import { isConftest } from "../../languages/python/pytest/test_files.ts";
-import { testFinderFor } from "../../graph/tests/tests.ts";
-import { isNamed } from "../../collect/children.ts";
-import type { Declaration } from "../../resolve/declarations.ts";
 import { memo } from "../../base/maps.ts";
 import { ownsCode } from "../../collect/naming.ts";
+import type { Graph } from "../../graph/graph.ts";
+import { testFinderFor } from "../../graph/tests/tests.ts";
+import { languageOf, LANGUAGES } from "../../languages/languages.ts";
+import { isConftest } from "../../languages/python/pytest/test_files.ts";
+import type { Declaration } from "../../resolve/declarations.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { doctestsOf } from "../pytest_doctests.ts";
 import { Classes } from "./classes.ts";
-import { EAGER_CALLERS, TEST_SUPPORT } from "./conventions.ts";
-import { folderWordsOf, linkDiscovery } from "./discovery.ts";
-import { UnparsedFiles } from "./unparsed_files.ts";
+import { TEST_SUPPORT } from "./conventions.ts";
+import { linkDiscovery } from "./discovery.ts";
+import { linkDjango, linkDjangoConventions } from "./django.ts";
 import { DynamicNames } from "./dynamic.ts";
-import { linkModels, linkPackageBins, linkRunnerPlugins, usesPackage } from "./frameworks.ts";
-import { linkDjango, linkDjangoTemplates, relatedNamesOf } from "./django.ts";
-import { Packages } from "./packages.ts";
-import { Requests } from "./requests.ts";
 import { FileLinker } from "./file_linker.ts";
-import { linkImports, linkModuleValues } from "./modules.ts";
+import { linkModels, linkPackageBins, linkRunnerPlugins, ORMS, usesPackage } from "./frameworks.ts";
+import { isTopLevel } from "./layout.ts";
+import { linkModule } from "./modules.ts";
 import { Nodes } from "./nodes.ts";
-import { isTopLevel, isWrapper } from "./layout.ts";
+import { outlineOf } from "./outline.ts";
+import { Packages } from "./packages.ts";
+import {
+  emptyNotes,
+  type Notes,
+  type Outline,
+  type Part,
+  STORED_WEB,
+  type StoredWeb,
+} from "./parts.ts";
 import { Registries } from "./registries.ts";
+import { Requests } from "./requests.ts";
 import { TestRoots } from "./roots.ts";
+import { staleParts } from "./stale.ts";
+import { UnparsedFiles } from "./unparsed_files.ts";
 import { UnresolvedImports } from "./unresolved_imports.ts";
-import { wordFor } from "./text.ts";
+import type { Node } from "./web.ts";
 
-/** The web of a graph. It is built once, and lives as long as the graph. */
+/** The web of a graph. It lives as long as the graph, at whatever effort that is asked. */
 export function webOf(graph: Graph): WebBuilder {
-  let builder = built.get(graph);
-  if (!builder) built.set(graph, builder = new WebBuilder(graph).build());
+  let builder = built.get(graph.program);
+  if (!builder) {
+    const stored = graph.index.shelf?.take(STORED_WEB);
+    builder = (stored && new WebBuilder(graph, stored).build()) ?? new WebBuilder(graph).build()!;
+    graph.index.shelf?.put(STORED_WEB, builder.stored, builder.stored === stored);
+    built.set(graph.program, builder);
+  }
   return builder;
 }
 
-const built = new WeakMap<Graph, WebBuilder>();
+const built = new WeakMap<Graph["program"], WebBuilder>();
 
 /** The rules, and what they ask of each other. */
 export class WebBuilder {
@@ -48,73 +62,111 @@ export class WebBuilder {
   readonly registries: Registries = new Registries(this);
   readonly dynamic: DynamicNames = new DynamicNames(this);
   readonly unresolvedImports: UnresolvedImports = new UnresolvedImports(this);
-  readonly unparsedFiles: UnparsedFiles;
-  readonly roots: TestRoots;
-  readonly packages: Packages;
+  readonly unparsedFiles: UnparsedFiles = new UnparsedFiles(this);
   readonly requests: Requests = new Requests(this);
+  readonly roots: TestRoots;
   /** The source files that have facts. Templates are read as words, like other unparsed files. */
   readonly indexed: ReadonlySet<string>;
   readonly usesDjango: boolean;
   readonly moduleMembers: Map<string, Map<string, readonly Declaration[]>> = new Map();
+  /** Those of the part that is being written. */
+  notes: Notes = emptyNotes();
+  /** The finished web. */
+  stored!: StoredWeb;
+  /** The paths whose parts were written for this graph, and not taken over. */
+  readonly written: string[] = [];
   readonly #linkers = new Map<SourceFile, FileLinker>();
-  readonly #definedNames = new Set<string>();
-  readonly #mentionedMembers = new Set<string>();
-  readonly #assignedMembers = new Set<string>();
-  readonly #tests = new Set<DefinitionFact>();
-  readonly #argumentCallers = new Map<SourceFile, Set<Definition>>();
+  readonly #once = new Map<unknown, Node>();
+  readonly #names = new Map<keyof Outline, ReadonlySet<string>>();
+  #outlines: ReadonlyMap<string, Outline> = new Map();
+  #parts = new Map<string, Part>();
+  #packages?: Packages;
+  #usesOrm?: boolean;
 
-  constructor(readonly graph: Graph) {
-    this.nodes = new Nodes(graph.program);
+  constructor(readonly graph: Graph, private readonly earlier?: StoredWeb) {
+    this.nodes = new Nodes(graph.program, earlier?.keys);
     this.roots = new TestRoots(this);
-    this.unparsedFiles = new UnparsedFiles(this);
     this.indexed = new Set(graph.index.files.filter(languageOf));
-    this.packages = new Packages(this);
     this.usesDjango = usesPackage(graph, /^django\b/);
   }
 
-  build(): this {
-    const { program } = this.graph;
-    const files = [...this.indexed].map((path) => program.file(path));
-    const tests = files.flatMap(({ path }) =>
-      this.isTestFile(path) ? testFinderFor(this.graph, path).testsIn(path) : []
+  /** Undefined where the earlier web is of no use. */
+  build(): this | undefined {
+    const { earlier, graph: { index, program }, nodes: { web } } = this;
+    const contentOf = (path: string) => index.shelf?.contentOf(path) ?? "";
+    const changed = index.files.filter((path) =>
+      earlier?.outlines.get(path)?.content !== contentOf(path)
     );
-    for (const { symbol } of tests) this.#tests.add(symbol.fact);
-    const classes = files.flatMap((file) => this.#register(file));
-    this.requests.find();
-    for (const file of files) {
-      this.unresolvedImports.link(file);
-      this.linkerOf(file).link();
-      this.#linkNested(file);
-      if (this.isTestSide(file.path)) this.#linkWords(file);
-      else this.dynamic.linkInlineTemplates(file);
+    if (earlier && changed.length === 0) return this.#finish(earlier);
+    if (earlier && earlier.keys.length > 2 * earlier.firstSize) return undefined;
+    const outlines = this.#outlines = new Map(earlier?.outlines);
+    for (const path of changed) {
+      const outline = this.indexed.has(path) ? outlineOf(this, program.file(path)) : NO_OUTLINE;
+      outlines.set(path, { ...outline, content: contentOf(path) });
     }
-    this.roots.link(files, tests);
-    for (const [path, examples] of doctestsOf(program)) this.roots.addDoctests(path, examples);
-    this.requests.linkRoutes();
-    linkDjango(this, files);
-    this.classes.link();
-    this.registries.link(classes);
-    linkDiscovery(this, files);
-    linkModels(this, classes);
-    linkRunnerPlugins(this);
-    linkPackageBins(this);
-    this.unparsedFiles.link();
-    linkDjangoTemplates(this);
-    this.packages.link();
-    this.dynamic.link(files);
-    linkImports(this, files);
-    linkModuleValues(this, files);
-    this.registries.linkContents();
-    this.requests.linkUnread(Object.values(LANGUAGES));
-    return this;
+    const stale = earlier ? staleParts(this, earlier, outlines, changed) : new Set(changed);
+    if (!stale) return undefined;
+    const settings = JSON.stringify([this.usesDjango, this.usesOrm, this.requests.find()]);
+    if (earlier && earlier.settings !== settings) return undefined;
+
+    for (const path of this.indexed) {
+      const old = earlier?.parts.get(path);
+      const holds = old && !stale.has(path) && old.requests === this.requests.checksumOf(path);
+      this.#add(path, holds ? old : undefined, () => this.#linkFile(program.file(path)));
+    }
+    this.#add(REPOSITORY, undefined, () => this.#linkRepository());
+    // The set grows while it is walked.
+    const named = new Set(this.noted("unparsed"));
+    for (const path of named) {
+      const old = stale.has(path) ? undefined : earlier?.parts.get(path);
+      const part = this.#add(path, old, () => this.unparsedFiles.link(path));
+      for (const next of part.unparsed) named.add(next);
+    }
+    this.#addLast("conventions", () => linkDjangoConventions(this));
+    this.#addLast("holders", () => this.registries.linkContents());
+    this.#addLast("requests", () => this.requests.linkUnread(Object.values(LANGUAGES)));
+    const firstSize = earlier?.firstSize ?? web.size;
+    return this.#finish({ keys: [...web.keys], firstSize, settings, outlines, parts: this.#parts });
+  }
+
+  get packages(): Packages {
+    return this.#packages ??= new Packages(this);
+  }
+
+  get usesOrm(): boolean {
+    return this.#usesOrm ??= usesPackage(this.graph, ORMS);
+  }
+
+  get outlines(): ReadonlyMap<string, Outline> {
+    return this.#outlines;
+  }
+
+  get parts(): ReadonlyMap<string, Part> {
+    return this.#parts;
+  }
+
+  /** What the parts so far have noted under one heading. */
+  noted<List extends Exclude<keyof Notes, "mayBeFound" | "requests">>(list: List): Notes[List] {
+    return [...this.#parts.values()].flatMap((part): unknown[] => part[list]) as Notes[List];
+  }
+
+  /** Makes a node once for the part that is being written. No part may count on another's links. */
+  once(key: unknown, make: () => Node): Node {
+    return memo(this.#once, key, make);
   }
 
   linkerOf(file: SourceFile): FileLinker {
     return memo(this.#linkers, file, () => new FileLinker(this, file));
   }
 
-  isTest({ fact }: Definition): boolean {
-    return this.#tests.has(fact);
+  /** The same for a file on whose code, and not only on whose names, the present part rests. */
+  reading(file: SourceFile): FileLinker {
+    if (!this.notes.reads.includes(file.path)) this.notes.reads.push(file.path);
+    return this.linkerOf(file);
+  }
+
+  isTest(definition: Definition): boolean {
+    return this.roots.isTest(definition);
   }
 
   isTestFile(path: string): boolean {
@@ -130,114 +182,106 @@ export class WebBuilder {
     return TEST_SUPPORT.test(path) || this.isTestFile(path);
   }
 
+  isImported(path: string): boolean {
+    return this.#all("imports").has(path);
+  }
+
   /** Whether a symbol, a file or a folder has this name. Other words can lead nowhere. */
   isDefined(name: string): boolean {
-    return this.#definedNames.has(name);
+    return this.#all("defined").has(name);
   }
 
   definedNames(): Iterable<string> {
-    return this.#definedNames;
+    return this.#all("defined");
   }
 
   /** Whether any code reads a member of this name. If none does, something unseen must. */
   isMentioned(name: string): boolean {
-    return this.#mentionedMembers.has(name);
+    return this.#all("mentioned").has(name);
   }
 
   /** Whether a member of this name may hold any value, and is not only a method. */
   isAssigned(name: string): boolean {
-    return this.#assignedMembers.has(name);
+    return this.#all("assigned").has(name);
   }
 
-  /** Whether a function, or a class's constructor, may call what it is given before it returns. */
-  callsArguments(callee: Definition): boolean {
-    const { file } = callee;
-    const callers = memo(this.#argumentCallers, file, () => argumentCallersIn(file));
-    return callers.has(callee);
-  }
-
-  /** Notes a file's names, and gives its classes. */
-  #register(file: SourceFile): Definition[] {
-    const { layout } = this.linkerOf(file);
-    for (const word of [wordFor(file.path), ...folderWordsOf(file.path)]) {
-      if (word) this.#definedNames.add(word);
-    }
-    for (const expr of file.exprs) {
-      if (expr.kind !== "member") continue;
-      (expr.usage === "write" ? this.#assignedMembers : this.#mentionedMembers).add(expr.name);
-    }
-    const classes: Definition[] = [];
-    for (const definition of file.definitions) {
-      const { fact } = definition;
-      if (!ownsCode(fact)) continue;
-      if (fact.kind !== "test" && fact.kind !== "suite") this.#definedNames.add(fact.name);
-      if (fact.kind === "variable") this.#assignedMembers.add(fact.name);
-      if (fact.kind !== "class") continue;
-      this.classes.add(definition, layout.childrenOf(definition));
-      classes.push(definition);
-      for (const name of relatedNamesOf(this, definition)) this.#definedNames.add(name);
-    }
-    return classes.filter(isTopLevel);
-  }
-
-  /** What is defined inside a function or a value comes with it. */
-  #linkNested(file: SourceFile): void {
-    const { nodes } = this;
-    for (const definition of file.definitions) {
-      const { fact, parent } = definition;
-      if (!parent || !ownsCode(fact)) continue;
-      const outer = this.linkerOf(file).unitOf(parent);
-      const { kind } = outer.fact;
-      if (kind === "module" || (kind === "class" && parent === outer && outer.symbol === outer)) {
-        continue;
+  #all(list: "defined" | "mentioned" | "assigned" | "imports"): ReadonlySet<string> {
+    return memo(this.#names, list, () => {
+      const names = new Set<string>();
+      for (const outline of this.#outlines.values()) {
+        for (const one of outline[list]) names.add(one);
       }
-      // A suite's own code does not run its tests; a helper that declares some stands for them.
-      const isBlock = fact.kind === "test" || fact.kind === "suite";
-      if (isBlock && this.#isDeclaredInPlace(definition)) continue;
-      const deferred = isBlock || isWrapper(definition) || undefined;
-      nodes.web.link(nodes.value(outer), nodes.value(definition), { deferred });
+      return names;
+    });
+  }
+
+  #add(path: string, old: Part | undefined, write: () => void): Part {
+    if (!old) {
+      this.notes = emptyNotes();
+      write();
+      this.#once.clear();
+      this.written.push(path);
     }
+    const part = old ?? { ...this.notes, links: this.nodes.web.takeLinks() };
+    // What is asked of the finished web must not alter its last part.
+    this.notes = emptyNotes();
+    this.#parts.set(path, part);
+    return part;
   }
 
-  #isDeclaredInPlace({ parent, file }: Definition): boolean {
-    let outer = parent!.symbol;
-    while (outer.fact.kind === "suite") outer = outer.parent!.symbol;
-    return outer === file.module && this.isTestFile(file.path);
+  /** These rules look at the links that all before them wrote. */
+  #addLast(name: string, write: () => void): void {
+    this.#add(REPOSITORY + name, undefined, write);
   }
 
-  /** A test's strings can hold a template, a script or a command line. */
-  #linkWords(file: SourceFile): void {
-    const text = this.graph.index.text(file.path) ?? "";
-    const { layout } = this.linkerOf(file);
-    const visit = (owner: Definition) => {
-      for (const symbol of layout.childrenOf(owner)) {
-        const { start, end, kind } = symbol.fact;
-        if (kind === "class" || kind === "suite") visit(symbol);
-        else this.dynamic.linkText(this.nodes.code(symbol), text.slice(start, end));
-      }
-    };
-    visit(file.module);
+  /** Lets `Node.incoming` and `roots.all` show the parts so far. */
+  join(): void {
+    this.nodes.web.join([...this.#parts.values()].map(({ links }) => links));
+    this.roots.gather();
+  }
+
+  #finish(stored: StoredWeb): this {
+    this.stored = stored;
+    this.#outlines = stored.outlines;
+    this.#parts = new Map(stored.parts);
+    this.join();
+    return this;
+  }
+
+  #linkFile(file: SourceFile): void {
+    const classes = file.definitions.filter(({ kind }) => kind === "class");
+    const topClasses = classes.filter((cls) => ownsCode(cls.fact) && isTopLevel(cls));
+    this.unresolvedImports.link(file);
+    this.linkerOf(file).link();
+    this.dynamic.linkTexts(file);
+    this.roots.link(file);
+    this.requests.linkRoutes(file);
+    linkDjango(this, file);
+    this.classes.link(classes);
+    this.registries.link(topClasses);
+    linkDiscovery(this, file);
+    linkModels(this, topClasses);
+    this.packages.linkFile(file.path);
+    this.dynamic.link(file);
+    linkModule(this, file);
+  }
+
+  #linkRepository(): void {
+    for (const [path, examples] of doctestsOf(this.graph.program)) {
+      this.roots.addDoctests(path, examples);
+    }
+    linkRunnerPlugins(this);
+    linkPackageBins(this);
+    this.packages.link();
+    this.dynamic.linkEntryPoints();
+    this.unparsedFiles.nameTemplates();
   }
 }
 
-function argumentCallersIn({ exprs, facts, definitions }: SourceFile): Set<Definition> {
-  const callers = new Set<Definition>();
-  const note = (id: number, owner: Definition) => {
-    const expr = exprs[id];
-    const values = expr?.kind === "name" ? facts.variables[expr.variable]?.values ?? [] : [];
-    const isOwnParameter = values.map((value) => exprs[value])
-      .some((value) => value.kind === "parameter" && value.definition === owner.id);
-    if (!isOwnParameter) return;
-    callers.add(owner);
-    if (isConstructor(owner)) callers.add(owner.parent!);
-  };
-  for (const expr of exprs) {
-    if (expr.kind !== "call") continue;
-    const owner = definitions[expr.owner];
-    note(expr.callee, owner);
-    const callee = exprs[expr.callee];
-    if (!isNamed(callee) || !EAGER_CALLERS.has(callee.name)) continue;
-    for (const { value } of expr.arguments) note(value, owner);
-  }
-  return callers;
-}
+/** In place of a path, for a part that belongs to no file. */
+export const REPOSITORY = "/";
+
+const NO_OUTLINE: Outline = {
+  ...{ content: "", defined: [], mentioned: [], assigned: [] },
+  ...{ imports: [], heirs: [], meanings: [], frame: 0 },
+};

@@ -6,6 +6,7 @@
  */
 
 import { type Expr, Flag } from "../../collect/facts.ts";
+import { ownsCode } from "../../collect/naming.ts";
 import { isDefinition } from "../../resolve/hierarchy.ts";
 import { append, memo } from "../../base/maps.ts";
 import type { Definition } from "../../resolve/source_file.ts";
@@ -19,7 +20,7 @@ import {
   PROTOCOL_METHODS,
 } from "./conventions.ts";
 import { isPlainModelMethod, mirrorsFields } from "./django.ts";
-import { isInstanceField, isTopLevel } from "./layout.ts";
+import { childrenByOwner, isInstanceField, isTopLevel } from "./layout.ts";
 import type { Node } from "./web.ts";
 
 /** The name under which an assignment to a member is known: it runs a setter, and no method. */
@@ -28,36 +29,52 @@ export function assigned(name: string): string {
 }
 
 export class Classes {
+  /** Those of the file that is being linked. */
   readonly #ownMembers = new Map<Definition, Map<string, Node>>();
-  readonly #anyMembers = new Map<Definition, Node>();
   readonly #members = new Map<Definition, Map<string, Definition[]>>();
-  readonly #subclasses = new Map<Definition, Definition[]>();
+  #heirs?: Map<string, string[]>;
 
   constructor(private readonly builder: WebBuilder) {}
-
-  /** Notes a class of the repository. All are added before any is linked. */
-  add(cls: Definition, members: readonly Definition[]): void {
-    const byName = Map.groupBy(members, ({ fact }) => fact.name);
-    for (const member of members.filter(isSettable)) {
-      append(byName, assigned(member.fact.name), member);
-    }
-    this.#members.set(cls, byName);
-    for (const base of this.#classesOf(cls)) memo(this.#subclasses, base, () => []).push(cls);
-  }
 
   /**
    * The node for `self.name` inside a class. It leads only to that class, its bases and its
    * subclasses, unless none of them has the name. A name that ends in `*` is a prefix.
    */
   ownMember(cls: Definition | undefined, name: string): Node {
-    if (!cls || !this.#members.has(cls)) return this.builder.nodes.member(name);
+    if (!cls || !isLinked(cls)) return this.builder.nodes.member(name);
     const known = memo(this.#ownMembers, cls, () => new Map<string, Node>());
     return memo(known, name, () => this.builder.nodes.web.node());
   }
 
   /** `getattr(self, name)` in a class. */
-  anyMember(cls: Definition | undefined): Node | undefined {
-    return cls && memo(this.#anyMembers, cls, () => this.builder.nodes.web.node());
+  anyMember(cls: Definition): Node {
+    return this.builder.nodes.hidden("any member", this.builder.nodes.keys.of(cls));
+  }
+
+  /** The class and its subclasses. */
+  withHeirs(cls: Definition): Definition[] {
+    const { keys } = this.builder.nodes;
+    return [
+      cls,
+      ...this.#heirKeys.get(keys.of(cls))?.flatMap((key) => keys.definition(key) ?? []) ?? [],
+    ];
+  }
+
+  /** Whether a class of this file is a base of one in another. */
+  hasHeirsOutside(path: string): boolean {
+    const isInside = (key: string) => key.startsWith(`${path}\0`);
+    return this.#heirKeys.entries().some(([base, all]) => isInside(base) && !all.every(isInside));
+  }
+
+  get #heirKeys(): ReadonlyMap<string, string[]> {
+    if (this.#heirs) return this.#heirs;
+    const heirs = this.#heirs = new Map<string, string[]>();
+    for (const outline of this.builder.outlines.values()) {
+      for (const [heir, ...bases] of outline.heirs) {
+        for (const one of bases) append(heirs, one, heir);
+      }
+    }
+    return heirs;
   }
 
   /** Whether a decorator, a metaclass or a base may read all its attributes, as for a dataclass. */
@@ -81,36 +98,18 @@ export class Classes {
     ]);
   }
 
-  /** Links every class. It comes after the mentions, since it must know which names are used. */
-  link(): void {
+  /** Links the classes of a file. It comes after the file's mentions. */
+  link(classes: readonly Definition[]): void {
     const { nodes } = this.builder;
-    for (const [cls, members] of this.#members) {
-      // A class's text names its bases, but not where they are merged or computed.
-      for (const base of this.#classesOf(cls)) nodes.web.link(nodes.value(cls), nodes.value(base));
-      if (nodes.readsTypes.incoming.length > 0) {
-        nodes.web.link(nodes.code(cls), nodes.value(cls), {
-          when: nodes.readsTypes,
-          deferred: true,
-        });
-      }
-      const listed = nodes.web.find(".__subclasses__");
-      for (const base of listed ? this.#classesOf(cls).slice(1) : []) {
-        nodes.web.link(listed!, nodes.value(cls), { when: nodes.value(base), deferred: true });
-      }
-      const family = this.#subclasses.get(cls)!;
-      const traits = {
-        isCalledFromOutside: family.some((one) => this.#isCalledFromOutside(one)),
-        isRead: family.some((one) => this.#isReadOutside(one)),
-        hasHooks: family.some((one) => this.hooksOf(one).length > 0),
-      };
-      for (const [name, named] of members) this.#linkFrom(nodes.member(name), cls, named);
-      for (const member of new Set([...members.values()].flat())) {
-        if (!this.builder.isTest(member)) this.#linkImplicit(cls, member, traits);
-      }
+    for (const cls of classes) {
+      nodes.web.link(nodes.value(cls), nodes.code(cls));
+      for (const one of this.#familyOf(cls)) nodes.web.link(this.anyMember(cls), this.#open(one));
+      if (isLinked(cls)) this.#linkMembers(cls);
     }
     for (const [cls, names] of this.#ownMembers) {
       const family = this.#familyOf(cls);
       for (const [name, node] of names) {
+        if (name.endsWith("*")) this.builder.notes.prefixes.push(name.slice(0, -1));
         for (const one of family) this.#linkFrom(node, one, this.#named(one, name));
         // Else a `__getattr__` passes it on, or a mixin that is joined at run time has it.
         const isOwn = /[=*]$/.test(name) ||
@@ -118,15 +117,46 @@ export class Classes {
         if (!isOwn) nodes.web.link(node, nodes.member(name), { isRareOnLoading: true });
       }
     }
-    for (const [cls, node] of this.#anyMembers) {
-      for (const one of this.#familyOf(cls)) {
-        const members = [...this.#members.get(one)?.values() ?? []].flat();
-        // A private name is not built from outside input, so some string spells it.
-        const isOpen = (member: Definition) =>
-          !/^[_#]/.test(member.fact.name) && !this.builder.isTest(member);
-        this.#linkFrom(node, one, members.filter(isOpen));
-      }
+    this.#ownMembers.clear();
+  }
+
+  #linkMembers(cls: Definition): void {
+    const { nodes, nodes: { web } } = this.builder;
+    // A class's text names its bases, but not where they are merged or computed.
+    for (const base of this.#classesOf(cls)) web.link(nodes.value(cls), nodes.value(base));
+    web.link(nodes.code(cls), nodes.value(cls), { when: nodes.readsTypes, deferred: true });
+    for (const base of this.#classesOf(cls).slice(1)) {
+      const options = { when: nodes.value(base), deferred: true };
+      web.link(nodes.member("__subclasses__"), nodes.value(cls), options);
     }
+    const family = this.withHeirs(cls);
+    const traits = {
+      isCalledFromOutside: family.some((one) => this.#isCalledFromOutside(one)),
+      isRead: family.some((one) => this.#isReadOutside(one)),
+      hasHooks: family.some((one) => this.hooksOf(one).length > 0),
+    };
+    const members = this.#membersOf(cls);
+    for (const [name, named] of members) this.#linkFrom(nodes.member(name), cls, named);
+    for (const member of new Set([...members.values()].flat())) {
+      if (this.builder.isTest(member)) continue;
+      this.#linkImplicit(cls, member, traits);
+      // A private name is not built from outside input, so some string spells it.
+      if (!/^[_#]/.test(member.name)) this.#linkFrom(this.#open(cls), cls, [member]);
+    }
+  }
+
+  /** Any public member that this very class defines. */
+  #open(cls: Definition): Node {
+    return this.builder.nodes.hidden("open members", this.builder.nodes.keys.of(cls));
+  }
+
+  #membersOf(cls: Definition): ReadonlyMap<string, Definition[]> {
+    return memo(this.#members, cls, () => {
+      const members = isLinked(cls) ? childrenByOwner(cls.file).get(cls) ?? [] : [];
+      const byName = Map.groupBy(members, ({ fact }) => fact.name);
+      for (const one of members.filter(isSettable)) append(byName, assigned(one.name), one);
+      return byName;
+    });
   }
 
   /** Links a member to what may use it without naming it: syntax, a library or a string. */
@@ -190,7 +220,7 @@ export class Classes {
 
   /** Every class that can share an instance with this one, mixins included. */
   #familyOf(cls: Definition): Set<Definition> {
-    return new Set(this.#subclasses.get(cls)?.flatMap((one) => this.#classesOf(one)));
+    return new Set(this.withHeirs(cls).flatMap((one) => this.#classesOf(one)));
   }
 
   #classesOf(cls: Definition): Definition[] {
@@ -198,7 +228,7 @@ export class Classes {
   }
 
   #named(cls: Definition, name: string): readonly Definition[] {
-    const members = this.#members.get(cls) ?? new Map<string, Definition[]>();
+    const members = this.#membersOf(cls);
     if (!name.endsWith("*")) return members.get(name) ?? [];
     return [...members].flatMap(([own, found]) => own.startsWith(name.slice(0, -1)) ? found : []);
   }
@@ -211,6 +241,10 @@ interface FamilyTraits {
   readonly isRead: boolean;
   /** A metaclass of the repository may gather fields: attributes that are made by a call. */
   readonly hasHooks: boolean;
+}
+
+function isLinked({ fact }: Definition): boolean {
+  return fact.kind === "class" && ownsCode(fact);
 }
 
 /** A field that is another name for a method, as in `old = this.renamed`. */

@@ -35,7 +35,7 @@ export function isUrlTable({ usesDjango }: WebBuilder, { file, fact }: Definitio
 export function isPlainModelMethod(builder: WebBuilder, method: Definition): boolean {
   if (!builder.usesDjango || MODEL_HOOKS.test(method.fact.name)) return false;
   const { hierarchy } = builder.graph.program;
-  const outside = [method.parent!, ...hierarchy.subclassesOf(method.parent!)]
+  const outside = builder.classes.withHeirs(method.parent!)
     .flatMap((cls) => hierarchy.orderOf(cls)).filter((base) => !isDefinition(base));
   return outside.length > 0 && outside.every((base) => MODEL_BASE.test(String(base)));
 }
@@ -66,49 +66,53 @@ export function linkDjangoEntries(
   nodes.web.link(from, requests.anyRoute(LANGUAGES.python), DEFERRED);
 }
 
-export function linkDjango(builder: WebBuilder, files: readonly SourceFile[]): void {
-  if (!builder.usesDjango) return;
+export function linkDjango(builder: WebBuilder, file: SourceFile): void {
+  if (!builder.usesDjango || !file.language.hasDottedModules) return;
   const { nodes, nodes: { web }, requests } = builder;
+  const { path } = file;
   const start = nodes.everyTest(LANGUAGES.python);
-  const anyRoute = requests.anyRoute(LANGUAGES.python);
-  const request = requests.some(LANGUAGES.python);
-  for (const file of files) {
-    const { path } = file;
-    if (!file.language.hasDottedModules) continue;
-    linkTemplatesIn(builder, file);
-    if (builder.isLoadedByRunner(path)) continue;
-    const hasUrls = file.module.members.has("urlpatterns") || /(^|\/)urls\.py$/.test(path);
-    if (hasUrls || LOADED_AT_START.test(path) || isReadAtStart(builder, path)) {
-      web.link(start, nodes.imported(path));
-    }
-    if (isDjangoSettings(builder, path)) linkSettings(builder, file);
-    else if (MIGRATION.test(path)) linkMigration(builder, file);
-    else if (/(^|\/)apps\.py$/.test(path)) web.link(start, nodes.module(path));
-    else if (/(^|\/)templatetags\/\w+\.py$/.test(path)) linkTags(builder, file);
-    else if (/(^|\/)commands\/\w+\.py$/.test(path)) linkCommand(builder, file);
-    else if (hasUrls || /(^|\/)admin\.py$/.test(path) || isFoundByName(builder, file)) {
-      web.link(anyRoute, nodes.module(path));
-      for (const [name, variable] of file.module.members) {
-        if (/^handler\d+$/.test(name)) web.link(request, nodes.variable(variable), DEFERRED);
-      }
-      // A library finds such a module by its name, at a time of its own choosing.
-      if (!hasUrls && !NEVER_FOUND.test(path)) web.link(request, nodes.module(path));
-    }
+  linkTemplatesIn(builder, file);
+  if (builder.isLoadedByRunner(path)) return;
+  const hasUrls = file.module.members.has("urlpatterns") || /(^|\/)urls\.py$/.test(path);
+  if (hasUrls || LOADED_AT_START.test(path) || isReadAtStart(builder, path)) {
+    web.link(start, nodes.imported(path));
   }
+  if (isDjangoSettings(builder, path)) linkSettings(builder, file);
+  else if (MIGRATION.test(path)) linkMigration(builder, file);
+  else if (/(^|\/)apps\.py$/.test(path)) web.link(start, nodes.module(path));
+  else if (/(^|\/)templatetags\/\w+\.py$/.test(path)) linkTags(builder, file);
+  else if (/(^|\/)commands\/\w+\.py$/.test(path)) linkCommand(builder, file);
+  else if (hasUrls || /(^|\/)admin\.py$/.test(path)) {
+    web.link(requests.anyRoute(LANGUAGES.python), nodes.module(path));
+    for (const [name, variable] of file.module.members) {
+      if (!/^handler\d+$/.test(name)) continue;
+      web.link(requests.some(LANGUAGES.python), nodes.variable(variable), DEFERRED);
+    }
+  } else builder.notes.mayBeFound = !builder.dynamic.isProgram(file) && !builder.isTestSide(path);
 }
 
-/** Links the templates that Django finds with no string to name them in full. It comes last. */
-export function linkDjangoTemplates(builder: WebBuilder): void {
+/** Links the templates and modules that Django finds with no string to name them in full. */
+export function linkDjangoConventions(builder: WebBuilder): void {
   if (!builder.usesDjango) return;
   const { nodes, nodes: { web }, requests, unparsedFiles } = builder;
+  const [request, anyRoute] = [
+    requests.some(LANGUAGES.python),
+    requests.anyRoute(LANGUAGES.python),
+  ];
   for (const { path, node, isNamed } of unparsedFiles.templates()) {
     web.link(node, rendering(builder), DEFERRED);
-    web.link(requests.anyRoute(LANGUAGES.python), node);
+    web.link(anyRoute, node);
     if (GENERIC_TEMPLATE.test(path)) web.link(nodes.genericViews, node, DEFERRED);
     if (!isNamed || ERROR_TEMPLATE.test(path)) {
       web.link(nodes.renders, node, DEFERRED);
-      web.link(requests.some(LANGUAGES.python), node);
+      web.link(request, node);
     }
+  }
+  const named = new Set(builder.noted("modules"));
+  for (const [path, { mayBeFound }] of builder.parts) {
+    if (!mayBeFound || named.has(path) || builder.isImported(path)) continue;
+    // A library finds such a module by its name, at a time of its own choosing.
+    web.link(NEVER_FOUND.test(path) ? anyRoute : request, nodes.module(path));
   }
 }
 
@@ -153,7 +157,7 @@ export function linkRelations(builder: WebBuilder, model: Definition): void {
   for (const user of users) web.link(user, columns, options);
   for (const cls of graph.program.hierarchy.classesOf(model)) {
     web.link(columns, nodes.code(cls));
-    for (const field of builder.linkerOf(cls.file).layout.childrenOf(cls)) {
+    for (const field of builder.reading(cls.file).layout.childrenOf(cls)) {
       if (!field.isFunction) web.link(columns, nodes.value(field));
     }
   }
@@ -171,12 +175,6 @@ function linkTemplatesIn(builder: WebBuilder, file: SourceFile): void {
 
 function rendering({ nodes }: WebBuilder): Node {
   return nodes.web.named("rendering a template");
-}
-
-function isFoundByName(builder: WebBuilder, file: SourceFile): boolean {
-  return builder.graph.program.importersOf(file.path).length === 0 &&
-    !builder.dynamic.isProgram(file) && !builder.isTestSide(file.path) &&
-    !builder.dynamic.isNamedByPath(file.path);
 }
 
 /** Django calls any method of a class that a setting names. */
@@ -222,7 +220,7 @@ function linkTags(builder: WebBuilder, file: SourceFile): void {
       nodes.web.link(nodes.templateWord(word), nodes.value(symbol), DEFERRED);
     }
   }
-  for (const statement of builder.linkerOf(file).statements) {
+  for (const statement of builder.linkerOf(file).origins.statements) {
     nodes.web.link(rendering(builder), statement, DEFERRED);
   }
 }

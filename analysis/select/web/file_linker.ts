@@ -16,54 +16,42 @@ import {
 } from "../../collect/facts.ts";
 import { lastName } from "../../collect/children.ts";
 import type { Declaration } from "../../resolve/declarations.ts";
-import { memo } from "../../base/maps.ts";
+import { ownsCode } from "../../collect/naming.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { WebBuilder } from "./builder.ts";
 import { assigned } from "./classes.ts";
 import {
   ATTRIBUTE_READERS,
-  CLASS_TESTS,
   COMMAND_RUNNERS,
-  EAGER_CALLERS,
   FIXTURE_NAMERS,
   LOADERS,
-  MUTATORS,
-  NON_INSPECTORS,
   PICKLERS,
   PLUGIN_LOADERS,
   RENDERERS,
   SPAWNERS,
   TYPE_READERS,
 } from "./conventions.ts";
-import { FileLayout, isInstanceField, isTopLevel, isWrapper } from "./layout.ts";
-import type { StateUse } from "./registries.ts";
-import { isExportedObject, Targets, undecorated } from "./targets.ts";
+import { Effects } from "./effects.ts";
+import { FileLayout, isWrapper, unitOf } from "./layout.ts";
+import { Origins } from "./origins.ts";
+import { isExportedObject, Targets } from "./targets.ts";
+import { Usage } from "./usage.ts";
 import type { LinkOptions, Node } from "./web.ts";
-
-/** The code in which a name is written. */
-interface MentionOrigin {
-  readonly nodes: readonly Node[];
-  /** Whether it runs while the file loads. */
-  readonly isLoading: boolean;
-  /** The symbol whose text holds it, if any. */
-  readonly symbol: Definition | undefined;
-}
 
 export class FileLinker {
   readonly layout: FileLayout;
   readonly targets: Targets;
-  readonly #ownerOrigins = new Map<Definition, MentionOrigin>();
-  readonly #statements = new Map<ExprId, Node>();
+  readonly usage: Usage;
+  readonly origins: Origins;
+  readonly effects: Effects;
 
   constructor(private readonly builder: WebBuilder, readonly file: SourceFile) {
     const { program } = builder.nodes;
     this.layout = new FileLayout(file, () => program.index.text(file.path) ?? "");
     this.targets = new Targets(program, file, builder.moduleMembers);
-  }
-
-  /** The nodes of the top-level statements that define no symbol. */
-  get statements(): Iterable<Node> {
-    return this.#statements.values();
+    this.usage = new Usage(builder, this.layout, this.targets);
+    this.origins = new Origins(builder, this);
+    this.effects = new Effects(file, this.targets);
   }
 
   /** Adds the file's links to the web. */
@@ -74,6 +62,30 @@ export class FileLinker {
       else if ("owner" in expr) this.#expression(id, expr);
     });
     this.builder.requests.linkFile(this);
+    for (const definition of definitions) this.#nested(definition);
+  }
+
+  /** What is defined inside a function or a value comes with it. */
+  #nested(definition: Definition): void {
+    const { nodes } = this.builder;
+    const { fact, parent } = definition;
+    if (!parent || !ownsCode(fact)) return;
+    const outer = unitOf(parent);
+    const { kind } = outer.fact;
+    if (kind === "module" || (kind === "class" && parent === outer && outer.symbol === outer)) {
+      return;
+    }
+    // A suite's own code does not run its tests; a helper that declares some stands for them.
+    const isBlock = fact.kind === "test" || fact.kind === "suite";
+    if (isBlock && this.#isDeclaredInPlace(definition)) return;
+    const deferred = isBlock || isWrapper(definition);
+    nodes.web.link(nodes.value(outer), nodes.value(definition), { deferred });
+  }
+
+  #isDeclaredInPlace({ parent, file }: Definition): boolean {
+    let outer = parent!.symbol;
+    while (outer.fact.kind === "suite") outer = outer.parent!.symbol;
+    return outer === file.module && this.builder.isTestFile(file.path);
   }
 
   /** Links the code that holds an expression to a node. */
@@ -84,18 +96,13 @@ export class FileLinker {
   #expression(id: ExprId, expr: Expr & Place): void {
     switch (expr.kind) {
       case "name":
-        if (expr.usage === "write") this.#write(id, expr);
-        else this.#named(id, expr);
+        if (expr.usage !== "write") this.#named(id, expr);
         return;
       case "import":
         // A plain import only binds a name; what counts is where the name is used.
         if (this.layout.parentOf(id)) this.#named(id, expr);
         return;
       case "member":
-        // In a metaclass, `cls.name = …` sets up the new class, and shares nothing.
-        if (expr.usage === "write" && !this.targets.classOf(expr.object)) {
-          this.#write(expr.object, expr);
-        } else if (expr.usage === "write") this.#write(expr.object, expr, "cache");
         return this.#member(id, expr);
       case "index":
         if (this.targets.externalNameOf(expr.object) === "sys.modules") {
@@ -104,8 +111,7 @@ export class FileLinker {
             this.#reach(id, expr, this.builder.nodes.module(this.file.path), false);
           }
         }
-        if (expr.usage === "write" || expr.usage === "delete") this.#write(expr.object, expr);
-        else if (this.file.language.itemsAreMembers && expr.usage === "read") {
+        if (this.file.language.itemsAreMembers && expr.usage === "read") {
           this.#computed(id, expr.object, expr.keys[0]);
         }
         return;
@@ -124,7 +130,7 @@ export class FileLinker {
     const isDecorated = outer?.kind === "call" && outer.form === "decorator";
     if (!parent || fact.kind === "test" || fact.kind === "suite" || isDecorated) return;
     if (!isLambda && !outer && this.layout.variablesHolding(id).length === 0) return;
-    if (this.unitOf(definition) !== definition) return;
+    if (unitOf(definition) !== definition) return;
     // A symbol that is handed to a call, or put on a library's object, is that statement's mention.
     const isHandedOn = this.layout.callGiven(id) !== undefined || (outer?.kind === "member" &&
       /^(?!module|exports)./.test(this.targets.externalNameOf(outer.object) ?? ""));
@@ -172,7 +178,7 @@ export class FileLinker {
     const { classes } = this.builder;
     const found = this.targets.of(id);
     this.#named(id, expr);
-    if (expr.usage === "type" || this.#isRebound(id, expr)) return;
+    if (expr.usage === "type" || this.usage.isRebound(id, expr)) return;
     const isSettled = this.targets.isLiteral(expr.object) ||
       (found.length > 0 && this.targets.of(expr.object).every(isNamespace));
     if (!isSettled) {
@@ -181,17 +187,8 @@ export class FileLinker {
     }
   }
 
-  /** `this.save = this.save.bind(this)` changes nothing about who calls it. */
-  #isRebound(id: ExprId, { name }: MemberExpr): boolean {
-    const parent = this.layout.parentOf(id);
-    if (parent?.kind !== "member" || parent.name !== "bind") return false;
-    const target = this.file.exprs[this.layout.rootOf(id)];
-    return target.kind === "member" && target.usage === "write" && target.name === name;
-  }
-
   #call(id: ExprId, call: CallExpr): void {
     const { exprs } = this.file;
-    const callee = exprs[call.callee];
     const outside = this.targets.externalNameOf(call.callee) ?? "";
     const [first, second] = call.arguments.map(({ value }) => value);
     if (ATTRIBUTE_READERS.has(outside)) {
@@ -201,7 +198,9 @@ export class FileLinker {
       this.#reach(id, call, isSpelled ? nodes.member(key.text) : nodes.readsByName, true);
     }
     if (outside === "getattr" && second !== undefined) this.#computed(id, first, second);
-    if (this.#isEntry(call.callee)) this.#reach(id, call, this.builder.nodes.callsEntries, true);
+    if (this.usage.isEntry(call.callee)) {
+      this.#reach(id, call, this.builder.nodes.callsEntries, true);
+    }
     if (outside === "globals" || outside === "require") {
       const { nodes } = this.builder;
       this.#reach(
@@ -213,20 +212,13 @@ export class FileLinker {
     }
     if (LOADERS.test(outside)) this.#load(id, call);
     if (this.builder.usesDjango) this.#lookups(id, call);
-    if (callee.kind === "member" && first !== undefined && MUTATORS.test(callee.name)) {
-      this.#write(callee.object, call, callee.name === "setdefault" ? "both" : "registry");
-    }
-    const origin = this.#originOf(id, call);
-    if (this.#callsValue(call)) {
+    const origin = this.origins.of(id, call);
+    if (this.usage.callsValue(call)) {
       this.#reach(id, call, this.builder.nodes.callsValues, true, {
         isRareOnLoading: !origin.isLoading,
       });
     }
     if (origin.isLoading) this.builder.registries.addCall(this, id, origin.nodes, origin.symbol);
-    else {
-      const callees = this.targets.of(call.callee);
-      for (const node of origin.nodes) this.builder.registries.addCallees(node, callees);
-    }
   }
 
   #lookups(id: ExprId, call: CallExpr): void {
@@ -251,34 +243,6 @@ export class FileLinker {
     if (target.kind === "file") this.#reach(id, call, nodes.module(target.path), false);
   }
 
-  /** Whether what it calls may be an object with a `__call__`. */
-  #callsValue({ callee }: CallExpr): boolean {
-    const found = this.targets.of(callee);
-    const isVariable = ({ kind }: Declaration) => kind === "variable";
-    if (found.length > 0) {
-      return found.some(isVariable) &&
-        this.builder.nodes.program.declarationsOf(this.file, callee).flatMap(undecorated)
-          .some(isVariable);
-    }
-    const expr = this.file.exprs[callee];
-    return expr.kind !== "member" || this.builder.isAssigned(expr.name);
-  }
-
-  /** Whether it is `table[key]`, `table.get(key)` or a loop's item, or a local that holds one. */
-  #isEntry(id: ExprId, throughLocals = true): boolean {
-    const { exprs, facts } = this.file;
-    const expr = exprs[id];
-    if (expr.kind === "call") {
-      return /^(get|pop|shift|next)$/.test(lastName(exprs, expr.callee) ?? "");
-    }
-    if (expr.kind === "member") {
-      return this.file.language.variablesAreCallees && this.builder.isAssigned(expr.name);
-    }
-    if (expr.kind !== "name") return expr.kind === "index" || expr.kind === "element";
-    const values = throughLocals ? facts.variables[expr.variable]?.values ?? [] : [];
-    return values.some((value) => this.#isEntry(value, false));
-  }
-
   /** `getattr(object, key)` or `object[key]`. Most keys are spelled by some string, which links them. */
   #computed(id: ExprId, object: ExprId, key: ExprId | undefined): void {
     const { exprs } = this.file;
@@ -288,17 +252,9 @@ export class FileLinker {
       this.#reach(id, name, this.builder.classes.ownMember(cls, `${name.text}*`), true);
     }
     if (name?.kind === "string" || name?.kind === "constant") return;
-    const any = this.builder.classes.anyMember(cls);
+    const any = cls && this.builder.classes.anyMember(cls);
     this.#reach(id, exprs[id] as Place, any, false);
     this.#reach(id, exprs[id] as Place, this.builder.nodes.readsByName, true);
-  }
-
-  #write(target: ExprId, place: Place, use: StateUse = "both"): void {
-    const holders = this.targets.holdersOf(target);
-    const owner = this.unitOf(this.file.definitions[place.owner]);
-    if (holders.length > 0 && !isTopLevel(owner)) {
-      this.builder.registries.addWrite(this.builder.nodes.code(owner), holders, use);
-    }
   }
 
   /** An import that leads nowhere, or a name that its module lacks: any of that name may be meant. */
@@ -348,13 +304,15 @@ export class FileLinker {
     }
     const isOnlyNamed = place.usage === "type"
       ? !this.#areTypesRead(id, place)
-      : this.#isClassTest(id);
+      : this.usage.isClassTest(id);
     if (found.kind === "variable") {
       if (isOnlyNamed && place.usage === "type") return;
       const parent = this.layout.parentOf(id);
       const shallow = parent?.kind === "operator" && parent.method === "__contains__" &&
         parent.left === id;
-      this.#reach(id, place, nodes.variable(found.variable), this.#isUsedAtOnce(id), { shallow });
+      this.#reach(id, place, nodes.variable(found.variable), this.usage.isUsedAtOnce(id), {
+        shallow,
+      });
     } else if (found.kind === "definition") {
       const { definition } = found;
       // A wrapper is already linked from its decorator, by a link that loading does not follow.
@@ -362,13 +320,28 @@ export class FileLinker {
         definition.isFunction && (isOnlyNamed || (isWrapper(definition) && !this.layout.callOf(id)))
       ) return;
       const node = isOnlyNamed ? nodes.code(definition) : nodes.value(definition);
-      const runs = !isOnlyNamed && this.#isRunAtOnce(id, definition);
-      if (!isOnlyNamed && definition.fact.kind === "class" && this.#isInspected(id)) {
+      const runs = !isOnlyNamed && this.usage.isRunAtOnce(id, definition);
+      if (!isOnlyNamed && definition.fact.kind === "class" && this.usage.isInspected(id)) {
         this.#reach(id, place, this.builder.classes.anyMember(definition), false);
       }
-      if (runs || !definition.isFunction || !this.#isKept(id)) this.#reach(id, place, node, runs);
-      else this.#reach(id, place, nodes.kept(definition), false);
+      if (runs || !definition.isFunction || !this.usage.isKept(id)) {
+        this.#reach(id, place, node, runs);
+      } else this.#reach(id, place, this.#kept(definition), false);
     }
+  }
+
+  /**
+   * The function is stored or passed on, as in `HANDLERS = [save]`. It counts as run on loading
+   * only if the loading code also calls something that it took out of a table.
+   */
+  #kept(definition: Definition): Node {
+    const { nodes } = this.builder;
+    return this.builder.once(definition, () => {
+      const node = nodes.web.node();
+      nodes.web.link(node, nodes.code(definition), { deferred: true });
+      nodes.web.link(node, nodes.code(definition), { when: nodes.callsEntries });
+      return node;
+    });
   }
 
   #nodeForModule(id: ExprId, path: string): Node {
@@ -390,7 +363,7 @@ export class FileLinker {
   ): void {
     if (!to) return;
     const { nodes } = this.builder;
-    const origin = this.#originOf(id, place);
+    const origin = this.origins.of(id, place);
     for (const from of origin.nodes) nodes.web.link(from, to, options);
     for (const route of this.builder.requests.declaring(this, id)) nodes.web.link(route, to);
     for (const variable of this.layout.variablesHolding(id)) {
@@ -399,115 +372,9 @@ export class FileLinker {
     if (runs && origin.isLoading) nodes.web.link(nodes.loading(this.file.path), to);
   }
 
-  #originOf(id: ExprId, { owner, at }: Place): MentionOrigin {
-    const { nodes } = this.builder;
-    const definition = this.file.definitions[owner];
-    const unit = this.unitOf(definition);
-    if (!isTopLevel(unit)) {
-      return memo(this.#ownerOrigins, definition, () => ({
-        nodes: [unit.fact.kind === "class" ? nodes.value(unit) : nodes.code(unit)],
-        isLoading: this.#runsWhileLoading(definition),
-        symbol: unit.symbol,
-      }));
-    }
-    if (this.layout.isInMainBlock(at)) {
-      return { nodes: [nodes.script(this.file.path)], isLoading: false, symbol: undefined };
-    }
-    const symbols = this.layout.symbolsAt(unit, at);
-    if (symbols.length === 0 && unit.fact.kind === "class") symbols.push(unit);
-    if (symbols.length > 0) {
-      const isLoading = !isInstanceField(symbols[0]);
-      return { nodes: symbols.map((one) => nodes.value(one)), isLoading, symbol: symbols[0] };
-    }
-    const root = this.layout.rootOf(id);
-    const statement = memo(
-      this.#statements,
-      root,
-      () => this.builder.registries.addStatement(this, root),
-    );
-    return { nodes: [statement], isLoading: true, symbol: undefined };
-  }
-
-  /** The definition whose node stands for this one's code. A lambda at top level has its own. */
-  unitOf(definition: Definition): Definition {
-    const { parent, symbol } = definition;
-    if (!parent || symbol === definition) return definition;
-    const isCode = definition.fact.kind === "function" || definition.fact.kind === "class";
-    return isCode && isTopLevel(parent) ? definition : this.unitOf(parent);
-  }
-
-  #runsWhileLoading(definition: Definition): boolean {
-    const { fact: { kind }, parent } = definition;
-    if (!parent) return true;
-    if (definition.isFunction && kind !== "suite") {
-      const id = this.layout.exprOf(definition);
-      if (kind === "test" || id === NONE || !this.#isRunAtOnce(id, definition)) return false;
-    }
-    return !isInstanceField(definition) && !this.layout.isInMainBlock(definition.fact.start) &&
-      this.#runsWhileLoading(parent);
-  }
-
-  /** Whether a function or class is called where it is named, or by the call that it is given to. */
-  #isRunAtOnce(id: ExprId, definition: Definition): boolean {
-    if (this.layout.callOf(id) || this.layout.parentOf(id)?.kind === "operator") return true;
-    const parent = this.layout.parentOf(id);
-    const isQualifier = parent?.kind === "member" && parent.object === id;
-    if (isQualifier) {
-      const isReceiver = !definition.isFunction || /^(call|apply)$/.test(parent.name);
-      return isReceiver && this.#isRunAtOnce(this.layout.parentIdOf(id), definition);
-    }
-    const call = this.layout.callGiven(id);
-    if (!call) return false;
-    const callees = this.targets.definitionsOf(call.callee);
-    if (callees.length === 0) {
-      return EAGER_CALLERS.has(lastName(this.file.exprs, call.callee) ?? "");
-    }
-    return !definition.isFunction || callees.some((one) => this.builder.callsArguments(one));
-  }
-
-  /** Whether a value is put away for later: passed on, or placed in a table. */
-  #isKept(id: ExprId): boolean {
-    const kind = this.layout.parentOf(id)?.kind;
-    return kind === "call" || kind === "container";
-  }
-
-  #isUsedAtOnce(id: ExprId): boolean {
-    const kind = this.layout.parentOf(id)?.kind;
-    return kind !== undefined && (kind !== "container" || this.layout.callGiven(id) !== undefined);
-  }
-
-  /** Whether a class, or a new instance of it, goes to code that may use any of its members. */
-  #isInspected(cls: ExprId): boolean {
-    const { layout, targets, file } = this;
-    const parent = layout.parentOf(cls);
-    if (parent?.kind === "member") return parent.name === "__dict__";
-    if (parent?.kind === "container" && parent.entries.some((e) => e.spread && e.value === cls)) {
-      return true;
-    }
-    const made = layout.callOf(cls) ? layout.parentIdOf(cls) : cls;
-    return [made, ...layout.namesHolding(made)].some((id) => {
-      const callee = layout.callGiven(id)?.callee;
-      if (callee === undefined) return false;
-      const outside = targets.externalNameOf(callee);
-      if (outside !== undefined) {
-        return !NON_INSPECTORS.test(outside) && !/^(vitest|chai|@jest|node:assert)/.test(outside);
-      }
-      const method = file.exprs[callee];
-      return made === cls && method.kind === "member" && /^from_|^register/.test(method.name) &&
-        !this.builder.isDefined(method.name);
-    });
-  }
-
-  #isClassTest(id: ExprId): boolean {
-    const parent = this.layout.parentOf(id);
-    if (parent?.kind === "typed" && parent.type === id) return true;
-    const call = this.layout.callGiven(id);
-    return call !== undefined && CLASS_TESTS.has(lastName(this.file.exprs, call.callee) ?? "");
-  }
-
   /** Frameworks build objects from the annotations of fields, and of what they decorate. */
   #areTypesRead(id: ExprId, place: Place): boolean {
-    const { symbol } = this.#originOf(id, place);
+    const { symbol } = this.origins.of(id, place);
     if (!symbol) return false;
     const { classes, registries } = this.builder;
     if (!this.file.language.typesAreValues) return (symbol.parent?.fact.decorators.length ?? 0) > 0;

@@ -17,9 +17,11 @@ export function usesPackage({ index }: Graph, name: RegExp): boolean {
   return index.files.some((path) => index.importsOf(path).some((one) => name.test(one)));
 }
 
+export const ORMS = /^(\w*sqlalchemy|sqlmodel|django|peewee|tortoise)\b/;
+
 /** An ORM keeps every model that was imported: it makes their tables, and finds them by name. */
 export function linkModels(builder: WebBuilder, classes: readonly Definition[]): void {
-  if (!usesPackage(builder.graph, /^(\w*sqlalchemy|sqlmodel|django|peewee|tortoise)\b/)) return;
+  if (!builder.usesOrm) return;
   const { nodes } = builder;
   const models = classes.filter((cls) =>
     cls.file.language === LANGUAGES.python && builder.classes.isDeclarative(cls)
@@ -42,8 +44,7 @@ export function linkRunnerPlugins(builder: WebBuilder): void {
     for (const quoted of values.flatMap(([, value]) => quotedIn(value))) {
       const written = quoted.slice(1, -1).replace("<rootDir>", ".");
       const path = sourceAt(index.snapshot, posix.join(posix.dirname(config), written));
-      const isPlugin = path && index.files.includes(path) &&
-        nodes.program.importersOf(path).length === 0;
+      const isPlugin = path && index.isIndexed(path) && !builder.isImported(path);
       if (isPlugin) nodes.web.link(nodes.everyTest(LANGUAGES.typescript), nodes.module(path));
     }
   }

@@ -13,7 +13,6 @@ import type { Definition, SourceFile, Variable } from "../../resolve/source_file
 export class FileLayout {
   readonly #parents: Int32Array;
   readonly #holders = new Map<ExprId, Variable[]>();
-  readonly #children = new Map<Definition, Definition[]>();
   readonly #definitionExprs = new Map<Definition, ExprId>();
   readonly #mainBlocks: readonly (readonly [number, number])[];
   #reads: Map<ExprId, ExprId[]> | undefined;
@@ -35,11 +34,6 @@ export class FileLayout {
       if (space === "instance" || !isTopLevel(definitions[owner])) return;
       for (const value of values) this.#markHeld(value, file.variable(id));
     });
-    for (const definition of definitions) {
-      if (definition.parent && ownsCode(definition.fact)) {
-        append(this.#children, definition.parent, definition);
-      }
-    }
     this.#mainBlocks = mayHaveMain ? mainBlocksOf(text()) : [];
   }
 
@@ -104,7 +98,7 @@ export class FileLayout {
 
   /** The symbols that are defined directly in it. */
   childrenOf(owner: Definition): readonly Definition[] {
-    return this.#children.get(owner) ?? [];
+    return childrenByOwner(this.file).get(owner) ?? [];
   }
 
   /** Whether the offset lies under `if __name__ == "__main__":` or its like. */
@@ -118,6 +112,28 @@ export class FileLayout {
     append(this.#holders, id, variable);
     for (const child of childrenOf(expr)) this.#markHeld(child, variable);
   }
+}
+
+/** The symbols of a file that have code of their own, by the definition that they stand in. */
+export function childrenByOwner(
+  file: SourceFile,
+): ReadonlyMap<Definition | undefined, Definition[]> {
+  let found = children.get(file);
+  if (!found) {
+    const symbols = file.definitions.filter(({ fact }) => ownsCode(fact));
+    children.set(file, found = Map.groupBy(symbols, ({ parent }) => parent));
+  }
+  return found;
+}
+
+const children = new WeakMap<SourceFile, Map<Definition | undefined, Definition[]>>();
+
+/** The definition whose node stands for this one's code. A lambda at top level has its own. */
+export function unitOf(definition: Definition): Definition {
+  const { parent, symbol } = definition;
+  if (!parent || symbol === definition) return definition;
+  const isCode = definition.fact.kind === "function" || definition.fact.kind === "class";
+  return isCode && isTopLevel(parent) ? definition : unitOf(parent);
 }
 
 /** Whether it is a module, or a named class or namespace that no function holds. */

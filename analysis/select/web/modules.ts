@@ -11,57 +11,43 @@ import type { WebBuilder } from "./builder.ts";
 import { undecorated } from "./targets.ts";
 import type { Node } from "./web.ts";
 
-/** Links each file's import to the imports that it makes, and to its own top level. */
-export function linkImports({ nodes }: WebBuilder, files: readonly SourceFile[]): void {
-  const { program, web } = nodes;
-  for (const file of files) {
-    const { path, module } = file;
-    const imported = nodes.imported(path);
-    web.link(imported, nodes.code(module), { deferred: true });
-    for (const next of [...program.importsOf(path), ...packageOf(program, file)]) {
-      web.link(imported, nodes.imported(next), { deferred: true });
-    }
+/** Links a file's import to the imports that it makes, and the module as a value to its names. */
+export function linkModule(builder: WebBuilder, file: SourceFile): void {
+  const { nodes, nodes: { program, web } } = builder;
+  const imported = nodes.imported(file.path);
+  web.link(imported, nodes.code(file.module), DEFERRED);
+  for (const next of [...builder.outlines.get(file.path)!.imports, ...packageOf(program, file)]) {
+    web.link(imported, nodes.imported(next), DEFERRED);
   }
-}
-
-/** Links each module that some code holds as a value to its names. */
-export function linkModuleValues(builder: WebBuilder, files: readonly SourceFile[]): void {
-  const { nodes } = builder;
-  linkNames(builder, files, (path) => nodes.moduleReference(path), (name) => nodes.member(name));
-  linkNames(builder, files, (path) => nodes.module(path), () => undefined);
+  linkNames(builder, file, (path) => nodes.moduleReference(path), (name) => nodes.member(name));
+  linkNames(builder, file, (path) => nodes.module(path), () => undefined);
 }
 
 function linkNames(
   { nodes }: WebBuilder,
-  files: readonly SourceFile[],
+  file: SourceFile,
   nodeOf: (path: string) => Node,
   conditionFor: (name: string) => Node | undefined,
 ): void {
   const { program, web } = nodes;
-  const held = new Set(files.filter(({ path }) => nodeOf(path).incoming.length > 0));
-  for (const file of held) {
-    const module = nodeOf(file.path);
-    const hold = (path: string, when?: Node) => {
-      held.add(program.file(path));
-      web.link(module, nodeOf(path), { when });
-    };
-    web.link(module, nodes.imported(file.path), DEFERRED);
-    for (const id of file.facts.stars) {
-      const target = program.resolveModule(file, (file.exprs[id] as ImportExpr).module);
-      if (target.kind === "file") hold(target.path);
-    }
-    for (const [name, variable] of file.module.members) {
-      const when = conditionFor(name);
-      const options = { when, deferred: true };
-      web.link(module, nodes.variable(variable), options);
-      const declared = variable.fact.values.flatMap((id) => program.declarations.namedBy(file, id));
-      for (const found of declared.flatMap(undecorated)) {
-        if (found.kind === "variable") web.link(module, nodes.variable(found.variable), options);
-        if (found.kind === "definition") web.link(module, nodes.value(found.definition), options);
-        // A Python module's names include all that it imports for its own use.
-        const isInner = found.kind === "module" && (when || file.language.hasExports);
-        if (isInner && found.module.kind === "file") hold(found.module.path, when);
-      }
+  const module = nodeOf(file.path);
+  const hold = (path: string, when?: Node) => web.link(module, nodeOf(path), { when });
+  web.link(module, nodes.imported(file.path), DEFERRED);
+  for (const id of file.facts.stars) {
+    const target = program.resolveModule(file, (file.exprs[id] as ImportExpr).module);
+    if (target.kind === "file") hold(target.path);
+  }
+  for (const [name, variable] of file.module.members) {
+    const when = conditionFor(name);
+    const options = { when, deferred: true };
+    web.link(module, nodes.variable(variable), options);
+    const declared = variable.fact.values.flatMap((id) => program.declarations.namedBy(file, id));
+    for (const found of declared.flatMap(undecorated)) {
+      if (found.kind === "variable") web.link(module, nodes.variable(found.variable), options);
+      if (found.kind === "definition") web.link(module, nodes.value(found.definition), options);
+      // A Python module's names include all that it imports for its own use.
+      const isInner = found.kind === "module" && (when || file.language.hasExports);
+      if (isInner && found.module.kind === "file") hold(found.module.path, when);
     }
   }
 }

@@ -8,82 +8,95 @@ import { memo } from "../../base/maps.ts";
 import type { Language } from "../../languages/language.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition, Variable } from "../../resolve/source_file.ts";
+import { StableKeys } from "./keys.ts";
 import { type Node, Web } from "./web.ts";
 
 export class Nodes {
-  readonly web: Web = new Web();
+  readonly web: Web;
+  readonly keys: StableKeys;
   /** The test can load code that a string names. */
-  readonly loadsByName: Node = this.web.named("code that is loaded by name");
+  readonly loadsByName: Node;
   /** The test can load a module whose name is put together at run time. */
-  readonly loadsComputed: Node = this.web.named("an import of a computed name");
+  readonly loadsComputed: Node;
   /** The test can load what installed packages declare as entry points. */
-  readonly loadsPlugins: Node = this.web.named("an entry point");
+  readonly loadsPlugins: Node;
   /** The test calls something that no definition is named for. */
-  readonly callsValues: Node = this.web.named("a call of some value");
+  readonly callsValues: Node;
   /** The test calls what it took out of a list or a table. */
-  readonly callsEntries: Node = this.web.named("a call of a table's entry");
+  readonly callsEntries: Node;
   /** The test reads an attribute by a string. */
-  readonly readsByName: Node = this.web.named("getattr");
+  readonly readsByName: Node;
   /** The test can build objects from annotations, as an injector does. */
-  readonly readsTypes: Node = this.web.named("a reader of annotations");
+  readonly readsTypes: Node;
   /** The test can ask for a fixture by a string. */
-  readonly namesFixtures: Node = this.web.named("a fixture that is asked for by name");
+  readonly namesFixtures: Node;
   /** The test can start a process. */
-  readonly spawns: Node = this.web.named("a child process");
+  readonly spawns: Node;
   /** The test can copy or pickle an object. */
-  readonly pickles: Node = this.web.named("copying or pickling");
+  readonly pickles: Node;
   /** The test can render a template that a string names in part, or not at all. */
-  readonly renders: Node = this.web.named("a template of a computed name");
+  readonly renders: Node;
   /** The test can run a view that takes its template's name from its model. */
-  readonly genericViews: Node = this.web.named("a generic view");
+  readonly genericViews: Node;
   /** The test can start a management command by its name. */
-  readonly runsCommands: Node = this.web.named("call_command");
+  readonly runsCommands: Node;
   /** The test can run a handler that answers with a redirect. */
-  readonly redirects: Node = this.web.named("a redirect");
+  readonly redirects: Node;
   readonly #code = new Map<Definition | Variable, Node>();
-  readonly #kept = new Map<Definition, Node>();
-  readonly #everyTest = new Map<Language, Node>();
   readonly #objects = new Map<Definition, Node>();
 
-  constructor(readonly program: Program) {}
+  /** `earlier` has the keys of an earlier web's nodes, which keep their ids. */
+  constructor(readonly program: Program, earlier?: readonly string[]) {
+    this.keys = new StableKeys(program);
+    const definitionOf = (key: string) =>
+      isDefinitionKey(key) ? this.keys.definition(key.slice(3)) : undefined;
+    const web = this.web = new Web(definitionOf, earlier);
+    this.loadsByName = web.named("code that is loaded by name");
+    this.loadsComputed = web.named("an import of a computed name");
+    this.loadsPlugins = web.named("an entry point");
+    this.callsValues = web.named("a call of some value");
+    this.callsEntries = web.named("a call of a table's entry");
+    this.readsByName = web.named("getattr");
+    this.readsTypes = web.named("a reader of annotations");
+    this.namesFixtures = web.named("a fixture that is asked for by name");
+    this.spawns = web.named("a child process");
+    this.pickles = web.named("copying or pickling");
+    this.renders = web.named("a template of a computed name");
+    this.genericViews = web.named("a generic view");
+    this.runsCommands = web.named("call_command");
+    this.redirects = web.named("a redirect");
+  }
 
   /** The test may run this function, read this variable or name this class, so a change matters. */
   code(definition: Definition): Node {
-    return memo(this.#code, definition, () => this.web.node(undefined, definition));
+    return memo(this.#code, definition, () => this.web.named("", CODE + this.keys.of(definition)));
   }
 
   /** The same for a variable, which need not be a symbol. */
   variable(variable: Variable): Node {
     if (variable.definition) return this.code(variable.definition);
-    return memo(this.#code, variable, () => this.web.node());
+    return memo(
+      this.#code,
+      variable,
+      () => this.hidden("variable", this.keys.ofVariable(variable)),
+    );
   }
 
   /** The test holds it as a value. For a class, its instances and members come within reach. */
   value(definition: Definition): Node {
     if (definition.fact.kind !== "class") return this.code(definition);
-    return memo(this.#objects, definition, () => {
-      const node = this.web.node(undefined, definition);
-      this.web.link(node, this.code(definition));
-      return node;
-    });
+    const make = () => this.web.named("", OBJECT + this.keys.of(definition));
+    return memo(this.#objects, definition, make);
   }
 
-  /**
-   * The function is stored or passed on, as in `HANDLERS = [save]`. It counts as run on loading
-   * only if the loading code also calls something that it took out of a table.
-   */
-  kept(definition: Definition): Node {
-    return memo(this.#kept, definition, () => {
-      const node = this.web.node();
-      this.web.link(node, this.code(definition), { deferred: true });
-      this.web.link(node, this.code(definition), { when: this.callsEntries });
-      return node;
-    });
+  /** A node that several parts name, and that no chain shows. */
+  hidden(kind: string, key = "", toll = 0): Node {
+    return this.web.named("", `${kind} ${key}`, toll);
   }
 
   /** What every test in a language reaches, since its runner or framework loads it first. */
   everyTest(language: Language): Node {
-    return memo(this.#everyTest, language, () => Object.assign(this.web.node(), { toll: 40 }));
+    return this.hidden("every test", language.name, 4);
   }
 
   /** A member of this name is read off some object. */
@@ -135,4 +148,11 @@ export class Nodes {
   loading(path: string): Node {
     return this.web.named(`the top level of ${path}`);
   }
+}
+
+const [CODE, OBJECT] = ["=", "+"];
+
+/** Whether a node's key is that of a definition. It loads no facts. */
+export function isDefinitionKey(key: string): boolean {
+  return key[1] === "\0" && (key[2] === CODE || key[2] === OBJECT);
 }

@@ -66,17 +66,18 @@ export class Packages {
     if (options.when) web.link(within, to, options);
   }
 
-  /** It comes after the tests' roots. */
+  /** It comes after the file's tests. */
+  linkFile(path: string): void {
+    const { nodes: { web }, nodes, notes } = this.builder;
+    web.link(nodes.imported(path), this.around(path));
+    web.link(nodes.loading(path), this.around(path));
+    if (notes.roots.length === 0 || !isPackaged(path)) return;
+    for (const inner of this.#within(this.folderOf(path))) web.link(nodes.imported(path), inner);
+  }
+
+  /** Links each package to those that it depends on. */
   link(): void {
-    const { nodes: { web }, nodes, graph: { index }, roots } = this.builder;
-    for (const path of this.builder.indexed) {
-      web.link(nodes.imported(path), this.around(path));
-      web.link(nodes.loading(path), this.around(path));
-    }
-    const holding = new Set(roots.all.map(({ path }) => path).filter(isPackaged));
-    for (const path of holding) {
-      for (const inner of this.#within(this.folderOf(path))) web.link(nodes.imported(path), inner);
-    }
+    const { nodes: { web }, graph: { index } } = this.builder;
     const byName = Map.groupBy(this.#folders, (folder) => this.#manifestOf(folder).name);
     for (const folder of this.#folders) {
       const seen = this.seen(folder);

@@ -5,36 +5,47 @@
  */
 
 import { append } from "../../base/maps.ts";
-import type { Link, Node, Web } from "./web.ts";
+import {
+  FLAGS,
+  FROM,
+  type Link,
+  LINK_SIZE,
+  LinkFlag,
+  type Node,
+  TO,
+  type Web,
+  WHEN,
+} from "./web.ts";
 
-/** Which links to follow. */
-export type Filter = (link: Link) => boolean;
-
-/** What runs while modules load; and the same, with what only may. */
-export const ON_LOADING: Filter = ({ deferred, isRareOnLoading }) => !deferred && !isRareOnLoading;
-export const PERHAPS_ON_LOADING: Filter = ({ deferred }) => !deferred;
+/** The links not to follow, for what runs while modules load; and the same, with what only may. */
+export const ON_LOADING = LinkFlag.deferred | LinkFlag.isRareOnLoading;
+export const PERHAPS_ON_LOADING = LinkFlag.deferred;
 
 /** The part of the web that bears on some goals. */
 export class Slice {
   readonly #distances: Int32Array;
 
+  /** It leaves out the links that have one of the `skipped` flags. */
   constructor(
     private readonly web: Web,
     private readonly goals: readonly Node[],
-    private readonly follows?: Filter,
+    private readonly skipped = 0,
   ) {
+    const { starts, links } = web.joined;
     const distances = this.#distances = new Int32Array(web.size).fill(ABSENT);
     // Dijkstra's search, with a list of nodes for each distance.
-    const lists: Node[][] = [[...goals]];
+    const lists: number[][] = [goals.map(({ id }) => id)];
     for (const { id } of goals) distances[id] = 0;
     for (let distance = 0; distance < lists.length; distance++) {
-      for (const node of lists[distance] ?? []) {
-        if (distances[node.id] !== distance) continue;
-        for (const link of this.#linksInto(node)) {
-          const [known, through] = [distances[link.from.id], distance + lengthOf(link)];
-          if (known !== ABSENT && known <= through) continue;
-          distances[link.from.id] = through;
-          (lists[through] ??= []).push(link.from);
+      for (const id of lists[distance] ?? []) {
+        if (distances[id] !== distance) continue;
+        for (let at = starts[id]; at < starts[id + 1]; at += LINK_SIZE) {
+          if (links[at + FLAGS] & skipped) continue;
+          const from = links[at + FROM];
+          const through = distance + lengthOf(web, at);
+          if (distances[from] !== ABSENT && distances[from] <= through) continue;
+          distances[from] = through;
+          (lists[through] ??= []).push(from);
         }
       }
     }
@@ -73,7 +84,7 @@ export class Slice {
   /** A shortest chain of links from one root to a goal; undefined where there is none. */
   chain(root: Node): Link[] | undefined {
     const dependents = new Map<Node, Link[]>();
-    for (const link of this.#sourcesFirst().flatMap((node) => this.#linksInto(node))) {
+    for (const link of this.#linksOf(this.#sourcesFirst()).map((at) => this.web.linkAt(at))) {
       for (const source of sourcesOf(link)) append(dependents, source, link);
     }
     const arrivals = new Map<Node, Link | undefined>([[root, undefined]]);
@@ -95,40 +106,52 @@ export class Slice {
   #rules(): { places: Int32Array; size: number; rules: Int32Array } {
     const order = this.#sourcesFirst();
     const places = new Int32Array(this.web.size);
-    order.forEach(({ id }, place) => places[id] = place);
-    const rules: number[] = [];
-    order.forEach((node, place) => {
-      for (const { from, when } of this.#linksInto(node)) {
-        rules.push(places[from.id], places[(when ?? from).id], place);
-      }
+    order.forEach((id, place) => places[id] = place);
+    const { links } = this.web.joined;
+    const positions = this.#linksOf(order);
+    const rules = new Int32Array(positions.length * 3);
+    positions.forEach((at, rule) => {
+      rules[rule * 3] = places[links[at + FROM]];
+      rules[rule * 3 + 1] = places[links[at + WHEN]];
+      rules[rule * 3 + 2] = places[links[at + TO]];
     });
-    return { places, size: order.length, rules: Int32Array.from(rules) };
+    return { places, size: order.length, rules };
   }
 
   /** Every node that a goal depends on. But for cycles, each comes after its own sources. */
-  #sourcesFirst(): Node[] {
-    const order: Node[] = [];
+  #sourcesFirst(): number[] {
+    const { starts, links } = this.web.joined;
+    const order: number[] = [];
     const visits = new Uint8Array(this.web.size);
-    const stack = [...this.goals];
+    const stack = this.goals.map(({ id }) => id);
     while (stack.length > 0) {
-      const node = stack.at(-1)!;
-      if (visits[node.id] > 0) {
+      const id = stack[stack.length - 1];
+      if (visits[id] > 0) {
         stack.pop();
-        if (visits[node.id] === 1) order.push(node);
-        visits[node.id] = 2;
+        if (visits[id] === 1) order.push(id);
+        visits[id] = 2;
         continue;
       }
-      visits[node.id] = 1;
-      for (const { from, when } of this.#linksInto(node)) {
-        if (visits[from.id] === 0) stack.push(from);
-        if (when && visits[when.id] === 0) stack.push(when);
+      visits[id] = 1;
+      for (let at = starts[id]; at < starts[id + 1]; at += LINK_SIZE) {
+        if (links[at + FLAGS] & this.skipped) continue;
+        if (visits[links[at + FROM]] === 0) stack.push(links[at + FROM]);
+        if (visits[links[at + WHEN]] === 0) stack.push(links[at + WHEN]);
       }
     }
     return order;
   }
 
-  #linksInto({ incoming }: Node): readonly Link[] {
-    return this.follows ? incoming.filter(this.follows) : incoming;
+  /** The positions of the links into these nodes. */
+  #linksOf(ids: readonly number[]): number[] {
+    const { starts, links } = this.web.joined;
+    const found: number[] = [];
+    for (const id of ids) {
+      for (let at = starts[id]; at < starts[id + 1]; at += LINK_SIZE) {
+        if (!(links[at + FLAGS] & this.skipped)) found.push(at);
+      }
+    }
+    return found;
   }
 }
 
@@ -162,8 +185,11 @@ function spread(
 }
 
 /** A name that is written out is a surer way than one which only may lead there. */
-function lengthOf({ from, when, deferred }: Link): number {
-  return 1 + from.toll + (when ? 2 + when.toll : 0) + (deferred ? 3 : 0);
+function lengthOf(web: Web, at: number): number {
+  const { links } = web.joined;
+  const [from, when] = [links[at + FROM], links[at + WHEN]];
+  return 1 + web.tollOf(from) + (when === from ? 0 : 2 + web.tollOf(when)) +
+    (links[at + FLAGS] & LinkFlag.deferred ? 3 : 0);
 }
 
 function sourcesOf({ from, when }: Link): Node[] {

@@ -8,49 +8,27 @@
 import { type CallExpr, type ExprId, NONE } from "../../collect/facts.ts";
 import { childrenOf, lastName } from "../../collect/children.ts";
 import type { Declaration } from "../../resolve/declarations.ts";
-import { append, memo } from "../../base/maps.ts";
+import { memo } from "../../base/maps.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { WebBuilder } from "./builder.ts";
 import { CONSTRUCTORS, MUTATORS, PASSIVE_DECORATORS, PICKLE_METHODS } from "./conventions.ts";
 import type { FileLinker } from "./file_linker.ts";
+import { nameIn } from "./keys.ts";
+import { isDefinitionKey } from "./nodes.ts";
 import type { Node } from "./web.ts";
 
-/** What a write to lasting state may be for. */
-export type StateUse = "registry" | "cache" | "both";
-
 export class Registries {
-  readonly #writes = new Map<Node, Declaration[]>();
-  readonly #caches = new Map<Node, Declaration[]>();
-  readonly #callees = new Map<Node, Definition[]>();
-  readonly #written = new Map<Definition, readonly Declaration[]>();
-  /** For each holder, what it holds. A `__getattr__` takes out only what is asked for by name. */
-  readonly #contents = new Map<Node, { readonly any: Node; readonly byName: Node }>();
-  /** The functions that fill a holder on loading. */
-  readonly #registrars = new Set<Node>();
-  /** Run once every file has told what its functions write. */
-  readonly #pending: (() => void)[] = [];
+  readonly #written = new Map<Definition, readonly Definition[]>();
+  /** Run once the file's mentions are linked. */
+  #pending: (() => void)[] = [];
 
   constructor(private readonly builder: WebBuilder) {}
-
-  /** A function puts something into these variables or classes. */
-  addWrite(writer: Node, holders: readonly Declaration[], use: StateUse): void {
-    for (const holder of holders) {
-      if (use !== "cache") append(this.#writes, writer, holder);
-      if (use !== "registry") append(this.#caches, writer, holder);
-    }
-  }
-
-  addCallees(caller: Node, callees: readonly Declaration[]): void {
-    for (const one of callees) {
-      if (one.kind === "definition") append(this.#callees, caller, one.definition);
-    }
-  }
 
   /** The variables and classes in which a function may keep a result for later calls. */
   cachesOf(definition: Definition): Node[] {
     if (this.builder.isTestFile(definition.file.path)) return [];
-    const written = this.#caches.get(this.builder.nodes.code(definition)) ?? [];
-    return this.#nodesOf(written.filter(couldBeCache));
+    const { caches } = this.builder.linkerOf(definition.file).effects.of(definition);
+    return this.#nodesOf(caches.filter(couldBeCache));
   }
 
   /** The node of a top-level statement that defines no symbol. */
@@ -122,6 +100,7 @@ export class Registries {
   link(classes: readonly Definition[]): void {
     const { nodes } = this.builder;
     for (const step of this.#pending) step();
+    this.#pending = [];
     for (const cls of classes) {
       const hooks = this.builder.classes.hooksOf(cls);
       const holders = hooks.flatMap((hook) => this.#writtenBy(hook));
@@ -133,14 +112,23 @@ export class Registries {
   /** Whoever reaches a holder reaches what it holds, except the code that only puts things in. */
   linkContents(): void {
     const { web } = this.builder.nodes;
-    for (const [holder, contents] of this.#contents) {
+    const fillers = new Set(this.builder.noted("fillers").map(String));
+    const restorers = new Map<Node, boolean>();
+    this.builder.join();
+    for (const holder of [...new Set(this.builder.noted("holders"))].map((id) => web.at(id))) {
+      const { any, byName } = this.#contentsOf(holder);
       for (const { from, when, shallow } of holder.incoming) {
-        if (shallow || onlyRestores(from)) continue;
-        const written = this.#registrars.has(from) ? this.#writes.get(from) ?? [] : [];
-        const to = from.definition?.fact.name === "__getattr__" ? contents.byName : contents.any;
-        if (!this.#nodesOf(written).includes(holder)) web.link(from, to, { when });
+        if (shallow || fillers.has(`${from.id},${holder.id}`)) continue;
+        if (memo(restorers, from, () => onlyRestores(from))) continue;
+        web.link(from, nameOf(from) === "__getattr__" ? byName : any, { when });
       }
     }
+  }
+
+  /** What a holder holds. A `__getattr__` takes out only what is asked for by name. */
+  #contentsOf({ key }: Node): { any: Node; byName: Node } {
+    const { nodes } = this.builder;
+    return { any: nodes.hidden("contents", key), byName: nodes.hidden("named contents", key) };
   }
 
   /** Stands for a route's code in its router: to hold the router is not yet to request the route. */
@@ -192,7 +180,7 @@ export class Registries {
       if (holder.kind !== "variable" || seen.has(holder.variable)) continue;
       seen.add(holder.variable);
       const { file, fact } = holder.variable;
-      const { targets } = this.builder.linkerOf(file);
+      const { targets } = this.builder.reading(file);
       const parts = fact.values.filter((id) => file.exprs[id].kind !== "container");
       for (const id of parts) {
         all.push(...targets.of(id).filter(({ kind }) => kind === "variable"));
@@ -203,21 +191,36 @@ export class Registries {
   }
 
   /** What a function writes to, with its closures, and the functions that it calls by name. */
-  #writtenBy(start: Definition): readonly Declaration[] {
+  #writtenBy(start: Definition): Declaration[] {
+    const { nodes, notes } = this.builder;
+    const reached = this.#reachedFrom(start);
+    const writesOf = (one: Definition) => this.builder.reading(one.file).effects.of(one).writes;
+    this.builder.once(nodes.code(start), () => {
+      for (const one of reached) {
+        for (const { id } of this.#nodesOf(writesOf(one))) {
+          notes.fillers.push([nodes.code(one).id, id]);
+        }
+      }
+      return nodes.code(start);
+    });
+    // A base class may gain a constructor.
+    for (const cls of reached.filter(({ kind }) => kind === "class")) {
+      for (const { file } of nodes.program.hierarchy.classesOf(cls)) this.builder.reading(file);
+    }
+    return reached.flatMap(writesOf);
+  }
+
+  #reachedFrom(start: Definition): readonly Definition[] {
     return memo(this.#written, start, () => {
-      const { nodes } = this.builder;
       const depths = new Map([[start, 0]]);
-      const written: Declaration[] = [];
       for (const [definition, depth] of depths) {
-        const node = nodes.code(definition);
-        written.push(...this.#writes.get(node) ?? []);
-        this.#registrars.add(node);
-        const callees = depth < MAX_DEPTH ? this.#callees.get(node) ?? [] : [];
+        const { effects } = this.builder.linkerOf(definition.file);
+        const callees = depth < MAX_DEPTH ? effects.of(definition).callees : [];
         for (const next of [...this.#partsOf(definition, start), ...callees]) {
           if (!depths.has(next)) depths.set(next, depth + 1);
         }
       }
-      return written;
+      return [...depths.keys()];
     });
   }
 
@@ -234,14 +237,11 @@ export class Registries {
   }
 
   #hold(holders: readonly Declaration[], held: Node, path: string): void {
-    const { nodes } = this.builder;
+    const { nodes, notes } = this.builder;
     const options = { when: nodes.imported(path), deferred: true };
     for (const holder of this.#nodesOf(holders)) {
-      const { any, byName } = memo(
-        this.#contents,
-        holder,
-        () => ({ any: nodes.web.node(), byName: nodes.web.node() }),
-      );
+      const { any, byName } = this.#contentsOf(holder);
+      if (!notes.holders.includes(holder.id)) notes.holders.push(holder.id);
       const name = held.definition?.fact.name;
       nodes.web.link(any, held, options);
       nodes.web.link(byName, held, name ? { when: nodes.member(name), deferred: true } : options);
@@ -264,9 +264,16 @@ const MAX_DEPTH = 4;
 /** Whether only unpickling calls it. It then finds in a registry only what the test already held. */
 function onlyRestores({ incoming }: Node): boolean {
   const callers = incoming.filter(({ deferred }) => !deferred)
-    .flatMap(({ from }) => from.definition ? [from] : from.incoming.map((link) => link.from))
-    .flatMap(({ definition }) => definition ?? []);
-  return callers.length > 0 && callers.every(({ fact }) => PICKLE_METHODS.has(fact.name));
+    .flatMap(({ from }) =>
+      nameOf(from) !== undefined ? from : from.incoming.map((link) => link.from)
+    )
+    .flatMap((caller) => nameOf(caller) ?? []);
+  return callers.length > 0 && callers.every((name) => PICKLE_METHODS.has(name));
+}
+
+/** The name of a node's definition. */
+function nameOf({ key }: Node): string | undefined {
+  return isDefinitionKey(key) ? nameIn(key) : undefined;
 }
 
 /** A class, or a variable that starts as a plain value or a table. An application object is none. */

@@ -5,6 +5,7 @@
  * @module
  */
 
+import { checksumOf } from "../../base/checksum.ts";
 import { append, memo } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
 import { type CallExpr, type ExprId, NONE } from "../../collect/facts.ts";
@@ -17,7 +18,7 @@ import { Slice } from "./reach.ts";
 import type { Node } from "./web.ts";
 
 export class Requests {
-  readonly #nodes = new Map<Route, Node>();
+  readonly #keys = new Map<Route, string>();
   readonly #known = new Set<Language>();
   readonly #handlers = new Set<Definition>();
   /** The names of the functions at whose calls some request stands. */
@@ -36,7 +37,7 @@ export class Requests {
   /** The test may request any route. */
   anyRoute(language: Language): Node {
     const label = `a request that may go to any ${language.name} route`;
-    return Object.assign(this.builder.nodes.web.named(label), { toll: 30 });
+    return this.builder.nodes.web.named(label, "", 3);
   }
 
   /** Whether ripple can read which routes this language's tests ask for. */
@@ -64,14 +65,14 @@ export class Requests {
     return [];
   }
 
-  /** Finds the routes and requests. It comes before any file is linked. */
-  find(): void {
+  /** Finds the routes and requests. It comes before any file is linked, and gives what bears on all. */
+  find(): unknown {
     const { builder } = this;
     const { routes } = builder.graph;
-    if (builder.graph.index.files.every((path) => !builder.isTestFile(path))) return;
+    if (builder.graph.index.files.every((path) => !builder.isTestFile(path))) return [];
     const served = routes.all.filter(({ file }) => !builder.isTestSide(file.path));
     this.#hasRoutes = served.length > 0;
-    if (!this.#hasRoutes) return;
+    if (!this.#hasRoutes) return [];
     for (const { file, id, fit, routes: reached } of routes.requests) {
       const called = lastName(file.exprs, (file.exprs[id] as CallExpr).callee) ?? "";
       if (!CLIENT_METHOD.test(called)) this.#lifted.add(called);
@@ -89,6 +90,25 @@ export class Requests {
       const id = file.exprs.findIndex((expr) => expr.kind === "call" && expr.at === at);
       append(memo(this.#declared, file, () => new Map()), id, route);
     }
+    const { keys } = builder.nodes;
+    const table = routes.all.map((route, at) => {
+      this.#keys.set(route, `route ${at}`);
+      const parts = [route.handler ?? [], route.middleware].flat().map((one) => keys.of(one));
+      return [route.label, route.pattern, route.name, route.file.path, parts];
+    });
+    const known = [...this.#known].map(({ name }) => name).sort();
+    return [checksumOf(JSON.stringify(table)), known, [...this.#lifted].sort()];
+  }
+
+  /** It changes when a file's requests lead elsewhere, which an edit of another file can cause. */
+  checksumOf(path: string): number | undefined {
+    if (!this.#hasRoutes) return undefined;
+    const { routes } = this.builder.graph;
+    const all = [...routes.requestsIn(path), ...routes.redirectsIn(path)];
+    const said = all.map((
+      { id, fit, isSure, routes },
+    ) => [id, fit, isSure, routes.map((route) => this.#keys.get(route))]);
+    return checksumOf(JSON.stringify(said));
   }
 
   /** Links the requests that a file makes. */
@@ -97,6 +117,7 @@ export class Requests {
     const { builder } = this;
     const isTest = builder.isTestSide(file.path);
     if (!this.#hasRoutes) return;
+    builder.notes.requests = this.checksumOf(file.path);
     const requests = builder.graph.routes.requestsIn(file.path);
     for (const request of requests) {
       linker.reachFrom(request.id, this.#targetOf(request, isTest));
@@ -116,10 +137,11 @@ export class Requests {
     });
   }
 
-  /** Links each route that some request reaches. It comes before classes are linked. */
-  linkRoutes(): void {
+  /** Links the routes that a file declares. */
+  linkRoutes(file: SourceFile): void {
     const { nodes, nodes: { web }, classes } = this.builder;
-    for (const [{ file, handler, middleware }, node] of this.#nodes) {
+    for (const route of this.#keys.keys().filter((one) => one.file === file)) {
+      const [{ handler, middleware }, node] = [route, this.#nodeOf(route)];
       web.link(node, this.some(file.language), DEFERRED);
       web.link(node, nodes.imported(file.path));
       // Without a handler, as for a library's own routes, anything may answer.
@@ -128,7 +150,7 @@ export class Requests {
         web.link(node, part.parent ? nodes.value(part) : nodes.module(part.file.path));
         web.link(node, nodes.imported(part.file.path));
         if (part.parent?.fact.kind === "class") web.link(node, nodes.value(part.parent));
-        if (part.fact.kind === "class") web.link(node, classes.anyMember(part)!);
+        if (part.fact.kind === "class") web.link(node, classes.anyMember(part));
       }
     }
   }
@@ -143,6 +165,7 @@ export class Requests {
       // Starlette's client follows a redirect unasked.
       web.link(some, anyRoute, { when: nodes.redirects });
       // A test that holds the application, and makes no request that ripple read, may make others.
+      this.builder.join();
       const asking = new Slice(web, [some]).reach(roots.all.map(({ node }) => node)).roots;
       for (const { node } of roots.all) if (!asking.has(node)) web.link(node, anyRoute);
     }
@@ -168,7 +191,7 @@ export class Requests {
   }
 
   #nodeOf(route: Route): Node {
-    return memo(this.#nodes, route, () => this.builder.nodes.web.node(route.label));
+    return this.builder.nodes.web.named(route.label, this.#keys.get(route));
   }
 
   #follows({ exprs }: SourceFile, call: CallExpr): boolean {
@@ -192,8 +215,9 @@ export class Requests {
   /** Django's `assertRedirects(response, url)` requests that URL. */
   #redirectAsserted(file: SourceFile, id: ExprId, call: CallExpr): Node | undefined {
     if (lastName(file.exprs, call.callee) !== "assertRedirects") return undefined;
-    const url = call.arguments.find(({ name }, at) => name ? name === "expected_url" : at === 1);
-    const requests = url ? this.builder.graph.routes.requestsFor(file, id, url.value) : [];
+    const requests = this.builder.graph.routes.redirectsIn(file.path).filter((one) =>
+      one.id === id
+    );
     if (requests.length === 0) return this.anyRoute(file.language);
     const node = this.builder.nodes.web.node();
     for (const request of requests) {

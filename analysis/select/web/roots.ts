@@ -7,7 +7,7 @@
 import type { Test } from "../../graph/tests/finder.ts";
 import { languageOf, LANGUAGES } from "../../languages/languages.ts";
 import { Fixtures } from "../../resolve/pytest/fixtures.ts";
-import { testFinderFor } from "../../graph/tests/tests.ts";
+import { isTest, testFinderFor } from "../../graph/tests/tests.ts";
 import { foldersAbove, inFolder } from "../../base/paths.ts";
 import { memo } from "../../base/maps.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
@@ -26,23 +26,52 @@ export interface TestRoot {
 
 export class TestRoots {
   /** In the order of their files, then of the source. */
-  readonly all: TestRoot[] = [];
+  all: readonly TestRoot[] = [];
+  /** Those of the part that is being written. */
   readonly #byId = new Map<string, Node>();
-  readonly #groups = new Map<string, Node>();
+  readonly #withFixtures = new Set<Definition>();
+  readonly #isTest = new Map<Definition, boolean>();
   readonly #fixtures: Fixtures;
   readonly #outsideClient: Node;
-  readonly #withFixtures = new Set<Definition>();
 
   constructor(private readonly builder: WebBuilder) {
     this.#fixtures = new Fixtures(builder.nodes.program);
-    this.#outsideClient = builder.nodes.web.node("a plugin's fixture");
+    this.#outsideClient = builder.nodes.web.named("a plugin's fixture");
   }
 
-  /** Adds the tests of these files. */
-  link(files: readonly SourceFile[], tests: readonly Test[]): void {
-    for (const test of tests) this.#linkTest(test);
-    for (const file of files) if (this.builder.isTestFile(file.path)) this.#addUnseen(file);
-    for (const file of files) this.#linkSurroundings(file);
+  /** Lists the tests of all parts. */
+  gather(): void {
+    const { web } = this.builder.nodes;
+    this.all = this.builder.noted("roots").map(([id, path, node]) => ({
+      id,
+      path,
+      node: web.at(node),
+    }));
+  }
+
+  /** Whether it is a test's own code, in its own file or in one that inherits it. */
+  isTest(definition: Definition): boolean {
+    const { graph } = this.builder;
+    const { path, id, name, kind } = definition;
+    return memo(this.#isTest, definition, () => {
+      const isCandidate = this.builder.isTestSide(path) ||
+        (kind === "method" && /^test/.test(name));
+      return isCandidate && isTest(graph, graph.symbolAt(path, id));
+    });
+  }
+
+  /** Adds a file's tests, and links what it does for the tests of any file. */
+  link(file: SourceFile): void {
+    const { path } = file;
+    if (this.builder.isTestFile(path)) {
+      for (const test of testFinderFor(this.builder.graph, path).testsIn(path)) {
+        this.#linkTest(test);
+      }
+      this.#addUnseen(file);
+    }
+    this.#linkSurroundings(file);
+    this.#byId.clear();
+    this.#withFixtures.clear();
   }
 
   /** Adds a file whose examples pytest runs as doctests. They can name anything. */
@@ -96,7 +125,7 @@ export class TestRoots {
     for (const symbol of this.builder.linkerOf(file).layout.childrenOf(file.module)) {
       if (!this.builder.isTest(symbol)) nodes.web.link(root, nodes.value(symbol));
     }
-    for (const node of this.builder.linkerOf(file).statements) nodes.web.link(root, node);
+    for (const node of this.builder.linkerOf(file).origins.statements) nodes.web.link(root, node);
   }
 
   /** Blocks with computed titles share an id, so each is found from its id, and not the reverse. */
@@ -118,7 +147,7 @@ export class TestRoots {
   #addRoot(id: string, path: string): Node {
     const { nodes } = this.builder;
     const node = nodes.web.node();
-    this.all.push({ id, path, node });
+    this.builder.notes.roots.push([id, path, node.id]);
     this.#byId.set(id, node);
     const parts = id.split("::");
     parts.forEach((_, end) =>
@@ -132,7 +161,21 @@ export class TestRoots {
 
   /** What every test under an id reaches: a file's tests, or a suite's. */
   #group(id: string): Node {
-    return memo(this.#groups, id, () => this.builder.nodes.web.node());
+    return this.builder.nodes.hidden("tests", id);
+  }
+
+  /** The widest groups that hold these tests and no others, so that a new test needs no new link. */
+  #groupsOf(tests: readonly Test[]): Node[] {
+    const ids = [...Map.groupBy(tests, ({ path }) => path)].flatMap(([path, own]) => {
+      const given = new Set(own.map(({ id }) => id));
+      const above = (id: string) =>
+        id.split("::").map((_, end, parts) => parts.slice(0, end + 1).join("::"));
+      const all = given.has(path) ? [] : testFinderFor(this.builder.graph, path).testsIn(path);
+      const partial = new Set(all.flatMap(({ id }) => given.has(id) ? [] : above(id)));
+      const widest = (id: string) => above(id).find((group) => !partial.has(group)) ?? id;
+      return partial.size === 0 ? path : own.map(({ id }) => widest(id));
+    });
+    return [...new Set(ids)].map((id) => this.#group(id));
   }
 
   /** Hooks, `conftest.py` and set-up files, which the runner calls with no mention to show it. */
@@ -140,22 +183,23 @@ export class TestRoots {
     const { nodes, graph } = this.builder;
     const finder = testFinderFor(graph, file.path);
     const [module, ...symbols] = graph.symbolsIn(file.path);
-    const loadedBy = finder.testsAround(module);
-    for (const { id } of loadedBy) nodes.web.link(this.#group(id), nodes.imported(file.path));
+    const loadedBy = this.#groupsOf(finder.testsAround(module));
+    for (const group of loadedBy) nodes.web.link(group, nodes.imported(file.path));
     if (file.language.testsAreBlocks) {
       if (finder.isTestFile(file.path)) return this.#linkBlocks(file.path);
-      for (const { id } of loadedBy) nodes.web.link(this.#group(id), nodes.module(file.path));
+      for (const group of loadedBy) nodes.web.link(group, nodes.module(file.path));
       return;
     }
+    if (loadedBy.length === 0 && !this.builder.isTestSide(file.path)) return;
     for (const symbol of symbols) {
       const definition = this.builder.graph.definitionOf(symbol);
       const isCandidate = symbol.kind !== "class" && !this.builder.isTest(definition) &&
         (symbol.parent === module || isTopLevel(definition.parent!));
-      if (!isCandidate || (loadedBy.length === 0 && !this.builder.isTestSide(file.path))) continue;
+      if (!isCandidate) continue;
       const isAskedByPlugin = PLUGIN_FIXTURES.test(symbol.name) &&
         symbol.fact.decorators.length > 0;
-      const tests = isAskedByPlugin ? loadedBy : finder.testsAround(symbol);
-      if (nodes.namesFixtures.incoming.length > 0 && symbol.fact.decorators.length > 0) {
+      const tests = isAskedByPlugin ? loadedBy : this.#groupsOf(finder.testsAround(symbol));
+      if (symbol.fact.decorators.length > 0) {
         nodes.web.link(nodes.word(symbol.name), nodes.code(definition), {
           when: nodes.namesFixtures,
         });
@@ -167,7 +211,7 @@ export class TestRoots {
         });
         this.#linkFixtures(definition);
       }
-      for (const { id } of tests) nodes.web.link(this.#group(id), nodes.code(definition));
+      for (const group of tests) nodes.web.link(group, nodes.code(definition));
       if (tests.length > 0 && definition.isFunction) this.#linkFixtures(definition);
     }
   }
@@ -175,6 +219,7 @@ export class TestRoots {
   #linkFixtures(start: Definition): void {
     if (this.#withFixtures.has(start)) return;
     this.#withFixtures.add(start);
+    this.builder.reading(start.file);
     const { nodes } = this.builder;
     const { parameters } = start.fact;
     if (parameters.some(({ name }) => SPAWNING_FIXTURES.has(name))) {

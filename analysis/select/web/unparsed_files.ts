@@ -10,38 +10,23 @@ import { append } from "../../base/maps.ts";
 import { nameOf } from "../../base/paths.ts";
 import type { Language } from "../../languages/language.ts";
 import { languageOf, LANGUAGES } from "../../languages/languages.ts";
-import type { WebBuilder } from "./builder.ts";
+import type { Index } from "../../store/index.ts";
+import { REPOSITORY, type WebBuilder } from "./builder.ts";
 import { TEMPLATE_CODE, wordsIn } from "./text.ts";
 import type { Node } from "./web.ts";
 
 export class UnparsedFiles {
-  /** By file name. Those that can be imported are also there without their extension. */
-  readonly #byName = new Map<string, string[]>();
-  readonly #nodes = new Map<string, Node>();
-  readonly #programs = new Set<string>();
+  #files?: Files;
+  #named?: ReadonlySet<string>;
 
-  constructor(private readonly builder: WebBuilder) {
-    const { snapshot, blindSpots } = builder.graph.index;
-    const paths = snapshot.list().paths;
-    for (const { path } of blindSpots) this.#programs.add(path);
-    for (const path of paths) if (PROGRAM.test(path)) this.#programs.add(path);
-    for (const path of paths) {
-      if (NAMES_CODE.test(path) || (TEMPLATES.test(path) && !languageOf(path))) {
-        append(this.#byName, nameOf(path), path);
-      }
-    }
-    for (const path of this.#programs) {
-      const { base, name } = posix.parse(path);
-      for (const key of new Set([base, name])) append(this.#byName, key, path);
-    }
-  }
+  constructor(private readonly builder: WebBuilder) {}
 
   /** The files that a string may name. */
   named(text: string): Node[] {
     const name = nameOf(text);
     if (!name.includes(".")) return [];
     // A name with folders that fits some files means those, and not their namesakes.
-    const fitting = this.#byName.get(name)?.filter((path) => path.endsWith(`/${text}`)) ?? [];
+    const fitting = this.#all.byName.get(name)?.filter((path) => path.endsWith(`/${text}`)) ?? [];
     const isTemplate = fitting.length > 0 && fitting.every((path) => TEMPLATES.test(path));
     return isTemplate ? fitting.map((path) => this.#nodeOf(path)) : this.#called(name);
   }
@@ -54,56 +39,59 @@ export class UnparsedFiles {
     return this.#called(name.replace(/\.[cm]?js$/, ""));
   }
 
-  /** Every template, for a framework that finds them by convention. */
+  /** The templates that a computed name with this start may be. */
+  startingWith(start: string): Node[] {
+    return (this.builder.usesDjango ? this.#all.templates : [])
+      .filter((path) => path.replace(TEMPLATES, "").startsWith(start))
+      .map((path) => this.#nodeOf(path));
+  }
+
+  /** Django can render any template, whether or not something names it. */
+  nameTemplates(): void {
+    if (this.builder.usesDjango) this.#all.templates.forEach((path) => this.#nodeOf(path));
+  }
+
+  /** Every template, for a framework that finds them by convention. It comes after all files. */
   templates(): { path: string; node: Node; isNamed: boolean }[] {
-    return this.#templatePaths().map((path) => {
-      const node = this.#nodeOf(path);
-      return { path, node, isNamed: node.incoming.length > 0 };
-    });
+    const named = new Set(
+      [...this.builder.parts].flatMap(([path, { unparsed }]) =>
+        path === REPOSITORY ? [] : unparsed.filter((other) => other !== path)
+      ),
+    );
+    return this.#all.templates
+      .map((path) => ({ path, node: this.#node(path), isNamed: named.has(path) }));
   }
 
-  #templatePaths(): string[] {
-    return [...this.#byName.values()].flat().filter((path) => TEMPLATES.test(path));
-  }
-
-  /** The node of a file that code or another file names. */
+  /** In the finished web, the node of a file that code or another file names. */
   find(path: string): Node | undefined {
-    return this.#nodes.get(path);
+    this.#named ??= new Set(this.builder.noted("unparsed"));
+    return this.#named.has(path) ? this.#node(path) : undefined;
   }
 
-  /** Reads each file that has been named, and those that it names in turn. */
-  link(): void {
+  /** Reads a file that has been named. */
+  link(path: string): void {
     const { nodes, dynamic, unresolvedImports, graph, usesDjango } = this.builder;
-    for (const path of usesDjango ? this.#templatePaths() : []) {
-      const node = this.#nodeOf(path);
-      for (const start of dynamic.startsOf(path.replace(TEMPLATES, ""))) {
-        nodes.web.link(start, node, { deferred: true });
-      }
+    // Django serves these, and runs nothing that they name.
+    if (usesDjango && /(^|\/)static\//.test(path) && !TEMPLATES.test(path)) return;
+    const node = this.#node(path);
+    const isProgram = this.#all.programs.has(path);
+    const text = (graph.index.text(path) ?? "").slice(0, MAX_CHARACTERS);
+    const link = (to: Node) => nodes.web.link(node, to, { deferred: true });
+    if (usesDjango && TEMPLATES.test(path) && !isProgram) {
+      return this.linkTemplateCode(node, text.match(TEMPLATE_CODE)?.join(" ") ?? "");
     }
-    // The map grows while it is walked.
-    for (const [path, node] of this.#nodes) {
-      // Django serves these, and runs nothing that they name.
-      if (usesDjango && /(^|\/)static\//.test(path) && !TEMPLATES.test(path)) continue;
-      const text = (graph.index.text(path) ?? "").slice(0, MAX_CHARACTERS);
-      const link = (to: Node) => nodes.web.link(node, to, { deferred: true });
-      if (usesDjango && TEMPLATES.test(path) && !this.#programs.has(path)) {
-        this.linkTemplateCode(node, text.match(TEMPLATE_CODE)?.join(" ") ?? "");
-        continue;
-      }
-      dynamic.linkWords(node, text);
-      for (const name of new Set(text.match(FILE_NAME))) this.named(name).forEach(link);
-      if (!this.#programs.has(path)) continue;
-      for (const word of wordsIn(text)) {
-        // A component can be used by its tag, with no import.
-        this.#called(word).forEach(link);
-        if (this.builder.isDefined(word)) link(nodes.global(word));
-      }
-      for (const [, script, python] of text.matchAll(IMPORT)) {
-        const files = unresolvedImports.filesLike(
-          script ?? python,
-          script ? LANGUAGES.typescript : LANGUAGES.python,
-        );
-        for (const file of files) link(nodes.module(file));
+    dynamic.linkWords(node, text);
+    for (const name of new Set(text.match(FILE_NAME))) this.named(name).forEach(link);
+    if (!isProgram) return;
+    for (const word of wordsIn(text)) {
+      // A component can be used by its tag, with no import.
+      this.#called(word).forEach(link);
+      if (this.builder.isDefined(word)) link(nodes.global(word));
+    }
+    for (const [, script, python] of text.matchAll(IMPORT)) {
+      const language = script ? LANGUAGES.typescript : LANGUAGES.python;
+      for (const file of unresolvedImports.filesLike(script ?? python, language)) {
+        link(nodes.module(file));
       }
     }
   }
@@ -124,14 +112,50 @@ export class UnparsedFiles {
   }
 
   #called(name: string): Node[] {
-    return (this.#byName.get(name) ?? []).map((path) => this.#nodeOf(path));
+    return (this.#all.byName.get(name) ?? []).map((path) => this.#nodeOf(path));
   }
 
+  /** Notes that the present part names the file. */
   #nodeOf(path: string): Node {
-    let node = this.#nodes.get(path);
-    if (!node) this.#nodes.set(path, node = this.builder.nodes.web.node(path));
-    return node;
+    const node = this.#node(path);
+    return this.builder.once(node, () => {
+      this.builder.notes.unparsed.push(path);
+      return node;
+    });
   }
+
+  #node(path: string): Node {
+    return this.builder.nodes.web.named(path, "unparsed");
+  }
+
+  get #all(): Files {
+    return this.#files ??= filesOf(this.builder.graph.index);
+  }
+}
+
+interface Files {
+  /** By file name. Those that can be imported are also there without their extension. */
+  readonly byName: ReadonlyMap<string, string[]>;
+  readonly programs: ReadonlySet<string>;
+  readonly templates: readonly string[];
+}
+
+function filesOf({ snapshot, blindSpots }: Index): Files {
+  const { paths } = snapshot.list();
+  const programs = new Set([
+    ...blindSpots.map(({ path }) => path),
+    ...paths.filter((path) => PROGRAM.test(path)),
+  ]);
+  const byName = Map.groupBy(
+    paths.filter((path) => (NAMES_CODE.test(path) || TEMPLATES.test(path)) && !languageOf(path)),
+    nameOf,
+  );
+  for (const path of programs) {
+    const { base, name } = posix.parse(path);
+    for (const key of new Set([base, name])) append(byName, key, path);
+  }
+  const templates = [...new Set([...byName.values()].flat())].filter((one) => TEMPLATES.test(one));
+  return { byName, programs, templates };
 }
 
 /** Files that import source and call it. */
