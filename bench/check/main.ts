@@ -1,101 +1,101 @@
 /**
- * `deno task bench check DIR [--command LINE] [--source FOLDER] [--faults N]`: seeds faults in a
- * clean, installed repository, one at a time, and compares the verdict of `check --affected` with
- * that of the project's own test command. It runs that repository's tests, and restores each file.
+ * `deno task bench check DIR [--command LINE] [--stop OPTION] [--source FOLDER] [--faults N]
+ * [--from N]`: seeds faults in a clean, installed project, one at a time, and compares the verdict
+ * of `check --affected --no-types` with that of the project's own test command. Both stop at the
+ * first failure. It runs that project's tests, and restores each file. `DIR` may be one package of a
+ * repository. The own command's verdicts are cached by commit.
  * @module
  */
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { parseArgs } from "node:util";
-import { PROJECT_ROOT } from "../cache.ts";
+import { cachedJson, fingerprint, PROJECT_ROOT } from "../cache.ts";
 import { BenchError, run } from "../process.ts";
 import { ripple, withEmptyIndex } from "../ripple.ts";
 import type { Fault } from "../selection/model.ts";
 import { faultsIn } from "../selection/seed_faults.ts";
 import { draw, withFault } from "../selection/truth.ts";
 import { table } from "../table.ts";
+import { leavingOut, pythonIn, usualCommand, verdictOf } from "./own_command.ts";
 
 /** Prints a row for each fault. Exits 1 where the two disagree on any. */
 export async function main(args: string[]): Promise<number> {
-  const options = {
-    command: { type: "string" },
-    source: { type: "string", default: "." },
-    faults: { type: "string", default: "10" },
-  } as const;
-  const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
-  if (positionals.length !== 1 || !existsSync(positionals[0]) || !(Number(values.faults) > 0)) {
+  const { positionals, values } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
+  const [count, from] = [Number(values.faults), Number(values.from)];
+  if (positionals.length !== 1 || !existsSync(positionals[0]) || !(count >= from && from > 0)) {
     throw new BenchError("Cannot run the benchmark: expected one folder, and a count of faults");
   }
-  const root = Deno.realPathSync(positionals[0]);
-  if ((await run(["git", "status", "--porcelain"], { cwd: root })).stdout !== "") {
-    throw new BenchError(`Cannot seed faults in "${root}": it has uncommitted changes`);
+  const folder = Deno.realPathSync(positionals[0]);
+  const git = async (...words: string[]) =>
+    (await run(["git", ...words], { cwd: folder })).stdout.trim();
+  if (await git("status", "--porcelain") !== "") {
+    throw new BenchError(`Cannot seed faults in "${folder}": it has uncommitted changes`);
   }
-  const command = values.command ?? usualCommand(root);
-  const faults = draw(await candidates(root, values.source)).slice(0, Number(values.faults));
-  const sound = await ownRun(root, command);
-  if (sound.hasFailed && sound.failed.length === 0) {
-    throw new BenchError(`Cannot use "${command}": it fails without a fault, and names no test`);
-  }
-  const isNew = (id: string) => !sound.failed.includes(id);
+  const root = await git("rev-parse", "--show-toplevel");
+  const commit = await git("rev-parse", "HEAD");
+  const usual = values.command ? { line: values.command, stop: "" } : usualCommand(folder);
+  const own = (line: string, env: Record<string, string>, fault?: Fault) =>
+    cachedJson(
+      `check/${fingerprint(commit, relative(root, folder), line, env, fault)}`,
+      () => verdictOf(folder, line, env),
+    );
+  const sound = await own(usual.line, QUIET);
+  const env = { ...QUIET, ...leavingOut(usual.line, sound) };
+  console.error(`Without a fault: ${sound.lastLine}`);
+  for (const test of sound.failed) console.error(`Left out on both sides: ${test}`);
 
+  const faults = draw(await candidates(folder, values.source)).slice(from - 1, count);
   const rows = [["fault", "own command", "ripple", "selected", "agree"]];
-  await withEmptyIndex(async (options) => {
+  await withEmptyIndex(async (index) => {
     for (const fault of faults) {
-      await withFault(root, fault, async () => {
-        const words = ["check", "--affected", "--no-types", "--json", "--timeout", "3600"];
-        const answer = JSON.parse((await ripple(root, words, options)).stdout);
-        const own = await ownRun(root, command);
-        const failures = failedIn(answer.failures.join("\n"));
-        // Tests that fail without any fault count for neither.
-        const ownFails = own.hasFailed && (own.failed.length === 0 || own.failed.some(isNew));
-        const rippleFails = answer.passed === false &&
-          (failures.length === 0 || failures.some(isNew) ||
-            failures.length + (answer.omitted_failures ?? 0) > sound.failed.length);
+      await withFault(folder, fault, async () => {
+        const answer = JSON.parse(
+          (await ripple(root, CHECK, { env: { ...env, ...index.env } })).stdout,
+        );
+        const { hasFailed } = await own(`${usual.line} ${values.stop ?? usual.stop}`, env, fault);
         rows.push([
           `${fault.kind} ${fault.file} ${fault.symbol}`,
-          ownFails ? "fails" : "passes",
-          rippleFails ? "fails" : answer.passed === null ? "runs nothing" : "passes",
+          hasFailed ? "fails" : "passes",
+          answer.passed === null ? "runs nothing" : answer.passed ? "passes" : "fails",
           `${answer.selection.selected} of ${answer.selection.total}`,
-          ownFails === rippleFails ? "yes" : "NO",
+          hasFailed === (answer.passed === false) ? "yes" : "NO",
         ]);
-        console.error(`${rows.at(-1)!.join(" | ")} | ${answer.summary}`);
+        console.error([...rows.at(-1)!, answer.summary, ...answer.failures].join(" | "));
       });
     }
   });
   console.log(table(rows));
+  for (const verdict of ["fails", "passes"]) {
+    const some = rows.filter((row) => row[1] === verdict);
+    const agreed = some.filter((row) => row.at(-1) === "yes").length;
+    console.log(`Where the own command ${verdict}, ripple agrees on ${agreed} of ${some.length}.`);
+  }
   return rows.some((row) => row.at(-1) === "NO") ? 1 : 0;
 }
 
-function usualCommand(root: string): string {
-  const python = existsSync(join(root, ".venv")) ? ".venv/bin/python" : "python3";
-  if (existsSync(join(root, "manage.py"))) return `${python} manage.py test --noinput`;
-  return existsSync(join(root, "pyproject.toml")) ? `${python} -m pytest` : "npm test";
-}
+const OPTIONS = {
+  command: { type: "string" },
+  stop: { type: "string" },
+  source: { type: "string", default: "." },
+  faults: { type: "string", default: "10" },
+  from: { type: "string", default: "1" },
+} as const;
 
-async function candidates(root: string, source: string): Promise<Fault[]> {
-  const listed = await run(["git", "ls-files", "-z", "--", source], { cwd: root });
-  const paths = listed.stdout.split("\0").filter((path) => !NOT_PRODUCT.test(path));
-  const scripts = paths.filter((path) => /(?<!\.d)\.ts$/.test(path))
-    .flatMap((path) => faultsIn(path, Deno.readTextFileSync(join(root, path))));
-  const modules = paths.filter((path) => path.endsWith(".py"));
-  if (modules.length === 0) return scripts;
-  const python = existsSync(join(root, ".venv")) ? join(root, ".venv/bin/python") : "python3";
-  const seeder = join(PROJECT_ROOT, "bench/selection/seed_faults.py");
-  const { stdout } = await run([python, seeder, ...modules], { cwd: root });
-  return [...scripts, ...JSON.parse(stdout)];
-}
+const CHECK = ["check", "--affected", "--no-types", "--fail-fast", "--json", "--timeout", "3600"];
+
+const QUIET = { CI: "1", NO_COLOR: "1" };
 
 const NOT_PRODUCT = /(?:^|[/._-])(?:tests?|spec|migrations|versions|docs)[/._-]/;
 
-async function ownRun(root: string, command: string) {
-  const env = { CI: "1", NO_COLOR: "1", PYTHONDONTWRITEBYTECODE: "1" };
-  const accept = Array.from({ length: 256 }, (_, code) => code);
-  const { code, stdout } = await run(["sh", "-c", command], { cwd: root, env, accept });
-  return { hasFailed: code !== 0, failed: failedIn(stdout) };
-}
-
-/** The tests in lines of the form that pytest and ripple share. */
-function failedIn(output: string): string[] {
-  return [...output.matchAll(/^(?:FAILED|ERROR) (\S+\.\w+(?:::[\w:]+)?)/gm)].map(([, id]) => id);
+async function candidates(folder: string, source: string): Promise<Fault[]> {
+  const listed = await run(["git", "ls-files", "-z", "--", source], { cwd: folder });
+  const paths = listed.stdout.split("\0").filter((path) => !NOT_PRODUCT.test(path));
+  const scripts = paths.filter((path) => /(?<!\.d)\.ts$/.test(path))
+    .flatMap((path) => faultsIn(path, Deno.readTextFileSync(join(folder, path))));
+  const modules = paths.filter((path) => path.endsWith(".py"));
+  if (modules.length === 0) return scripts;
+  const seeder = join(PROJECT_ROOT, "bench/selection/seed_faults.py");
+  const { stdout } = await run(["env", pythonIn(folder), seeder, ...modules], { cwd: folder });
+  return [...scripts, ...JSON.parse(stdout)];
 }
