@@ -20,6 +20,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   frameworks: () => import("./frameworks/main.ts"),
   history: () => import("./history/main.ts"),
   check: () => import("./check/main.ts"),
+  runners: () => import("./runners/main.ts"),
   components: () => import("./components/main.ts"),
   gate: () => import("./gate/main.ts"),
 };

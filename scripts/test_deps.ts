@@ -7,7 +7,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { NODE_MODULES, PYTHON, VENV } from "./test_tools.ts";
+import { MANAGERS, NEWEST_MODULES, NODE_MODULES, pythonTool, VENV } from "./test_tools.ts";
 
 const PYTHON_PINS = [
   "coverage==7.18.0",
@@ -34,13 +34,56 @@ const NODE_PINS = {
   "vitest": "4.1.12",
 };
 
-/** Brings both sets of tools up to their pins. */
+/** The newest Node, and what needs it. */
+export const NEWEST_PINS = {
+  "@yarnpkg/cli-dist": "4.18.1",
+  "node": "26.10.0",
+  "pnpm": "12.30.1",
+  "vitest": "5.1.2",
+};
+
+/** poetry and pdm are slow to install, so `bench runners` adds them. */
+export const MANAGER_PINS = ["pytest==9.2.0", "pytest-rerunfailures==16.7", "uv==0.13.15"];
+
+/** Brings each set of tools up to its pins. */
 export function installTestDependencies(): void {
-  installOnce(VENV, PYTHON_PINS, installPythonTools);
-  installOnce(dirname(NODE_MODULES), NODE_PINS, installNodeTools);
+  installPythonTools(VENV, PYTHON_PINS);
+  installNodeTools(dirname(NODE_MODULES), NODE_PINS);
+  installPythonTools(MANAGERS, MANAGER_PINS);
+  installNodeTools(dirname(NEWEST_MODULES), NEWEST_PINS);
 }
 
-function installOnce(folder: string, pins: unknown, install: (folder: string) => void): void {
+/** Makes a folder a virtual environment with these packages. */
+export function installPythonTools(folder: string, pins: readonly string[]): void {
+  installOnce(folder, pins, () => {
+    const python = Deno.build.os === "windows" ? "python" : "python3";
+    const own = pythonTool("python", folder);
+    const install = ["install", "--quiet", "--disable-pip-version-check", ...pins];
+    if (spawnSync(python, ["-c", "import ensurepip"]).status === 0) {
+      run(python, ["-m", "venv", folder]);
+      run(own, ["-m", "pip", ...install]);
+    } else {
+      // Debian ships Python without ensurepip; the system's pip can still fill an environment.
+      run(python, ["-m", "venv", "--without-pip", folder]);
+      run(python, ["-m", "pip", "--python", own, ...install]);
+    }
+  });
+}
+
+/** Gives a folder a `node_modules` with these packages. */
+export function installNodeTools(folder: string, pins: Readonly<Record<string, string>>): void {
+  installOnce(folder, pins, () => {
+    const manifest = { private: true, dependencies: pins };
+    writeFileSync(join(folder, "package.json"), JSON.stringify(manifest, null, 2));
+    const quiet = ["--no-audit", "--no-fund", "--loglevel=error"];
+    run("npm", ["install", "--ignore-scripts", ...quiet], folder);
+    // These two put their program in place by an install script.
+    const scripted = ["node", "pnpm"].filter((name) => name in pins);
+    if (scripted.length > 0) run("npm", ["rebuild", ...scripted, ...quiet], folder);
+  });
+}
+
+function installOnce(folder: string, pins: unknown, install: () => void): void {
   // A virtual environment holds its own absolute path, so a moved one is installed again.
   const wanted = JSON.stringify({ folder, pins });
   const stamp = join(folder, "installed.json");
@@ -48,31 +91,8 @@ function installOnce(folder: string, pins: unknown, install: (folder: string) =>
   console.error(`Installing test tools into ${folder}`);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
-  install(folder);
+  install();
   writeFileSync(stamp, wanted);
-}
-
-function installPythonTools(folder: string): void {
-  const python = Deno.build.os === "windows" ? "python" : "python3";
-  const install = ["install", "--quiet", "--disable-pip-version-check", ...PYTHON_PINS];
-  if (spawnSync(python, ["-c", "import ensurepip"]).status === 0) {
-    run(python, ["-m", "venv", folder]);
-    run(PYTHON, ["-m", "pip", ...install]);
-  } else {
-    // Debian ships Python without ensurepip; the system's pip can still fill an environment.
-    run(python, ["-m", "venv", "--without-pip", folder]);
-    run(python, ["-m", "pip", "--python", PYTHON, ...install]);
-  }
-}
-
-function installNodeTools(folder: string): void {
-  const manifest = { private: true, dependencies: NODE_PINS };
-  writeFileSync(join(folder, "package.json"), JSON.stringify(manifest, null, 2));
-  run(
-    "npm",
-    ["install", "--no-audit", "--no-fund", "--ignore-scripts", "--loglevel=error"],
-    folder,
-  );
 }
 
 function run(program: string, args: string[], cwd?: string): void {
