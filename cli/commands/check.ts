@@ -72,5 +72,7 @@ function* render(answer: CheckAnswer, style: Style): Iterable<string> {
   if (answer.omitted_not_run) yield style.doubt(`… and ${answer.omitted_not_run} more not run`);
   for (const note of answer.notes ?? []) yield style.doubt(note);
   if (answer.passed === null) yield style.doubt(answer.summary);
-  else yield `${answer.passed ? style.good("PASS") : style.bad("FAIL")} ${answer.summary}`;
+  else if (!answer.passed) yield `${style.bad("FAIL")} ${answer.summary}`;
+  else if (answer.not_run) yield `${style.doubt("PASS (incomplete)")} ${answer.summary}`;
+  else yield `${style.good("PASS")} ${answer.summary}`;
 }

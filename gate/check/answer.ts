@@ -12,7 +12,10 @@ import type { Outcome } from "./runners/runner.ts";
 
 /** What `check` answers. */
 export interface CheckAnswer {
-  /** Null where the change needed no test, so that nothing passed and nothing failed. */
+  /**
+   * True where a test passed and none failed. It speaks of no test in `not_run`: a suite that always
+   * skips some passes too. Null where nothing passed and nothing failed.
+   */
   readonly passed: boolean | null;
   /** One line, such as `1 failed, 4 passed in 0.31s`. */
   readonly summary: string;

@@ -17,9 +17,10 @@ import { jest, vitest } from "./runners/jest.ts";
 import { mocha } from "./runners/mocha.ts";
 import { node } from "./runners/node.ts";
 import { pytest } from "./runners/pytest.ts";
-import type { Job, Launch, Report, Runner } from "./runners/runner.ts";
+import type { Job, Launch, Report, Runner, RunnerPattern } from "./runners/runner.ts";
 import { nodeTracing } from "./runners/traces.ts";
 import { django, unittest } from "./runners/unittest.ts";
+import { wholeScript } from "./runners/whole_script.ts";
 
 /** One finished job. */
 export interface Run extends RunResult {
@@ -39,6 +40,11 @@ export function runJob(job: Job, launcher: Launcher, timeoutMs: number): Promise
   return runFirst(job, RUNNERS[job.project.runner].prepare(job), launcher, timeoutMs);
 }
 
+/** How a package's script starts this runner. Undefined for Python's. */
+export function patternOf(runner: RunnerName): RunnerPattern | undefined {
+  return RUNNERS[runner].pattern;
+}
+
 /** Runs the first of the launches that can be started. */
 export async function runFirst(
   job: Job,
@@ -47,6 +53,12 @@ export async function runFirst(
   timeoutMs: number,
 ): Promise<Run> {
   for (const launch of launches.slice(0, -1)) {
+    if (launch.probe) {
+      const asked = { command: launch.probe, env: launch.env };
+      const { exitCode } = await start(job, asked, launcher, timeoutMs);
+      rmSync(join(job.scratch, "output.txt"), { force: true });
+      if (exitCode !== 0) continue;
+    }
     const run = await start(job, launch, launcher, timeoutMs);
     const isUnavailable = !run.report?.outcomes.length &&
       run.output.some((line) => launch.unavailable?.test(line));
@@ -60,6 +72,9 @@ export async function runFirst(
 export function missingRunner({ report, output }: Run): string | undefined {
   return report ? undefined : output.findLast((line) => NOT_INSTALLED.test(line));
 }
+
+/** How pdm ends where it was kept from making an environment. */
+const NO_PDM_ENVIRONMENT = /\[KeyError\]: 'none'/;
 
 const NOT_INSTALLED = /No module named '?(pytest|django)'?$/;
 
@@ -105,9 +120,14 @@ export function problemOf(run: Run): string | undefined {
     return `${project.runner} did not start (${cause}); install it, or set "command" ${settings}`;
   }
   if (run.startError) {
-    return `${project.runner} did not start (${run.startError}); install it, or set "command" ${settings}`;
+    const [program] = run.launch.command;
+    const name = /^(?:uv|poetry|pdm)$/.test(program) ? program : project.runner;
+    return `${name} did not start (${run.startError}); install it, or set "command" ${settings}`;
   }
   if (run.timedOut) return `timed out${during(report)}`;
+  if (!report && output.some((line) => NO_PDM_ENVIRONMENT.test(line))) {
+    return "pdm has no environment that suits the project; run `pdm install`";
+  }
   const missing = missingRunner(run);
   if (missing) {
     return `${project.runner} is not installed (${missing}); install it, or set "python" ${settings}`;
@@ -142,6 +162,7 @@ const RUNNERS: Record<RunnerName, Runner> = {
   node,
   deno,
   bun,
+  script: wholeScript,
 };
 
 /** A log can be of any size, and only its end is of use. */
@@ -157,7 +178,10 @@ function foundNothing({ job, report, exitCode, output }: Run): boolean {
   if (report?.outcomes.length) return false;
   if (needsInterpreter(job.project.runner) && exitCode === PYTHON_NO_TESTS) return true;
   if (exitCode === 0 && (report || /\bno tests ran\b/.test(output.at(-1) ?? ""))) return true;
-  return output.some((line) => /^(error: )?No test(s| files| modules) found/i.test(line));
+  // Where the runner let that pass, it is a later step of the script that failed.
+  return output.some((line) =>
+    /^(error: )?No test(s| files| modules) found(?!, exiting with code 0)/i.test(line)
+  );
 }
 
 function during(report: Report | undefined): string {

@@ -19,10 +19,10 @@ export interface Batch {
   readonly skip: readonly string[];
 }
 
-/** The runs of the whole suite. */
-export function planSuite(projects: Projects): Batch[] {
+/** The runs of the whole suite. Where it has no other, pytest may still find some. */
+export function planSuite(projects: Projects, hasOthers: boolean): Batch[] {
   const found = projects.all();
-  const all = found.length > 0 ? found : [projects.ofPythonFolder("")];
+  const all = found.length > 0 || hasOthers ? found : [projects.ofPythonFolder("")];
   return all.flatMap((project) =>
     // `unittest` by itself would not look into a folder that has no `__init__.py`.
     project.runner === "unittest" && !project.command

@@ -27,8 +27,9 @@ import {
 } from "./projects/targets.ts";
 import { PLUGIN_NOT_FOUND } from "./runners/pytest.ts";
 import type { Copy, Job, Outcome } from "./runners/runner.ts";
-import { byManager, byShell, packageAt, scriptText } from "./runners/scripts/package.ts";
+import { packageAt, scriptLaunchesOf } from "./runners/scripts/package.ts";
 import { type Build, Workspace } from "./runners/scripts/workspace.ts";
+import { routeToScripts, routeUnknown, type Routing } from "./scripts.ts";
 
 /** Which tests to run, and how. */
 export interface TestRequest {
@@ -77,16 +78,10 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
   const targets = (request.tests ?? []).map((text) => parseTarget(root, text));
   const settings = checkSettings(repositoryConfig(root), context.flags);
   const projects = new Projects(root, snapshot, settings, context.mainRoot);
-  // A test of another runner, such as Playwright, is no reason to run none of the chosen ones.
-  const foreign = new Set(
-    request.selected ? filesOf(targets).filter((path) => !projects.of(path)) : [],
-  );
-  const own = targets.filter(({ path }) => !foreign.has(path));
-  const queue: Step[] = request.project
-    ? [{ project: request.project, targets: [], skip: [] }]
-    : targets.length > 0
-    ? planTargets(projects, own)
-    : planSuite(projects);
+  const { batches, leftOut } = request.project
+    ? { batches: [{ project: request.project, targets: [], skip: [] }], leftOut: new Map() }
+    : plan(root, projects, targets, request);
+  const queue: Step[] = batches;
 
   const started = performance.now();
   const timeLeft = () =>
@@ -132,8 +127,7 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
 
   const outcomes = outcomesOf(runs);
   const wanted = request.expected ?? targets.filter(({ isFolder }) => !isFolder).map(idOf);
-  const reasons = new Map([...foreign].map((path) => [path, "ripple knows no runner for it"]));
-  const left = notRun(wanted, outcomes, runs, reasons);
+  const left = notRun(wanted, outcomes, runs, leftOut);
   const problems = (await copiesLoaded(runs, workspace, context, changed)).slice(0, 1).map(
     ({ path, loaded }) =>
       `the tests loaded ${loaded} in place of ${join(root, path)}; ` +
@@ -157,6 +151,22 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
 
 type Step = Batch & { readonly bare?: boolean; readonly isRepeat?: boolean };
 
+/** A test of another runner, such as Playwright, is no reason to run none of the others. */
+function plan(root: string, projects: Projects, targets: Target[], request: TestRequest): Routing {
+  const isAffected = request.selected || request.expected !== undefined;
+  const isWhole = targets.length === 0;
+  const files = isWhole ? projects.testFilesUnder("") : request.selected ? filesOf(targets) : [];
+  const unknown = routeUnknown(root, projects, files.filter((path) => !projects.of(path)));
+  const planned = isWhole
+    ? planSuite(projects, unknown.batches.length > 0)
+    : planTargets(projects, targets.filter(({ path }) => !unknown.leftOut.has(path)));
+  const known = routeToScripts(root, projects, planned, isAffected);
+  return {
+    batches: [...known.batches, ...unknown.batches],
+    leftOut: new Map([...known.leftOut, ...unknown.leftOut]),
+  };
+}
+
 /** Runs the scripts that a step's tests need first. Gives the run of one that failed. */
 async function build(
   job: Job,
@@ -165,13 +175,8 @@ async function build(
   timeLeft: () => number,
 ): Promise<Run | undefined> {
   for (const { pkg, script } of builds) {
-    const line = pkg.scripts[script];
-    const inShell = {
-      ...byShell(job, pkg, scriptText(pkg, script), []),
-      shown: { line, words: [] },
-    };
     const project = { ...job.project, folder: pkg.folder };
-    const launches = [byManager(job, pkg, script, []), inShell];
+    const launches = scriptLaunchesOf(job, pkg, script);
     const run = await runFirst({ ...job, project }, launches, launcher, timeLeft());
     if (run.exitCode !== 0) return { ...run, build: `"${script}" in ${pkg.folder || "the root"}` };
   }

@@ -5,6 +5,7 @@
 
 import { spawnSync } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
+import { join } from "node:path";
 import { workTree } from "@ripple/analysis/internal";
 import { NODE_MODULES, VENV } from "../../scripts/test_tools.ts";
 import { type Files, gitLauncher, TestRepository } from "../workspace/git/test_repository.ts";
@@ -39,10 +40,23 @@ export const directLauncher: Launcher = {
 
 /** A committed repository whose `.venv` and `node_modules` hold the pinned runners. */
 export class RunnableRepository extends TestRepository {
-  constructor(files: Files) {
+  constructor(files: Files, { venv = VENV, modules = NODE_MODULES } = {}) {
     super({ ".gitignore": ".venv\nnode_modules\n__pycache__\n.pytest_cache\n", ...files });
-    Deno.symlinkSync(VENV, this.path(".venv"));
-    Deno.symlinkSync(NODE_MODULES, this.path("node_modules"));
+    Deno.symlinkSync(venv, this.path(".venv"));
+    Deno.symlinkSync(modules, this.path("node_modules"));
+  }
+
+  /** Runs the whole suite in a linked work tree, which has these changes and nothing installed. */
+  runInWorkTree(files: Readonly<Record<string, string>>): Promise<CheckResult> {
+    const { root: mainRoot, scratch: temp } = this;
+    const root = join(temp, "linked");
+    this.git("worktree", "add", "--detach", root);
+    for (const [path, text] of Object.entries(files)) {
+      Deno.writeTextFileSync(join(root, path), text);
+    }
+    const changed = () => Promise.resolve(Object.keys(files));
+    const snapshot = workTree(root);
+    return runTests({}, { root, mainRoot, changed, snapshot, launcher: directLauncher, temp });
   }
 
   run(request: TestRequest = {}, flags: CheckFlags = {}): Promise<CheckResult> {

@@ -91,7 +91,7 @@ function missingEvidence(facts: GateFacts, { fresh }: EvidenceAssessment): Findi
     return [{
       ...finding,
       why: `${some(notRun)} can fail by this change, and was skipped or not run.`,
-      fix: `Run it under ripple so that it passes, or ${other}.`,
+      fix: `Make \`${command("check", notRun[0])}\` run it and pass, or ${other}.`,
       waiver: waiverOf(facts, "not run"),
     }];
   }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import { recordRun } from "../../compat/mod.ts";
-import { GateRepository, inBothLanguages, PYTHON } from "../../testing.ts";
+import { GateRepository, inBothLanguages, PYTHON, TYPESCRIPT } from "../../testing.ts";
 
 const FAILING_EDIT = ['"-fresh"', '"-stale"'] as const;
 
@@ -152,3 +152,45 @@ Deno.test("50 processes record evidence at once, and all 50 are kept", async () 
   const kept = saved().verificationEvidence.map(({ command }: { command: string }) => command);
   assert.deepEqual(kept.sort(), commands.sort());
 });
+
+const STRICT = { ".ripple/policy.json": '{ "requireExecutedEvidence": true }' };
+
+Deno.test("runs on the same content add up, and one on other content does not", async () => {
+  using repo = new GateRepository(PYTHON, STRICT);
+  await repo.approvedPlan({ controlMode: "file" });
+  const only = (name: string) => repo.check({ tests: [`${repo.shop.test}::${name}`] });
+  repo.editHonestly();
+  await only("test_refresh");
+  repo.drift();
+  await only("test_login");
+  await repo.decides("repair");
+  await only("test_refresh");
+  await repo.decides("continue", /ripple ran the checks/);
+});
+
+for (
+  const [kind, shop, path, before, after, files] of [
+    ["data file", PYTHON, "rates.json", '{"rate": 2}', '{"rate": 2, "fee": 1}', {
+      "test_rates.py": `import json
+def test_rate(): assert json.load(open("rates.json"))["rate"] == 2`,
+    }],
+    ["component", TYPESCRIPT, "src/Tag.vue", "<template>a</template>", "<template>ab</template>", {
+      "tests/tag.test.ts": `import { expect, test } from "vitest";
+        import Tag from "../src/Tag.vue";
+        test("tag", () => expect(Tag).toContain("a"));`,
+      "vitest.config.js": `export default { plugins: [{ name: "text", transform: (code, id) =>
+        id.endsWith(".vue") ? "export default " + JSON.stringify(code) : null }] };`,
+    }],
+  ] as const
+) {
+  Deno.test(`a change to a ${kind} alone needs the test that reaches it`, async () => {
+    using repo = new GateRepository(shop, { ...STRICT, ...files, [path]: before });
+    await repo.approvedPlan({ targetFile: path, controlMode: "file" });
+    repo.write({ [path]: after });
+    await repo.decides("repair", /No verification is recorded/);
+    assert.equal((await repo.check({ tests: [shop.test] })).passed, true);
+    await repo.decides("repair");
+    assert.match((await repo.check()).summary, /^1 passed/);
+    await repo.decides("continue", /ripple ran the checks/);
+  });
+}

@@ -82,6 +82,11 @@ export class Projects {
     return this.of(posix.join(folder, "conftest.py"))!;
   }
 
+  /** The project that runs a package's `test` script as a whole. */
+  ofScript(folder: string, script: string | undefined): Project {
+    return this.#project("script", folder, undefined, script);
+  }
+
   /** The files under a folder that are named like tests. */
   testFilesUnder(folder: string): string[] {
     const isExcluded = picomatch([...this.settings.exclude], { dot: true });
@@ -130,6 +135,7 @@ export class Projects {
       : defaults.python && this.#program("", defaults.python);
     const python = named ??
       foldersUpFrom(folder).map((one) => environmentIn(this.root, one)).find(Boolean);
+    const env = { ...defaults.env, ...own?.env };
     project = {
       runner,
       folder,
@@ -137,9 +143,10 @@ export class Projects {
       python,
       interpreters: named
         ? [{ command: [named] }]
-        : interpretersOf(this.root, folder, this.mainRoot),
+        : interpretersOf(this.root, folder, this.mainRoot, env),
       packages: needsInterpreter(runner) ? packagesOf(this.snapshot.list().paths, folder) : [],
-      env: { ...defaults.env, ...own?.env },
+      env,
+      scripts: own?.scripts ?? defaults.scripts,
       keepdb: own?.keepdb ?? defaults.keepdb,
       parallel: own?.parallel ?? defaults.parallel,
       script,

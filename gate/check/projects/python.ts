@@ -5,13 +5,22 @@
  */
 
 import { dirname, join, posix } from "node:path";
+import { parse } from "smol-toml";
+import { attempt } from "@ripple/analysis/internal/error";
 import { folderOf, foldersAbove, nameOf } from "@ripple/analysis/internal/paths";
 import { exists } from "../../workspace/paths.ts";
+import { textAt } from "./files.ts";
 
 /** One way to start Python. */
 export interface Interpreter {
   readonly command: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
+  /** Succeeds only where the manager has an environment already. */
+  readonly probe?: readonly string[];
+  /** Whether it sets variables, which may be what keeps the tests away from real data. */
+  readonly isRequired?: boolean;
+  /** The project's own script for pytest, which takes the place of `command` and `-m pytest`. */
+  readonly pytest?: readonly string[];
 }
 
 /** A package or module that a project of the repository offers for import. */
@@ -32,11 +41,21 @@ export function environmentIn(root: string, folder: string): string | undefined 
  * The interpreters to try, in order, until one has the runner. `mainRoot` is the checkout that a
  * linked work tree was made from, whose environment serves where this one has none.
  */
-export function interpretersOf(root: string, folder: string, mainRoot?: string): Interpreter[] {
+export function interpretersOf(
+  root: string,
+  folder: string,
+  mainRoot: string | undefined,
+  env: Site["env"],
+): Interpreter[] {
   const folders = foldersAbove(posix.join(folder, "_"));
-  const has = (name: string) => folders.some((one) => exists(join(root, one, name)));
   const own = folders.map((one) => environmentIn(root, one)).find(Boolean);
-  const managers = MANAGERS.filter(({ lock, isNeeded }) => has(lock) && isNeeded(!!own, has));
+  const managers = MANAGERS.flatMap(({ lock, interpreters }) => {
+    const home = folders.find((one) => exists(join(root, one, lock)));
+    if (home === undefined) return [];
+    const main = mainRoot && join(mainRoot, home);
+    return interpreters({ folder: join(root, home), main, hasEnvironment: !!own, env });
+  });
+  if (managers.some(({ isRequired }) => isRequired)) return managers;
   if (own) return [...managers, { command: [own] }];
   const borrowed = mainRoot === undefined || Deno.env.get("VIRTUAL_ENV")
     ? []
@@ -78,28 +97,62 @@ const ENVIRONMENTS = [".venv", "venv"];
 
 const PROGRAM = Deno.build.os === "windows" ? "Scripts/python.exe" : "bin/python";
 
-interface Manager extends Interpreter {
-  readonly lock: string;
-  /** Whether it would do more than start `.venv`'s Python, and would make no `.venv` of its own. */
-  isNeeded(hasEnvironment: boolean, has: (name: string) => boolean): boolean;
+/** Where a manager's lockfile lies. Both paths are absolute. */
+interface Site {
+  readonly folder: string;
+  /** The same folder of the checkout that this linked work tree was made from. */
+  readonly main: string | undefined;
+  readonly hasEnvironment: boolean;
+  /** What the settings add to the variables. */
+  readonly env: Readonly<Record<string, string>>;
 }
 
-const MANAGERS: readonly Manager[] = [
-  {
-    lock: "uv.lock",
-    command: ["uv", "run", "--no-sync", "--offline", "--no-python-downloads", "python"],
-    isNeeded: (hasEnvironment) =>
-      !!Deno.env.get("UV_PROJECT_ENVIRONMENT") || (hasEnvironment && !!Deno.env.get("UV_ENV_FILE")),
-  },
-  {
-    lock: "poetry.lock",
-    command: ["poetry", "run", "python"],
-    isNeeded: (hasEnvironment) => !hasEnvironment,
-  },
-  {
-    lock: "pdm.lock",
-    command: ["pdm", "run", "python"],
-    env: { PDM_CHECK_UPDATE: "false" },
-    isNeeded: (_, has) => [".venv", ".pdm-python", "__pypackages__"].some(has),
-  },
+/** Each is used where it would do more than start `.venv`'s Python, and never makes or fills one. */
+const MANAGERS: readonly { lock: string; interpreters(site: Site): Interpreter[] }[] = [
+  { lock: "uv.lock", interpreters: byUv },
+  { lock: "poetry.lock", interpreters: byPoetry },
+  { lock: "pdm.lock", interpreters: byPdm },
 ];
+
+function byUv({ main, hasEnvironment, env }: Site): Interpreter[] {
+  const isSet = (name: string) => !!(env[name] ?? Deno.env.get(name));
+  const isNamed = isSet("UV_PROJECT_ENVIRONMENT");
+  const isRequired = isSet("UV_ENV_FILE");
+  if (!isNamed && !isRequired) return [];
+  const isBorrowed = main && !isNamed && !hasEnvironment;
+  return [{
+    command: ["uv", "run", "--no-sync", "--offline", "--no-python-downloads", "python"],
+    env: isBorrowed ? { UV_PROJECT_ENVIRONMENT: join(main, ".venv") } : {},
+    isRequired,
+  }];
+}
+
+/** poetry keeps an environment for each path, so a linked work tree starts with none. */
+function byPoetry({ main, hasEnvironment }: Site): Interpreter[] {
+  if (hasEnvironment) return [];
+  return [["poetry"], ...main ? [["poetry", "--project", main]] : []].map((poetry) => ({
+    command: [...poetry, "run", "python"],
+    probe: [...poetry, "env", "info", "--executable"],
+  }));
+}
+
+function byPdm({ folder, main, hasEnvironment }: Site): Interpreter[] {
+  // deno-lint-ignore no-explicit-any -- a manifest may hold anything
+  const manifest: any = attempt(() => parse(textAt(folder, "pyproject.toml") ?? ""));
+  const { _: shared, test } = manifest?.tool?.pdm?.scripts ?? {};
+  const hasScript = /\bpytest\b/.test(JSON.stringify(test ?? ""));
+  const isRequired = hasScript || shared !== undefined;
+  const isInstalled = hasEnvironment || exists(join(folder, ".pdm-python"));
+  if (!isInstalled && !isRequired) return [];
+  return [{
+    command: ["pdm", "run", "python"],
+    env: {
+      PDM_CHECK_UPDATE: "false",
+      // Where the environment does not suit it, pdm would replace it, and might download a Python.
+      PDM_VENV_BACKEND: "none",
+      ...main && !isInstalled && { PDM_PYTHON: join(main, ".venv", PROGRAM) },
+    },
+    ...isRequired ? { isRequired } : { probe: ["pdm", "info", "--python"] },
+    ...hasScript && { pytest: ["pdm", "run", "test"] },
+  }];
+}

@@ -11,7 +11,8 @@ import { RippleError } from "@ripple/analysis/internal/error";
 import type { RunnerName as ScriptRunnerName } from "@ripple/analysis/internal";
 import type { Config } from "../../workspace/config.ts";
 
-export type RunnerName = typeof PYTHON_RUNNERS[number] | ScriptRunnerName;
+/** `script` is a package's `test` script, where it starts a runner that ripple does not know. */
+export type RunnerName = typeof PYTHON_RUNNERS[number] | ScriptRunnerName | "script";
 
 const PYTHON_RUNNERS = ["pytest", "django", "unittest"] as const;
 
@@ -30,6 +31,8 @@ export interface ProjectSettings {
   /** A program on PATH, or a path from `folder`. */
   readonly python?: string;
   readonly env: Readonly<Record<string, string>>;
+  /** The scripts beside `test` that the affected tests may be run by. */
+  readonly scripts?: readonly string[];
   /** Django's `--keepdb` and `--parallel`. */
   readonly keepdb?: boolean;
   readonly parallel?: number | "auto";
@@ -97,6 +100,7 @@ const PROJECT_FIELDS = {
     .optional(),
   python: z.string().min(1).optional(),
   env: z.record(z.string(), z.string()).default({}),
+  scripts: z.array(z.string().min(1)).optional(),
   keepdb: z.boolean().optional(),
   parallel: z.union([z.int().positive(), z.literal("auto")], 'expected a count or "auto"')
     .optional(),

@@ -5,11 +5,26 @@
 
 import { isAbsolute, join } from "node:path";
 import { attribute, endingOf } from "./junit.ts";
-import { type Job, type Outcome, readIfWritten, type Runner } from "./runner.ts";
-import { type RunnerPattern, scriptLaunches } from "./script.ts";
+import {
+  type Job,
+  type Outcome,
+  readIfWritten,
+  type Runner,
+  type RunnerPattern,
+} from "./runner.ts";
+import { scriptLaunches } from "./script.ts";
 import { reportOf, titledId, titlePattern } from "./titles.ts";
 
+const BUN: RunnerPattern = {
+  programs: ["bun"],
+  subcommand: () => ["test"],
+  valued: /^(-[rc]|--(preload|env-file|config|reporter.*))$/,
+  unwanted: /^(-u|--(watch|hot|reporter.*|update-snapshots|dots))$/,
+};
+
 export const bun: Runner = {
+  pattern: BUN,
+
   prepare(job) {
     const pattern = titlePattern(job, "joined");
     return scriptLaunches(job, {
@@ -30,13 +45,6 @@ export const bun: Runner = {
     const xml = readIfWritten(join(job.scratch, "report.xml"));
     return xml ? reportOf(job, outcomesOf(job, xml)) : undefined;
   },
-};
-
-const BUN: RunnerPattern = {
-  programs: ["bun"],
-  subcommand: () => ["test"],
-  valued: /^(-[rc]|--(preload|env-file|config|reporter.*))$/,
-  unwanted: /^(-u|--(watch|hot|reporter.*|update-snapshots|dots))$/,
 };
 
 /** The outermost suite is the file, and each one within it a `describe`. */

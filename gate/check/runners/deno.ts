@@ -6,11 +6,27 @@
 import { join } from "node:path";
 import { tasksAt } from "./scripts/package.ts";
 import { attribute, endingOf } from "./junit.ts";
-import { type Job, type Outcome, readIfWritten, type Runner } from "./runner.ts";
-import { type RunnerPattern, scriptLaunches } from "./script.ts";
+import {
+  type Job,
+  type Outcome,
+  readIfWritten,
+  type Runner,
+  type RunnerPattern,
+} from "./runner.ts";
+import { scriptLaunches } from "./script.ts";
 import { reportOf, titledId, titlePattern } from "./titles.ts";
 
+const DENO: RunnerPattern = {
+  programs: ["deno"],
+  subcommand: () => ["test"],
+  valued: /^(-c|--(config|import-map|preload|cert|lock))$/,
+  unwanted:
+    /^(-r|--(watch.*|junit-path|reporter|cached-only|reload|fail-fast|filter|permit-no-files))$/,
+};
+
 export const deno: Runner = {
+  pattern: DENO,
+
   prepare(job) {
     // The `test` task holds the permissions that the tests need.
     const tasks = tasksAt(job.root, job.project.folder);
@@ -22,6 +38,7 @@ export const deno: Runner = {
     const options = [
       ...job.project.command ? [] : ["--cached-only"],
       `--junit-path=${join(job.scratch, "report.xml")}`,
+      ...job.selected ? ["--permit-no-files"] : [],
       ...job.failFast ? ["--fail-fast"] : [],
     ];
     const filter = pattern && `--filter=/${pattern}/`;
@@ -32,13 +49,6 @@ export const deno: Runner = {
     const xml = readIfWritten(join(job.scratch, "report.xml"));
     return xml ? reportOf(job, outcomesOf(job, xml)) : undefined;
   },
-};
-
-const DENO: RunnerPattern = {
-  programs: ["deno"],
-  subcommand: () => ["test"],
-  valued: /^(-c|--(config|import-map|preload|cert|lock))$/,
-  unwanted: /^(-r|--(watch.*|junit-path|reporter|cached-only|reload|fail-fast|filter))$/,
 };
 
 function outcomesOf(job: Job, xml: string): Outcome[] {

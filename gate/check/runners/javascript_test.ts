@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { NEWEST_MODULES, NODE_MODULES } from "../../../scripts/test_tools.ts";
 import { RunnableRepository, statuses } from "../testing.ts";
 
 const SUITE = `
@@ -20,13 +21,19 @@ const PACKAGES = {
   },
 };
 
-for (const [runner, { script, header, file }] of Object.entries(PACKAGES)) {
-  Deno.test(`${runner}: runs a suite, a title and a file that does not load`, async () => {
+const RELEASES = [
+  ...Object.keys(PACKAGES).map((runner) => [runner, runner, NODE_MODULES]),
+  ...["vitest", "node"].map((runner) => [`the newest ${runner}`, runner, NEWEST_MODULES]),
+];
+
+for (const [name, runner, modules] of RELEASES) {
+  const { script, header, file } = PACKAGES[runner];
+  Deno.test(`${name}: runs a suite, a title and a file that does not load`, async () => {
     const path = `web/checks/${file}`;
     using repo = new RunnableRepository({
       "web/package.json": JSON.stringify({ scripts: { test: `FROM_SCRIPT=1 ${script}` } }),
       [path]: header + SUITE,
-    });
+    }, { modules });
     const whole = await repo.run();
     assert.deepEqual(statuses(whole), [
       `failed ${path}::cart::all::removes`,

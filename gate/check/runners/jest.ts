@@ -3,14 +3,48 @@
  * @module
  */
 
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type Job, type Outcome, readRecords, type Report, type Runner } from "./runner.ts";
-import { type RunnerPattern, scriptLaunches } from "./script.ts";
+import reporter from "./ripple_jest.cjs" with { type: "text" };
+import {
+  type Job,
+  type Outcome,
+  readRecords,
+  type Report,
+  type Runner,
+  type RunnerPattern,
+} from "./runner.ts";
+import { scriptLaunches } from "./script.ts";
 import { reportOf, titledId, titlePattern } from "./titles.ts";
 
+const JEST: RunnerPattern = {
+  programs: ["jest", "react-scripts", "craco"],
+  subcommand: (program) => program === "jest" ? [] : ["test"],
+  valued:
+    /^(-c|--(config|rootDir|env|testEnvironment|global[ST]\w+|shard|\w+Directory|outputFile))$/,
+  listed:
+    /^--(setupFiles\w*|test(Path\w+|Match|Regex)|\w*[pP]rojects|reporters|roots|coverageReporters)$/,
+  unwanted: /^(-[bou]|--(watch\w*|bail|json|outputFile|onlyChanged|update\w+))$/,
+};
+
+const VITEST: RunnerPattern = {
+  programs: ["vitest"],
+  subcommand: () => ["run"],
+  valued:
+    /^(-[cr]|--(config|root|dir|exclude|project|workspace|shard|outputFile.*|\w+\.(include|exclude|tsconfig)))$/,
+  unwanted: /^(-[uw]|--(watch|ui|open|reporter|outputFile.*|changed|update))$/,
+};
+
 export const jest: Runner = {
+  pattern: JEST,
+
   prepare(job) {
-    const options = ["--watchAll=false", "--json", ...sharedOptions(job)];
+    const reporterFile = join(job.scratch, "reporter.cjs");
+    writeFileSync(reporterFile, reporter);
+    const stops = job.failFast
+      ? ["--reporters=default", `--reporters=${reporterFile}`]
+      : ["--bail=0"];
+    const options = [...stops, "--watchAll=false", "--json", ...sharedOptions(job)];
     // A part of the suite cannot reach the coverage that the config asks of the whole.
     if (job.targets.length > 0) options.push("--runTestsByPath", "--coverage=false");
     return scriptLaunches(job, { pattern: JEST, options, filter: filterOf(job) });
@@ -19,26 +53,14 @@ export const jest: Runner = {
 };
 
 export const vitest: Runner = {
+  pattern: VITEST,
+
   prepare(job) {
     const options = ["--watch=false", "--reporter=dot", "--reporter=json", ...sharedOptions(job)];
     if (job.targets.length > 0) options.push("--coverage.enabled=false");
     return scriptLaunches(job, { pattern: VITEST, options, filter: filterOf(job) });
   },
   read,
-};
-
-const JEST: RunnerPattern = {
-  programs: ["jest", "react-scripts", "craco"],
-  subcommand: (program) => program === "jest" ? [] : ["test"],
-  valued: /^(-c|--(config|rootDir|env|testEnvironment|setupFiles\w*|testPath\w+|projects))$/,
-  unwanted: /^(-[ou]|--(watch\w*|json|outputFile|onlyChanged|update\w+))$/,
-};
-
-const VITEST: RunnerPattern = {
-  programs: ["vitest"],
-  subcommand: () => ["run"],
-  valued: /^(-[cr]|--(config|root|dir|exclude|project|workspace))$/,
-  unwanted: /^(-[uw]|--(watch|ui|open|reporter|outputFile.*|changed|update))$/,
 };
 
 interface FileResult {
@@ -57,6 +79,8 @@ function sharedOptions(job: Job): string[] {
   return [
     `--outputFile=${reportFile(job)}`,
     ...job.failFast ? ["--bail=1"] : [],
+    // The script's later steps must still run where its config leaves out the chosen files.
+    ...job.selected ? ["--passWithNoTests"] : [],
   ];
 }
 

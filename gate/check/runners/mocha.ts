@@ -7,11 +7,22 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { filesOf } from "../projects/targets.ts";
 import reporter from "./ripple_mocha.cjs" with { type: "text" };
-import { readRecords, type Runner } from "./runner.ts";
-import { type RunnerPattern, scriptLaunches } from "./script.ts";
+import { readRecords, type Runner, type RunnerPattern } from "./runner.ts";
+import { scriptLaunches } from "./script.ts";
 import { outcomeOf, reportOf, type TitledResult, titlePattern } from "./titles.ts";
 
+const MOCHA: RunnerPattern = {
+  programs: ["mocha", "_mocha", "ts-mocha"],
+  valued:
+    /^(-[rpR]|--(require|import|loader|config|package|spec|file|ignore|exclude|project|reporter))$/,
+  unwanted: /^(-[wRO]|--(watch.*|reporter.*))$/,
+  // The reporter keeps the wanted tests.
+  loadsEveryFile: true,
+};
+
 export const mocha: Runner = {
+  pattern: MOCHA,
+
   prepare(job) {
     const reporterFile = join(job.scratch, "reporter.cjs");
     const files = filesOf(job.targets).map((path) => join(job.root, path));
@@ -29,11 +40,4 @@ export const mocha: Runner = {
     const [results] = readRecords<TitledResult[]>(join(job.scratch, "report.json")) ?? [];
     return results && reportOf(job, results.map((result) => outcomeOf(job, result)));
   },
-};
-
-const MOCHA: RunnerPattern = {
-  programs: ["mocha", "_mocha", "ts-mocha"],
-  valued:
-    /^(-[rpR]|--(require|import|loader|config|package|spec|file|ignore|exclude|project|reporter))$/,
-  unwanted: /^(-[wRO]|--(watch.*|reporter.*))$/,
 };

@@ -7,12 +7,23 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import reporter from "./ripple_node.mjs" with { type: "text" };
-import { readRecords, type Runner } from "./runner.ts";
-import { type RunnerPattern, scriptLaunches } from "./script.ts";
+import { readRecords, type Runner, type RunnerPattern } from "./runner.ts";
+import { scriptLaunches } from "./script.ts";
 import { outcomeOf, reportOf, type TitledResult, titlePattern } from "./titles.ts";
+
+const NODE: RunnerPattern = {
+  programs: ["node", "tsx"],
+  subcommand: () => ["--test"],
+  valued:
+    /^(-r|--(require|import|(experimental-)?loader|env-file|tsconfig|test-(reporter.*|shard|global-setup|coverage-\w+clude)))$/,
+  unwanted: /^--(watch.*|test-reporter.*)$/,
+  optionsFirst: true,
+};
 
 /** It has no way to stop at the first failure. */
 export const node: Runner = {
+  pattern: NODE,
+
   prepare(job) {
     const reporterFile = join(job.scratch, "reporter.mjs");
     writeFileSync(reporterFile, reporter);
@@ -41,11 +52,3 @@ export const node: Runner = {
 };
 
 const GLOB_CHARACTER = /[[*?(]/g;
-
-const NODE: RunnerPattern = {
-  programs: ["node", "tsx"],
-  subcommand: () => ["--test"],
-  valued: /^(-r|--(require|import|(experimental-)?loader|env-file|tsconfig|test-reporter.*))$/,
-  unwanted: /^--(watch.*|test-reporter.*)$/,
-  optionsFirst: true,
-};

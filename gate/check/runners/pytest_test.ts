@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { PYTHON } from "../../../scripts/test_tools.ts";
+import { MANAGERS } from "../../../scripts/test_tools.ts";
 import { RunnableRepository, statuses } from "../testing.ts";
 
 const TESTS = `import os, pytest
@@ -151,4 +152,27 @@ def test_grouped(): pass
     "passed test_a.py::test_grouped",
   ]);
   assert.deepEqual(result.answer.not_run.map(({ test }) => test), ["test_b.py"]);
+});
+
+Deno.test("a test that passes when it is run again has passed, once", async () => {
+  using repo = new RunnableRepository({
+    "pytest.ini": "[pytest]\naddopts = --reruns=1\n",
+    "test_a.py": `import pytest
+tries = []
+@pytest.fixture
+def shaky():
+    tries.append("set-up")
+    assert tries.count("set-up") > 1
+def test_flaky():
+    tries.append("call")
+    assert tries.count("call") > 1
+def test_flaky_fixture(shaky): pass
+def test_broken(): assert False
+`,
+  }, { venv: MANAGERS });
+  assert.deepEqual(statuses(await repo.run()), [
+    "failed test_a.py::test_broken",
+    "passed test_a.py::test_flaky",
+    "passed test_a.py::test_flaky_fixture",
+  ]);
 });

@@ -27,11 +27,12 @@ export function pythonLaunches(
   env: Launch["env"],
 ): Launch[] {
   if (project.command) return [{ command: [...project.command, ...words], env }];
-  return project.interpreters.map(({ command, env: own }) => {
+  return project.interpreters.map(({ command, env: own, probe, pytest }) => {
     // As in an activated environment, the tests find the programs that it installed.
     const PATH = [dirname(command[0]), project.env.PATH ?? Deno.env.get("PATH")].join(delimiter);
     return {
-      command: [...command, ...start, ...words],
+      command: [...project.runner === "pytest" && pytest || [...command, ...start], ...words],
+      probe,
       env: { ...isAbsolute(command[0]) && { PATH }, ...own, ...env },
     };
   });

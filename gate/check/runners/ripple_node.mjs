@@ -1,11 +1,15 @@
 // A reporter for `node --test`: one JSON line for each test, with the titles around it.
+import { resolve } from "node:path";
+
 export default async function* report(events) {
   const titles = [];
   const errors = new Map();
   for await (const { type, data } of events) {
     if (type === "test:start") titles.splice(data.nesting, Infinity, data.name);
-    if (type === "test:stderr" && /^\w*Error\b/m.test(data.message) && !errors.has(data.file)) {
-      errors.set(data.file, data.message);
+    // Newer Nodes name a file here as it was given, and elsewhere by its absolute path.
+    const file = resolve(data?.file ?? ".");
+    if (type === "test:stderr" && /^\w*Error\b/m.test(data.message) && !errors.has(file)) {
+      errors.set(file, data.message);
     }
     if (type !== "test:pass" && type !== "test:fail") continue;
 
@@ -16,10 +20,10 @@ export default async function* report(events) {
     if (error ? error.failureType === "subtestsFailed" : isGroup && !data.skip) continue;
     const failure = isGroup ? "error" : "failed";
     yield JSON.stringify({
-      file: data.file ?? ".",
+      file,
       titles: isFile ? [] : [...titles.slice(0, data.nesting), data.name],
       status: data.skip || data.todo ? "skipped" : error ? failure : "passed",
-      message: error && ((isFile && errors.get(data.file)) || String(error.cause ?? error)),
+      message: error && ((isFile && errors.get(file)) || String(error.cause ?? error)),
     }) + "\n";
   }
 }

@@ -10,6 +10,8 @@ import type { Project } from "../projects/projects.ts";
 import type { Target } from "../projects/targets.ts";
 
 export interface Runner {
+  /** How a package's script starts it. */
+  readonly pattern?: RunnerPattern;
   /**
    * Writes what the run needs into the job's scratch folder, and gives the ways to start it. Each
    * is tried only where the one before it is not installed.
@@ -17,6 +19,24 @@ export interface Runner {
   prepare(job: Job): readonly Launch[];
   /** Undefined where the runner left no report. */
   read(job: Job): Report | undefined;
+}
+
+/** How to find one runner in a script. */
+export interface RunnerPattern {
+  /** The programs that start it; the first is the default. */
+  readonly programs: readonly string[];
+  /** The words that follow the program. A script may leave out `run`. */
+  readonly subcommand?: (program: string) => readonly string[];
+  /** Options that take the next word, even where it looks like a path. */
+  readonly valued: RegExp;
+  /** Options that take every word up to the next option. */
+  readonly listed?: RegExp;
+  /** Options that would watch, open a window, change snapshots or replace the report. */
+  readonly unwanted: RegExp;
+  /** Whether it reads no option after a file. */
+  readonly optionsFirst?: boolean;
+  /** Whether the files that the project names must all be loaded, since any may set up the rest. */
+  readonly loadsEveryFile?: boolean;
 }
 
 /** One start of a runner. */
@@ -49,6 +69,8 @@ export interface Launch {
   readonly shown?: readonly string[] | { readonly line: string; readonly words: readonly string[] };
   /** Matches the output that says that this way is not open, so that the next is tried. */
   readonly unavailable?: RegExp;
+  /** A question that must succeed first, where the command itself would make an environment. */
+  readonly probe?: readonly string[];
   /** Whether it is a wrapper, which may run the tests where no reporter reaches. */
   readonly mayNotReport?: boolean;
   readonly notes?: readonly string[];

@@ -9,6 +9,7 @@ import { delimiter, join } from "node:path";
 import { RippleError } from "@ripple/analysis/internal/error";
 import { RUNNERS } from "@ripple/analysis/internal";
 import { exists } from "../../workspace/paths.ts";
+import { type Call, callsIn } from "./scripts/call.ts";
 import { chainFrom, fanOutsIn, withinWorkspace } from "./scripts/chain.ts";
 import {
   byManager,
@@ -18,23 +19,9 @@ import {
   programFolders,
   scriptText,
 } from "./scripts/package.ts";
-import { commandsIn, programOf, replaced, type Replacement, type Word } from "./scripts/shell.ts";
-import type { Job, Launch } from "./runner.ts";
+import { commandsIn, programOf, replaced, type Replacement } from "./scripts/shell.ts";
+import type { Job, Launch, RunnerPattern } from "./runner.ts";
 import { fileArguments } from "./titles.ts";
-
-/** How to find one runner in a script. */
-export interface RunnerPattern {
-  /** The programs that start it; the first is the default. */
-  readonly programs: readonly string[];
-  /** The words that follow the program. A script may leave out `run`. */
-  readonly subcommand?: (program: string) => readonly string[];
-  /** Options that take the next word, even where it looks like a path. */
-  readonly valued: RegExp;
-  /** Options that would watch, open a window, change snapshots or replace the report. */
-  readonly unwanted: RegExp;
-  /** Whether it reads no option after a file. */
-  readonly optionsFirst?: boolean;
-}
 
 /** What to tell a runner. */
 export interface Invocation {
@@ -54,7 +41,7 @@ export function scriptLaunches(job: Job, invocation: Invocation): Launch[] {
   if (command) return [{ command: [...command, ...wordsOf(job, invocation)], env: {} }];
   const source = invocation.source ?? { pkg: packageAt(job.root, folder), script };
   const line = source.script;
-  const call = line === undefined ? undefined : findCall(line, invocation.pattern);
+  const call = line === undefined ? undefined : callFor(job, line, invocation.pattern);
   const launches = call
     ? throughScript(job, source.pkg, line!, call, invocation)
     : line !== undefined || mayHideRunner(source.pkg.scripts.test)
@@ -63,28 +50,11 @@ export function scriptLaunches(job: Job, invocation: Invocation): Launch[] {
   return launches.map((launch) => withinWorkspace(job, launch));
 }
 
-/** The command of a script that starts the runner. */
-interface Call {
-  readonly words: readonly Word[];
-  /** Which word is the runner. */
-  readonly at: number;
+/** The first command that names the job's files, else the first that starts the runner. */
+function callFor(job: Job, line: string, pattern: RunnerPattern): Call | undefined {
+  const calls = callsIn(line, pattern);
+  return calls.find(({ covers }) => fileArguments(job).every(covers)) ?? calls[0];
 }
-
-function findCall(line: string, { programs, subcommand }: RunnerPattern): Call | undefined {
-  for (const words of commandsIn(line)) {
-    const at = words.findIndex((word) =>
-      programs.includes(programOf(word)) &&
-      (subcommand?.(programOf(word)) ?? [])
-        .every((part) => part === "run" || words.some(({ text }) => text === part))
-    );
-    if (at < 0 || words.slice(0, at).some(({ text }) => READS_WORDS_AGAIN.test(text))) continue;
-    return { words, at };
-  }
-  return undefined;
-}
-
-/** Wrappers that join their words into a line for a second shell. */
-const READS_WORDS_AGAIN = /^(?:cross-env-shell|--use-shell|eval|ssh|concurrently|wait-on-exec)$/;
 
 function throughScript(
   job: Job,
@@ -95,7 +65,10 @@ function throughScript(
 ): Launch[] {
   const name = nameOf(pkg, line);
   const { changes, dropped } = changesTo(job, line, call, how.pattern);
-  const words = wordsOf(job, how, commandsIn(line).some(([first]) => first.text === "cd"));
+  const hasMoved = commandsIn(line).some(([first]) => first.text === "cd");
+  // A file that the project's own list lacks is one that it does not run.
+  const isListed = job.selected && how.pattern.loadsEveryFile;
+  const words = wordsOf(isListed ? { ...job, targets: [] } : job, how, hasMoved);
   const edited = replaced(line, changes);
   const rewrite = (one: string) => one === name ? edited : undefined;
   const outer = name === "test" ? undefined : chainFrom(job, pkg, "test", rewrite);
@@ -119,28 +92,17 @@ function throughScript(
 }
 
 /** Puts `"$@"` among the runner's words, and takes out those that it overrules. */
-function changesTo(job: Job, line: string, { words, at }: Call, pattern: RunnerPattern) {
+function changesTo(job: Job, line: string, call: Call, pattern: RunnerPattern) {
+  const { words, at, files, options } = call;
   const isPartial = job.targets.length > 0;
-  const subcommand = pattern.subcommand?.(programOf(words[at])) ?? [];
-  const files: Word[] = [];
-  const unwanted: Word[] = [];
-  const rest = words.slice(at + 1).filter(({ text }) => !subcommand.includes(text));
-  while (rest.length > 0) {
-    const word = rest.shift()!;
-    const [option] = word.text.split("=");
-    if (!option.startsWith("-")) {
-      // A variable may hold options as well as files.
-      if (/^(?:watch|dev)$/.test(word.text)) unwanted.push(word);
-      else if (!/^\$[\w{]/.test(word.text)) files.push(word);
-      continue;
-    }
-    const takesNext = option === word.text && option !== "--" && rest.length > 0 &&
-      !rest[0].text.startsWith("-") &&
-      (pattern.valued.test(option) || !LOOKS_LIKE_TESTS.test(rest[0].text));
-    const whole = takesNext ? [word, rest.shift()!] : [word];
-    const isCoverage = isPartial && COVERAGE.test(option);
-    if (option === "--" || isCoverage || pattern.unwanted.test(option)) unwanted.push(...whole);
-  }
+  const unwanted = options.filter(([{ text }]) => {
+    const [option] = text.split("=");
+    return /^(?:--|watch|dev)$/.test(option) || pattern.unwanted.test(option) ||
+      (isPartial && COVERAGE.test(option));
+  }).flat();
+  // vitest refuses an option that is given twice.
+  const repeated = job.selected ? options.filter(([{ text }]) => text === "--passWithNoTests") : [];
+  const overruled = isPartial && !pattern.loadsEveryFile ? files : [];
   const before = words.slice(0, at);
   const fetcher = before.at(-1)?.text === "npx" ? before.slice(-1) : [];
   const meter = isPartial ? before.find((word) => /^(?:c8|nyc)$/.test(programOf(word))) : undefined;
@@ -151,19 +113,17 @@ function changesTo(job: Job, line: string, { words, at }: Call, pattern: RunnerP
   const changes: Replacement[] = [
     { start: place, end: place, text: ' "$@" ' },
     ...meter ? [{ start: meter.end, end: meter.end, text: " --check-coverage=false" }] : [],
-    ...[...unwanted, ...fetcher, ...limits, ...isPartial ? files : []]
+    ...[...unwanted, ...fetcher, ...limits, ...overruled, ...repeated.map(([word]) => word)]
       .map(({ start, end }) => ({ start, end, text: "" })),
   ];
   return { changes, dropped: unwanted.map(({ start, end }) => line.slice(start, end)) };
 }
 
-const LOOKS_LIKE_TESTS = /[/*]|\.[cm]?[jt]sx?$|^(?:tests?|spec|src|\.)$/;
-
 /** A part of the suite cannot reach the coverage that is asked of the whole. */
 const COVERAGE = /^--(?:coverage|collectCoverage|test-coverage|experimental-test-coverage)/;
 
 /** Whether a `test` script may start the runner out of sight, as `./scripts/test.sh` does. */
-function mayHideRunner(line: string | undefined): line is string {
+export function mayHideRunner(line: string | undefined): line is string {
   if (line === undefined || fanOutsIn(line).length > 0) return false;
   if (RUNNERS.some(({ command }) => command.test(line))) return false;
   return commandsIn(line).some((words) => !words.some((word) => NO_RUNNER.test(programOf(word))));

@@ -5,16 +5,14 @@
  */
 
 import { join } from "node:path";
-import { decode } from "@ripple/analysis/internal";
 import { attempt } from "@ripple/analysis/internal/error";
 import { foldersAbove, inFolder } from "@ripple/analysis/internal/paths";
 import { exists } from "../../workspace/paths.ts";
-import { readBytes } from "../../workspace/state/files.ts";
+import { textAt } from "../projects/files.ts";
 
 /** A file's text. Undefined where it cannot be read, or a link leads out of `root` on the way. */
 export function textWithin(root: string, path: string): string | undefined {
-  const bytes = attempt(() => readBytes(root, path));
-  return bytes && decode(path, bytes)?.text;
+  return attempt(() => textAt(root, path));
 }
 
 /** The absolute path of the first of these names in the nearest folder above `path` that has one. */

@@ -14,7 +14,7 @@ export const operations: readonly Operation[] = [
     tool: {
       title: "Run tests",
       description: "The one tool that runs tests: those that your change can fail, and the type " +
-        "checker (affected=true); the given ones; or else all. Returns pass/fail and the failures.",
+        "checker (affected=true); the given ones; or else all. A pass says nothing of not_run.",
       effect: "runs",
     },
     input: (z) =>

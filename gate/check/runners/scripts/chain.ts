@@ -39,6 +39,23 @@ export function chainFrom(
   return undefined;
 }
 
+/** These scripts, and all of the package's own that they run. */
+export function scriptsReachedFrom(pkg: Package, names: readonly string[]): string[] {
+  const reached = new Set(names);
+  for (const name of reached) {
+    if (pkg.scripts[name] === undefined) continue;
+    const { before, after } = pkg.around(name);
+    // `concurrently "npm:unit" "npm run lint"` holds whole commands as words.
+    const commands = commandsIn(pkg.scripts[name]).flatMap((words) => [
+      words,
+      ...words.flatMap(({ text }) => commandsIn(text.replace(/^(?:npm|pnpm|yarn|bun):/, "run-s "))),
+    ]);
+    const called = commands.flatMap((words) => scriptsCalledBy(pkg, words)?.names ?? []);
+    for (const one of [...before, ...called, ...after]) reached.add(one);
+  }
+  return [...reached].filter((name) => pkg.scripts[name] !== undefined);
+}
+
 /** The launch inside the workspace's own `test` script, where that does more than hand on. */
 export function withinWorkspace(job: Job, launch: Launch): Launch {
   const { folder } = job.project;
@@ -92,7 +109,10 @@ function spanOf(words: readonly Word[], from: number): { start: number; end: num
 }
 
 /** The package's own scripts that a command runs, and the words that it passes to them. */
-function scriptsCalledBy({ scripts }: Package, words: readonly Word[]) {
+export function scriptsCalledBy(
+  { scripts }: Package,
+  words: readonly Word[],
+): { at: number; names: string[]; passed: Word[] } | undefined {
   const at = words.findIndex((word) => RUNS_SCRIPTS.test(programOf(word)));
   if (at < 0 || words.some(({ text }) => NAMES_PACKAGES.test(text))) return undefined;
   const program = programOf(words[at]);

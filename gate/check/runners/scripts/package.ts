@@ -5,11 +5,10 @@
  */
 
 import { writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
-import { decode } from "@ripple/analysis/internal";
 import { exists } from "../../../workspace/paths.ts";
-import { readBytes } from "../../../workspace/state/files.ts";
+import { textAt } from "../../projects/files.ts";
 import { foldersUpFrom } from "../../projects/projects.ts";
 import type { Job, Launch } from "../runner.ts";
 
@@ -24,16 +23,9 @@ export interface Package {
   around(name: string): { before: string[]; after: string[] };
 }
 
-/** A file of the repository as text, or the empty text. */
-export function textAt(root: string, folder: string, name: string): string {
-  const path = folder ? `${folder}/${name}` : name;
-  const bytes = readBytes(root, path);
-  return bytes && decode(path, bytes)?.text || "";
-}
-
 /** The package in a folder. Without a manifest it has no scripts. */
 export function packageAt(root: string, folder: string): Package {
-  const manifest = parse(textAt(root, folder, "package.json")) ?? {};
+  const manifest = parse(textAt(root, folder, "package.json") ?? "") ?? {};
   const scripts = linesOf(manifest.scripts);
   const manager = managerOf(root, folder);
   // Yarn dropped `pre` and `post` scripts in version 2.
@@ -45,8 +37,9 @@ export function packageAt(root: string, folder: string): Package {
 
 /** Deno's tasks in a folder, as a package. */
 export function tasksAt(root: string, folder: string): Package {
-  const manifest = parse(textAt(root, folder, "deno.json") || textAt(root, folder, "deno.jsonc")) ??
-    {};
+  const manifest =
+    parse(textAt(root, folder, "deno.json") ?? textAt(root, folder, "deno.jsonc") ?? "") ??
+      {};
   const around = (name: string) => ({
     before: manifest.tasks?.[name]?.dependencies ?? [],
     after: [],
@@ -86,6 +79,15 @@ export function byShell(job: Job, pkg: Package, text: string, words: readonly st
   };
 }
 
+/** The ways to run a script as it stands. */
+export function scriptLaunchesOf(job: Job, pkg: Package, name: string): Launch[] {
+  const inShell = byShell(job, pkg, scriptText(pkg, name), []);
+  return [byManager(job, pkg, name, []), {
+    ...inShell,
+    shown: { line: pkg.scripts[name], words: [] },
+  }];
+}
+
 /** Keeps a text in the job's scratch folder, and gives the words that run it. */
 export function shellFile(job: Job, pkg: Package, text: string): string[] {
   const file = join(job.scratch, `script-${crypto.randomUUID()}.sh`);
@@ -102,9 +104,14 @@ export function scriptText(pkg: Package, name: string, line = pkg.scripts[name])
     .join(" && ");
 }
 
-/** The `node_modules/.bin` folders that a script finds its programs in. */
+/**
+ * The `node_modules/.bin` folders that a script finds its programs in. npm looks above the
+ * repository too, which serves a linked work tree that lies inside its checkout.
+ */
 export function programFolders(root: string, folder: string): string[] {
-  return foldersUpFrom(folder).map((one) => join(root, one, "node_modules", ".bin"));
+  const upFrom = (one: string): string[] =>
+    dirname(one) === one ? [one] : [one, ...upFrom(dirname(one))];
+  return upFrom(join(root, folder)).map((one) => join(one, "node_modules", ".bin"));
 }
 
 /** Keeps Corepack and the managers from fetching themselves, packages or news. */
@@ -129,7 +136,7 @@ const LOCKS = [
 
 function managerOf(root: string, start: string): Package["manager"] {
   for (const folder of foldersUpFrom(start)) {
-    const named = String(parse(textAt(root, folder, "package.json"))?.packageManager);
+    const named = String(parse(textAt(root, folder, "package.json") ?? "")?.packageManager);
     const found = LOCKS.find(([manager]) => named.startsWith(`${manager}@`)) ??
       LOCKS.find(([, lock]) => exists(join(root, folder, lock)));
     if (found) return found[0];
@@ -142,7 +149,7 @@ function managerCommand(root: string, { manager, folder }: Package): string[] {
   if (manager === "pnpm") return [manager, "--config.manage-package-manager-versions=false"];
   const home = manager === "yarn" ? nearest(root, folder, ".yarnrc.yml") : undefined;
   const own = home &&
-    /^yarnPath:\s*["']?([^"'\n]+)/m.exec(textAt(root, home.folder, ".yarnrc.yml"));
+    /^yarnPath:\s*["']?([^"'\n]+)/m.exec(textAt(root, home.folder, ".yarnrc.yml") ?? "");
   return own ? ["node", join(root, home.folder, own[1].trim())] : [manager];
 }
 
@@ -153,7 +160,7 @@ function nearest(root: string, start: string, name: string): { folder: string } 
 
 function npmSetting(root: string, { folder }: Package, key: string): string | undefined {
   const setting = new RegExp(String.raw`^\s*${key}\s*=\s*(["']?)(.+?)\1\s*$`, "m");
-  return foldersUpFrom(folder).map((one) => setting.exec(textAt(root, one, ".npmrc"))?.[2])
+  return foldersUpFrom(folder).map((one) => setting.exec(textAt(root, one, ".npmrc") ?? "")?.[2])
     .find(Boolean);
 }
 

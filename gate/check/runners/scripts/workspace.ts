@@ -8,7 +8,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Snapshot } from "@ripple/analysis";
-import { languageOf } from "@ripple/analysis/internal";
+import { languageOf, RUNNERS } from "@ripple/analysis/internal";
 import { attempt, RippleError } from "@ripple/analysis/internal/error";
 import {
   folderOf,
@@ -18,9 +18,11 @@ import {
   nameOf,
 } from "@ripple/analysis/internal/paths";
 import { exists, realPath } from "../../../workspace/paths.ts";
+import { textAt } from "../../projects/files.ts";
 import { foldersUpFrom, isNamedAsTest, type Project } from "../../projects/projects.ts";
 import type { Copy } from "../runner.ts";
-import { type Package, packageAt, textAt } from "./package.ts";
+import { scriptsCalledBy, scriptsReachedFrom } from "./chain.ts";
+import { type Package, packageAt } from "./package.ts";
 import { commandsIn } from "./shell.ts";
 
 /** A script that must run before the tests. */
@@ -51,7 +53,7 @@ export class Workspace {
         .map((task) => task.replace("^", ""));
       const outputs = this.#outputsOf(pkg, pkg === own ? testFiles : undefined);
       const isUsed = pkg === own
-        ? outputs.length > 0 && !hasOtherSteps(own, project.script)
+        ? outputs.length > 0 && !mayBuild(own, project.script)
         : outputs.length > 0 && !this.#isAliased(own, pkg);
       const scripts = asked.filter((name) => name !== "build" && pkg.scripts[name]);
       if (isUsed || (outputs.length > 0 && asked.includes("build"))) {
@@ -60,7 +62,7 @@ export class Workspace {
         const build = BUILD_SCRIPTS.find((name) => pkg.scripts[name]);
         const isChanged = (await this.#changedIn(pkg)).length > 0;
         if (build && (newer || follows || isChanged)) scripts.push(build);
-        else if (newer && isChanged && !hasOtherSteps(own, project.script)) {
+        else if (newer && isChanged && !mayBuild(own, project.script)) {
           throw new RippleError(
             "no_runner",
             `Cannot test "${newer}": the tests load ${outputs[0]}, which was not built from it; ` +
@@ -162,7 +164,7 @@ export class Workspace {
     const configs = (pattern: RegExp) =>
       this.snapshot.list().paths
         .filter((path) => pattern.test(nameOf(path)) && isWithin(folderOf(path), folder))
-        .map((path) => textAt(this.root, "", path)).join("\n");
+        .map((path) => textAt(this.root, path) ?? "").join("\n");
     const runners = configs(/^(?:vite|vitest|jest)\.config\./) +
       JSON.stringify({ moduleNameMapper: manifest.jest?.moduleNameMapper });
     const readsPaths = /tsconfig-?paths|pathsToModuleNameMapper/i.test(runners);
@@ -175,7 +177,7 @@ export class Workspace {
 
   /** The folders of build output that others load, or that the package's own tests do. */
   #outputsOf({ folder, manifest }: Package, testFiles?: readonly string[]): string[] {
-    const texts = testFiles?.map((path) => textAt(this.root, "", path)) ?? [];
+    const texts = testFiles?.map((path) => textAt(this.root, path) ?? "") ?? [];
     const byName = !testFiles ||
       texts.some((text) => new RegExp(`["']${RegExp.escape(`${manifest.name}`)}["'/]`).test(text));
     const entries = [
@@ -217,9 +219,9 @@ export class Workspace {
   /** What Turborepo or Nx runs before `test`. `^build` means the `build` of each dependency. */
   #tasksBeforeTests({ folder, manifest }: Package): string[] {
     const lists = foldersUpFrom(folder).flatMap((one) => {
-      const turbo = parse(textAt(this.root, one, "turbo.json"));
+      const turbo = parse(textAt(this.root, one, "turbo.json") ?? "");
       const tasks = turbo?.tasks ?? turbo?.pipeline;
-      const nx = parse(textAt(this.root, one, "nx.json"))?.targetDefaults;
+      const nx = parse(textAt(this.root, one, "nx.json") ?? "")?.targetDefaults;
       return [(tasks?.[`${manifest.name}#test`] ?? tasks?.test ?? nx?.test)?.dependsOn];
     });
     return stringsIn(lists.find(Array.isArray)).filter((task) => task !== "^test");
@@ -230,11 +232,20 @@ const BUILD_SCRIPTS = ["build", "compile"];
 
 const RELATIVE_IMPORT = /(?:from|import\(?|require\()\s*["'](\.\.?\/[^"']+)["']/g;
 
-/** Whether the test script does more than start the runner, and so may do its own build. */
-function hasOtherSteps(pkg: Package, line = ""): boolean {
-  return pkg.around("test").before.length > 0 ||
-    [line, pkg.scripts.test ?? ""].some((one) => commandsIn(one).length > 1);
+/** Whether the test script has a step that may be its own build. */
+function mayBuild(pkg: Package, line: string | undefined): boolean {
+  const names = Object.keys(pkg.scripts).filter((name) => pkg.scripts[name] === line);
+  return scriptsReachedFrom(pkg, ["test", ...names])
+    .flatMap((name) => commandsIn(pkg.scripts[name]))
+    .filter((words) => !scriptsCalledBy(pkg, words)?.names.every((name) => pkg.scripts[name]))
+    .map((words) => words.map(({ text }) => text).join(" "))
+    .some((text) =>
+      !BUILDS_NOTHING.test(text) && !RUNNERS.some(({ command }) => command.test(text))
+    );
 }
+
+const BUILDS_NOTHING =
+  /^(?:npx )?(?:echo|cd|export|eslint|oxlint|prettier|biome|standard|xo|ava|tap)\b|--noEmit\b/;
 
 function isSourceOf({ folder }: Package, path: string): boolean {
   return isWithin(folder, path) && !isNamedAsTest(path) &&

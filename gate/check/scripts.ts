@@ -1,0 +1,140 @@
+/**
+ * Decides which of a package's scripts runs each JavaScript test. A script holds more than the
+ * runner: `dotenv -e .env.test -- vitest run test/db` must be the one that starts the tests in
+ * `test/db`. The affected tests are held to what the `test` script reaches, since another script,
+ * such as `test:e2e`, may need services that nobody has started.
+ * @module
+ */
+
+import { RUNNERS } from "@ripple/analysis/internal";
+import { foldersAbove, inFolder } from "@ripple/analysis/internal/paths";
+import { patternOf } from "./job.ts";
+import type { Batch } from "./plan.ts";
+import { textAt } from "./projects/files.ts";
+import type { Project, Projects } from "./projects/projects.ts";
+import { filesOf } from "./projects/targets.ts";
+import { mayHideRunner } from "./runners/script.ts";
+import { callsIn } from "./runners/scripts/call.ts";
+import { scriptsReachedFrom } from "./runners/scripts/chain.ts";
+import { type Package, packageAt } from "./runners/scripts/package.ts";
+import { commandsIn, programOf } from "./runners/scripts/shell.ts";
+
+/** The runs to start, and for each file that none of them covers, the reason. */
+export interface Routing {
+  readonly batches: Batch[];
+  readonly leftOut: Map<string, string>;
+}
+
+/** Gives each batch's files to the scripts that name them. */
+export function routeToScripts(
+  root: string,
+  projects: Projects,
+  batches: readonly Batch[],
+  isAffected: boolean,
+): Routing {
+  const routing: Routing = { batches: [], leftOut: new Map() };
+  for (const batch of batches) {
+    const { project, targets } = batch;
+    const pattern = patternOf(project.runner);
+    if (!pattern || project.command || project.script === undefined) {
+      routing.batches.push(batch);
+      continue;
+    }
+    const pkg = packageAt(root, project.folder);
+    const reached = linesReached(pkg, ["test"]);
+    const isRestricted = isAffected && reached.some(startsKnownRunner) && !reached.some(isOpaque);
+    const allowed = linesReached(pkg, ["test", ...project.scripts ?? []]);
+    const whyNot = (line: string) =>
+      isRestricted && !allowed.includes(line)
+        ? `only the script "${nameOf(pkg, line)}" runs it, and "test" does not; ` +
+          `name the file, or add the script to "scripts" under [check]`
+        : undefined;
+
+    if (targets.length === 0) {
+      const reason = whyNot(project.script);
+      if (!reason) routing.batches.push(batch);
+      const files = reason ? projects.testFilesUnder(project.folder) : [];
+      for (const path of files.filter((one) => projects.of(one) === project)) {
+        routing.leftOut.set(path, reason!);
+      }
+      continue;
+    }
+
+    // Another config is another suite, whose files were given to its own script already.
+    const lines = [project.script, ...allowed, ...testLines(pkg)]
+      .filter((line) => configOf(line) === configOf(project.script!));
+    const calls = lines.flatMap((line) => callsIn(line, pattern).map((call) => ({ line, call })));
+    const isReadable = calls[0]?.line === project.script;
+    const byCall = Map.groupBy(targets, ({ path }) => {
+      const inside = project.folder ? path.slice(project.folder.length + 1) : path;
+      const covering = isReadable ? calls.filter(({ call }) => call.covers(inside)) : [];
+      return covering.find(({ line }) => !whyNot(line)) ?? covering[0];
+    });
+    for (const [found, own] of byCall) {
+      const script = found?.line ?? project.script;
+      const reason = !found && isReadable && isRestricted
+        ? `no script of its package names it; name the file to run it`
+        : whyNot(script);
+      if (reason) { for (const path of filesOf(own)) routing.leftOut.set(path, reason); }
+      else routing.batches.push({ ...batch, project: { ...project, script }, targets: own });
+    }
+  }
+  return routing;
+}
+
+/** For test files whose runner is not known: each `test` script that may run them, as a whole. */
+export function routeUnknown(root: string, projects: Projects, files: readonly string[]): Routing {
+  const routing: Routing = { batches: [], leftOut: new Map() };
+  const folderOf = (path: string) =>
+    foldersAbove(path).find((folder) => textAt(root, inFolder(folder, "package.json"))) ?? "";
+  for (const [folder, own] of Map.groupBy(files, folderOf)) {
+    const pkg = packageAt(root, folder);
+    const reached = linesReached(pkg, ["test"]);
+    const mayRun = reached.some(startsOtherRunner) ||
+      (!reached.some(startsKnownRunner) && reached.some(isOpaque));
+    const project: Project = projects.ofScript(folder, pkg.scripts.test);
+    if (mayRun) routing.batches.push({ project, targets: [], skip: [] });
+    const reason = mayRun
+      ? `ripple cannot read its runner's report; the script "test" was run whole`
+      : "ripple knows no runner for it";
+    for (const path of own) routing.leftOut.set(path, reason);
+  }
+  return routing;
+}
+
+const OTHER_RUNNERS =
+  /^(?:ava|tap|tape|uvu|playwright|cypress|karma|jasmine|qunit|ng|wtr|web-test-runner|lab)$/;
+
+function linesReached(pkg: Package, names: readonly string[]): string[] {
+  return scriptsReachedFrom(pkg, names).map((name) => pkg.scripts[name]);
+}
+
+function startsKnownRunner(line: string): boolean {
+  return RUNNERS.some(({ command }) => command.test(line));
+}
+
+function startsOtherRunner(line: string): boolean {
+  return commandsIn(line).flat().some((word) => OTHER_RUNNERS.test(programOf(word)));
+}
+
+/** Whether a line starts a program of the project's own, which may start any tests. */
+function isOpaque(line: string): boolean {
+  return mayHideRunner(line) &&
+    commandsIn(line).flat().some(({ text }) => /^make$|\.(?:sh|[cm]?[jt]s)$|^\.\//.test(text));
+}
+
+/** The scripts that are named as tests, and end by themselves. */
+function testLines({ scripts }: Package): string[] {
+  return Object.keys(scripts)
+    .filter((name) => /test|spec|unit|integration|e2e/.test(name))
+    .filter((name) => !/watch|\bui\b|debug|cov|update/.test(name))
+    .map((name) => scripts[name]);
+}
+
+function configOf(line: string): string | undefined {
+  return /\s(?:--config|-c)[= ]["']?([^\s"']+\.\w+)/.exec(line)?.[1];
+}
+
+function nameOf({ scripts }: Package, line: string): string | undefined {
+  return Object.keys(scripts).find((name) => scripts[name] === line);
+}

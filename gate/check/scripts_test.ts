@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { RunnableRepository, statuses } from "./testing.ts";
+
+const nodeTest = (body = "") => `const test = require("node:test");\ntest("t", () => { ${body} });`;
+
+const RESETS = nodeTest(`require("node:fs").writeFileSync(process.env.DATABASE ?? "dev.db", "");`);
+
+function withScripts(scripts, files) {
+  return new RunnableRepository({ "package.json": JSON.stringify({ scripts }), ...files });
+}
+
+Deno.test("a test runs by the script that names it, and as an affected one only under `test`", async () => {
+  const scripts = {
+    "test": "node --test unit/*.js",
+    "test:db": "DATABASE=test.db node --test db/*.js",
+  };
+  const files = { "unit/a.test.js": nodeTest(), "db/b.test.js": RESETS, "dev.db": "precious" };
+  using repo = withScripts(scripts, files);
+  const tests = ["unit/a.test.js", "db/b.test.js"];
+  const both = ["passed db/b.test.js::t", "passed unit/a.test.js::t"];
+  assert.deepEqual(statuses(await repo.run({ tests: [tests[1]] })), [both[0]]);
+
+  const { answer } = await repo.run({ tests, selected: true });
+  assert.equal(answer.passed, true);
+  assert.deepEqual(answer.not_run.map(({ test }) => test), ["db/b.test.js"]);
+  assert.match(answer.not_run[0].reason, /only the script "test:db" runs it/);
+
+  repo.write({ ".ripple/config.toml": '[check]\nscripts = ["test:db"]' });
+  assert.deepEqual(statuses(await repo.run({ tests, selected: true })), both);
+  assert.equal(Deno.readTextFileSync(repo.path("dev.db")), "precious");
+});
+
+Deno.test("of two commands in one script, the one that names a test runs it", async () => {
+  const test = "node --test unit/*.js && DATABASE=test.db node --test db/*.js";
+  const files = { "unit/a.test.js": nodeTest(), "db/b.test.js": RESETS, "dev.db": "precious" };
+  using repo = withScripts({ test }, files);
+  const result = await repo.run({ tests: ["db/b.test.js"], selected: true });
+  assert.deepEqual(statuses(result), ["passed db/b.test.js::t"]);
+  assert.equal(Deno.readTextFileSync(repo.path("dev.db")), "precious");
+});
+
+Deno.test("a script's later step fails the check, though the runner had nothing to run", async () => {
+  using repo = withScripts({ test: "jest --testRegex=nothing && node b.test.js" }, {
+    "b.test.js": `it("needs jest", () => {});`,
+  });
+  const { answer } = await repo.run({ tests: ["b.test.js"], selected: true });
+  assert.equal(answer.passed, false);
+  assert.match(answer.summary, /^the test script exited with status 1: ReferenceError/);
+});
+
+Deno.test("mocha keeps the files that set up the others, and runs no file that it would not", async () => {
+  using repo = withScripts({ test: "mocha test/setup.js 'test/*.spec.js'" }, {
+    "test/setup.js": `before(() => { process.env.DATABASE = "test.db"; });`,
+    "test/a.spec.js": `it("t", () => require("assert").equal(process.env.DATABASE, "test.db"));`,
+    "test/b.spec.js": `it("t", () => { throw new Error("not chosen"); });`,
+    "old/c.spec.js": `it("t", () => { throw new Error("not in the suite"); });`,
+  });
+  const result = await repo.run({ tests: ["test/a.spec.js", "old/c.spec.js"], selected: true });
+  assert.deepEqual(statuses(result), ["passed test/a.spec.js::t"]);
+  assert.deepEqual(result.answer.not_run.map(({ test }) => test), ["old/c.spec.js"]);
+});
+
+Deno.test("where the runner is not known, the script's own verdict stands", async () => {
+  using repo = withScripts({ test: "node run.js" }, {
+    "run.js": "process.exit(3);",
+    "a.test.js": `import test from "ava";`,
+    "test_a.py": "def test_a(): pass",
+  });
+  assert.equal((await repo.run()).answer.exit_code, 3);
+  repo.write({ "run.js": "" });
+  const { answer } = await repo.run({ tests: ["a.test.js"], selected: true });
+  assert.equal(answer.passed, true);
+  assert.match(answer.not_run[0].reason, /was run whole/);
+});
+
+Deno.test("jest names the failure at which it stops, and a list's words are no files", async () => {
+  using repo = withScripts({ test: "jest --roots lib src" }, {
+    "lib/a.test.js": `it("t", () => { throw new Error("boom"); });`,
+    "src/b.test.js": `it("t", () => {});`,
+  });
+  const { answer } = await repo.run({ tests: ["lib/a.test.js"], selected: true, failFast: true });
+  assert.deepEqual(answer.failures, ["FAILED lib/a.test.js::t - Error: boom"]);
+});
+
+Deno.test("a step that builds nothing does not excuse an old build", async () => {
+  const scripts = {
+    test: "npm run hello && node --test",
+    hello: "echo hello",
+    build: "cp lib.js dist",
+  };
+  using repo = withScripts(scripts, {
+    ".gitignore": ".venv\nnode_modules\ndist\n",
+    "dist/lib.js": "module.exports = 2;",
+    "a.test.js": nodeTest(`require("node:assert").equal(require("./dist/lib.js"), 2);`),
+  });
+  repo.write({ "lib.js": "module.exports = 3;" });
+  assert.deepEqual(statuses(await repo.run()), ["failed a.test.js::t"]);
+});
