@@ -16,3 +16,8 @@ export function memo<K, V>(map: Map<K, V>, key: K, make: () => V): V {
   if (value === undefined) map.set(key, value = make());
   return value;
 }
+
+/** For `memo`, where each entry is a map of its own. */
+export function newMap<K, V>(): Map<K, V> {
+  return new Map();
+}

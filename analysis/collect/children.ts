@@ -12,10 +12,19 @@ export function childrenOf(expr: Expr): readonly ExprId[] {
       return [expr.object];
     case "index":
       return [expr.object, ...expr.keys];
-    case "call":
-      return [expr.callee, ...expr.arguments.map(({ value }) => value), ...expr.typeArguments];
-    case "container":
-      return expr.entries.flatMap(({ key, value }) => key === NONE ? value : [key, value]);
+    case "call": {
+      const children = [expr.callee];
+      for (const { value } of expr.arguments) children.push(value);
+      return expr.typeArguments.length > 0 ? children.concat(expr.typeArguments) : children;
+    }
+    case "container": {
+      const children = [];
+      for (const { key, value } of expr.entries) {
+        if (key !== NONE) children.push(key);
+        children.push(value);
+      }
+      return children;
+    }
     case "element":
       return [expr.source];
     case "operator":

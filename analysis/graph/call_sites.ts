@@ -30,7 +30,12 @@ export class CallSites {
 
   /** Like `in`, but keeps nothing: for one pass over a repository, whose edges may be millions. */
   passing(file: SourceFile): CallSite[] {
-    return file.exprs.flatMap((_, id) => this.passingAt(file, id) ?? []).sort(byPlace);
+    const sites = [];
+    for (let id = 0; id < file.exprs.length; id++) {
+      const site = this.passingAt(file, id);
+      if (site) sites.push(site);
+    }
+    return sites.sort(byPlace);
   }
 
   /** Like `at`, but the site is not kept. */

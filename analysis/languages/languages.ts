@@ -28,8 +28,9 @@ export function languageOf(path: string): Language | undefined {
 
 /** The language of an indexed file's facts: that of its source, or of the code in a template. */
 export function factsLanguageOf(path: string): Language | undefined {
-  const format = formatOf(path);
-  return format ? LANGUAGES[format.language] : BY_EXTENSION.get(extensionOf(path));
+  const plain = BY_EXTENSION.get(extensionOf(path));
+  const format = plain ? undefined : formatOf(path);
+  return format ? LANGUAGES[format.language] : plain;
 }
 
 /** The format of a component, or of what may be a template. */

@@ -17,66 +17,82 @@ export interface Consumer {
    * - `declared`: it is the declared type of the definition `by`.
    * - `base`: the definition `by` extends or implements it.
    */
-  readonly kind: typeof KINDS[number];
+  readonly kind: keyof typeof Kind;
   readonly by: number;
 }
 
 /** Linked lists in flat arrays: a large file has tens of thousands of entries, and few are asked for. */
 export class ConsumerTable {
   readonly #first: Int32Array;
-  /** Triples of kind, `by`, and the position of the next triple. */
-  readonly #links: number[] = [];
+  /** Pairs of a consumer, as `by` and its kind in one number, and the position of the next pair. */
+  #links: Int32Array;
+  #length = 0;
 
   constructor(facts: FileFacts) {
-    this.#first = new Int32Array(facts.exprs.length).fill(NONE);
-    facts.exprs.forEach((expr, id) => {
-      if (expr.kind !== "name") return this.#addAll(childrenOf(expr), "part", id);
-      if (expr.variable === NONE || expr.usage === "write") return;
-      this.#addAll(expr.reaching ?? facts.variables[expr.variable].values, "read", id);
+    const { exprs, variables } = facts;
+    this.#first = new Int32Array(exprs.length).fill(NONE);
+    this.#links = new Int32Array(4 * exprs.length + 2);
+    for (let id = 0; id < exprs.length; id++) {
+      const expr = exprs[id];
+      if (expr.kind === "name") {
+        if (expr.variable === NONE || expr.usage === "write") continue;
+        this.#addAll(expr.reaching ?? variables[expr.variable].values, Kind.read, id);
+      } else if (expr.kind === "member") this.#add(expr.object, Kind.part, id);
+      else this.#addAll(childrenOf(expr), Kind.part, id);
+    }
+    variables.forEach(({ values, annotation }, id) => {
+      this.#addAll(values, Kind.variable, id);
+      this.#add(annotation, Kind.annotation, id);
     });
-    facts.variables.forEach(({ values, annotation }, id) => {
-      this.#addAll(values, "variable", id);
-      this.#add(annotation, "annotation", id);
-    });
-    for (const { target, value } of facts.stores) this.#add(value, "store", target);
+    for (const { target, value } of facts.stores) this.#add(value, Kind.store, target);
     facts.definitions.forEach((definition, id) => {
-      this.#addAll(definition.returns, "result", id);
-      this.#addAll(definition.yields, "result", id);
-      this.#add(definition.declared, "declared", id);
-      this.#addAll(definition.bases, "base", id);
-      this.#addAll(definition.conforms, "base", id);
+      this.#addAll(definition.returns, Kind.result, id);
+      this.#addAll(definition.yields, Kind.result, id);
+      this.#add(definition.declared, Kind.declared, id);
+      this.#addAll(definition.bases, Kind.base, id);
+      this.#addAll(definition.conforms, Kind.base, id);
       for (const { initial, annotation, expr } of definition.parameters) {
-        if (expr !== NONE) this.#addAll([initial, annotation], "read", expr);
+        if (expr !== NONE) this.#addAll([initial, annotation], Kind.read, expr);
       }
     });
   }
 
   of(id: ExprId): Consumer[] {
     const consumers: Consumer[] = [];
-    for (let at = this.#first[id] ?? NONE; at !== NONE; at = this.#links[at + 2]) {
-      consumers.push({ kind: KINDS[this.#links[at]], by: this.#links[at + 1] });
+    for (let at = this.#first[id] ?? NONE; at !== NONE; at = this.#links[at + 1]) {
+      consumers.push({ kind: KINDS[this.#links[at] & 7], by: this.#links[at] >> 3 });
     }
     return consumers;
   }
 
-  #addAll(ids: readonly ExprId[], kind: Consumer["kind"], by: number): void {
-    for (const id of ids) this.#add(id, kind, by);
+  #addAll(ids: readonly ExprId[], kind: number, by: number): void {
+    for (let at = 0; at < ids.length; at++) this.#add(ids[at], kind, by);
   }
 
-  #add(id: ExprId, kind: Consumer["kind"], by: number): void {
+  #add(id: ExprId, kind: number, by: number): void {
     if (id === NONE) return;
-    this.#links.push(KINDS.indexOf(kind), by, this.#first[id]);
-    this.#first[id] = this.#links.length - 3;
+    if (this.#length === this.#links.length) {
+      const longer = new Int32Array(2 * this.#length);
+      longer.set(this.#links);
+      this.#links = longer;
+    }
+    this.#links[this.#length] = by << 3 | kind;
+    this.#links[this.#length + 1] = this.#first[id];
+    this.#first[id] = this.#length;
+    this.#length += 2;
   }
 }
 
-const KINDS = [
-  "part",
-  "read",
-  "variable",
-  "annotation",
-  "store",
-  "result",
-  "declared",
-  "base",
-] as const;
+/** Each fits in three bits. */
+const Kind = {
+  part: 0,
+  read: 1,
+  variable: 2,
+  annotation: 3,
+  store: 4,
+  result: 5,
+  declared: 6,
+  base: 7,
+} as const;
+
+const KINDS = Object.keys(Kind) as (keyof typeof Kind)[];

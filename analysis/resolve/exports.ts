@@ -6,7 +6,7 @@
 
 import { type ImportExpr, WHOLE_EXPORT } from "../collect/facts.ts";
 import { Key } from "../store/keys.ts";
-import { memo } from "../base/maps.ts";
+import { memo, newMap } from "../base/maps.ts";
 import type { ModuleTarget } from "../languages/module_resolver.ts";
 import type { Program } from "./program.ts";
 import type { SourceFile, Variable } from "./source_file.ts";
@@ -22,7 +22,10 @@ export type Export =
   | { readonly kind: "unknown" };
 
 export class Exports {
-  readonly #found = new Map<string, Export | null>();
+  /** By a file's path, and then by name. */
+  readonly #found = new Map<string, Map<string, Export | null>>();
+  readonly #starred = new Map<SourceFile, Map<string, Export | null>>();
+  readonly #starredOver = new Map<Variable, Export | null>();
   readonly #publicNames = new Map<SourceFile, PublicNames>();
 
   constructor(private readonly program: Program) {}
@@ -38,7 +41,7 @@ export class Exports {
   /** Undefined where the module surely has no such name. */
   lookup(module: Module, name: string): Export | undefined {
     if (module.kind === "folder") return this.#submodule(module, name);
-    return memo(this.#found, `${module.path}\0${name}`, () => {
+    return memo(memo(this.#found, module.path, newMap), name, () => {
       const file = this.program.file(module.path);
       const search = new StarSearch(name, file);
       const found = this.#own(file, name) ?? this.#throughStars(file, search) ??
@@ -52,17 +55,18 @@ export class Exports {
   /** What a Python name that no scope binds gets from the file's star imports. */
   starred(file: SourceFile, name: string): Export | undefined {
     if (file.language.hasExports || file.facts.stars.length === 0) return undefined;
-    return memo(this.#found, `${file.path}\0*${name}`, () => {
+    return memo(memo(this.#starred, file, newMap), name, () => {
       const search = new StarSearch(name, file);
       return this.#throughStars(file, search) ?? search.fallback ?? null;
     }) ?? undefined;
   }
 
   /** What a star import below a Python module's own definition of a name may put in its place. */
-  starredOver({ file, owner, fact }: Variable): Export | undefined {
+  starredOver(variable: Variable): Export | undefined {
+    const { file, owner, fact } = variable;
     const { stars } = file.facts;
     if (stars.length === 0 || file.language.hasExports || owner !== file.module) return undefined;
-    return memo(this.#found, `${file.path}\0>${fact.name}`, () => {
+    return memo(this.#starredOver, variable, () => {
       const later = stars.filter((star) => fact.values.every((id) => id < star));
       const search = new StarSearch(fact.name, file);
       search.enter(file.path);

@@ -6,6 +6,7 @@
 
 import type { ExprId, LanguageName } from "../collect/facts.ts";
 import { blankFacts } from "../collect/blank_facts.ts";
+import type { Language } from "../languages/language.ts";
 import { factsLanguageOf, LANGUAGES } from "../languages/languages.ts";
 import { pythonModules } from "../languages/python/modules/resolver.ts";
 import type { Index } from "../store/index.ts";
@@ -16,7 +17,7 @@ import { Exports } from "./exports.ts";
 import { ImplicitImports } from "./implicit_imports.ts";
 import { Hierarchy } from "./hierarchy.ts";
 import type { LibraryModels } from "./libraries.ts";
-import { append, memo } from "../base/maps.ts";
+import { append, memo, newMap } from "../base/maps.ts";
 import type { ModuleResolver, ModuleTarget } from "../languages/module_resolver.ts";
 import { type Definition, SourceFile } from "./source_file.ts";
 
@@ -31,7 +32,9 @@ export class Program {
   readonly hierarchy: Hierarchy = new Hierarchy(this);
   readonly #files = new Map<string, SourceFile>();
   readonly #keyed = new Map<string, ReadonlySet<string>>();
+  readonly #keyedIn = new Map<Language, Map<string, readonly string[]>>();
   readonly #resolvers = new Map<LanguageName, ModuleResolver>();
+  readonly #targets = new Map<SourceFile, Map<string, ModuleTarget>>();
   readonly #connected = new Map<string, ReadonlySet<string>>();
   readonly #joined = new Map<string, Set<string>>();
   readonly #imports = new Map<string, readonly string[]>();
@@ -43,11 +46,10 @@ export class Program {
 
   /** A file, loaded on first use. One that is not source, such as a template, is an empty module. */
   file(path: string): SourceFile {
-    return memo(
+    return this.#files.get(path) ?? memo(
       this.#files,
       path,
-      () =>
-        new SourceFile(path, this.index.isIndexed(path) ? this.index.facts(path) : blankFacts()),
+      () => SourceFile.of(path, this.index.isIndexed(path) ? this.index.facts(path) : blankFacts()),
     );
   }
 
@@ -62,7 +64,9 @@ export class Program {
 
   /** The paths that are filed under a key of `keys.ts`, sorted. */
   pathsWith(key: string): ReadonlySet<string> {
-    return memo(this.#keyed, key, () => new Set(this.index.filesWith(key)));
+    let paths = this.#keyed.get(key);
+    if (!paths) this.#keyed.set(key, paths = new Set(this.index.filesWith(key)));
+    return paths;
   }
 
   /** The files under a key that are in the same language as `peer`. */
@@ -71,9 +75,12 @@ export class Program {
   }
 
   /** The same without loading them. */
-  pathsInLanguageWith(key: string, peer: SourceFile): string[] {
-    return [...this.pathsWith(key)]
-      .filter((path) => factsLanguageOf(path) === peer.language);
+  pathsInLanguageWith(key: string, peer: SourceFile): readonly string[] {
+    return memo(
+      memo(this.#keyedIn, peer.language, newMap),
+      key,
+      () => [...this.pathsWith(key)].filter((path) => factsLanguageOf(path) === peer.language),
+    );
   }
 
   /** The module resolver of a file's language. */
@@ -84,7 +91,12 @@ export class Program {
   }
 
   resolveModule(from: SourceFile, specifier: string): ModuleTarget {
-    return this.modules(from.path).resolve(from.path, specifier);
+    const known = memo(this.#targets, from, newMap);
+    let target = known.get(specifier);
+    if (!target) {
+      known.set(specifier, target = this.modules(from.path).resolve(from.path, specifier));
+    }
+    return target;
   }
 
   /** What a name, dotted name or import stands for, through imports and plain aliases. */
@@ -105,14 +117,25 @@ export class Program {
   }
 
   /** The files that this one imports directly, sorted. Loads no facts. */
-  importsOf(path: string): string[] {
+  importsOf(path: string): readonly string[] {
+    return memo(this.#imports, path, () => this.#readImports(path));
+  }
+
+  #readImports(path: string): string[] {
     const modules = this.modules(path);
     const hasSubmodules = factsLanguageOf(path)?.hasDottedModules;
     const found = new Set<string>();
+    let last: { specifier: string; target: ModuleTarget } | undefined;
     for (const entry of this.index.importsOf(path)) {
-      const [specifier, name] = hasSubmodules ? entry.split(" ") : [entry];
-      const parent = modules.resolve(path, specifier);
-      const target = name ? modules.submodule(parent, name) : parent;
+      // Each `m x` follows its `m`, so most of them need no look-up of their own.
+      const space = hasSubmodules ? entry.indexOf(" ") : -1;
+      const specifier = space < 0 ? entry : entry.slice(0, space);
+      if (specifier !== last?.specifier) {
+        last = { specifier, target: modules.resolve(path, specifier) };
+      }
+      const target = space < 0
+        ? last.target
+        : modules.submodule(last.target, entry.slice(space + 1));
       if (target?.kind === "file" && target.path !== path) found.add(target.path);
     }
     const others = hasSubmodules ? [] : [
@@ -152,7 +175,7 @@ export class Program {
     // The set grows while it is walked.
     for (const each of reached) {
       if (targets.has(each)) return true;
-      const imports = memo(this.#imports, each, () => this.importsOf(each));
+      const imports = this.importsOf(each);
       if (imports.some((next) => targets.has(next))) return true;
       for (const next of imports) reached.add(next);
     }
@@ -179,7 +202,7 @@ export class Program {
     // The set grows while it is walked.
     for (const each of reached) {
       if (reached.size > limit) return false;
-      for (const next of memo(this.#imports, each, () => this.importsOf(each))) reached.add(next);
+      for (const next of this.importsOf(each)) reached.add(next);
     }
     return this.connectedTo(path).size <= limit;
   }

@@ -45,6 +45,13 @@ export class SourceFile {
   #named?: Map<string, VariableId[]>;
   #mentions?: Map<string, ExprId[]>;
 
+  /** Two states of a repository share the object, and so its look-ups, where they share the facts. */
+  static of(path: string, facts: FileFacts): SourceFile {
+    let file = FILES.get(facts);
+    if (file?.path !== path) FILES.set(facts, file = new SourceFile(path, facts));
+    return file;
+  }
+
   constructor(readonly path: string, readonly facts: FileFacts) {
     this.exprs = facts.exprs;
     this.language = LANGUAGES[facts.language];
@@ -202,7 +209,11 @@ export class SourceFile {
         } else if (expr.kind !== "string") return;
         else if (expr.partial) append(mentions, `${expr.text}*`, id);
         else if (isHyphenated(expr.text)) append(mentions, expr.text, id);
-        else for (const part of new Set(namesIn(expr.text))) append(mentions, part, id);
+        else {
+          for (const part of namesIn(expr.text)) {
+            if (mentions.get(part)?.at(-1) !== id) append(mentions, part, id);
+          }
+        }
       });
     }
     return this.#mentions.get(name) ?? [];
@@ -299,5 +310,7 @@ export function definitionsOf({ file, fact }: Variable): Definition[] {
 }
 
 let nextUid = 0;
+
+const FILES = new WeakMap<FileFacts, SourceFile>();
 
 const NO_MEMBERS: ReadonlyMap<string, Variable> = new Map();

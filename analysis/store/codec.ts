@@ -143,7 +143,12 @@ class ReadingChannel implements Channel {
   }
 
   #unsigned(): number {
-    let byte = this.#bytes[this.#at++];
+    const byte = this.#bytes[this.#at++];
+    // Short enough for the engine to inline, as most numbers are of one byte.
+    return byte > 0x7f ? this.#longer(byte) : byte;
+  }
+
+  #longer(byte: number): number {
     let value = byte & 0x7f;
     for (let shift = 7; byte > 0x7f; shift += 7) {
       byte = this.#bytes[this.#at++];

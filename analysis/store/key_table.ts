@@ -22,7 +22,12 @@ export class KeyTable {
 
   #search(hash: number): string[] {
     if (this.#found.size < SCANS_BEFORE_INVERTING) {
-      return this.files.filter((_, file) => this.records[file].hasKeyHash(hash));
+      const { files, records } = this;
+      const found = [];
+      for (let at = 0; at < files.length; at++) {
+        if (records[at].hasKeyHash(hash)) found.push(files[at]);
+      }
+      return found;
     }
     const { starts, members } = this.#buckets ??= invert(this.records);
     const bucket = hash & BUCKET_MASK;
@@ -59,8 +64,8 @@ export class KeyTables {
 
 const MOST_CORRECTIONS = 64;
 
-/** A scan takes about eight steps a file, and inverting two for each of a file's 200 or so keys. */
-const SCANS_BEFORE_INVERTING = 64;
+/** A scan takes a few steps a file, and inverting several for each of a file's 200 or so keys. */
+const SCANS_BEFORE_INVERTING = 200;
 const BUCKET_MASK = 0xffff;
 
 /** The files with a hash in bucket `b` are `members[starts[b]]` up to `members[starts[b + 1]]`. */

@@ -14,29 +14,29 @@ import { patchesAt } from "../collect/patches.ts";
 /** Spells each sort of key. A bare name is a key too: the file mentions that name. */
 export const Key = {
   /** Defines a symbol of this name. */
-  symbol: (name: string): string => `symbol ${name}`,
+  symbol: sort("symbol"),
   /** Defines an inline member of this name, which `symbol` leaves out: no bare name can mean it. */
-  inline: (name: string): string => `inline ${name}`,
+  inline: sort("inline"),
   /** Gives a module, class or object a member of this name. */
-  member: (name: string): string => `member ${name}`,
+  member: sort("member"),
   /** Defines a property of this name, so that reading it may run code. */
-  accessor: (name: string): string => `accessor ${name}`,
+  accessor: sort("accessor"),
   /** Passes an argument under this keyword. */
-  keyword: (name: string): string => `keyword ${name}`,
+  keyword: sort("keyword"),
   /** Assigns to `something.name`. */
-  store: (name: string): string => `store ${name}`,
+  store: sort("store"),
   /** Replaces a member of this name through a call, such as `setattr`. */
-  patch: (name: string): string => `patch ${name}`,
+  patch: sort("patch"),
   /** Puts something into a container that is held under this name. */
-  filled: (name: string): string => `filled ${name}`,
+  filled: sort("filled"),
   /** Extends or implements something of this name. */
-  base: (name: string): string => `base ${name}`,
+  base: sort("base"),
   /** Binds something of this name to another name. */
-  alias: (name: string): string => `alias ${name}`,
+  alias: sort("alias"),
   /** Imports this outside package, or a module below it: `django`, `@nestjs/common`. */
-  package: (name: string): string => `package ${name}`,
+  package: sort("package"),
   /** Computes a string that starts like this. */
-  prefix: (text: string): string => `prefix ${text}`,
+  prefix: sort("prefix"),
   /** Gets at a class without naming it: `type(x)`, `x.__class__`, `type[Base]`. */
   classOf: "class *",
   /** Calls a member whose name it computes. */
@@ -44,10 +44,27 @@ export const Key = {
   /** The same, on what may be a module. */
   computedOnModule: "computed module",
   /** Uses this name where no scope binds it, so that a build tool may import it. */
-  free: (name: string): string => `free ${name}`,
+  free: sort("free"),
   /** Has a star import or export. */
   star: "star *",
 } as const;
+
+/** Gives the same string for the same name, since a new one must be joined and hashed to be looked up. */
+function sort(label: string): (name: string) => string {
+  const keys = new Map<string, string>();
+  return (name) => {
+    let key = keys.get(name);
+    if (key === undefined) {
+      if (keys.size === MOST_KEPT_KEYS) keys.clear();
+      key = [label, name].join(" ");
+      // A name may be a slice of a file's text, and would keep all of that alive.
+      keys.set(key.slice(label.length + 1), key);
+    }
+    return key;
+  };
+}
+
+const MOST_KEPT_KEYS = 20_000;
 
 export function keysOf(facts: FileFacts): Set<string> {
   const keys = new Set<string>();
@@ -125,7 +142,8 @@ export function symbolCount(facts: FileFacts): number {
 
 /** The names in a string such as `"save"`, `"shop.tax.rate"` or `"shop.cli:main"`. */
 export function namesIn(text: string): readonly string[] {
-  return DOTTED_NAME.test(text) ? text.split(/[.:]/).filter(Boolean) : [];
+  if (!DOTTED_NAME.test(text)) return [];
+  return text.includes(".") || text.includes(":") ? text.split(/[.:]/).filter(Boolean) : [text];
 }
 
 /** Whether a key such as `aria-label` names a member, though `namesIn` does not give it whole. */

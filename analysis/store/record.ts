@@ -86,36 +86,36 @@ export class FileRecord {
     return typeof this.source === "function" ? this.source() : this.source;
   }
 
-  /** Sorted. A copy, since a typed array must be aligned, and is much quicker to read than a view. */
+  /** Sorted. A view where the head is aligned, and else a copy. */
   get keyHashes(): Uint32Array {
-    return this.#hashes ??= new Uint32Array(
-      new Uint8Array(this.head.subarray(HEADER_BYTES, HEADER_BYTES + 4 * this.keyCount)).buffer,
-    );
+    if (this.#hashes) return this.#hashes;
+    const { buffer, byteOffset } = this.head.byteOffset % 4 === 0
+      ? this.head
+      : new Uint8Array(this.head);
+    return this.#hashes = new Uint32Array(buffer, byteOffset + HEADER_BYTES, this.keyCount);
   }
 
+  /** Hashes are spread evenly, so a hash's size tells nearly where it stands. */
   hasKeyHash(hash: number): boolean {
-    const hashes = this.keyHashes;
-    let low = 0;
-    let high = this.keyCount;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      const found = hashes[middle];
-      if (found === hash) return true;
-      if (found < hash) low = middle + 1;
-      else high = middle;
-    }
-    return false;
+    const hashes = this.#hashes ?? this.keyHashes;
+    const last = hashes.length - 1;
+    if (last < 0) return false;
+    let at = Math.floor(hash / HASH_RANGE * hashes.length);
+    while (at > 0 && hashes[at] > hash) at--;
+    while (at < last && hashes[at] < hash) at++;
+    return hashes[at] === hash;
   }
 }
 
-/** FNV-1a. Two keys that collide only make a question look at one file too many. */
+/** 30 bits of FNV-1a, which V8 holds without boxing. Two keys that collide only make a question look at one file too many. */
 export function keyHash(key: string): number {
   let hash = 0x811c9dc5;
   for (let i = 0; i < key.length; i++) hash = Math.imul(hash ^ key.charCodeAt(i), 0x01000193);
-  return hash >>> 0;
+  return hash >>> 2;
 }
 
-const HEADER_BYTES = 9;
+const HASH_RANGE = 2 ** 30;
+const HEADER_BYTES = 12;
 
 const NO_FAULTS: ReadFaults = { skip: "", errorLines: [] };
 

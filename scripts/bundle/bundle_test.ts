@@ -3,7 +3,7 @@ import ts from "typescript";
 import { bundle } from "./bundle.ts";
 
 /** Those that are cheap, and the database, which nearly every question needs. */
-const AT_START = ["node:buffer", "node:events", "node:path", "node:util", "node:sqlite"];
+const AT_START = ["node:buffer", "node:path", "node:util", "node:sqlite"];
 
 /** Node's modules that load with a chunk, before any `import()` has run. */
 function builtinsOf(chunks, entry) {

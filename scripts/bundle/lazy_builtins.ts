@@ -18,9 +18,16 @@ export function lazyBuiltins(packages: NpmPackages): Plugin {
     name: "lazy-builtins",
     setup(build) {
       build.onResolve({ filter: /^\w/ }, ({ path, importer, kind }) => {
+        const owner = packages.holding(importer)?.name;
+        // The stand-in itself requires the package, and esbuild's own attempts have no importer.
+        if (path === "yaml" && kind === "import-statement" && importer && !owner) {
+          return { path, namespace: "own" };
+        }
         if (!isBuiltin(path)) return undefined;
         const name = path.replace(/^node:/, "");
-        const owner = packages.holding(importer)?.name;
+        if (owner === "commander" && name === "events") {
+          return { path: name, namespace: "listeners" };
+        }
         if (!owner && name === "module") return { path: name, namespace: "builtin-names" };
         const isOurs = !owner || (owner === "commander" && name === "path");
         if (isOurs && Object.hasOwn(OWN_STAND_INS, name)) return { path: name, namespace: "own" };
@@ -71,6 +78,16 @@ const STAND_INS: Readonly<Record<string, (name: string) => string>> = {
     `export default ${loadedOnUse(name)};` +
     (name === "util" ? lazyFunctions(name, ["stripVTControlCharacters"]) : ""),
   "own": (name) => OWN_STAND_INS[name],
+  // All that commander uses of `node:events`, which loads a fifth of Node's library.
+  "listeners": () =>
+    `export class EventEmitter {
+      #heard = [];
+      on(event, listener) { this.#heard.push([event, listener]); return this; }
+      listenerCount(event) { return this.#heard.filter(([name]) => name === event).length; }
+      emit(event, ...args) {
+        for (const [name, listener] of [...this.#heard]) if (name === event) listener.apply(this, args);
+      }
+    }`,
   // ripple wants only this of `node:module`. Importing anything else from it fails the build.
   "builtin-names": () =>
     `const names = new Set(${JSON.stringify(BUILTIN_NAMES)});
@@ -95,6 +112,11 @@ const OWN_STAND_INS: Readonly<Record<string, string>> = {
   }.Buffer[key] });
     ${lazyFunctions("buffer", functionsOf(nodeBuffer))}`,
   crypto: lazyFunctions("crypto", functionsOf(nodeCrypto)),
+  // Its seventy modules run at the first use, which few questions come to.
+  yaml: `export const parse = (...args) => require("yaml").parse(...args);
+    export const parseDocument = (...args) => require("yaml").parseDocument(...args);
+    export const isSeq = (node) => require("yaml").isSeq(node);
+    export function YAMLSeq(...args) { return new (require("yaml").YAMLSeq)(...args); }`,
 };
 
 /** A module's plain functions. Its classes start with a capital. */

@@ -7,7 +7,13 @@ import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
 import type { Call, Frame } from "../solver/frame.ts";
 import type { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
-import type { ClassValue, FunctionValue, Value, Values } from "../solver/values.ts";
+import {
+  allOf,
+  type ClassValue,
+  type FunctionValue,
+  type Value,
+  type Values,
+} from "../solver/values.ts";
 import type { Definition } from "../source_file.ts";
 import { refine, typeOf } from "../types/annotations.ts";
 import { constructedArguments } from "../types/generics.ts";
@@ -44,7 +50,7 @@ export function resultOfCall(s: Solver, frame: Frame, id: ExprId, expr: CallExpr
 }
 
 export function resultOf(s: Solver, callee: Value, call: Call): Values {
-  return targetsOf(s, callee, call).flatMap(({ value, call }): Values => {
+  return allOf(targetsOf(s, callee, call), ({ value, call }): Values => {
     switch (value.kind) {
       case "function":
         return functionResult(s, value, call);
@@ -123,8 +129,9 @@ function functionResult(s: Solver, fn: FunctionValue, call: Call): Values {
       ? []
       : s.read(returnsOf(isBehindLabel(fn) && fn.closure || s.root(definition.file), definition));
   }
-  return signaturesFor(fn, call).flatMap((signature) =>
-    s.read(returnsOf(resultFrame(s, fn, call, signature), signature))
+  return allOf(
+    signaturesFor(fn, call),
+    (signature) => s.read(returnsOf(resultFrame(s, fn, call, signature), signature)),
   );
 }
 
@@ -135,7 +142,7 @@ function isBehindLabel({ role, definition }: FunctionValue): boolean {
 /** What a function returns, as seen in a frame. */
 export function returnsOf(frame: Frame, definition: Definition): Query {
   const { declared, returns, yields } = definition.fact;
-  const all = (s: Solver, ids: readonly ExprId[]) => ids.flatMap((id) => evaluate(s, frame, id));
+  const all = (s: Solver, ids: readonly ExprId[]) => allOf(ids, (id) => evaluate(s, frame, id));
   const part = (key: string, rule: (s: Solver) => Values) =>
     frame.query(`${key} ${definition.id}`, rule);
   const isPromised = definition.is(Flag.async) && !definition.is(Flag.generator);

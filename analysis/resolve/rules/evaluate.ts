@@ -7,7 +7,7 @@ import { type Expr, type ExprId, NONE } from "../../collect/facts.ts";
 import type { Frame } from "../solver/frame.ts";
 import { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
-import type { Values } from "../solver/values.ts";
+import { allOf, type Values } from "../solver/values.ts";
 import { refine, typeOf } from "../types/annotations.ts";
 import { narrow } from "../types/narrowing.ts";
 import { resultOfCall } from "./calls.ts";
@@ -68,27 +68,32 @@ function compute(s: Solver, frame: Frame, id: ExprId, expr: Expr): Values {
       const call = calledWith(frame.file, expr.object);
       const supplied = call && s.program.libraries.argumentMember(s, frame.file, call, expr.name);
       if (supplied) return supplied;
-      return evaluate(s, frame, expr.object).flatMap((value) =>
-        memberOf(s, frame, value, expr.name)
+      return allOf(
+        evaluate(s, frame, expr.object),
+        (value) => memberOf(s, frame, value, expr.name),
       );
     }
     case "call":
       return resultOfCall(s, frame, id, expr);
     case "index":
       return namespaceItem(s, frame, expr) ??
-        evaluate(s, frame, expr.object).flatMap((value) => subscript(s, frame, value, expr.keys));
+        allOf(evaluate(s, frame, expr.object), (value) => subscript(s, frame, value, expr.keys));
     case "container":
       return [containerValue(s, frame, id, expr)];
     case "element":
-      return evaluate(s, frame, expr.source).flatMap((value) =>
-        expr.position === NONE ? iterate(s, frame, value) : unpack(s, frame, value, expr.position)
+      return allOf(
+        evaluate(s, frame, expr.source),
+        (value) =>
+          expr.position === NONE
+            ? iterate(s, frame, value)
+            : unpack(s, frame, value, expr.position),
       );
     case "operator":
       return operatorResult(s, frame, expr);
     case "await":
       return evaluate(s, frame, expr.value).flatMap((value) => awaited(s, value));
     case "either":
-      return expr.options.flatMap((option) => evaluate(s, frame, option));
+      return allOf(expr.options, (option) => evaluate(s, frame, option));
     case "typed":
       if (expr.how === "narrow") return narrow(s, frame, expr.type, expr.value);
       if (expr.how === "satisfies") return evaluate(s, frame, expr.value);

@@ -12,7 +12,13 @@ import { append, memo } from "../../base/maps.ts";
 import type { Frame } from "../solver/frame.ts";
 import type { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
-import { isContainer, type LiteralValue, type Value, type Values } from "../solver/values.ts";
+import {
+  allOf,
+  isContainer,
+  type LiteralValue,
+  type Value,
+  type Values,
+} from "../solver/values.ts";
 import type { SourceFile } from "../source_file.ts";
 import { schemaEntry } from "../types/schemas.ts";
 import { type Container, contents, iterate } from "./containers.ts";
@@ -116,7 +122,7 @@ function written(s: Solver, literal: LiteralValue): Values {
       })
     );
   }
-  return entriesOf(literal).flatMap(({ value, spread }) => {
+  return allOf(entriesOf(literal), ({ value, spread }) => {
     const values = evaluate(s, frame, value);
     return spread ? values.flatMap((source) => spreadFrom(s, literal, source)) : values;
   });
@@ -136,7 +142,7 @@ function added(s: Solver, literal: LiteralValue, key?: string): Values {
   const { frame, origin } = literal;
   const fills = s.ground.service(Fills).into(literal);
   const valuesOf = (top: Solver, wanted: (fill: Fill) => boolean): Values =>
-    fills.flatMap(({ at, fill, isSure }) => {
+    allOf(fills, ({ at, fill, isSure }) => {
       const s = fills.length > MAX_FILLS_WITH_FLOW ? top.ground : top;
       if (!wanted(fill)) return [];
       const isOpen = !isSure && !frame.file.isTyped && hasUnknownOwner(s, at, fill);

@@ -8,7 +8,7 @@ import { lastName } from "../../collect/children.ts";
 import { Key } from "../../store/keys.ts";
 import { type Frame, impliedCall } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
-import type { FunctionValue, Value, Values } from "../solver/values.ts";
+import { allOf, type FunctionValue, type Value, type Values } from "../solver/values.ts";
 import { type Definition, definitionsOf } from "../source_file.ts";
 import { isDunder } from "../../collect/naming.ts";
 import { resultOf } from "./calls.ts";
@@ -99,7 +99,7 @@ const RUNNERS = new Set(["__wrapped__", "__func__", "callback", "delay", "apply_
 const KEPT_REASONS = new Set(["work_limit", "unresolved_import"]);
 
 function throughAccessors(s: Solver, frame: Frame, members: Values): Values {
-  return members.flatMap((member) => {
+  return allOf(members, (member) => {
     if (
       member.kind === "function" && member.receiver?.kind !== "class" || isStaticAccessor(member)
     ) {
@@ -107,8 +107,8 @@ function throughAccessors(s: Solver, frame: Frame, members: Values): Values {
       if (isAccessor(member, "getter")) return resultOf(s, member, impliedCall(frame.root));
     }
     const getters = descriptorMethods(s, member, "__get__");
-    if (getters.length === 0) return [member];
-    return getters.flatMap((getter) => resultOf(s, getter, impliedCall(frame.root)));
+    if (getters.length === 0) return member.alone;
+    return allOf(getters, (getter) => resultOf(s, getter, impliedCall(frame.root)));
   });
 }
 

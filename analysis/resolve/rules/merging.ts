@@ -7,7 +7,7 @@
 
 import type { Query, QueryOwner, Rule } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
-import type { Value, Values } from "../solver/values.ts";
+import { allOf, type Value, type Values } from "../solver/values.ts";
 
 /** What `rule` gives, with like values merged. `key` tells the places within `owner` apart. */
 export function merged(s: Solver, owner: QueryOwner, key: string, rule: Rule): Values {
@@ -20,9 +20,8 @@ export function merged(s: Solver, owner: QueryOwner, key: string, rule: Rule): V
       owner.query(
         `${key} ${group} ${index}`,
         (s) =>
-          s.read(all).flatMap((other) =>
-            groupOf(other) === group ? s.read(partsOf(other)![index]) : []
-          ),
+          allOf(s.read(all), (other) =>
+            groupOf(other) === group ? s.read(partsOf(other)![index]) : []),
       )
     );
     if (!parts) return value;

@@ -102,9 +102,9 @@ export function argumentsFor(
       (arg.kind === "keyword" && parameters.every((p) => p.name !== arg.name))
     );
   }
-  const ordered = call.args.filter((arg) => arg.kind === "positional" || arg.kind === "spread");
   const position = index - bound;
   if (position < 0) return [];
+  const ordered = call.args.filter((arg) => arg.kind === "positional" || arg.kind === "spread");
   if (kind === "rest") return ordered.filter((arg, at) => at >= position || arg.kind === "spread");
   const named = call.args.find((arg) => arg.kind === "keyword" && arg.name === name);
   if (named && kind !== "positional") return [named];

@@ -16,7 +16,7 @@ import { type Patch, patchesAt } from "../../collect/patches.ts";
 import { isLiteral, Key } from "../../store/keys.ts";
 import type { Frame } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
-import type { Value, Values } from "../solver/values.ts";
+import { allOf, type Value, type Values } from "../solver/values.ts";
 import type { SourceFile } from "../source_file.ts";
 import { asSubstitute } from "../types/substitutes.ts";
 import { evaluate } from "./evaluate.ts";
@@ -43,7 +43,7 @@ function replacementsOf(s: Solver, frame: Frame, id: ExprId, isCallee = true): V
   const expr = frame.file.exprs[id];
   if (!isNamed(expr)) return [];
   const patches = s.ground.service(Patches).named(expr.name, frame.file);
-  const direct = patches.flatMap(({ root, owner, value, isAssignment }) => {
+  const direct = allOf(patches, ({ root, owner, value, isAssignment }) => {
     // What is assigned to an object's field is among that field's values already.
     const holders = holdersOf(s, frame, id).filter(({ kind }) =>
       isCallee || !isAssignment || kind === "module" || kind === "external"
@@ -59,7 +59,9 @@ function replacementsOf(s: Solver, frame: Frame, id: ExprId, isCallee = true): V
     );
   });
   if (expr.kind !== "member") return direct;
-  const members = replacementsOf(s, frame, expr.object, false)
+  const objects = replacementsOf(s, frame, expr.object, false);
+  if (objects.length === 0) return direct;
+  const members = objects
     .flatMap((object) => memberOf(s, frame, object, expr.name))
     .flatMap((member) => asSubstitute(s, member));
   return [...direct, ...members];
@@ -123,7 +125,7 @@ class Patches {
   /** The patches of a name, and the plain assignments to a member of that name. */
   named(name: string, peer: SourceFile): PlacedPatch[] {
     const { s, s: { program } } = this;
-    return memo(this.#named, name, () => {
+    return this.#named.get(name) ?? memo(this.#named, name, () => {
       const patches = program.filesWith(Key.patch(name), peer).flatMap((file) =>
         file.exprs.flatMap((expr) => patchesAt(file.exprs, expr))
           .filter((patch) => patch.name === name).map((patch) => ({ ...patch, root: s.root(file) }))

@@ -7,7 +7,7 @@ import { type ExprId, type NameExpr, NONE } from "../../collect/facts.ts";
 import { isNamed, isNarrowing, lastName } from "../../collect/children.ts";
 import { type Frame, numberedKey } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
-import type { Values } from "../solver/values.ts";
+import { allOf, type Values } from "../solver/values.ts";
 import { definitionsOf, type Variable } from "../source_file.ts";
 import { isCallableType, refine, typeOf } from "../types/annotations.ts";
 import { contents } from "./containers.ts";
@@ -56,10 +56,10 @@ function rebinds({ file: { exprs }, fact }: Variable, id: ExprId): boolean {
 
 function assigned(s: Solver, frame: Frame, variable: Variable, ids: readonly ExprId[]): Values {
   const { file, fact } = variable;
-  const valuesOf = (some: readonly ExprId[]) =>
-    some.length === 1
-      ? s.read(queryOf(frame, some[0]))
-      : some.flatMap((id) => s.read(queryOf(frame, id)));
+  if (fact.annotation === NONE && ids.length === 1) {
+    return labelled(s, variable, s.read(queryOf(frame, ids[0])));
+  }
+  const valuesOf = (some: readonly ExprId[]) => allOf(some, (id) => s.read(queryOf(frame, id)));
   if (fact.annotation === NONE) return labelled(s, variable, valuesOf(ids));
 
   // A narrowing says more than the annotation does, and a type of the same name is no value of it.

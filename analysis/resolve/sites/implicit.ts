@@ -22,7 +22,7 @@ import { type Callee, Tally } from "./outcome.ts";
 export function implicitCallees(top: Solver, file: SourceFile, id: ExprId): Callee[] {
   const expr = file.exprs[id];
   if (expr.kind === "member") {
-    return expr.usage === "type" ? [] : accessors(top, file, expr).callees();
+    return expr.usage === "type" ? [] : accessors(top, file, expr)?.callees() ?? [];
   }
   const uses = specialMethodsAt(top, file, expr).filter(({ name }) => defines(top, name));
   return uses.flatMap(({ operand, name, via, unless }) => {
@@ -66,7 +66,7 @@ class SpecialCallees {
 
 /** Whether a member is read off something unknown, so that it may be a property of that name. */
 export function mayBeAccessor(s: Solver, file: SourceFile, expr: MemberExpr): boolean {
-  return expr.usage !== "type" && accessors(s, file, expr).doubt !== undefined;
+  return expr.usage !== "type" && accessors(s, file, expr)?.doubt !== undefined;
 }
 
 export interface SpecialUse {
@@ -132,14 +132,14 @@ function add(tally: Tally, { definition, role }: FunctionValue, via: string): vo
   tally.add({ definition, isNamed: !role, via: role ?? via, passesArguments: false, bound: 0 });
 }
 
-function accessors(top: Solver, file: SourceFile, expr: MemberExpr): Tally {
-  const tally = new Tally();
+function accessors(top: Solver, file: SourceFile, expr: MemberExpr): Tally | undefined {
   const isProperty = top.program.pathsWith(Key.accessor(expr.name)).size > 0;
   const isWrite = expr.usage === "write";
   const hook = isWrite ? "__set__" : "__get__";
   const hasHooks = file.language.hasSpecialMethods &&
     (defines(top, hook) || defines(top, "__getattr__"));
-  if (!isProperty && !hasHooks) return tally;
+  if (!isProperty && !hasHooks) return undefined;
+  const tally = new Tally();
   // Any attribute could be a descriptor; following values into parameters for each costs too much.
   const s = isProperty ? top : top.ground;
   const root = s.root(file);
@@ -161,7 +161,7 @@ function accessors(top: Solver, file: SourceFile, expr: MemberExpr): Tally {
 }
 
 function addAccessors(s: Solver, tally: Tally, members: Values, isWrite: boolean): void {
-  const hooks = members.flatMap((member) =>
+  const hooks = members.filter(({ kind }) => kind === "instance").flatMap((member) =>
     descriptorMethods(s, member, isWrite ? "__set__" : "__get__")
   );
   for (const hook of hooks) add(tally, { ...hook, role: "wrapper" }, "descriptor");

@@ -73,8 +73,13 @@ export class Tally {
 
   /** An edge is exact where the source names one callee and nothing else can stand there. */
   callees(isSure = !this.doubt && !this.isExternal): Callee[] {
+    if (this.isEmpty) return [];
     const candidates = [...this.#candidates.values()];
     const isOnly = isSure && candidates.filter(({ isNamed }) => isNamed).length === 1;
-    return candidates.map(({ isNamed, ...callee }) => ({ ...callee, isExact: isOnly && isNamed }));
+    return candidates.map((
+      { definition, isNamed, via, passesArguments, bound, arguments: given },
+    ) => (
+      { definition, isExact: isOnly && isNamed, via, passesArguments, bound, arguments: given }
+    ));
   }
 }

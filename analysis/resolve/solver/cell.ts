@@ -42,6 +42,10 @@ export class Cell {
     if (before.length === 0 && found.length === 1 && found[0] !== make.tooManyInstances) {
       return !!(this.values = found[0].alone);
     }
+    // A rule that is run again mostly gives what it gave before.
+    if (found.length * before.length <= FEW && found.every((value) => before.includes(value))) {
+      return false;
+    }
     const all = new Set(before);
     for (const value of found) if (!this.#dropped?.includes(groupOf(value))) all.add(value);
     if (all.size === before.length) return false;
@@ -85,6 +89,9 @@ export class Cell {
 function markerOf(group: Group, make: ValueTable): Value {
   return group === "instances" ? make.tooManyInstances : make.tooMany;
 }
+
+/** So many comparisons cost less than making a set. */
+const FEW = 64;
 
 const NOTHING: Values = [];
 

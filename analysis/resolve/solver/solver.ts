@@ -34,6 +34,8 @@ export interface Reliance {
 export class Solver {
   readonly make: ValueTable;
   readonly level: number;
+  /** Level 0. Rules above it may branch on its answers. */
+  readonly ground: Solver;
   readonly #lower: Solver | undefined;
   readonly #roots: Map<SourceFile, Frame>;
   readonly #services = new Map<unknown, unknown>();
@@ -62,6 +64,7 @@ export class Solver {
   ) {
     this.#lower = lower;
     this.level = lower ? lower.level + 1 : 0;
+    this.ground = lower?.ground ?? this;
     this.make = lower?.make ?? new ValueTable();
     this.#roots = lower ? lower.#roots : new Map();
     this.#current = lower ? lower.#current : { reliance: { isCut: false, isImprovable: false } };
@@ -70,11 +73,6 @@ export class Solver {
   /** How many cells this level and those below it hold. */
   get size(): number {
     return this.#cells + (this.#lower?.size ?? 0);
-  }
-
-  /** Level 0. Rules above it may branch on its answers. */
-  get ground(): Solver {
-    return this.#lower?.ground ?? this;
   }
 
   /** The level below, if there is one. Higher levels will run the query that asks for it again. */
@@ -100,12 +98,14 @@ export class Solver {
 
   /** The frame in which a file's code is read when no particular call is in view. */
   root(file: SourceFile): Frame {
-    return memo(this.#roots, file, () => new Frame(file));
+    return this.#roots.get(file) ?? memo(this.#roots, file, () => new Frame(file));
   }
 
   /** This level's one instance of a helper class that keeps tables of its own. */
   service<T>(kind: new (solver: Solver) => T): T {
-    return memo(this.#services, kind, () => new kind(this)) as T;
+    let service = this.#services.get(kind);
+    if (!service) this.#services.set(kind, service = new kind(this));
+    return service as T;
   }
 
   /** A query's values: final outside a rule; within one, those found so far. */

@@ -6,7 +6,7 @@
 
 import type { ExprId } from "../../collect/facts.ts";
 import type { Module } from "../exports.ts";
-import { memo } from "../../base/maps.ts";
+import { memo, newMap } from "../../base/maps.ts";
 import type { Reason } from "../reasons.ts";
 import type { Definition } from "../source_file.ts";
 import type { Call, Frame } from "./frame.ts";
@@ -174,10 +174,26 @@ type Fields<T extends Value> = Omit<T, keyof Interned | "kind">;
 /** Past this nesting a value forgets its type arguments and contents, so that there are only so many. */
 export const MAX_DEPTH = 9;
 
-/** Makes each value once. */
+/**
+ * Makes each value once. The commonest are found by number or by a name that exists already, since
+ * to put a key together as text took a tenth of the solver's time.
+ */
 export class ValueTable {
-  readonly #values = new Map<string, Value>();
+  readonly #byText = new Map<string, Value>();
+  /** Functions, classes, instances and labels that have no other parts, by `plainKey`. */
+  readonly #plain = new Map<number, Value>();
+  /** Bound functions by their receiver, and then by `plainKey`. */
+  readonly #bound = new Map<Value, Map<number, Value>>();
+  readonly #files = new Map<string, Value>();
+  readonly #unknowns = new Map<Reason, Value>();
+  readonly #externals: Record<ExternalValue["grade"], Map<string, Value>> = {
+    named: new Map(),
+    plain: new Map(),
+    instance: new Map(),
+    result: new Map(),
+  };
   readonly #owners = new Map<number, QueryOwner>();
+  #count = 0;
   readonly plain: ExternalValue = this.external("", "plain");
   readonly result: ExternalValue = this.external("", "result");
   readonly tooMany: UnknownValue = this.unknown("work_limit");
@@ -199,13 +215,17 @@ export class ValueTable {
   }
 
   module(module: Module): ModuleValue {
-    const key = module.kind === "file" ? module.path : module.paths.join("\0");
-    return this.#intern(`m${key}`, 0, { kind: "module", module });
+    if (module.kind === "folder") {
+      return this.#intern(`m${module.paths.join("\0")}`, 0, { kind: "module", module });
+    }
+    return this.#files.get(module.path) as ModuleValue ??
+      this.#add(this.#files, module.path, 0, { kind: "module", module });
   }
 
   class({ definition, open, role }: Fields<ClassValue>): ClassValue {
-    const key = `c${definition.uid} ${open} ${role}`;
-    return this.#intern(key, 0, { kind: "class", definition, open, role });
+    const key = plainKey(open ? Plain.openClass : Plain.class, definition, role);
+    return this.#plain.get(key) as ClassValue ??
+      this.#add(this.#plain, key, 0, { kind: "class", definition, open, role });
   }
 
   instance(fields: Fields<InstanceValue>): InstanceValue {
@@ -213,10 +233,13 @@ export class ValueTable {
     const closure = fields.closure?.binding && fields.closure;
     const depth = Math.max(closure?.depth ?? 0, depthOf(typeArguments));
     if (depth > MAX_DEPTH) return this.instance({ definition, open, role });
-    const key = `i${definition.uid} ${open} ${role} ${closure?.id} ${
-      idsOf(typeArguments)
-    } ${omitted} ${isPartial}`;
-    return this.#intern(key, depth, {
+    const plain = plainKey(open ? Plain.openInstance : Plain.instance, definition, role);
+    const isPlain = !closure && !typeArguments?.length && !omitted && !isPartial;
+    const table: Map<string | number, Value> = isPlain ? this.#plain : this.#byText;
+    const key = isPlain
+      ? plain
+      : `i${plain} ${closure?.id} ${idsOf(typeArguments)} ${omitted} ${isPartial}`;
+    return table.get(key) as InstanceValue ?? this.#add(table, key, depth, {
       kind: "instance",
       definition,
       open,
@@ -232,12 +255,21 @@ export class ValueTable {
     const { definition, receiver, role } = fields;
     const closure = fields.closure?.binding && fields.closure;
     const depth = Math.max(closure?.depth ?? 0, receiver?.depth ?? 0);
-    const key = `f${definition.uid} ${role} ${closure?.id} ${receiver?.id}`;
-    return this.#intern(key, depth, { kind: "function", definition, closure, receiver, role });
+    const plain = plainKey(Plain.function, definition, role);
+    const table: Map<string | number, Value> = closure
+      ? this.#byText
+      : receiver
+      ? memo(this.#bound, receiver, newMap)
+      : this.#plain;
+    const key = closure ? `f${plain} ${closure.id} ${receiver?.id}` : plain;
+    return table.get(key) as FunctionValue ??
+      this.#add(table, key, depth, { kind: "function", definition, closure, receiver, role });
   }
 
   label({ definition, role }: Fields<LabelValue>): LabelValue {
-    return this.#intern(`n${definition.uid} ${role}`, 0, { kind: "label", definition, role });
+    const key = plainKey(Plain.label, definition, role);
+    return this.#plain.get(key) as LabelValue ??
+      this.#add(this.#plain, key, 0, { kind: "label", definition, role });
   }
 
   partial(target: Value, call: Call): Value {
@@ -276,11 +308,14 @@ export class ValueTable {
   }
 
   external(name: string, grade: ExternalValue["grade"] = "named"): ExternalValue {
-    return this.#intern(`e${grade} ${name}`, 0, { kind: "external", grade, name });
+    const table = this.#externals[grade];
+    return table.get(name) as ExternalValue ??
+      this.#add(table, name, 0, { kind: "external", grade, name });
   }
 
   unknown(reason: Reason = "unknown_callee"): UnknownValue {
-    return this.#intern(`u${reason}`, 0, { kind: "unknown", reason });
+    return this.#unknowns.get(reason) as UnknownValue ??
+      this.#add(this.#unknowns, reason, 0, { kind: "unknown", reason });
   }
 
   /** Whatever function a caller may pass for a parameter whose type is known. */
@@ -298,21 +333,66 @@ export class ValueTable {
   }
 
   #intern<T extends Value>(key: string, depth: number, fields: Omit<T, keyof Interned>): T {
-    const known = this.#values.get(key);
-    if (known) return known as T;
-    const alone: Value[] = new Array(1);
-    const value = alone[0] = { id: this.#values.size, depth, alone, ...fields } as unknown as T;
-    this.#values.set(key, value);
+    return this.#byText.get(key) as T ?? this.#add(this.#byText, key, depth, fields);
+  }
+
+  #add<T extends Value, Key>(
+    table: Map<Key, Value>,
+    key: Key,
+    depth: number,
+    fields: Omit<T, keyof Interned>,
+  ): T {
+    const value = fields as T & { id: number; depth: number; alone: Values };
+    value.id = this.#count++;
+    value.depth = depth;
+    value.alone = [value];
+    table.set(key, value);
     return value;
   }
+}
+
+const Plain = { class: 0, openClass: 1, instance: 2, openInstance: 3, function: 4, label: 5 };
+
+const ROLE_NUMBERS: Readonly<Record<Role, number>> = {
+  override: 1,
+  implementation: 2,
+  substitute: 3,
+  assigned: 4,
+  wrapped: 5,
+  wrapper: 6,
+  decorated: 7,
+  getter: 8,
+  setter: 9,
+  table: 10,
+  callback: 11,
+  getattr: 12,
+};
+
+/** There is room for 8 sorts and 31 roles. */
+function plainKey(sort: number, { uid }: Definition, role: Role | undefined): number {
+  return (uid * 32 + (role ? ROLE_NUMBERS[role] : 0)) * 8 + sort;
+}
+
+/**
+ * `flatMap` for the solver's busiest rules. The engine's own is several times slower, and copies the
+ * one list that most of them give.
+ */
+export function allOf<Item>(items: readonly Item[], valuesOf: (item: Item) => Values): Values {
+  if (items.length === 1) return valuesOf(items[0]);
+  const all: Value[] = [];
+  for (let at = 0; at < items.length; at++) {
+    const values = valuesOf(items[at]);
+    for (let each = 0; each < values.length; each++) all.push(values[each]);
+  }
+  return all;
 }
 
 export function isContainer(value: Value): value is LiteralValue | CollectionValue {
   return value.kind === "literal" || value.kind === "collection";
 }
 
-function depthOf(queries: readonly Query[] = []): number {
-  return queries.reduce((depth, query) => Math.max(depth, query.depth), 0);
+function depthOf(queries: readonly Query[] | undefined): number {
+  return queries?.reduce((depth, query) => Math.max(depth, query.depth), 0) ?? 0;
 }
 
 function idsOf(queries: readonly Query[] = []): string {

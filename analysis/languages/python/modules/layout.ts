@@ -18,6 +18,9 @@ export class Layout {
   readonly projects: ReadonlySet<string>;
   readonly configs: ConfigFiles;
   readonly #roots = new Map<string, readonly Root[]>();
+  readonly #packages = new Map<string, boolean>();
+  readonly #around = new Map<string, readonly Root[]>();
+  readonly #modules = new Map<string, ModuleTarget | null>();
   #importedNames?: ReadonlySet<string>;
 
   constructor(readonly index: ProjectFiles) {
@@ -32,7 +35,7 @@ export class Layout {
 
   /** Whether the folder has an `__init__`. */
   isPackage(folder: string): boolean {
-    return this.#fileAt(inFolder(folder, "__init__")) !== undefined;
+    return memo(this.#packages, folder, () => !!this.#fileAt(inFolder(folder, "__init__")));
   }
 
   /** A project's roots: those that it declares, its `src`, and its own folder. */
@@ -46,8 +49,12 @@ export class Layout {
   }
 
   /** The roots of the projects around a file, nearest first. */
-  rootsAround(path: string): Root[] {
-    return foldersAbove(path).flatMap((at) => this.projects.has(at) ? this.rootsOf(at) : []);
+  rootsAround(path: string): readonly Root[] {
+    return memo(
+      this.#around,
+      folderOf(path),
+      () => foldersAbove(path).flatMap((at) => this.projects.has(at) ? this.rootsOf(at) : []),
+    );
   }
 
   /** The folder above a file's outermost package, or else its own: what running it puts on the path. */
@@ -58,6 +65,10 @@ export class Layout {
 
   /** The module at a path without its extension. A package beats a file, and a file a bare folder. */
   moduleAt(stem: string): ModuleTarget | undefined {
+    return memo(this.#modules, stem, () => this.#lookAt(stem) ?? null) ?? undefined;
+  }
+
+  #lookAt(stem: string): ModuleTarget | undefined {
     const path = this.#fileAt(inFolder(stem, "__init__")) ?? this.#fileAt(stem);
     if (path) return this.files.has(path) ? { kind: "file", path } : { kind: "missing" };
     if (COMPILED.some((extension) => this.index.has(stem + extension))) {
@@ -96,7 +107,8 @@ export function rootAt(folder: string): Root {
 
 /** The `a` of `a.b`, and of the index's `a b`; empty for a relative import. */
 export function firstName(specifier: string): string {
-  return specifier.split(/[. ]/, 1)[0];
+  const end = specifier.search(/[. ]/);
+  return end < 0 ? specifier : specifier.slice(0, end);
 }
 
 /** The sources of extension modules. */

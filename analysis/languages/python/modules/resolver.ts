@@ -10,7 +10,7 @@
  * @module
  */
 
-import { append, memo } from "../../../base/maps.ts";
+import { append, memo, newMap } from "../../../base/maps.ts";
 import type { ModuleResolver, ModuleTarget, ProjectFiles } from "../../module_resolver.ts";
 import { folderOf, foldersAbove, inFolder, nameOf } from "../../../base/paths.ts";
 import { isSetApart } from "../set_apart.ts";
@@ -26,17 +26,19 @@ export function pythonModules(index: ProjectFiles): ModuleResolver {
 const MISSING: ModuleTarget = { kind: "missing" };
 
 class PythonModules implements ModuleResolver {
-  readonly #resolved = new Map<string, ModuleTarget>();
+  readonly #resolved = new Map<string, Map<string, ModuleTarget>>();
   readonly #nearRoots = new Map<string, readonly Root[]>();
+  readonly #near = new Map<readonly Root[], Map<string, readonly ModuleTarget[]>>();
   #holders?: Map<string, Root[]>;
+  #names?: ReadonlySet<string>;
   #ids?: ModuleIds;
 
   constructor(private readonly layout: Layout) {}
 
   resolve(from: string, specifier: string): ModuleTarget {
     return memo(
-      this.#resolved,
-      `${from}\0${specifier}`,
+      memo(this.#resolved, from, newMap),
+      specifier,
       () =>
         specifier.startsWith(".")
           ? this.#relative(from, specifier)
@@ -45,12 +47,13 @@ class PythonModules implements ModuleResolver {
   }
 
   submodule(parent: ModuleTarget, name: string): ModuleTarget | undefined {
-    const folders = parent.kind === "folder"
-      ? parent.paths
-      : parent.kind === "file" && nameOf(parent.path).startsWith("__init__.")
-      ? [folderOf(parent.path)]
-      : [];
-    return first(folders.flatMap((folder) => this.layout.moduleAt(inFolder(folder, name)) ?? []));
+    if (name !== "" && !this.#isHeld(firstName(name))) return undefined;
+    if (parent.kind === "folder") {
+      return first(parent.paths.flatMap((it) => this.layout.moduleAt(inFolder(it, name)) ?? []));
+    }
+    return parent.kind === "file" && nameOf(parent.path).startsWith("__init__.")
+      ? this.layout.moduleAt(inFolder(folderOf(parent.path), name))
+      : undefined;
   }
 
   moduleId(path: string): string {
@@ -72,9 +75,13 @@ class PythonModules implements ModuleResolver {
 
   #absolute(from: string, name: string): ModuleTarget | undefined {
     const top = firstName(name);
+    if (!this.#isHeld(top)) return undefined;
     if (STANDARD_LIBRARY.has(top)) return this.#shadowing(from, name);
     const nearRoots = this.#rootsNear(from);
-    const near = this.#findAll(nearRoots, from, name);
+    // All the files of a folder find the same, but for one that has the name itself.
+    const near = nameOf(from).startsWith(`${top}.`)
+      ? this.#findAll(nearRoots, from, name)
+      : memo(memo(this.#near, nearRoots, newMap), name, () => this.#findAll(nearRoots, from, name));
     if (near.some(({ kind }) => kind !== "folder")) return first(near);
 
     const holders = this.#holdersOf(top);
@@ -99,6 +106,19 @@ class PythonModules implements ModuleResolver {
     return isOurs ? MISSING : undefined;
   }
 
+  /** Whether any file, folder or declared package goes by this name. Most libraries' names fail it. */
+  #isHeld(top: string): boolean {
+    if (!this.#names) {
+      const { index, folders, projects } = this.layout;
+      const declared = [...projects].flatMap((project) => this.layout.rootsOf(project));
+      this.#names = new Set([
+        ...[...index.snapshot.list().paths, ...folders].map((path) => firstName(nameOf(path))),
+        ...declared.map((root) => firstName(root.package)),
+      ]);
+    }
+    return this.#names.has(top);
+  }
+
   /** Only a file at a project's root, or beside a script, hides the standard library. */
   #shadowing(from: string, name: string): ModuleTarget | undefined {
     const top = firstName(name);
@@ -114,8 +134,14 @@ class PythonModules implements ModuleResolver {
   #findAll(roots: readonly Root[], from: string, name: string): ModuleTarget[] {
     const self = from.replace(/\.py[iw]?$/, "");
     const usable = roots.filter(({ folder }) => inFolder(folder, firstName(name)) !== self);
-    const distinct = new Map(usable.map((root) => [`${root.package} ${root.folder}`, root]));
-    return [...distinct.values()].flatMap((root) => this.layout.find(root, name) ?? []);
+    const found: ModuleTarget[] = [];
+    usable.forEach((root, at) => {
+      const target = this.layout.find(root, name);
+      const isSame = (other: Root) =>
+        other.folder === root.folder && other.package === root.package;
+      if (target && usable.findIndex(isSame) === at) found.push(target);
+    });
+    return found;
   }
 
   #rootsNear(from: string): readonly Root[] {
@@ -200,7 +226,8 @@ class PythonModules implements ModuleResolver {
 
 /** As on `sys.path`: the first module wins, and bare folders join into one namespace package. */
 function first(found: readonly ModuleTarget[]): ModuleTarget | undefined {
+  const module = found.find(({ kind }) => kind !== "folder");
+  if (module) return module;
   const paths = [...new Set(found.flatMap((it) => it.kind === "folder" ? it.paths : []))];
-  return found.find(({ kind }) => kind !== "folder") ??
-    (paths.length > 0 ? { kind: "folder", paths } : undefined);
+  return paths.length > 0 ? { kind: "folder", paths } : undefined;
 }
