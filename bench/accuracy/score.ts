@@ -1,5 +1,5 @@
 /**
- * Scores one tool's answer against the truth, by the definitions in docs/accuracy.md. An edge is a
+ * Scores one tool's answer against the truth, by the definitions in docs/measurements.md. An edge is a
  * pair of a line and a callee, and counts once however often it is written or made.
  * @module
  */

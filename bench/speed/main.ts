@@ -1,7 +1,7 @@
 /**
  * `deno task bench speed [NAME…] [--alone] [--runs N] [--questions N] [--write]`: times
  * `dist/ripple`, or the executable that `RIPPLE_BIN` names, beside codegraph. `--alone` leaves
- * codegraph out, and `--write` puts the tables into `docs/speed.md`. An application is named as
+ * codegraph out, and `--write` puts the tables into `docs/measurements.md`. An application is named as
  * `NAME=FOLDER`. The names `scale` and `endurance` each stand alone.
  * @module
  */
@@ -89,7 +89,7 @@ async function measureBoth(
 }
 
 function writeSection(name: string, text: string): void {
-  const page = join(PROJECT_ROOT, "docs", "speed.md");
+  const page = join(PROJECT_ROOT, "docs", "measurements.md");
   const between = new RegExp(`(?<=<!-- ${name} -->\n)[^]*?(?=<!-- end -->)`);
   Deno.writeTextFileSync(page, Deno.readTextFileSync(page).replace(between, () => `\n${text}\n\n`));
 }
