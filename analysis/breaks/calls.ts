@@ -30,10 +30,10 @@ import { suggests } from "./receivers.ts";
 import {
   checksArity,
   decoratorNames,
-  detailsOf,
   keepsParameters,
   renamedParameters,
   signaturesOf,
+  takesCallsAsBefore,
 } from "./signatures.ts";
 
 export function* misfitCalls(comparison: Comparison): Iterable<Diagnostic> {
@@ -141,31 +141,13 @@ class CallCheck {
       renames: this.#renames,
       hasSameBody: comparison.changeOf(callee)?.aspects.includes("body") === false,
     };
-    return shiftOf(change, call.arguments) ?? this.#retyped();
+    return shiftOf(change, call.arguments);
   }
 
   /** What the call gave its callee before, where a framework repacks the arguments. */
   #formerArguments({ file, id }: PlacedExpr): Edge["arguments"] {
     return this.edge.arguments && this.comparison.before.meanings.site(file, id)?.edges
       .find(({ callee }) => callee === this.oldCallee)?.arguments;
-  }
-
-  /** The first parameter that gets an argument and lost part of its declared type. */
-  #retyped(): Misfit | undefined {
-    const { comparison, oldCallee, edge: { callee, bound } } = this;
-    if (!this.#place.file.isTyped) return undefined;
-    const given = callee.fact.parameters.slice(bound, bound + this.call.arguments.length);
-    const narrowed = given.find((now) => {
-      const was = oldCallee.fact.parameters.find(({ name }) => name && name === now.name);
-      const from = was && detailsOf(comparison.before, oldCallee, was).type;
-      const to = detailsOf(comparison.after, callee, now).type;
-      return from && !TOP_TYPES.has(to) &&
-        !from.split("|").every((option) => to.split("|").includes(option)) &&
-        !comparison.symbols.some(({ before, after }) =>
-          before?.name === from && after?.name === to
-        );
-    });
-    return narrowed && { kind: "retyped", name: narrowed.name };
   }
 
   #surelyReachesCallee(): boolean {
@@ -185,9 +167,6 @@ class CallCheck {
 
 /** The rules of edges to what runs in the named callee's place, and takes the same keywords. */
 const STAND_INS = new Set(["override", "wrapper"]);
-
-/** The types that accept anything. A parameter without one has the empty type. */
-const TOP_TYPES = new Set(["", "any", "unknown"]);
 
 /** Tags and tagged templates pass arguments that the source does not list. */
 function hasPlainArguments(side: Side, path: string, { form }: CallExpr): boolean {
@@ -216,7 +195,8 @@ function alteredCallees(
 ): readonly CodeSymbol[] {
   const hasNewHead = aspects.includes("signature") || aspects.includes("decorators");
   if (before && after && (hasNewHead || before.kind !== after.kind) && after.kind !== "variable") {
-    return [after];
+    const isHarmless = !aspects.includes("decorators") && takesCallsAsBefore(before, after);
+    return isHarmless ? [] : [after];
   }
   const member = (after ?? before)!;
   if (member.parent?.kind !== "class") return [];

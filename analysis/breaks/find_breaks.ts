@@ -1,6 +1,6 @@
 /**
  * Lists the places that worked before a change and do not after it. A place is a *break* only where
- * the graphs prove it; where they merely suggest it, it is *doubtful*. Types are not checked.
+ * the graphs prove it; where they merely suggest it, it is *doubtful*. Only plain types are compared.
  * @module
  */
 
@@ -14,6 +14,9 @@ import { misfitCalls } from "./calls.ts";
 import { Comparison } from "./comparison.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import { forwardedCalls } from "./forwarded_calls.ts";
+import { incompleteTables } from "./incomplete_tables.ts";
+import { lostBases } from "./lost_bases.ts";
+import { mistypedValues } from "./mistyped_values.ts";
 import { lostLiterals } from "./lost_literals.ts";
 import { staleKeywords } from "./keywords.ts";
 import { lostLocals } from "./locals.ts";
@@ -105,7 +108,10 @@ const RULES = [
   inaccessibleMembers,
   missingMembers,
   staleKeywords,
+  incompleteTables,
   misfitCalls,
+  lostBases,
+  mistypedValues,
   forwardedCalls,
   lostLiterals,
   misusedResults,

@@ -1,26 +1,6 @@
 import assert from "node:assert/strict";
 import { asBreaks, diagnose } from "./find_breaks.ts";
-import { comparisonOf, statesOf, testAtEachEffort } from "./testing.ts";
-
-/** A line that ends in `!kind` must be a break, one in `?kind` doubtful, and no other either. */
-function check(name: string, files: Record<string, string>) {
-  testAtEachEffort(name, async (effort) => {
-    const [old, now] = statesOf(files);
-    const expected = Object.entries(now).flatMap(([path, text]) =>
-      text.split("\n").flatMap((line, index) => {
-        const mark = /(?:#|\/\/) ([!?]\w+)$/.exec(line)?.[1];
-        return mark ? `${path}:${index + 1} ${mark}` : [];
-      })
-    );
-    const comparison = await comparisonOf(old, now, effort);
-    const { breaks, doubtful } = asBreaks(comparison, diagnose(comparison));
-    const found = [
-      ...breaks.map(({ file, line, kind }) => `${file}:${line} !${kind}`),
-      ...doubtful.map(({ file, line, kind }) => `${file}:${line} ?${kind}`),
-    ];
-    assert.deepEqual([...new Set(found)].sort(), expected.sort());
-  });
-}
+import { checkBreaks as check, comparisonOf, statesOf, testAtEachEffort } from "./testing.ts";
 
 check("a renamed Python function is still called, imported, listed and patched", {
   "shop/__init__.py": `
@@ -447,11 +427,11 @@ User(id=1)  # !arguments
 User(id=1, homeTown="")
 User(**{})
 def row(n) -> Row:
-    return {"id": n}  # ?arguments`,
+    return {"id": n}  # !arguments`,
   "b.ts": `
 import { z } from "zod";
 const User = z.object({ id: z.string()«|, town: z.string(), note: z.string().optional()» });
-const a: z.infer<typeof User> = { id: "a" }; // ?arguments
+const a: z.infer<typeof User> = { id: "a" }; // !arguments
 const b: z.infer<typeof User> = { id: "a", town: "b" };`,
 });
 
@@ -461,6 +441,6 @@ export interface State { id: number; «kind|sort»: string | null }
 declare module "host" { interface Context extends State {} }`,
   "use.ts": `
 import type { Context, Other } from "host";
-export const a = (context: Context) => context.kind; // ?renamed
+export const a = (context: Context) => context.kind; // !renamed
 export const b = (other: Other) => other.kind;`,
 });

@@ -12,7 +12,13 @@ import type { SourceFile } from "../resolve/source_file.ts";
 import { type Comparison, placedExpr, type Side } from "./comparison.ts";
 import { type Diagnostic, labelOf, locationOf } from "./diagnostic.ts";
 import { describeMisfit, isProved, isRest, misfitOf } from "./misfits.ts";
-import { decoratorNames, keepsParameters, renamedParameters, signaturesOf } from "./signatures.ts";
+import {
+  decoratorNames,
+  keepsParameters,
+  renamedParameters,
+  signaturesOf,
+  takesCallsAsBefore,
+} from "./signatures.ts";
 
 export function* forwardedCalls(comparison: Comparison): Iterable<Diagnostic> {
   const side = comparison.after;
@@ -20,6 +26,7 @@ export function* forwardedCalls(comparison: Comparison): Iterable<Diagnostic> {
     if (!before || !after || !aspects.includes("signature")) continue;
     const definition = side.definitionOf(after);
     if (!definition.isFunction || !definition.file.language.hasKeywordArguments) continue;
+    if (takesCallsAsBefore(before, after)) continue;
     const isPlain = decoratorNames(definition).every(keepsParameters);
     for (const call of [...givenBeside(side, after), ...handedOnTo(side, after)]) {
       yield* judged(comparison, before, after, { ...call, isSure: call.isSure && isPlain });
@@ -146,7 +153,9 @@ function outsideNameOf({ graph, meanings }: Side, file: SourceFile, id: ExprId):
   if (receivers.some(({ kind }) => kind === "instance")) return "";
   // `with ThreadPoolExecutor() as pool` gives whatever the library's `__enter__` does.
   const [entered] = file.assignmentsOf(callee.object).map((id) => file.exprs[id]);
-  const made = entered?.kind === "operator" ? file.exprs[entered.left] : entered;
+  const made = entered?.kind === "operator"
+    ? file.exprs[entered.left]
+    : entered ?? file.exprs[callee.object];
   const cls = made?.kind === "call" ? graph.program.externalNameOf(file, made.callee) : undefined;
   const declared = receivers.find((value) => value.kind === "external")?.name;
   return `${cls ?? declared ?? ""}.${lastName(file.exprs, id)}`;

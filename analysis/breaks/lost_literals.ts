@@ -47,7 +47,10 @@ export function* lostLiterals(comparison: Comparison): Iterable<Diagnostic> {
 }
 
 /** The strings of a symbol's type, where that is nothing but strings and perhaps null. */
-function literalsOf(symbol: CodeSymbol, tokens: UnitTokens | undefined): string[] | undefined {
+export function literalsOf(
+  symbol: CodeSymbol,
+  tokens: UnitTokens | undefined,
+): string[] | undefined {
   if (!tokens) return undefined;
   const { declared, body } = contractOf(tokens);
   const isAlias = symbol.kind === "type" || tokens.body.some(({ text }) => text === "Literal");

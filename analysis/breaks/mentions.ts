@@ -26,6 +26,7 @@ import { type Diagnostic, fateOf, labelOf } from "./diagnostic.ts";
 import { isRequired } from "./misfits.ts";
 import { isNamedAfter, isOnlyOfItsName } from "./receivers.ts";
 import { wordPattern } from "./replaced_names.ts";
+import { QUICK } from "../resolve/effort.ts";
 import { memberResolution } from "../resolve/resolution.ts";
 
 /** The mentions that a change may have broken, but for the lines that `found` has already. */
@@ -45,15 +46,22 @@ export function* staleMentions(
     const isDroppedKey = !change.after && (cause.fact.flags & Flag.inline) !== 0;
     const isField = cause.parent?.kind === "class" && !comparison.before.graph.program.hierarchy
       .extendsExternal(comparison.before.definitionOf(cause.parent), /TypedDict$/);
+    // What is defined within a function, and is removed, leaves no user outside its file.
+    const isLocal = !change.after && cause.parent?.kind === "class" && !!cause.parent.parent &&
+      hasLocals(cause.parent.parent);
     const isOpen = ({ path, line }: Occurrence) =>
       !lines.has(`${path} ${line}`) && !(isDroppedKey && isSource(path)) &&
-      !(harm.kind === "arguments" && isSource(path));
+      !(harm.kind === "arguments" && isSource(path)) && (!isLocal || path === cause.path) &&
+      (harm.keywords?.some((name) => wordPattern(name).test(after.text(path))) ?? true);
     for (const mention of survivors(comparison, cause, isOpen)) {
       const { path, line, at } = mention;
       if (isLeftToChecker(comparison, cause, mention)) continue;
       if (isField && isKeyOfLoneDict(after, mention)) continue;
       if (harm.kind === "arguments" && IMPORT_LINE.test(after.code(path, line))) continue;
       const likely = harm.breaksEveryUse && readsAsUse(comparison, cause, mention);
+      const isWord = !likely && (mention.kind === "string" || mention.kind === "config");
+      // A letter in quotes is data far more often than a name.
+      if (isWord && /^(["']).\1$/.test(after.text(path).slice(at - 1, mention.end + 1))) continue;
       yield {
         within: after.holderAt(path, at),
         line,
@@ -63,7 +71,7 @@ export function* staleMentions(
         message: harm.message,
         certain: false,
         likely,
-        isWord: !likely && (mention.kind === "string" || mention.kind === "config"),
+        isWord,
       };
     }
   }
@@ -171,6 +179,8 @@ const DOCTEST_PROMPT = /^\s*(>>>|\.\.\.) /;
 /** What a change does to whatever still uses a symbol as it was. */
 interface Harm extends Pick<Diagnostic, "kind" | "message"> {
   readonly breaksEveryUse: boolean;
+  /** Where present, only a call that spells one of these can be harmed. */
+  readonly keywords?: readonly string[];
 }
 
 /** Undefined where a use that worked by name and position still does. */
@@ -185,12 +195,24 @@ export function harmOf(comparison: Comparison, { before, after }: SymbolChange):
   if (!after || before.kind === "variable") return undefined;
   const [had, has] = [before.fact.parameters, after.fact.parameters];
   const needsMore = has.filter(isRequired).length > had.filter(isRequired).length;
-  if (!needsMore && had.every(({ name }, position) => has[position]?.name === name)) {
-    return undefined;
-  }
+  const moved = had.filter(({ name, kind }, position) =>
+    kind === "keyword" || kind === "keyword_rest"
+      ? has.every((other) => other.name !== name)
+      : has[position]?.name !== name
+  );
+  if (!needsMore && moved.length === 0) return undefined;
+  // An optional parameter far down the list is given by its name.
+  const isByName = !needsMore &&
+    moved.every((one) =>
+      one.kind === "keyword" ||
+      (one.kind === "either" && one.optional && had.indexOf(one) > MOST_UNNAMED)
+    );
+  const keywords = isByName ? moved.map(({ name }) => name) : undefined;
   const message = `${labelOf(after)} changed its parameters, and this may call it`;
-  return { kind: "arguments", message, breaksEveryUse: needsMore };
+  return { kind: "arguments", message, breaksEveryUse: needsMore, keywords };
 }
+
+const MOST_UNNAMED = 3;
 
 /** Tests, special methods and what a function defines for itself are never named from outside. */
 function isUsableByName(symbol: CodeSymbol): boolean {
@@ -229,7 +251,9 @@ function survivors(
 ): Mention[] {
   const { before, after } = comparison;
   const isWanted = (mention: Occurrence) => isOpen(mention) && mayRun(after.graph, mention);
-  const uses = before.graph.usesOf(symbol);
+  // No flow of arguments leads to a name at the top of a file, so none is followed for one.
+  const isTopLevel = symbol.parent?.kind === "module";
+  const uses = (isTopLevel ? before.graph.withEffort(QUICK) : before.graph).usesOf(symbol);
   const occurrences = after.graph.occurrencesOf(wordOf(uses.named)).filter(isWanted);
   // Most renames are carried through, and then nothing has to be resolved.
   if (occurrences.length === 0) return [];

@@ -32,9 +32,7 @@ export type Misfit =
   /** The call is accepted, but `**kwargs` now takes a keyword that had a parameter. */
   | { readonly kind: "absorbed"; readonly name: string }
   /** A parameter is gone, and a spread argument may still pass it. */
-  | { readonly kind: "dropped"; readonly name: string }
-  /** A parameter's declared type no longer covers all that it did. */
-  | { readonly kind: "retyped"; readonly name: string };
+  | { readonly kind: "dropped"; readonly name: string };
 
 /** A parameter with its position, from 1. A destructuring pattern has an empty name. */
 interface Numbered {
@@ -101,7 +99,6 @@ export function isProved(misfit: Misfit): boolean {
       return misfit.isMoved;
     case "absorbed":
     case "dropped":
-    case "retyped":
       return false;
   }
 }
@@ -141,8 +138,6 @@ export function describeMisfit(misfit: Misfit): string {
       return `no longer has a parameter "${misfit.name}" of its own`;
     case "dropped":
       return `no longer takes "${misfit.name}", which a spread may pass`;
-    case "retyped":
-      return `changed the type of "${misfit.name}"`;
   }
 }
 

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { Flag } from "../collect/facts.ts";
+import { Flag, type Parameter } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import type { Language } from "../languages/language.ts";
 import { isConstructor } from "../languages/languages.ts";
@@ -14,7 +14,8 @@ import { type Comparison, isClassOrInterface, placedExpr, type Side } from "./co
 import { type Diagnostic, fateOf, labelOf, locationOfName } from "./diagnostic.ts";
 
 import { isPositional } from "./misfits.ts";
-import { checksArity, decoratorNames, renamedParameters } from "./signatures.ts";
+import { oversteps, plainTypeAt, resultTypeOf } from "./plain_types.ts";
+import { checksArity, decoratorNames, keepsParameters, renamedParameters } from "./signatures.ts";
 
 export function* brokenOverrides(comparison: Comparison): Iterable<Diagnostic> {
   const { graph } = comparison.after;
@@ -123,6 +124,11 @@ function* misfits(
     const message = `${labelOf(override)} ${describeConflict(conflict)}, unlike ${labelOf(base)}`;
     yield { ...diagnostic, message, certain: conflict.certain && checksArity(file) };
   }
+  const mismatch = !conflict && mismatchOf(comparison.after, base, override);
+  if (mismatch && !mismatchOf(comparison.before, oldBase, oldOverride)) {
+    const message = `${labelOf(override)} ${mismatch} than ${labelOf(base)}`;
+    yield { ...diagnostic, message, certain: checksArity(file), likely: true };
+  }
   if (!language.hasKeywordArguments) return;
   for (const [from, to] of renamedParameters(comparison, oldBase, base)) {
     const parameter = override.fact.parameters.slice(1).find(({ name }) => name === from);
@@ -136,6 +142,38 @@ function* misfits(
     };
   }
 }
+
+/** Which of an override's annotations plainly do not match its base's. */
+function mismatchOf(side: Side, base: CodeSymbol, override: CodeSymbol): string | undefined {
+  const { program } = side.graph;
+  const [theirs, ours] = [base, override].map((method) => side.definitionOf(method));
+  const { language } = ours.file;
+  const isExcused = EXCUSE.test(
+    side.lines(ours.path).slice(override.line - 2, side.lineAt(ours.path, ours.fact.bodyStart))
+      .join(),
+  );
+  const isAsWritten = (method: Definition) =>
+    method.fact.overloads.length === 0 && decoratorNames(method).every(keepsParameters);
+  if (isExcused || !isAsWritten(theirs) || !isAsWritten(ours)) return undefined;
+  if (oversteps(program, resultTypeOf(program, ours), resultTypeOf(program, theirs))) {
+    return "returns another type";
+  }
+  const typeOf = ({ file }: Definition, { annotation }: Parameter) =>
+    plainTypeAt(program, file, annotation);
+  const other = ours.fact.parameters.find((own, position) => {
+    const given = isPositional(own)
+      ? theirs.fact.parameters[position]
+      : theirs.fact.parameters.find(({ name }) => name === own.name);
+    if (!given || given.kind !== own.kind) return false;
+    const [offered, taken] = [typeOf(theirs, given), typeOf(ours, own)];
+    // TypeScript lets a method take less than its base does.
+    return oversteps(program, offered, taken) &&
+      (!language.hasInterfaces || oversteps(program, taken, offered));
+  });
+  return other && `takes another type${other.name && ` for "${other.name}"`}`;
+}
+
+const EXCUSE = /#\s*(type|ty|pyright):\s*ignore|@ts-(ignore|expect-error)/;
 
 /** How an override refuses a call that its base accepts. */
 interface Conflict {

@@ -8,6 +8,7 @@ import { type ExprId, Flag, type MemberExpr } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { lastName } from "../collect/children.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
+import { outsideAugmentations } from "../resolve/types/augmentations.ts";
 import type { PlacedExpr, Side } from "./comparison.ts";
 import { isEverydayMember } from "./everyday_names.ts";
 
@@ -52,7 +53,11 @@ export function canDeclare(
     if (!owner.isClassLike) return value.kind === "module";
     const { hierarchy } = program;
     // An object of a library's class may be one of the repository's subclasses of it.
-    if (value.kind === "external") return hierarchy.orderOf(owner).includes(value.name);
+    if (value.kind === "external") {
+      return hierarchy.orderOf(owner).includes(value.name) ||
+        outsideAugmentations(program, value)
+          .some((part) => hierarchy.classesOf(part).includes(owner));
+    }
     if (value.kind !== "class" && value.kind !== "instance") return false;
     return [value.definition, ...value.open ? hierarchy.subclassesOf(value.definition) : []]
       .some((cls) => cls === owner || hierarchy.ancestorsOf(cls).includes(owner));

@@ -3,16 +3,18 @@
  * @module
  */
 
-import type { UnitTokens } from "../change/model.ts";
 import { lastName } from "../collect/children.ts";
 import { type CallExpr, type ContainerExpr, type ExprId, Flag, NONE } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { literalOf } from "../resolve/rules/strings.ts";
 import type { Value } from "../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
+import { outsideAugmentations } from "../resolve/types/augmentations.ts";
+import { Key } from "../store/keys.ts";
 import { expectsFailure } from "./calls.ts";
 import { type Comparison, type PlacedExpr, placedExpr, type Side } from "./comparison.ts";
 import { type Diagnostic, labelOf, locationOf } from "./diagnostic.ts";
+import { isRequiredKey } from "./schema_keys.ts";
 import { checksArity, decoratorNames } from "./signatures.ts";
 import { isRequiredField } from "./type_changes.ts";
 import { filesUsing } from "./type_users.ts";
@@ -20,8 +22,8 @@ import { filesUsing } from "./type_users.ts";
 export function* missingMembers(comparison: Comparison): Iterable<Diagnostic> {
   const { after } = comparison;
   const required = comparison.symbols.flatMap((change) =>
-    change.after && isRequired(after, change.after, change.tokens?.after) &&
-      (!change.before || change.before.fact.flags & Flag.optional)
+    change.after && isRequired(after, change.after) &&
+      !(change.before && wasDemanded(comparison.before, change.before))
       ? change.after
       : []
   );
@@ -46,10 +48,12 @@ export function* missingMembers(comparison: Comparison): Iterable<Diagnostic> {
       if (expectsFailure(after.lines(place.file.path), place.expr.line)) continue;
       // A spread or a computed key may supply it.
       const isSpelledOut = !keys.includes(undefined);
-      const certain = isSpelledOut && !isDoubtful && place.file.isTyped;
+      const certain = isSpelledOut && !isDoubtful &&
+        (place.file.isTyped || isTypedDict(after, type));
       yield { ...lacking(place, missing), certain, likely: isSpelledOut };
     }
-    for (const [place, { arguments: given }, isSure] of modelsMadeOf(after, type)) {
+    const calls = [...modelsMadeOf(after, type), ...dictsMadeAs(after, type, members)];
+    for (const [place, { arguments: given }, isSure] of calls) {
       // An alias generator changes a name's case and underscores.
       const plain = (name: string) => name.toLowerCase().replaceAll("_", "");
       const missing = members.find(({ name }) => !given.some((a) => plain(a.name) === plain(name)));
@@ -59,19 +63,23 @@ export function* missingMembers(comparison: Comparison): Iterable<Diagnostic> {
   }
 }
 
-/**
- * What stands between two tags supplies `children`, and a call signature has no key. Only its tokens
- * tell whether a schema's key is required.
- */
-function isRequired(side: Side, member: CodeSymbol, tokens?: UnitTokens): boolean {
+/** A schema's key that cannot be followed counts as left out, and any other member as it is marked. */
+function wasDemanded(side: Side, member: CodeSymbol): boolean {
+  const definition = side.definitionOf(member);
+  return definition.parent?.isClassLike
+    ? !definition.is(Flag.optional)
+    : isRequiredKey(side.graph.program, definition);
+}
+
+/** What stands between two tags supplies `children`, and a call signature has no key. */
+function isRequired(side: Side, member: CodeSymbol): boolean {
   if (member.fact.flags & Flag.optional || !/^[\w$]+$/.test(member.name)) return false;
   const { parent } = side.definitionOf(member);
   if (parent?.kind === "interface") return member.name !== "children";
   if (parent?.kind === "class") {
     return isRequiredField(side, member) && !member.name.startsWith("_");
   }
-  return tokens !== undefined && (member.fact.flags & Flag.inline) !== 0 &&
-    isRequiredInSchema(tokens);
+  return isRequiredKey(side.graph.program, side.definitionOf(member));
 }
 
 function keysOf(file: SourceFile, literal: ContainerExpr): (string | undefined)[] {
@@ -122,11 +130,8 @@ function* expectedLiteralsOf(
   type: Definition,
   added: readonly CodeSymbol[],
 ): Iterable<Literal> {
-  const older = type.file.definitions.filter((one) => one.parent === type && one.symbol === one)
-    .map((one) => side.symbolOf(one)).filter((member) => !added.includes(member));
-  const had = older.filter((member) =>
-    type.isClassLike ? isRequired(side, member) : isKeyRequired(side, member)
-  );
+  const older = olderMembers(side, type, added);
+  const had = older.filter((member) => isRequired(side, member));
   const [anchor] = [...had, ...older];
   const keyed = anchor ? side.graph.usesOf(anchor).references.map(({ path }) => path) : [];
   for (
@@ -139,7 +144,8 @@ function* expectedLiteralsOf(
       if (added.every(({ name }) => keys.includes(name))) continue;
       if (!had.every(({ name }) => keys.includes(name))) continue;
       const owners = side.meanings.expectedOwners(file!, id);
-      const demanding = owners.filter((owner) => demands(side, owner, type, added));
+      const missing = added.filter(({ name }) => !keys.includes(name));
+      const demanding = owners.filter((owner) => demands(side, owner, type, missing));
       const standing = standingOf(file!, id);
       if (demanding.length === 0 || standing === "part") continue;
       const call = file!.consumersOf(id).find(({ kind, by }) =>
@@ -149,11 +155,11 @@ function* expectedLiteralsOf(
       const isTag = tag?.expr.kind === "call" && tag.expr.form === "jsx";
       // Props are joined with a library's far more often than they are a choice beside them.
       const isOnly = owners.every((owner) =>
-        demanding.includes(owner) || (isTag && owner.kind === "external")
+        demanding.includes(owner) || (isTag && owner.kind === "external") ||
+        (owner.kind === "literal" && [owner, ...demanding].some(extendsSchema))
       );
       const place = (isTag ? tag : placedExpr(file!, literal.entries[0]?.key ?? NONE)) ?? tag;
-      // A schema's `pick`, `omit` and `partial` are not told from the whole.
-      if (place) yield [place, literal, !isOnly || standing === "held" || !type.isClassLike];
+      if (place) yield [place, literal, !isOnly || standing === "held"];
     }
   }
 }
@@ -166,16 +172,17 @@ function demands(
   added: readonly CodeSymbol[],
 ): boolean {
   if (owner.kind === "literal") {
-    const { file } = owner.frame;
-    const shape = file.exprs[owner.origin];
-    return !!owner.isSchema && shape.kind === "container" &&
-      shape.entries.some(({ key }) => file.symbolOfKey(key) === side.definitionOf(added[0]));
+    return side.meanings.keysDemandedBy(owner, added[0].name).includes(added[0]);
   }
+  const { program } = side.graph;
+  if (owner.kind === "external") return outsideAugmentations(program, owner).includes(type);
   if (owner.kind !== "instance" || owner.isPartial) return false;
   if (added.some(({ name }) => owner.omitted?.includes(name))) return false;
   // The hierarchy sees through `extends Partial<T>`, so the bases are read as they are written.
   const types = new Set([owner.definition]);
-  for (const { file, fact } of types) {
+  for (const definition of types) {
+    const { file, fact } = definition;
+    for (const part of program.declarations.ambient.augmentationsOf(definition)) types.add(part);
     for (const id of fact.bases) {
       const base = file.exprs[id];
       for (
@@ -195,7 +202,8 @@ function demands(
 
 /**
  * - `part`: it need not be whole, as it is cast, spread or merged into something.
- * - `held`: a variable without a type holds it, and it may be filled in before it is used.
+ * - `held`: a variable without a type holds it, and it may be filled in before it is used; or a
+ *   parser gets it, and may be meant to refuse it.
  */
 function standingOf(file: SourceFile, id: ExprId): "whole" | "part" | "held" {
   const standings = file.consumersOf(id).map(({ kind, by }) => {
@@ -203,7 +211,8 @@ function standingOf(file: SourceFile, id: ExprId): "whole" | "part" | "held" {
     const user = kind === "part" ? file.exprs[by] : undefined;
     if (user?.kind === "typed") return user.how === "cast" ? "part" : "whole";
     if (user?.kind === "call") {
-      return lastName(file.exprs, user.callee) === "assign" ? "part" : "whole";
+      const name = lastName(file.exprs, user.callee) ?? "";
+      return name === "assign" ? "part" : /^(safeP|p)arse(Async)?$/.test(name) ? "held" : "whole";
     }
     if (user?.kind !== "container" && user?.kind !== "either") return "whole";
     const isSpread = user.kind === "container" && user.type !== "list" &&
@@ -213,24 +222,51 @@ function standingOf(file: SourceFile, id: ExprId): "whole" | "part" | "held" {
   return standings.includes("part") ? "part" : standings.includes("held") ? "held" : "whole";
 }
 
-/** A key of a schema is required unless its chain of calls says otherwise. */
-function isKeyRequired(side: Side, { path, fact }: CodeSymbol): boolean {
-  return !LETS_A_KEY_OUT.test(side.text(path).slice(fact.bodyStart, fact.end));
+/** Whether a literal is the argument of `extend`, and so only a part of what its schema describes. */
+function extendsSchema(owner: Value): boolean {
+  if (owner.kind !== "literal" || !owner.isSchema) return false;
+  const { file } = owner.frame;
+  return file.consumersOf(owner.origin).some(({ kind, by }) => {
+    const call = file.exprs[by];
+    return kind === "part" && call.kind === "call" &&
+      /^(extend|safeExtend)$/.test(lastName(file.exprs, call.callee) ?? "");
+  });
 }
 
-function isRequiredInSchema({ body }: UnitTokens): boolean {
-  const words = body.filter(({ role }) => role === "word" || role === "mark");
-  return words[0]?.text === "z" && !LETS_A_KEY_OUT.test(words.map(({ text }) => text).join(" "));
+function isTypedDict({ graph }: Side, type: Definition): boolean {
+  return type.kind === "class" && graph.program.hierarchy.extendsExternal(type, /\.TypedDict$/);
 }
 
-const LETS_A_KEY_OUT = /\.\s*(optional|nullish|default|prefault|catch|any|unknown)\b/;
+/** The `dict(…)` calls that stand for a TypedDict, found by a key that it had. */
+function* dictsMadeAs(
+  side: Side,
+  type: Definition,
+  added: readonly CodeSymbol[],
+): Iterable<[PlacedExpr, CallExpr, boolean]> {
+  const anchor = isTypedDict(side, type) &&
+    olderMembers(side, type, added).find((member) => isRequired(side, member));
+  if (!anchor) return;
+  const { program } = side.graph;
+  for (const file of program.filesWith(Key.keyword(anchor.name), type.file)) {
+    for (const id of file.callsWithKeyword(anchor.name)) {
+      const call = file.exprs[id];
+      if (call.kind !== "call" || program.externalNameOf(file, call.callee) !== "dict") continue;
+      const fields = side.meanings.fieldsSetBy(file, id, anchor.name);
+      if (fields.includes(anchor)) yield [placedExpr(file, id)!, call, fields.length === 1];
+    }
+  }
+}
 
-/** The calls that make a pydantic model, and whether no validator can fill a field in. */
+function olderMembers(side: Side, type: Definition, added: readonly CodeSymbol[]): CodeSymbol[] {
+  return type.file.definitions.filter((one) => one.parent === type && one.symbol === one)
+    .map((one) => side.symbolOf(one)).filter((member) => !added.includes(member));
+}
+
+/** The calls that make a pydantic model or a TypedDict, and whether no validator can fill a field in. */
 function* modelsMadeOf(side: Side, type: Definition): Iterable<[PlacedExpr, CallExpr, boolean]> {
   const { hierarchy } = side.graph.program;
-  if (type.kind !== "class" || !hierarchy.extendsExternal(type, /^pydantic\.(main\.)?BaseModel$/)) {
-    return;
-  }
+  const makers = /^pydantic\.(main\.)?BaseModel$|\.TypedDict$/;
+  if (type.kind !== "class" || !hierarchy.extendsExternal(type, makers)) return;
   const fields = [...type.members.keys(), ...type.instanceMembers.keys()];
   for (const cls of [type, ...hierarchy.subclassesOf(type)]) {
     const lineage = hierarchy.classesOf(cls);

@@ -3,12 +3,12 @@
  * @module
  */
 
-import { NONE, type Parameter } from "../collect/facts.ts";
+import { Flag, NONE, type Parameter } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { lastName } from "../collect/children.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import type { Comparison, Side } from "./comparison.ts";
-import { isPositional, type Signature } from "./misfits.ts";
+import { isPositional, isRequired, type Signature } from "./misfits.ts";
 
 /** The signatures that a callee offers, less those it binds. Empty where they cannot be known. */
 export function signaturesOf(side: Side, callee: CodeSymbol, bound: number): Signature[] {
@@ -27,6 +27,27 @@ export function signaturesOf(side: Side, callee: CodeSymbol, bound: number): Sig
     )
   );
 }
+
+/** Whether each call that fitted a function gives its arguments to the same parameters still. */
+export function takesCallsAsBefore(old: CodeSymbol, now: CodeSymbol): boolean {
+  const [had, has] = [old.fact, now.fact];
+  const isPlain = ({ overloads, kind }: typeof had) =>
+    overloads.length === 0 && (kind === "function" || kind === "method");
+  if (!isPlain(had) || !isPlain(has) || old.kind !== now.kind) return false;
+  const placeOf = ({ name, kind }: Parameter, position: number) =>
+    kind === "keyword" || kind === "keyword_rest"
+      ? `${kind} ${name}`
+      : `${kind} ${name} ${position}`;
+  const former = new Map(had.parameters.map((one, position) => [placeOf(one, position), one]));
+  return (had.flags & BINDING) === (has.flags & BINDING) &&
+    has.parameters.every((one, position) => {
+      const was = former.get(placeOf(one, position));
+      former.delete(placeOf(one, position));
+      return !isRequired(one) || (was !== undefined && isRequired(was));
+    }) && former.size === 0;
+}
+
+const BINDING = Flag.static | Flag.classMethod;
 
 /** Whether a wrong number of arguments is an error in a file. Plain JavaScript allows it. */
 export function checksArity(file: SourceFile): boolean {

@@ -3,6 +3,7 @@
  * @module
  */
 
+import assert from "node:assert/strict";
 import { compare } from "../change/compare.ts";
 import { Graph } from "../graph/graph.ts";
 import { type Effort, STANDARD, THOROUGH } from "../resolve/effort.ts";
@@ -10,6 +11,7 @@ import { memorySnapshot } from "../snapshot/memory.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { memoryIndex } from "../store/memory_index.ts";
 import { Comparison } from "./comparison.ts";
+import { asBreaks, diagnose } from "./find_breaks.ts";
 
 type Files = Record<string, string>;
 
@@ -48,4 +50,24 @@ export function testAtEachEffort(name: string, test: (effort: Effort) => Promise
   for (const effort of [STANDARD, THOROUGH]) {
     Deno.test(`${name} (${effort.name})`, () => test(effort));
   }
+}
+
+/** A line that ends in `!kind` must be a break, one in `?kind` doubtful, and no other either. */
+export function checkBreaks(name: string, files: Files): void {
+  testAtEachEffort(name, async (effort) => {
+    const [old, now] = statesOf(files);
+    const expected = Object.entries(now).flatMap(([path, text]) =>
+      text.split("\n").flatMap((line, index) => {
+        const mark = /(?:#|\/\/) ([!?]\w+)$/.exec(line)?.[1];
+        return mark ? `${path}:${index + 1} ${mark}` : [];
+      })
+    );
+    const comparison = await comparisonOf(old, now, effort);
+    const { breaks, doubtful } = asBreaks(comparison, diagnose(comparison));
+    const found = [
+      ...breaks.map(({ file, line, kind }) => `${file}:${line} !${kind}`),
+      ...doubtful.map(({ file, line, kind }) => `${file}:${line} ?${kind}`),
+    ];
+    assert.deepEqual([...new Set(found)].sort(), expected.sort());
+  });
 }

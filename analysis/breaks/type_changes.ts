@@ -6,6 +6,7 @@
  */
 
 import { type Contract, contractOf, type TypeOptions } from "../change/contract.ts";
+import { lastName } from "../collect/children.ts";
 import { Flag, NONE } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { type Comparison, hasLocals, type Side, type SymbolChange } from "./comparison.ts";
@@ -17,10 +18,31 @@ export interface TypeChange {
   readonly symbol: CodeSymbol;
   /** What differs, in one sentence. */
   readonly reason: string;
+  readonly reach?: Reach;
 }
 
+/**
+ * The uses that can feel a change of type.
+ * - `declarations`: a class's subclasses, its calls, and where it is given type arguments.
+ * - an object: the calls that fill one of these parameters, by index.
+ */
+export type Reach =
+  | "all"
+  | "declarations"
+  | { readonly parameters: readonly number[] };
+
+/** The rest of a sentence that starts with the symbol's name, and whom it concerns if not all. */
+type Difference = string | readonly [string, Reach];
+
 /** At most one for each symbol. */
-export function typeChangesOf(comparison: Comparison): TypeChange[] {
+export function typeChangesOf(comparison: Comparison): readonly TypeChange[] {
+  if (!known.has(comparison)) known.set(comparison, findTypeChanges(comparison));
+  return known.get(comparison)!;
+}
+
+const known = new WeakMap<Comparison, readonly TypeChange[]>();
+
+function findTypeChanges(comparison: Comparison): TypeChange[] {
   const renames = new Map(
     comparison.symbols.flatMap(({ before, after }) =>
       before && after && before.name !== after.name ? [[before.name, after.name] as const] : []
@@ -31,7 +53,9 @@ export function typeChangesOf(comparison: Comparison): TypeChange[] {
     const one = change.before && change.after
       ? alteration(comparison, change, (word) => renames.get(word) ?? word)
       : membership(comparison, change);
-    if (one && !found.has(one.symbol)) found.set(one.symbol, one);
+    if (!one) continue;
+    const first = found.get(one.symbol);
+    found.set(one.symbol, first ? { ...first, reach: "all" } : one);
   }
   return [...found.values()];
 }
@@ -61,8 +85,9 @@ function alteration(
   if (aspects.length === 0 || !tokens?.before || !tokens.after) return undefined;
   const was = { symbol: before!, ...sideOf(comparison.before, contractOf(tokens.before, rename)) };
   const now = { symbol: after!, ...sideOf(comparison.after, contractOf(tokens.after)) };
-  const what = differenceOf(was, now);
-  return what ? { symbol: after!, reason: `${labelOf(after!)} ${what}` } : undefined;
+  const difference = differenceOf(was, now);
+  const [what, reach] = typeof difference === "string" ? [difference] : difference ?? [];
+  return what ? { symbol: after!, reason: `${labelOf(after!)} ${what}`, reach } : undefined;
 }
 
 /** A symbol on one side of the change. */
@@ -76,7 +101,7 @@ function sideOf(side: Side, contract: Contract): Omit<State, "symbol"> {
   return { side, contract };
 }
 
-function differenceOf(was: State, now: State): string | undefined {
+function differenceOf(was: State, now: State): Difference | undefined {
   const { kind } = now.symbol;
   const isCallable = ({ symbol }: State) => symbol.kind === "function" || symbol.kind === "method";
   if (was.symbol.kind !== kind && !(isCallable(was) && isCallable(now))) {
@@ -86,12 +111,10 @@ function differenceOf(was: State, now: State): string | undefined {
   switch (kind) {
     case "function":
     case "method":
-      return functionDifference(was, now) ?? decoratorDifference(was, now);
+      return decoratorDifference(was, now) ?? functionDifference(was, now);
     case "class":
     case "interface":
-      return was.contract.bases !== now.contract.bases
-        ? "has other bases"
-        : decoratorDifference(was, now);
+      return decoratorDifference(was, now) ?? baseDifference(was, now);
     case "type":
       return isSame(was.contract.body, now.contract.body) ? undefined : "stands for another type";
     case "variable":
@@ -101,27 +124,59 @@ function differenceOf(was: State, now: State): string | undefined {
   }
 }
 
-function functionDifference(was: State, now: State): string | undefined {
+function functionDifference(was: State, now: State): Difference | undefined {
   const [had, has] = [was.contract, now.contract];
   if (had.signatures.length !== has.signatures.length) return "has other overloads";
-  for (const [overload, parameters] of has.signatures.entries()) {
+  const narrowed = has.signatures.flatMap((parameters, overload) => {
     const old = had.signatures[overload];
-    const narrowed = parameters.find(({ name, type }, position) => {
+    return parameters.flatMap(({ name, type }, position) => {
       const inItsPlace = old.length === parameters.length || !name ? old[position] : undefined;
       const former = old.find((one) => name && one.name === name) ?? inItsPlace;
-      return former && !accepts(type, former.type);
+      return former && !accepts(type, former.type) ? name : [];
     });
-    if (narrowed) {
-      return `takes another type${/^\w/.test(narrowed.name) ? ` for "${narrowed.name}"` : ""}`;
-    }
-  }
-  if (!isSame(had.declared, has.declared)) return "has another return type";
+  });
+  const result = resultDifference(was, now);
+  if (narrowed.length === 0 && !result) return undefined;
+  const name = narrowed.at(0);
+  const what = name === undefined
+    ? result!
+    : `takes another type${/^\w/.test(name) ? ` for "${name}"` : ""}`;
+  const parameters = narrowed.map((name) =>
+    now.symbol.fact.parameters.findIndex((parameter) => name && parameter.name === name)
+  );
+  const isKnown = has.signatures.length === 1 && !parameters.includes(-1);
+  return isKnown && !result ? [what, { parameters }] : what;
+}
+
+function resultDifference(was: State, now: State): string | undefined {
+  const [had, has] = [was.contract, now.contract];
+  // Whoever took a result of the old type can take any part of it. An override may not give less.
+  const isNarrowed = has.declared.size > 0 && has.declared.isSubsetOf(had.declared) &&
+    now.side.graph.overridesOf(now.symbol).length === 0;
+  if (!isSame(had.declared, has.declared) && !isNarrowed) return "has another return type";
   if ((was.symbol.fact.flags ^ now.symbol.fact.flags) & Flag.generator) {
     return now.symbol.fact.flags & Flag.generator
       ? "is now a generator"
       : "is no longer a generator";
   }
   return has.declared.size === 0 && hasNewShape(had, has) ? "returns another shape" : undefined;
+}
+
+/** A class that keeps each base is still all that it was, to whoever only holds an instance. */
+function baseDifference(was: State, now: State): Difference | undefined {
+  if (was.contract.bases === now.contract.bases) return undefined;
+  const [had, has] = [was, now].map(({ side, symbol }) => {
+    const { file, fact } = side.definitionOf(symbol);
+    return new Set([...fact.bases, ...fact.conforms].map((id) => {
+      const base = file.exprs[id];
+      const name = lastName(file.exprs, base.kind === "index" ? base.object : id);
+      // A base's type arguments give its members their types, but these two only declare some.
+      const isPlain = base.kind !== "index" || name === "Generic" || name === "Protocol";
+      return isPlain && name || Symbol();
+    }));
+  });
+  const isKept = now.symbol.kind === "class" && had.isSubsetOf(has);
+  return ["has other bases", isKept ? "declarations" : "all"];
 }
 
 function decoratorDifference(was: State, now: State): string | undefined {
@@ -202,7 +257,7 @@ function membership(
     : undefined;
 }
 
-const OPTIONAL_IN_SCHEMA = /\. (optional|nullish)\b/;
+const OPTIONAL_IN_SCHEMA = /(^|\. )(optional|nullish|exactOptional)\b/;
 
 function isEnum(side: Side, symbol: CodeSymbol): boolean {
   return symbol.kind === "enum" || (symbol.kind === "class" &&
@@ -246,8 +301,29 @@ const TOP_TYPES = new Set(["any", "unknown", "Any", "object"]);
 
 /** Whether a parameter still takes all that it did. One without a type takes anything. */
 function accepts(now: TypeOptions, was: TypeOptions): boolean {
-  return now.size === 0 || !now.isDisjointFrom(TOP_TYPES) || (was.size > 0 && was.isSubsetOf(now));
+  return now.size === 0 || !now.isDisjointFrom(TOP_TYPES) || (was.size > 0 &&
+    [...was].every((option) => now.has(option) || widerThan(option).some((it) => now.has(it))));
 }
+
+/** The standard types that hold all of a type's values. */
+function widerThan(option: string): string[] {
+  if (option.startsWith('"')) return ["string", "str"];
+  if (option === "int") return ["float"];
+  if (option.endsWith(" [ ]") || option.endsWith("[]")) return [`readonly ${option}`];
+  const [, name, contents] = /^(?:\w+ \. )*(\w+)(\[.*\])$/.exec(option) ?? [];
+  return (SUPERTYPES.get(name) ?? []).flatMap((wider) =>
+    ["", "abc . ", "cabc . ", "collections . abc . "].map((module) => module + wider + contents)
+  );
+}
+
+const SUPERTYPES: ReadonlyMap<string, readonly string[]> = new Map([
+  ["list", ["Sequence", "Collection", "Iterable"]],
+  ["set", ["Collection", "Iterable"]],
+  ["Sequence", ["Collection", "Iterable"]],
+  ["Iterator", ["Iterable"]],
+  ["dict", ["MutableMapping", "Mapping"]],
+  ["MutableMapping", ["Mapping"]],
+]);
 
 function isSame(a: TypeOptions, b: TypeOptions): boolean {
   return a.size === b.size && a.isSubsetOf(b);

@@ -1,14 +1,21 @@
 /**
- * Finds the files that a symbol's type reaches, whether they name the symbol or not.
+ * Finds the files that a changed type reaches, whether they name its symbol or not.
  * @module
  */
 
-import { Flag } from "../collect/facts.ts";
-import type { CodeSymbol, Reference } from "../graph/model.ts";
+import { memo } from "../base/maps.ts";
+import { childrenOf } from "../collect/children.ts";
+import { type Argument, type ExprId, Flag, NONE, type Parameter } from "../collect/facts.ts";
+import type { CallSite, CodeSymbol, Occurrence, Reference } from "../graph/model.ts";
 import { isPlumbing } from "../graph/uses/uses.ts";
-import type { Side } from "./comparison.ts";
+import { isDunder } from "../collect/naming.ts";
+import { isConstructor } from "../languages/languages.ts";
+import { QUICK } from "../resolve/effort.ts";
+import type { SourceFile } from "../resolve/source_file.ts";
+import { affordableCalls, type Side } from "./comparison.ts";
 import { mayRun } from "./mentions.ts";
-import { holderOf } from "./type_changes.ts";
+import { isPositional } from "./misfits.ts";
+import { holderOf, type Reach } from "./type_changes.ts";
 
 /**
  * A type reaches files that never name it: `load(): Doc` hands a `Doc` to whoever calls `load`. So
@@ -16,44 +23,164 @@ import { holderOf } from "./type_changes.ts";
  */
 const MOST_STEPS = 2;
 
-export function filesUsing(side: Side, changed: CodeSymbol): Set<string> {
+/** With `reach`, only the files that can feel that part of it. */
+export function filesUsing(side: Side, changed: CodeSymbol, reach: Reach = "all"): Set<string> {
   const { graph } = side;
   const files = new Set<string>();
+  const seen = new Map<CodeSymbol, Set<string>>();
+  const pending: [CodeSymbol, Reach, number][] = [[changed, reach, 0]];
   const isInline = (changed.fact.flags & Flag.inline) !== 0;
-  const reached = new Map([[changed, 0]]);
-  if (isInline && holderOf(changed).kind !== "class") reached.set(holderOf(changed), 0);
-  for (const [symbol, steps] of reached) {
-    const uses = graph.usesOf(symbol);
-    const references = uses.references.filter((reference) => !isPlumbing(reference));
+  if (isInline && holderOf(changed).kind !== "class") pending.push([holderOf(changed), "all", 0]);
+  for (const type of typesMergedWith(side, changed, files)) pending.push([type, reach, 0]);
+  // The list grows while it is walked.
+  for (const [symbol, part, steps] of pending) {
+    const parts = memo(seen, symbol, () => new Set<string>());
+    if (parts.has('"all"') || parts.has(JSON.stringify(part))) continue;
+    parts.add(JSON.stringify(part));
+    const references = graph.usesOf(symbol).references.filter((one) => feels(side, one, part));
     for (const { path } of references) files.add(path);
-    for (const { site } of side.edgesTo(symbol)) files.add(site.path);
-    if (steps === MOST_STEPS) continue;
-    for (const carrier of references.flatMap((reference) => carrierAt(side, reference) ?? [])) {
-      if (!reached.has(carrier)) reached.set(carrier, steps + 1);
+    for (const path of callersOf(side, symbol, part, symbol === changed)) files.add(path);
+    if (steps === MOST_STEPS || (part !== "all" && part !== "declarations")) continue;
+    for (const reference of references) {
+      const carrier = carrierAt(side, reference);
+      if (carrier && (part === "all" || reference.kind === "base")) {
+        pending.push([carrier[0], part === "all" ? carrier[1] : part, steps + 1]);
+      }
     }
   }
-  const uses = graph.usesOf(changed);
-  for (const { path } of graph.isSlowToTrace(changed) ? [] : uses.doubts) files.add(path);
-  for (const { path } of graph.overridesOf(changed)) files.add(path);
-  for (const { path } of graph.overriddenBy(changed)) files.add(path);
-  const isUnread = ({ path }: { path: string }) => !graph.index.isIndexed(path);
-  if (graph.occurrencesOf(uses.named.name).some(isUnread)) {
-    for (const mention of uses.mentions.filter(isUnread)) {
-      const isCode = mention.kind === "code" || mention.kind === "template";
-      if (isCode && mayRun(graph, mention)) files.add(mention.path);
-    }
+  for (const { path } of [...graph.overridesOf(changed), ...graph.overriddenBy(changed)]) {
+    files.add(path);
   }
+  for (const path of unreadUsers(side, changed)) files.add(path);
   return files;
 }
 
-/** The symbol whose own type a reference is a part of. */
-function carrierAt(side: Side, { within, kind, at, path }: Reference): CodeSymbol | undefined {
+function feels(side: Side, reference: Reference, reach: Reach): boolean {
+  if (isPlumbing(reference)) return false;
+  if (reach !== "declarations" || reference.kind === "base") return true;
+  const file = side.file(reference.path);
+  return !!file?.consumersOf(reference.exprId).some(({ kind, by }) => {
+    const user = file.exprs[by];
+    return kind === "part" && user.kind === "index" && user.object === reference.exprId;
+  });
+}
+
+/**
+ * No argument is followed for this, which is the dear part of a search: a call that rests on a
+ * parameter is among the doubts at any effort.
+ */
+function* callersOf(
+  side: Side,
+  symbol: CodeSymbol,
+  reach: Reach,
+  withDoubts: boolean,
+): Iterable<string> {
+  const graph = side.graph.withEffort(QUICK);
+  const { parameters } = symbol.fact;
+  const isFelt = ({ expr }: CallSite, bound: number, given?: readonly Argument[]) => {
+    if (typeof reach === "string" || expr.kind !== "call") return true;
+    return (given ?? expr.arguments).some((argument, position) =>
+      reach.parameters.some((at) => fills(argument, position + bound, parameters, at))
+    );
+  };
+  for (const edge of affordableCalls(graph, symbol)) {
+    if (!edge.passesArguments || isFelt(edge.site, edge.bound, edge.arguments)) {
+      yield edge.site.path;
+    }
+  }
+  if (!withDoubts) return;
+  if (!graph.isSlowToTrace(symbol)) {
+    const bound = Number(
+      symbol.kind === "method" && side.file(symbol.path)!.language.bindsReceiver &&
+        !(symbol.fact.flags & Flag.static),
+    );
+    for (const site of graph.usesOf(symbol).doubts) if (isFelt(site, bound)) yield site.path;
+  } else if (isDunder(symbol.name) && !isConstructor(symbol) && symbol.parent?.kind === "class") {
+    // Syntax runs it wherever an instance goes.
+    yield* filesUsing(side, symbol.parent);
+  }
+}
+
+/** Whether an argument may go to the parameter at an index. */
+function fills(
+  { kind, name }: Argument,
+  position: number,
+  parameters: readonly Parameter[],
+  index: number,
+): boolean {
+  const parameter = parameters[index];
+  switch (kind) {
+    case "positional":
+      return parameter.kind === "rest"
+        ? position >= index
+        : isPositional(parameter) && position === index;
+    case "keyword":
+      return parameter.kind === "keyword_rest"
+        ? parameters.every((other) => other.name !== name)
+        : parameter.name === name;
+    case "spread":
+    case "keyword_spread":
+      return true;
+  }
+}
+
+/** The symbol whose own type a reference is a part of, and which part. */
+function carrierAt(
+  side: Side,
+  { within, kind, at, path }: Reference,
+): [CodeSymbol, Reach] | undefined {
   if (!side.file(path) || within.kind === "module") return undefined;
-  if (kind === "base" || within.kind === "type") return within;
+  if (kind === "base" || within.kind === "type") return [within, "all"];
   if (kind === "annotation") {
-    return at < within.fact.bodyStart || within.kind === "variable" ? within : undefined;
+    if (within.kind === "variable") return [within, "all"];
+    if (at >= within.fact.bodyStart) return undefined;
+    const { parameters, declared, overloads } = within.fact;
+    const index = parameters.findLastIndex((parameter) => parameter.at < at);
+    if (!side.definitionOf(within).isFunction || overloads.length > 0 || parameters.length === 0) {
+      return [within, "all"];
+    }
+    // What follows the last parameter's name is its type, or the result's.
+    const mayBeResult = index === parameters.length - 1 && declared !== NONE &&
+      at >= startOf(side.file(path)!, declared);
+    return [within, index < 0 || mayBeResult ? "all" : { parameters: [index] }];
   }
   // A schema that is built from another has its members.
   const isSchema = within.kind === "variable" && kind === "read" && side.file(path)!.isTyped;
-  return isSchema ? within : undefined;
+  return isSchema ? [within, "all"] : undefined;
+}
+
+/** Where the first name in a type stands. */
+function startOf(file: SourceFile, id: ExprId): number {
+  const expr = file.exprs[id];
+  if (expr.kind === "definition") return file.definitions[expr.definition].fact.start;
+  const parts = childrenOf(expr).filter((part) => part !== NONE).map((part) => startOf(file, part));
+  return Math.min("at" in expr ? expr.at : Infinity, ...parts);
+}
+
+/**
+ * The types to which an interface in a `declare module` or `declare global` block adds its members.
+ * Where that is a library's, the files that spell its name are added to `files`.
+ */
+function typesMergedWith(side: Side, symbol: CodeSymbol, files: Set<string>): CodeSymbol[] {
+  if (symbol.kind !== "interface" || symbol.parent?.kind !== "namespace") return [];
+  const { graph } = side;
+  const part = side.definitionOf(symbol);
+  const own = graph.symbolsNamed(symbol.name).filter((type) =>
+    graph.program.declarations.ambient.augmentationsOf(side.definitionOf(type)).includes(part)
+  );
+  if (own.length === 0 && graph.program.declarations.ambient.holds(part)) {
+    for (const { path } of graph.program.filesWith(symbol.name, part.file)) files.add(path);
+  }
+  return own;
+}
+
+/** The files that are not indexed, and whose code has the symbol's name. */
+function unreadUsers({ graph }: Side, symbol: CodeSymbol): string[] {
+  const uses = graph.usesOf(symbol);
+  const isUnreadCode = (found: Occurrence) =>
+    !graph.index.isIndexed(found.path) && (found.kind === "code" || found.kind === "template") &&
+    mayRun(graph, found);
+  return graph.occurrencesOf(uses.named.name).some(isUnreadCode)
+    ? uses.mentions.filter(isUnreadCode).map(({ path }) => path)
+    : [];
 }

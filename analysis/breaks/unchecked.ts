@@ -100,10 +100,10 @@ function isBuiltCopy({ change, before }: Comparison, path: string): boolean {
 
 function retypedUses(comparison: Comparison, isAsked: PathTest): Unchecked[] {
   const { after } = comparison;
-  return typeChangesOf(comparison).flatMap(({ symbol, reason }) => {
+  return typeChangesOf(comparison).flatMap(({ symbol, reason, reach }) => {
     if (!isAsked(symbol.path)) return [];
     const { id } = comparison.predecessor(symbol) ?? symbol;
-    const byNeed = Map.groupBy([...filesUsing(after, symbol)].sort(byText), (path) => {
+    const byNeed = Map.groupBy([...filesUsing(after, symbol, reach)].sort(byText), (path) => {
       const file = after.file(path);
       return file && checksArity(file) ? "type_checker" as const : "tests" as const;
     });

@@ -80,6 +80,8 @@ checkRows("py", [
   ["class X(BaseModel):\n    a: int«|\n    b: int = 0»", "X(a=1)"],
   ["def X(a: «int|Optional[int]»): ...", "X(1)"],
   ['def X() -> «Optional[List["A"]]|list[A] | None»: ...', "X()"],
+  ["def X(a: «list|Sequence»[str]): ...", "X(1)"],
+  ["def X() -> «Optional[A]|A»: ...", "X()"],
   ["def X(a):\n    return «1|a + 2»", "X(1)"],
   ["X = «[1]|[1, 2]»", "f(X)"],
 ]);
@@ -95,6 +97,34 @@ Deno.test("a type reaches the files that use what is declared with it", async ()
     ["state.ts::State", "type_checker", ["load.ts", "typed.ts"]],
     ["state.ts::State", "tests", ["plain.js"]],
   ]);
+});
+
+Deno.test("a parameter's type concerns only the calls that fill it", async () => {
+  const use = (call: string) => `from net import get, Options\n${call}\n`;
+  const found = await unchecked({
+    "net.py": `Options = «dict|list»[str]
+def get(url, verify: «str|bool» = None, *, options: Options = None): ...`,
+    "plain.py": use('get("a")'),
+    "position.py": use('get("a", b)'),
+    "keyword.py": use('get("a", verify=b)'),
+    "options.py": use('get("a", options=b)'),
+    "spread.py": use("get(**b)"),
+    "value.py": use("run(get)"),
+  });
+  assert.deepEqual(found.map(({ files }) => files), [
+    ["net.py", "options.py", "spread.py", "value.py"],
+    ["keyword.py", "position.py", "spread.py", "value.py"],
+  ]);
+});
+
+Deno.test("a base that is added concerns subclasses and calls, and no mere holder", async () => {
+  const [{ files }] = await unchecked({
+    "a.py": "class A(Base«|, Mixin»): ...",
+    "heir.py": "from a import A\nclass B(A): ...",
+    "made.py": "from a import A\nA()",
+    "held.py": "from a import A\ndef f(a: A): ...",
+  });
+  assert.deepEqual(files, ["heir.py", "made.py"]);
 });
 
 Deno.test("the overrides of a method whose types changed are unchecked", async () => {

@@ -196,3 +196,49 @@ const word = "shut";
 new URL("./‹job|jobs/job›.js", import.meta.url);`,
   "job.js>jobs/job.js": "postMessage(1);",
 });
+
+check("a valibot key is renamed in its views, values and parsed results", {
+  "s.ts": `
+import * as v from "valibot";
+export const User = v.object({ «mail|email»: v.pipe(v.string(), v.email()), age: v.number(), home: v.optional(v.object({ city: v.string() })) });
+export type User = v.InferOutput<typeof User>;
+export const Small = v.pick(User, ["‹mail|email›"]);
+export const Big = v.object({ ...User.entries, x: v.string() });
+export const List = v.array(User);`,
+  "u.ts": `
+import * as v from "valibot";
+import { User, Big, List } from "./s";
+export const a = (u: User) => u.‹mail|email›;
+export const b: User = { ‹mail|email›: "a", age: 1 };
+export const c = (x: unknown) => v.parse(User, x).‹mail|email›;
+export const d = (u: v.InferInput<typeof Big>) => u.‹mail|email›;
+export const e = (x: unknown) => v.parse(List, x).map((u) => u.‹mail|email›);
+export const f = (x: unknown) => { const r = v.safeParse(User, x); return r.success && r.output.‹mail|email›; };`,
+});
+
+check("a zod key is renamed in what is parsed, and in what safeParse gives", {
+  "s.ts": `
+import { z } from "zod";
+export const User = z.object({ «mail|email»: z.string(), age: z.number() });
+export const f = (x: unknown) => { const r = User.safeParse(x); return r.success && r.data.‹mail|email›; };
+export const g = User.parse({ ‹mail|email›: "a", age: 1 });
+export const h = User.shape.‹mail|email›;`,
+});
+
+check("a field is renamed on the type that declare module adds it to", {
+  "lib.ts": `
+export interface Ctx { id: string }
+export function use(c: Ctx) {}`,
+  "aug.ts": `
+import "./lib";
+declare module "./lib" { interface Ctx { «user|account»: string } }
+declare module "express" { interface Request { «tenant|org»: string } }
+declare global { interface Window { «appName|product»: string } }`,
+  "u.ts": `
+import { Ctx } from "./lib";
+import type { Request } from "express";
+export const a = (c: Ctx) => c.‹user|account›;
+export const b: Ctx = { id: "", ‹user|account›: "" };
+export const c = (r: Request) => r.‹tenant|org›;
+export const d = window.‹appName|product›;`,
+});

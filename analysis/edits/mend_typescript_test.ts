@@ -118,7 +118,7 @@ check("a member that became private or static is out of reach", {
     `export class A { «|private »f() {} «|static »g() {} }\nnew A().f(); // decide\nnew A().g(); // decide\n`,
 });
 
-check("a new type is a doubt, and a void may be left out", {
+check("a parameter that is new or of another type needs a decision, but a void may be left out", {
   "a.ts": `export const f = (a: number«|, b: number») => a;
 export class C { constructor(a: number«|, b: string») {} m(a«, b|»: number) {} }
 export function g(a: number, b«?|»: number) {}
@@ -131,7 +131,7 @@ f(1); // decide
 const c = new C(1); // decide
 c.m(1, 2); // decide
 g(1); // decide
-h(1); // check
+h(1); // decide
 v(1);
 k(1, 2); // decide
 class D extends C { constructor() { super(1); } } // decide

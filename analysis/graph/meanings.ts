@@ -12,8 +12,9 @@ import { expectedOwners, isPlainDict, namedByKeyword } from "../resolve/sites/me
 import { indirectMembers } from "../resolve/sites/member_symbols.ts";
 import { referentsOf } from "../resolve/sites/references.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
-import type { Values } from "../resolve/solver/values.ts";
+import type { LiteralValue, Values } from "../resolve/solver/values.ts";
 import type { SourceFile } from "../resolve/source_file.ts";
+import { demandedKeys } from "../resolve/types/schemas.ts";
 import { CallSites } from "./call_sites.ts";
 import type { CallSite, CodeSymbol } from "./model.ts";
 import type { Symbols } from "./symbols.ts";
@@ -73,6 +74,11 @@ export class Meanings {
   /** The types whose members the keys of a literal are, or the attributes of a JSX element. */
   expectedOwners(file: SourceFile, container: ExprId): Values {
     return expectedOwners(this.s.ground, file, container);
+  }
+
+  /** The keys of this name that a value of an object schema does not let off, as `partial` would. */
+  keysDemandedBy(schema: LiteralValue, name: string): CodeSymbol[] {
+    return demandedKeys(this.s.ground, schema, name).map((key) => this.symbols.of(key));
   }
 
   /** What an expression may give. */

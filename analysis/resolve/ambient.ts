@@ -75,6 +75,11 @@ export class Ambient {
     }).filter((part) => part.fact.kind === "interface");
   }
 
+  /** Whether a definition stands in a `declare module` or `declare global` block. */
+  holds(definition: Definition): boolean {
+    return blocksOf(definition.file).some((block) => block.parent && block.contains(definition));
+  }
+
   #named(name: string): readonly Declared[] {
     const { program } = this;
     const candidates = program.pathsWith(Key.member(AMBIENT_BLOCKS));

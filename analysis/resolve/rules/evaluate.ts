@@ -9,6 +9,7 @@ import { Query } from "../solver/query.ts";
 import type { Solver } from "../solver/solver.ts";
 import { allOf, type Values } from "../solver/values.ts";
 import { refine, typeOf } from "../types/annotations.ts";
+import { safelyParsedValues } from "../types/schemas.ts";
 import { narrow } from "../types/narrowing.ts";
 import { resultOfCall } from "./calls.ts";
 import { namespaceItem } from "./computed_members.ts";
@@ -68,10 +69,12 @@ function compute(s: Solver, frame: Frame, id: ExprId, expr: Expr): Values {
       const call = calledWith(frame.file, expr.object);
       const supplied = call && s.program.libraries.argumentMember(s, frame.file, call, expr.name);
       if (supplied) return supplied;
-      return allOf(
+      const members = allOf(
         evaluate(s, frame, expr.object),
         (value) => memberOf(s, frame, value, expr.name),
       );
+      const parsed = safelyParsedValues(s, frame.file, expr);
+      return parsed.length > 0 ? [...members, ...parsed] : members;
     }
     case "call":
       return resultOfCall(s, frame, id, expr);

@@ -14,7 +14,7 @@ import type { Value, Values } from "../solver/values.ts";
 import type { Definition, SourceFile } from "../source_file.ts";
 import { isVague, typeOf } from "../types/annotations.ts";
 import { expectedAt, expectedLater } from "../types/expected.ts";
-import { schemaTag, schemaValues } from "../types/schemas.ts";
+import { maskedBy, schemaTag, waiving } from "../types/schemas.ts";
 import { declaredSymbols, isSymbolName, memberSymbols } from "./member_symbols.ts";
 
 /** The members that a string names where it stands. */
@@ -42,7 +42,7 @@ export function namedByString(
     switch (user.kind) {
       case "container": {
         if (!user.entries.some(({ key }) => key === id)) {
-          return declaredBy(classesListing(s, file, by));
+          return declaredBy([...classesListing(s, file, by), ...maskedSchemas(s, file, by)]);
         }
         if (!isSymbolName(s, text) || isImpliedChildren(s, file, id)) return [];
         const own = file.symbolOfKey(id);
@@ -231,9 +231,9 @@ function modelsFilledBy(s: Solver, file: SourceFile, dict: ExprId): Values {
 function maskedSchemas(s: Solver, file: SourceFile, mask: ExprId): Values {
   return usersOf(file, mask).flatMap(([by]) => {
     const call = file.exprs[by];
-    const callee = call.kind === "call" ? file.exprs[call.callee] : undefined;
-    return callee?.kind === "member" && /^(pick|omit|partial|required)$/.test(callee.name)
-      ? schemaValues(s, file, callee.object)
+    // A mask need not have any key.
+    return call.kind === "call"
+      ? maskedBy(s, file, call).map((it) => waiving(s, it, [], true))
       : [];
   });
 }

@@ -15,6 +15,7 @@ import type { Solver } from "../solver/solver.ts";
 import type { LiteralValue, Value, Values } from "../solver/values.ts";
 import { type Definition, definitionsOf, type SourceFile, type Variable } from "../source_file.ts";
 import { typeOf } from "../types/annotations.ts";
+import { outsideAugmentations } from "../types/augmentations.ts";
 import { schemaValues } from "../types/schemas.ts";
 
 /** Whether any symbol has this name. Where none has, no value need be worked out. */
@@ -38,7 +39,7 @@ export function memberSymbols(
   }
   if (owner.kind !== "class" && owner.kind !== "instance") {
     const functions = functionsNamed(rawMember(s, s.root(file), owner, name), name);
-    return [...functions, ...keySymbols(s, owner, name)];
+    return [...new Set([...functions, ...declaredSymbols(s, owner, name)])];
   }
   if (isOmitted(owner, name)) return [];
   const heirs = owner.open ? s.program.hierarchy.subclassesOf(owner.definition) : [];
@@ -48,6 +49,15 @@ export function memberSymbols(
 /** The symbols that a type itself declares under a name, and not those that implement it. */
 export function declaredSymbols(s: Solver, type: Value, name: string): Definition[] {
   if (isOmitted(type, name)) return [];
+  if (type.kind === "external") {
+    // Through `extends Omit<…>` the name may be left to the library, so the bases are read as types.
+    return outsideAugmentations(s.program, type).flatMap((part) => {
+      const bases = part.fact.bases.flatMap((id) => typeOf(s, s.root(part.file), id));
+      return part.instanceMembers.has(name)
+        ? declarers(s, part, "instance", name)
+        : bases.flatMap((base) => base.kind === "external" ? [] : declaredSymbols(s, base, name));
+    });
+  }
   return type.kind === "instance" || type.kind === "class"
     ? declarers(s, type.definition, type.kind, name)
     : keySymbols(s, type, name);

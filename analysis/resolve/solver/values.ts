@@ -133,6 +133,14 @@ export interface LiteralValue extends Interned {
   readonly origin: ExprId;
   /** The literal is the argument of `z.object(…)`, and the value is one that it describes. */
   readonly isSchema?: boolean;
+  /** For a schema, the keys that its `partial`, `pick` or `omit` lets a literal leave out. */
+  readonly waiver?: Waiver;
+}
+
+/** The keys in `names`, sorted; or with `allBut`, all other keys. */
+export interface Waiver {
+  readonly names: readonly string[];
+  readonly allBut: boolean;
 }
 
 /** A container known only by what it holds. */
@@ -287,9 +295,17 @@ export class ValueTable {
     return this.#intern(key, frame.depth, { kind: "literal", shape, frame, origin });
   }
 
-  schema(frame: Frame, origin: ExprId): LiteralValue {
-    const fields = { kind: "literal", shape: "record", frame, origin, isSchema: true } as const;
-    return this.#intern(`z${frame.id} ${origin}`, frame.depth, fields);
+  schema(frame: Frame, origin: ExprId, waiver?: Waiver): LiteralValue {
+    const fields = {
+      kind: "literal",
+      shape: "record",
+      frame,
+      origin,
+      isSchema: true,
+      waiver,
+    } as const;
+    const key = `z${frame.id} ${origin} ${waiver?.allBut} ${waiver?.names}`;
+    return this.#intern(key, frame.depth, fields);
   }
 
   collection(shape: Shape, ...parts: Query[]): Value {

@@ -5,13 +5,15 @@
  * @module
  */
 
+import { AMBIENT_BLOCKS } from "../../collect/facts.ts";
 import { isGlobalObject, isHostGlobal } from "../../languages/typescript/host.ts";
 import { Key } from "../../store/keys.ts";
+import type { Program } from "../program.ts";
 import { classMember } from "../rules/class_members.ts";
 import { globalValues } from "../rules/globals.ts";
 import { variableValues } from "../rules/variables.ts";
 import type { Solver } from "../solver/solver.ts";
-import type { Values } from "../solver/values.ts";
+import type { ExternalValue, Values } from "../solver/values.ts";
 import type { Definition, SourceFile } from "../source_file.ts";
 
 /** The member `name` of the outside type with this dotted name; undefined where none is declared. */
@@ -38,6 +40,22 @@ export function augmentedMember(
   // The declaration is what the source names, and the global is what stands behind it.
   const behind = global?.filter(({ kind }) => kind === "function") ?? [];
   return [...declared, ...behind.map((value) => s.make.inRole(value, "implementation"))];
+}
+
+/** The repository's interfaces that add to the outside type of which a value is. */
+export function outsideAugmentations(
+  program: Program,
+  { name, grade }: ExternalValue,
+): Definition[] {
+  const type = name === "window" ? "Window" : grade === "instance" ? name : "";
+  const blocks = program.pathsWith(Key.member(AMBIENT_BLOCKS));
+  const typeName = type.slice(type.lastIndexOf(".") + 1);
+  return (type && blocks.size > 0 ? [...program.pathsWith(Key.symbol(typeName))] : [])
+    .filter((path) => blocks.has(path))
+    .flatMap((path) => program.file(path).definitions)
+    .filter((found) =>
+      found.kind === "interface" && found.name === typeName && augments(found, type)
+    );
 }
 
 function declaredMember(s: Solver, type: string, name: string): Values | undefined {

@@ -37,7 +37,7 @@ import type { Definition, SourceFile } from "../source_file.ts";
 import type { Consumer } from "../consumers.ts";
 import { typeOf } from "./annotations.ts";
 import { constructedArguments } from "./generics.ts";
-import { checkedValues } from "./schemas.ts";
+import { checkedValues, parserOf } from "./schemas.ts";
 
 /** What an unannotated parameter holds, going by where its function is written. */
 export function contextualParameter(
@@ -133,9 +133,14 @@ function expectedBy(s: Solver, frame: Frame, id: ExprId, { kind, by }: Consumer)
   if (kind === "store") return [s.make.unknown(), ...evaluate(s, frame, by)];
   switch (kind === "part" && parent.kind) {
     case "call":
-      return targetsAt(s, frame, by, parent as CallExpr).flatMap((target) =>
-        expectedByTarget(s, target, id)
-      );
+      return [
+        ...targetsAt(s, frame, by, parent as CallExpr)
+          .flatMap((target) => expectedByTarget(s, target, id)),
+        // A parser takes anything, and may be meant to refuse it.
+        ...file.exprs[id].kind === "container"
+          ? parserOf(s, file, parent as CallExpr).flatMap((schema) => [schema, s.make.unknown()])
+          : [],
+      ];
     case "container":
       return expectedAt(s, frame, by).flatMap((whole) =>
         expectedEntry(s, frame, whole, parent as ContainerExpr, id)

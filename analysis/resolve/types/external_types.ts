@@ -16,7 +16,7 @@ import type { Solver } from "../solver/solver.ts";
 import type { Shape, Value, Values } from "../solver/values.ts";
 import type { SourceFile } from "../source_file.ts";
 import { typeOf, typeQuery } from "./annotations.ts";
-import { schemaValues, zodName } from "./schemas.ts";
+import { namesAt, schemaFunction, schemaValues, waiving } from "./schemas.ts";
 
 /** The values of the outside type `name`, with `args` as its type arguments. */
 export function externalType(
@@ -34,14 +34,18 @@ export function externalType(
   if (s.program.libraries.transparentTypes.includes(name)) return firstArgument();
   if (name === "Omit" && args.length === 2) {
     const names = stringsOf(file, args[1])?.map(({ text }) => text) ?? [];
-    return firstArgument().map((value) => without(s, value, names));
+    return firstArgument().map((value) =>
+      waiving(s, without(s, value, names), namesAt(file, args[1]), false)
+    );
   }
   if (name === "Partial" || name === "Pick") {
     return firstArgument().map((value) =>
-      value.kind === "instance" ? s.make.instance({ ...value, isPartial: true }) : value
+      value.kind === "instance"
+        ? s.make.instance({ ...value, isPartial: true })
+        : waiving(s, value, [], true)
     );
   }
-  if (INFERRED.test(zodName(name) ?? "")) return schemaValues(s, file, args[0]);
+  if (INFERRED.test(schemaFunction(name) ?? "")) return schemaValues(s, file, args[0]);
   if (/^ComponentProps/.test(reactName(name) ?? "")) {
     return firstArgument().flatMap((component) => propsOf(s, component));
   }
@@ -99,7 +103,7 @@ export function standardName(file: SourceFile, name: string): string {
 const STANDARD_MODULES =
   /^(typing(_extensions)?|collections(\.abc)?|builtins|types|weakref|queue|asyncio|contextlib|dataclasses|concurrent\.futures|sqlalchemy\.orm)\./;
 
-const INFERRED = /^(infer|input|output|TypeOf)$/;
+const INFERRED = /^(infer|input|output|TypeOf|InferInput|InferOutput)$/;
 
 const MOCKED = /^(jest|vitest|@jest\/globals\.jest)\.Mocked(Object)?$/;
 

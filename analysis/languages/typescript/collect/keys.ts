@@ -4,7 +4,13 @@
  * @module
  */
 
-import type { CallExpr, DefinitionId, ExprId, VariableFact } from "../../../collect/facts.ts";
+import type {
+  CallExpr,
+  DefinitionId,
+  ExprId,
+  NameExpr,
+  VariableFact,
+} from "../../../collect/facts.ts";
 import { Flag, NONE, WHOLE_EXPORT } from "../../../collect/facts.ts";
 import type { SyntaxNode } from "../../../collect/syntax.ts";
 import { type Context, MODULE } from "./context.ts";
@@ -46,6 +52,7 @@ const MOCKERS = /^((vi|vitest|jest)\.(mock|doMock|hoisted|unstable_mockModule)|m
 const KEEPS_KEYS = new Set([
   ...["freeze", "seal", "object", "strictObject", "looseObject", "extend", "safeExtend", "merge"],
   ...["array", "record", "union", "discriminatedUnion", "intersection", "and", "or"],
+  ...["optional", "nullable", "nullish", "pipe", "variant", "intersect"],
 ]);
 
 /** The customary names of tRPC's function that makes a router of an object. */
@@ -89,7 +96,7 @@ class Keys {
       case "either":
         return expr.options.forEach(next);
       case "member":
-        return expr.name === "shape" ? next(expr.object) : undefined;
+        return /^(shape|entries)$/.test(expr.name) ? next(expr.object) : undefined;
       case "typed":
         return expr.how === "satisfies" ? next(expr.value) : undefined;
       case "name": {
@@ -100,6 +107,9 @@ class Keys {
       case "call": {
         const callee = this.cx.exprs[expr.callee];
         if ("name" in callee && ROUTERS.has(callee.name)) return next(expr.arguments[0]?.value);
+        if (callee.kind === "name" && KEEPS_KEYS.has(callee.name) && this.#isOfSchemas(callee)) {
+          return expr.arguments.forEach(({ value }) => next(value));
+        }
         if (callee.kind !== "member") return;
         // The schema of a procedure's `.input(z.object({ … }))` has keys of its own.
         if (callee.name === "input") next(expr.arguments[0]?.value);
@@ -108,6 +118,12 @@ class Keys {
         if (KEEPS_KEYS.has(callee.name)) expr.arguments.forEach(({ value }) => next(value));
       }
     }
+  }
+
+  /** A bare `object` or `merge` may be anyone's function. */
+  #isOfSchemas({ variable }: NameExpr): boolean {
+    const source = this.cx.exprs[this.variables[variable]?.values[0] ?? NONE];
+    return source?.kind === "import" && /^(zod|valibot)\b/.test(source.module);
   }
 
   #define(node: SyntaxNode, key: ExprId, value: ExprId, owner: DefinitionId, steps: number): void {

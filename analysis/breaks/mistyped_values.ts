@@ -1,0 +1,169 @@
+/**
+ * Finds the values that plainly have the wrong type since a parameter, a result or a field was
+ * declared anew: a string that is given for what is now a number. Only where a compiler enforces
+ * the types. What is not plain is left to `unchecked`.
+ * @module
+ */
+
+import { type ExprId, Flag, NONE } from "../collect/facts.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+import type { Definition, SourceFile } from "../resolve/source_file.ts";
+import { declaredMembersAt } from "./attribution.ts";
+import { expectsFailure } from "./calls.ts";
+import { type Comparison, type PlacedExpr, placedExpr, type Side } from "./comparison.ts";
+import { type Diagnostic, locationOf } from "./diagnostic.ts";
+import { isPositional } from "./misfits.ts";
+import {
+  awaitedType,
+  excludes,
+  literalTypeAt,
+  type PlainType,
+  plainTypeAt,
+  resultTypeOf,
+  UNKNOWN,
+} from "./plain_types.ts";
+import { containerOf } from "./receivers.ts";
+import { typeChangesOf } from "./type_changes.ts";
+
+export function* mistypedValues(comparison: Comparison): Iterable<Diagnostic> {
+  const { after } = comparison;
+  for (const { symbol, reason } of typeChangesOf(comparison)) {
+    const old = comparison.predecessor(symbol);
+    if (!old || !after.file(symbol.path)!.isTyped || symbol.fact.overloads.length > 0) continue;
+    const places = after.definitionOf(symbol).isFunction
+      ? inCalls(comparison, old, symbol)
+      : symbol.kind === "variable"
+      ? inField(comparison, old, symbol)
+      : [];
+    for (const place of places) {
+      const { file, expr } = place;
+      if (!file.isTyped || expectsFailure(after.lines(file.path), expr.line)) continue;
+      const message = `${reason}, which this does not fit`;
+      yield { ...locationOf(after, place), cause: old, kind: "arguments", message, certain: true };
+    }
+  }
+}
+
+function* inCalls(comparison: Comparison, old: CodeSymbol, now: CodeSymbol): Iterable<PlacedExpr> {
+  const { before, after } = comparison;
+  const [was, is] = [before.definitionOf(old), after.definitionOf(now)];
+  for (const { path, exprId, expr } of after.graph.usesOf(now).sitesNaming) {
+    const file = after.file(path)!;
+    if (expr.kind !== "call" || calleeAt(after, file, exprId) !== is) continue;
+    const isWrong = (side: Side, callee: Definition) =>
+      excludes(after.graph.program, ...resultFlow(side, callee, after, file, exprId)) ||
+      expr.arguments.some(({ value }, position) =>
+        expr.arguments.slice(0, position + 1).every(({ kind }) => kind === "positional") &&
+        excludes(after.graph.program, givenAt(after, file, value), takenBy(side, callee, position))
+      );
+    if (isWrong(after, is) && !isWrong(before, was)) yield placedExpr(file, exprId)!;
+  }
+}
+
+function* inField(comparison: Comparison, old: CodeSymbol, now: CodeSymbol): Iterable<PlacedExpr> {
+  const { before, after } = comparison;
+  const { program } = after.graph;
+  const [had, has] = [fieldType(before, old), fieldType(after, now)];
+  for (const place of has === UNKNOWN ? [] : after.placesNaming(now)) {
+    const { file, id, expr } = place;
+    if (declaredMembersAt(after, place).length !== 1) continue;
+    const literal = containerOf(place);
+    const written = literal === undefined
+      ? file.facts.stores.find(({ target }) => target === id)?.value
+      : valueUnder(after, file, literal, id);
+    const isRead = expr.kind === "member" && expr.usage === "read";
+    const isWrong = (type: PlainType) =>
+      written !== undefined
+        ? excludes(program, givenAt(after, file, written), type)
+        : isRead && excludes(program, type, wantedAt(after, file, id));
+    if (isWrong(has) && !isWrong(had)) yield place;
+  }
+}
+
+/** Undefined where the literal is cast, or may be of another type that does not have the key. */
+function valueUnder(side: Side, file: SourceFile, id: ExprId, key: ExprId): ExprId | undefined {
+  const literal = file.exprs[id];
+  const isCast = file.consumersOf(id).some(({ kind, by }) => {
+    const user = file.exprs[by];
+    return kind === "part" && user.kind === "typed" && user.how === "cast";
+  });
+  if (literal.kind !== "container" || isCast) return undefined;
+  const [owner, ...others] = side.meanings.expectedOwners(file, id);
+  const isPlain = owner?.kind === "instance" && !owner.omitted && others.length === 0;
+  return isPlain ? literal.entries.find((entry) => entry.key === key)?.value : undefined;
+}
+
+/** The type of a call's result, and the type that is wanted where it goes. */
+function resultFlow(
+  { graph }: Side,
+  callee: Definition,
+  side: Side,
+  file: SourceFile,
+  call: ExprId,
+): [PlainType, PlainType] {
+  const result = resultTypeOf(graph.program, callee);
+  const wait = file.consumersOf(call)
+    .find(({ kind, by }) => kind === "part" && file.exprs[by].kind === "await");
+  const returner = file.consumersOf(call).find(({ kind }) => kind === "result");
+  const isAwaited = wait || (returner && file.definitions[returner.by].is(Flag.async));
+  return [isAwaited ? awaitedType(result) : result, wantedAt(side, file, wait?.by ?? call)];
+}
+
+/** The one function that a written call runs, or is declared to run. */
+function calleeAt(side: Side, file: SourceFile, id: ExprId): Definition | undefined {
+  const call = file.exprs[id];
+  if (call.kind !== "call" || (call.form !== "call" && call.form !== "new")) return undefined;
+  const [edge, ...others] = side.meanings.site(file, id)?.edges
+    .filter(({ via }) => via !== "override" && via !== "implementation") ?? [];
+  if (!edge || others.length > 0 || !edge.passesArguments || edge.arguments) return undefined;
+  const callee = side.definitionOf(edge.callee);
+  const isDeclared = edge.certainty === "exact" || callee.is(Flag.signature);
+  return isDeclared && edge.bound === 0 && callee.isFunction && callee.fact.overloads.length === 0
+    ? callee
+    : undefined;
+}
+
+function takenBy({ graph }: Side, { file, fact }: Definition, position: number): PlainType {
+  const parameter = fact.parameters[position];
+  return parameter && isPositional(parameter)
+    ? plainTypeAt(graph.program, file, parameter.annotation)
+    : UNKNOWN;
+}
+
+function fieldType(side: Side, field: CodeSymbol): PlainType {
+  const { file } = side.definitionOf(field);
+  const annotation = file.variableOf(side.definitionOf(field))?.fact.annotation ?? NONE;
+  return plainTypeAt(side.graph.program, file, annotation);
+}
+
+/** The type of a literal, or of a name that is declared with one. */
+function givenAt({ graph: { program } }: Side, file: SourceFile, id: ExprId): PlainType {
+  const expr = file.exprs[id];
+  if (expr.kind !== "name" || expr.variable === NONE) return literalTypeAt(file, id);
+  const [source, ...others] = file.assignmentsOf(id).map((id) => file.exprs[id]);
+  if (source?.kind === "typed" || others.length > 0) return UNKNOWN;
+  const annotation = source?.kind === "parameter"
+    ? file.definitions[source.definition].fact.parameters[source.index].annotation
+    : file.facts.variables[expr.variable].annotation;
+  return plainTypeAt(program, file, annotation);
+}
+
+/** The type that is declared for the variable, result or parameter that an expression goes to. */
+function wantedAt(side: Side, file: SourceFile, id: ExprId): PlainType {
+  const { program } = side.graph;
+  for (const { kind, by } of file.consumersOf(id)) {
+    if (kind === "variable") return plainTypeAt(program, file, file.facts.variables[by].annotation);
+    if (kind === "result") {
+      const { fact } = file.definitions[by];
+      const type = fact.flags & Flag.generator
+        ? UNKNOWN
+        : plainTypeAt(program, file, fact.declared);
+      return fact.flags & Flag.async ? awaitedType(type) : type;
+    }
+    const call = kind === "part" ? file.exprs[by] : undefined;
+    if (call?.kind !== "call" || call.arguments.some(({ kind }) => kind !== "positional")) continue;
+    const callee = calleeAt(side, file, by);
+    if (callee) return takenBy(side, callee, call.arguments.findIndex(({ value }) => value === id));
+  }
+  return UNKNOWN;
+}

@@ -1,0 +1,174 @@
+import { checkBreaks as check } from "./testing.ts";
+
+check("a zod key that is required is missing from all but the views that let it off", {
+  "s.ts": `
+import { z } from "zod";
+const Tag = z.string();
+const Maybe = z.string().optional();
+export const User = z.object({ name: z.string()«|, age: z.number(), nick: Maybe, tag: Tag» });
+export type User = z.infer<typeof User>;
+export const Some = User.partial();
+export const Less = User.omit({ age: true, tag: true });
+export const Named = User.pick({ name: true });
+export const More = User.extend({ x: z.string() });
+export const Over = User.extend({ age: z.number().optional(), tag: z.string().optional() });`,
+  "u.ts": `
+import { z } from "zod";
+import { User, Some, Less, Named, More, Over } from "./s";
+export const a: User = { name: "a" }; // !arguments
+export const a2: User = { name: "a", age: 1 }; // !arguments
+export const a3: User = { name: "a", age: 1, tag: "" };
+export const b: z.infer<typeof Some> = { name: "a" };
+export const c: z.infer<typeof Less> = { name: "a" };
+export const d: z.infer<typeof Named> = { name: "a" };
+export const e: z.infer<typeof More> = { name: "a", x: "" }; // !arguments
+export const f: z.infer<typeof Over> = { name: "a" };
+export const g: Partial<User> = { name: "a" };
+export const h: Omit<User, "age" | "tag"> = { name: "a" };
+export const i: Pick<User, "name"> = { name: "a" };
+export async function j(): Promise<User[]> { return [{ name: "a" }]; } // !arguments
+export const k = User.parse({ name: "a" }); // ?arguments
+export const l = User.safeParse({ name: "a" }); // ?arguments`,
+});
+
+check("a valibot key that is required is missing from all but the views that let it off", {
+  "s.ts": `
+import { object, string, number, optional, partial, omit, type InferOutput } from "valibot";
+export const User = object({ name: string()«|, age: number(), nick: optional(string())» });
+export type User = InferOutput<typeof User>;
+export const Some = partial(User);
+export const Less = omit(User, ["age"]);
+export const a: User = { name: "a" }; // !arguments
+export const b: InferOutput<typeof Some> = { name: "a" };
+export const c: InferOutput<typeof Less> = { name: "a" };
+export const d: User = { name: "a", age: 1 };`,
+});
+
+check("a schema's key stops being optional", {
+  "s.ts": `
+import { z } from "zod";
+export const User = z.object({ name: z.string(), age: z.number()«.optional()|» });
+export const a: z.infer<typeof User> = { name: "a" }; // !arguments`,
+});
+
+check("a TypedDict's new key is missing from literals and calls", {
+  "t.py": `
+from typing import TypedDict, NotRequired, Required
+class Row(TypedDict):
+    name: str«|
+    age: int»
+class Loose(TypedDict, total=False):
+    name: str«|
+    age: int»
+class Mixed(TypedDict, total=False):
+    name: str«|
+    age: Required[int]»
+class Sub(Row):
+    x: int`,
+  "u.py": `
+from t import Row, Loose, Mixed, Sub
+a: Row = {"name": "a"}  # !arguments
+b: Loose = {"name": "a"}
+c: Mixed = {"name": "a"}  # !arguments
+def f() -> list[Row]:
+    return [{"name": "a"}]  # !arguments
+d = Row(name="a")  # !arguments
+e = Sub(name="a", x=1)  # !arguments
+def g(r: Row): ...
+g({"name": "a"})  # !arguments
+h: Row = dict(name="a")  # !arguments
+i = Loose(name="a")`,
+});
+
+check("a field that declare module adds is required of the type that it adds to", {
+  "lib.ts": `
+export interface Ctx { id: string }`,
+  "aug.ts": `
+import "./lib";
+declare module "./lib" { interface Ctx { user: string«|; role: string» } }
+declare module "next-auth" { interface Session { uid: string«|; role: string» } }`,
+  "u.ts": `
+import { Ctx } from "./lib";
+import type { Session } from "next-auth";
+export const b: Ctx = { id: "", user: "" }; // !arguments
+export const s: Session = { expires: "", uid: "" }; // !arguments`,
+});
+
+check("a class loses the base whose constructor took its arguments", {
+  "a.py": `
+class Base:
+    def __init__(self, name): self.name = name
+    def hello(self): ...
+class Mid(«Base|object»):
+    pass
+class Kid(«Base|»):
+    def __init__(self, name):
+        super().__init__(name)  # !arguments
+class Low(Mid):
+    def __init__(self, name):
+        super().__init__(name=name)  # !arguments`,
+  "u.py": `
+from a import Mid
+m = Mid("a")  # !arguments
+m.hello()  # !removed`,
+});
+
+check("a TypeScript class gets another base", {
+  "a.ts": `
+export class Base { constructor(public name: string) {} hello() {} }
+export class Other { constructor() {} }
+export class Kid extends «Base|Other» { constructor() { super("a"); } } // !arguments
+export class Mid «extends Base|» {}
+export const m = new Mid("a"); // !arguments
+m.hello(); // !removed`,
+});
+
+check("an override's annotations plainly no longer match its base's", {
+  "a.py": `
+class Base:
+    def size(self) -> «int|str»: ...
+    def put(self, x: «int|list[int]»): ...
+    def wide(self) -> «int|int | None»: ...
+class Kid(Base):
+    def size(self) -> int: ...  # !override
+    def put(self, x: int): ...  # !override
+    def wide(self) -> int: ...`,
+  "a.ts": `
+export interface Store { size(): «number|Promise<number>»; put(x: «string|number»): void; w(x: string«| | number»): void }
+export class Mem implements Store {
+  size(): number { return 1; } // !override
+  put(x: string) {} // !override
+  w(x: string) {}
+}`,
+});
+
+check("a value plainly does not fit a type that was declared anew", {
+  "a.ts": `
+export function f(id: «string|number», keep: Named) {}
+export interface Named { length: number }
+f("a", ""); // !arguments
+f(1 as any, "");
+export const g = (id: string) => f(id, ""); // !arguments
+export const h = (id: string | number) => typeof id === "number" && f(id, "");
+export function tags(): «string|string[]» { return load(); }
+export const tag: string = tags(); // !arguments
+export const named: Named = tags();
+export function size(): «number|Promise<number>» { return load(); }
+export const twice = async (): Promise<number> => size();
+export const once = (): number => size(); // !arguments
+export interface Row { id: «string|number» }
+export const row: Row = { id: "a" }; // !arguments
+export const cast = { id: "a" } as Row;
+export const idOf = (row: Row): string => row.id; // !arguments`,
+});
+
+check("a table over an enum or a union lacks its new member", {
+  "a.ts": `
+export enum Size { S, M«|, L» }
+export type Mode = "on" | "off"«| | "idle"»;
+export const a: Record<Size, number> = { [Size.S]: 1, [Size.M]: 2 }; // !arguments
+export const b = { on: 1, off: 2 } satisfies Record<Mode, number>; // !arguments
+export const c: Record<Mode, number> = { on: 1, off: 2«|, idle: 3» };
+export const d: Partial<Record<Mode, number>> = { on: 1 };
+export const e: Record<Mode, number> = { ...c, on: 1 };`,
+});
