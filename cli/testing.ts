@@ -56,7 +56,9 @@ export class TestRepository {
     Deno.mkdirSync(this.root);
     const inherited = Object.entries(Deno.env.toObject())
       .filter(([name]) =>
-        !/^(GIT_|GITHUB_|RIPPLE_|CLAUDE|CODEX_|GEMINI_CLI|OPENCODE|CURSOR_AGENT)/.test(name)
+        !/^(GIT_|GITHUB_|RIPPLE_|CLAUDE|CODEX_|GEMINI_CLI|OPENCODE|CURSOR_AGENT|COPILOT_)/.test(
+          name,
+        )
       );
     this.env = {
       ...Object.fromEntries(inherited),

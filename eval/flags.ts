@@ -36,7 +36,11 @@ export function parseFlags(args: readonly string[]): Flags {
     .addOption(mode("--list", "print the tasks, one a line", ["verify", "offline", ...running]))
     .addOption(mode("--verify", "check each task against its solution", ["offline", ...running]))
     .addOption(mode("--offline", "measure what needs no model", running))
-    .option("--tasks <ids...>", "ids or their starts, fixtures or packages (default: all)", words)
+    .option(
+      "--tasks <ids...>",
+      "ids or their starts, fixtures, packages or applications (default: all)",
+      words,
+    )
     .option(
       "--agent <agent>",
       "claude[:COMMAND], scripted[:SCRIPT] or an adapter's file",

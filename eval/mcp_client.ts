@@ -10,8 +10,6 @@ import { BenchError } from "../bench/process.ts";
 export interface Connection extends AsyncDisposable {
   /** The structured answer, which is all that Claude Code shows its model. */
   call(tool: string, input: Record<string, unknown>): Promise<unknown>;
-  /** Ends the server as a crash would. */
-  kill(): Promise<void>;
 }
 
 export async function connect(command: string, args: string[]): Promise<Connection> {
@@ -24,11 +22,6 @@ export async function connect(command: string, args: string[]): Promise<Connecti
       if (!result.isError) return result.structuredContent;
       throw new BenchError(`Cannot call "${name}": ${JSON.stringify(result.content)}`);
     },
-    kill: () =>
-      new Promise((closed) => {
-        client.onclose = closed;
-        Deno.kill(transport.pid!, "SIGKILL");
-      }),
     [Symbol.asyncDispose]: () => client.close(),
   };
 }

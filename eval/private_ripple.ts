@@ -8,6 +8,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { run } from "../bench/process.ts";
 import { launchCommand, shellLine } from "../cli/setup/launch_command.ts";
+import { denoDir } from "../cli/testing.ts";
 import type { Task } from "./task.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -20,6 +21,8 @@ export async function installRipple({ root, scratch }: Workspace): Promise<strin
     `RIPPLE_CACHE_DIR=${join(scratch, "cache")}`,
     `XDG_CONFIG_HOME=${join(scratch, "config")}`,
     `XDG_STATE_HOME=${join(scratch, "state")}`,
+    // Run from source, it needs Deno's modules, whatever home the host gives it.
+    ...built ? [] : [`DENO_DIR=${denoDir()}`],
     ...patience ? [`RIPPLE_HOOK_TIMEOUT_MS=${patience}`] : [],
     ...built ? [resolve(built)] : launchCommand({}),
   ]);

@@ -12,14 +12,16 @@ import {
   npmSource,
   packageEnvironment,
   pypiSource,
+  pythonEnvironment,
   type Release,
 } from "../bench/corpus.ts";
 import { installTestDependencies } from "../scripts/test_deps.ts";
 import { VENV } from "../scripts/test_tools.ts";
+import { type Application, APPLICATIONS } from "./applications.ts";
 
 export interface Repository {
   readonly name: string;
-  readonly group: "fixtures" | "packages";
+  readonly group: "fixtures" | "packages" | "applications";
   readonly runner: "pytest" | "vitest";
   /** False where the release has none, so that the one visible test is a smoke test of ours. */
   readonly hasOwnTests: boolean;
@@ -52,6 +54,7 @@ export const REPOSITORIES: Readonly<Record<string, Repository>> = Object.fromEnt
   pythonPackage("rich", RICH_SMOKE_TEST),
   typescriptPackage({ name: "zod", version: "4.6.7" }, ["src", "package.json"]),
   typescriptPackage({ name: "rxjs", version: "7.8.2" }, ["src", "tsconfig.json"], RXJS_SMOKE_TEST),
+  ...APPLICATIONS.map(application),
 ].map((repository) => [repository.name, repository]));
 
 function fixture(name: string): Repository {
@@ -80,6 +83,24 @@ function pythonPackage(name: string, smokeTest?: string): Repository {
       copy(await pypiSource(release), root);
       symlinkSync(dirname(dirname(await packageEnvironment(release))), join(root, ".venv"));
       if (smokeTest) write(join(root, "tests", "test_smoke.py"), smokeTest);
+    },
+  };
+}
+
+function application(release: Application): Repository {
+  const { name, requirements, files } = release;
+  return {
+    name,
+    group: "applications",
+    runner: "pytest",
+    hasOwnTests: false,
+    async install(root) {
+      copy(await pypiSource(release), root);
+      symlinkSync(
+        dirname(dirname(await pythonEnvironment(name, requirements))),
+        join(root, ".venv"),
+      );
+      for (const [path, text] of Object.entries(files)) write(join(root, path), text);
     },
   };
 }

@@ -34,7 +34,7 @@ export interface Task {
   readonly tempting: readonly Hunk[];
 }
 
-/** The tasks that each choice names: `fixtures`, `packages`, or the start of an id. By default all. */
+/** The tasks that each choice names: a group such as `fixtures`, or the start of an id. By default all. */
 export function loadTasks(choices: readonly string[] = []): Task[] {
   const tasks = readdirSync(FOLDER).filter((name) => name.endsWith(".toml")).sort()
     .map((name) => parseTask(basename(name, ".toml"), readFileSync(join(FOLDER, name), "utf8")));

@@ -5,6 +5,8 @@ import { BOUNDED, BOUNDED_TEXT } from "./testing.ts";
 Deno.test("the real packages hold most tasks, a third of them TypeScript, and two boundaries", () => {
   const real = loadTasks(["packages"]);
   assert.equal(loadTasks(["fixtures"]).length, 10);
+  const kinds = loadTasks(["applications"]).map(({ id }) => id.split("-")[2]);
+  assert.deepEqual(kinds, ["template", "template", "lookup", "route", "task", "task"]);
   assert.ok(real.filter(({ sites }) => sites.length > 0).length >= 12);
   assert.ok(
     real.filter(({ repository }) => repository.runner === "vitest").length * 3 >= real.length,

@@ -3,6 +3,8 @@
  * @module
  */
 
+import { join } from "node:path";
+import { run } from "../bench/process.ts";
 import type { Conditions } from "./agents/agent.ts";
 import { parseTask, type Task } from "./task.ts";
 
@@ -33,6 +35,13 @@ def test_least_fee():
 `;
 
 export const BOUNDED: Task = parseTask("bounded", BOUNDED_TEXT);
+
+/** As `deno task` starts it for a user who stands in `folder`. */
+export const evaluate = (args: string[], folder = ".", env = {}) =>
+  run([Deno.execPath(), "run", "-A", join(import.meta.dirname!, "main.ts"), ...args], {
+    env: { INIT_CWD: folder, CI: "", ...env },
+    accept: [0, 1, 2],
+  });
 
 /** A folder that goes with its scope. */
 export function scratchFolder(): { path: string } & Disposable {

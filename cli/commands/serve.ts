@@ -25,9 +25,15 @@ export const commands: readonly Command[] = [{
     LANGUAGE_SERVER_OPTION,
   ],
   examples: ['claude mcp add ripple -- ripple serve --repo "$PWD"', "ripple serve --tools graph"],
-  async run({ tools }, { repo, trusted, signal }) {
+  async run({ tools }, cli) {
+    const { repo, trusted, signal } = cli;
     const { serve } = await import("@ripple/mcp/internal/server");
+    const env = Deno.env.toObject();
+    const notice = env.CLAUDE_PROJECT_DIR &&
+      (await import("../setup/subfolder.ts")).subfolderNotice(env.CLAUDE_PROJECT_DIR, env);
+    if (notice) cli.warn(notice);
     await serve({
+      notice,
       root: repo ?? (Deno.env.get("RIPPLE_WORKSPACE_ROOT") || undefined),
       tools: (tools as string | undefined)?.split(",").map((group) => group.trim()),
       trusted,

@@ -38,7 +38,12 @@ export const commands: readonly Command[] = [{
     },
     {
       flags: "--allow-check",
-      description: "let Claude Code or Codex call `check`, which runs your tests, without asking",
+      description:
+        "let Claude Code, Codex or Gemini CLI call `check`, which runs your tests, without asking",
+    },
+    {
+      flags: "--gate",
+      description: "offer the gate's tools even before the repository has a policy or a plan",
     },
     { flags: "--dry-run", description: "show the changes, and make none" },
     { flags: "--remove", description: "undo the set-up" },
@@ -49,17 +54,27 @@ export const commands: readonly Command[] = [{
     "ripple setup codex --scope user --remove",
   ],
   async run(input, cli) {
-    const { host, scope = "project", remove = false, dryRun = false, allowCheck = false } =
+    const { host, scope = "project", remove = false, dryRun = false, allowCheck = false, gate } =
       input as {
         host: HostName;
         scope?: SetupScope;
         remove?: boolean;
         dryRun?: boolean;
         allowCheck?: boolean;
+        gate?: boolean;
       };
     const env = Deno.env.toObject();
     const launch = launchCommand(env);
-    const edits = planSetup({ root: cli.root, host, scope, remove, allowCheck, launch, env });
+    const edits = planSetup({
+      root: cli.root,
+      host,
+      scope,
+      remove,
+      allowCheck,
+      withGate: gate,
+      launch,
+      env,
+    });
     if (!dryRun) {
       await cli.apply(edits);
       removeEmptiedFolders(cli.root, edits);
@@ -68,7 +83,7 @@ export const commands: readonly Command[] = [{
     const { permissions, caveat } = HOSTS[host].placements(cli.root, env)[scope]!;
     const notes = remove || edits.length === 0 ? [] : [
       ...isMachineBound ? [MACHINE_BOUND] : [],
-      ...permissions ? [permissionsNote(allowCheck)] : [],
+      ...permissions || host === "codex" ? [permissionsNote(allowCheck)] : [],
       ...caveat ? [caveat] : [],
       ...dryRun ? [] : [HOSTS[host].next],
     ];

@@ -1,5 +1,5 @@
 /**
- * Reads the patch that Codex's `apply_patch` tool is given.
+ * Reads the patch that the `apply_patch` tool of Codex, opencode or VS Code is given.
  * @module
  */
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { type TestRepository, testRepository } from "../testing.ts";
 import { editsOfPatch } from "./apply_patch.ts";
+import { parseEvent } from "./events.ts";
 
 const FILES = {
   "tax.py": "def rate(region):\n    return 1\n",
@@ -105,4 +106,67 @@ Deno.test("an edit of a name that no file can have is left to the host", async (
   await using repo = await testRepository(FILES, { git: true });
   const tool_input = { file_path: "a\0b", content: "x" };
   assert.equal(await fire(repo, "PreToolUse", { tool_name: "Write", tool_input }), undefined);
+});
+
+Deno.test("every host's editing tools are read as the same edit", () => {
+  const edits = (tool_name, tool_input) =>
+    JSON.parse(JSON.stringify(
+      parseEvent(JSON.stringify({ hook_event_name: "PreToolUse", tool_name, tool_input }))?.edits ??
+        [],
+    ));
+  const replaced = [{ file: "a.py", replacements: [{ old: "x\n", new: "y\n", all: false }] }];
+  const camel = { filePath: "a.py", oldString: "x\n", newString: "y\n" };
+  const patch = "*** Begin Patch\n*** Update File: a.py\n@@\n-x\n+y\n*** End Patch";
+  const calls = [
+    ["replace", { file_path: "a.py", old_string: "x\n", new_string: "y\n" }],
+    ["edit", camel],
+    ["replace_string_in_file", camel],
+    ["multi_replace_string_in_file", { replacements: [camel] }],
+    ["Edit", { path: "a.py", old_str: "x\n", new_str: "y\n" }],
+    ["Edit", patch],
+    ["apply_patch", { input: patch }],
+    ["apply_patch", { patchText: patch }],
+  ];
+  for (const [tool, input] of calls) assert.deepEqual(edits(tool, input), replaced, tool);
+  const written = [{ file: "a.py", content: "x" }];
+  assert.deepEqual(edits("create_file", { filePath: "a.py", content: "x" }), written);
+  assert.deepEqual(edits("Write", { path: "a.py", file_text: "x" }), written);
+  assert.deepEqual(edits("insert_edit_into_file", { filePath: "a.py", code: "x" }), [{
+    file: "a.py",
+  }]);
+  assert.deepEqual(edits("read_file", { filePath: "a.py" }), []);
+  assert.deepEqual(edits("run_in_terminal", { command: patch }), []);
+});
+
+Deno.test("VS Code gets each reply in the shapes of both its harnesses", async () => {
+  await using repo = await testRepository(FILES, { git: true });
+  assert.equal((await repo.cli("plan", "--file", "tax.py", "--task", "Round", "--save")).code, 0);
+  const inBoth = async (hookEventName, fields) => {
+    const { hookSpecificOutput, ...top } = await fire(repo, hookEventName, fields, "vscode");
+    assert.deepEqual(hookSpecificOutput, { hookEventName, ...top });
+    return top;
+  };
+  const call = {
+    tool_name: "insert_edit_into_file",
+    tool_input: { filePath: "cart.py", code: "" },
+  };
+  assert.equal((await inBoth("PreToolUse", call)).permissionDecision, "deny");
+  repo.write({ "tax.py": "" });
+  const { additionalContext } = await inBoth("PostToolUse", { tool_name: "run_in_terminal" });
+  assert.match(additionalContext, /broke 2 places/);
+  assert.equal((await inBoth("Stop", {})).decision, "block");
+});
+
+Deno.test("Cursor gets no output for an edit that may go on, even from Claude Code's hook", async () => {
+  await using repo = await testRepository(FILES, { git: true });
+  const write = (file_path) => ({
+    cursor_version: "3",
+    tool_name: "Write",
+    tool_input: { file_path, content: "" },
+  });
+  assert.equal((await repo.cli("plan", "--file", "tax.py", "--task", "Round", "--save")).code, 0);
+  for (const host of ["claude-code", "cursor"]) {
+    assert.equal(await fire(repo, "preToolUse", write("tax.py"), host), undefined);
+    assert.equal((await fire(repo, "preToolUse", write("cart.py"), host)).permission, "deny");
+  }
 });

@@ -14,7 +14,8 @@ import { isInside, realPath, relativePath, throughLinks } from "@ripple/gate/int
 import { homeFolder, userFolders, workTreeAt } from "@ripple/mcp/internal";
 import type { Cli } from "../command.ts";
 import { safeText } from "../terminal/safe_text.ts";
-import { type HookEvent, type HookHost, type HookReply, parseEvent } from "./hosts.ts";
+import { type HookEvent, parseEvent } from "./events.ts";
+import type { HookHost, HookReply } from "./hosts.ts";
 import {
   afterEditMessage,
   beforeEditMessage,
@@ -144,6 +145,11 @@ class HookRun {
         if (guard?.refusal) return { denies: true, text: refusalMessage(guard.refusal) };
         // One file of a patch would seem to break what the others mend.
         if (isAbsolute(this.edit!.file) || this.event.edits.length > 1) return undefined;
+        if (Deno.env.get("RIPPLE_HOOK_FORECAST") === "0") {
+          const begin = async (signal: AbortSignal) =>
+            (await this.#session(signal)).begin(this.edit!.file);
+          return void await this.#within(TIMEOUTS_MS.pre_edit, begin);
+        }
         // Only now, so that it takes no time from the boundary's check.
         await this.cli.warm(ANALYZE);
         const report = await this.#analyze("pre_edit", (session) => session.beforeEdit(this.edit!));

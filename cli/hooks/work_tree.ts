@@ -5,7 +5,8 @@
  */
 
 import { workTreeAt } from "@ripple/mcp/internal";
-import type { HookEvent, HookReply } from "./hosts.ts";
+import type { HookEvent } from "./events.ts";
+import type { HookReply } from "./hosts.ts";
 
 /** The call's arguments with the agent's work tree; undefined where they are right as they are. */
 export function inAgentsWorkTree(

@@ -8,6 +8,7 @@ import { RippleError } from "@ripple/analysis/internal/error";
 import type { Cli } from "../command.ts";
 import type { Style } from "../terminal/style.ts";
 import { checkHosts, type HostCheck } from "./handshake.ts";
+import { checkHooks } from "./hook_checks.ts";
 import { HOST_NAMES } from "./hosts.ts";
 import { checkRunner, type RunnerCheck, type TestProject } from "./test_runners.ts";
 
@@ -15,6 +16,8 @@ import { checkRunner, type RunnerCheck, type TestProject } from "./test_runners.
 export interface Diagnosis {
   /** One for each host that is set up. */
   readonly connections: readonly HostCheck[];
+  /** One for each of those hosts' files of hooks: whether the host will run ripple's. */
+  readonly agentHooks: readonly HostCheck[];
   /** One for each project that has tests. */
   readonly testRunners: readonly RunnerCheck[];
   /** One for each type checker that a project sets up. `program` is absent where it is not installed. */
@@ -31,16 +34,20 @@ export async function diagnose(
     checkRunners(cli, env),
     cli.call<{ checkers: Diagnosis["typeCheckers"] }>("type_checkers"),
   ]);
-  return { connections, testRunners, typeCheckers: checkers };
+  const agentHooks = checkHooks(cli.root, env);
+  return { connections, agentHooks, testRunners, typeCheckers: checkers };
 }
 
 /** A line for each finding, with its fix where it is a problem. */
 export function* diagnosisLines(
-  { connections, testRunners, typeCheckers }: Diagnosis,
+  { connections, agentHooks, testRunners, typeCheckers }: Diagnosis,
   style: Style,
 ) {
   const rows = [
-    ...connections.map((one) => ({ ...one, subject: `${one.host} (${one.file})` })),
+    ...[...connections, ...agentHooks].map((one) => ({
+      ...one,
+      subject: `${one.host} (${one.file})`,
+    })),
     ...testRunners.map((one) => ({
       ...one,
       subject: one.folder === "." ? one.runner : `${one.runner} (${one.folder})`,

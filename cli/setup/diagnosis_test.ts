@@ -30,7 +30,7 @@ Deno.test("each project's runner is found, or its fix is given", async () => {
   assert.deepEqual(await linesFor(repo), [
     "ok  pytest (api): in api/.venv/bin/python",
     "ok  vitest (web): node_modules/.bin/vitest",
-    "no  no agent is connected. Run `ripple setup claude-code|cursor|codex|vscode`.",
+    "no  no agent is connected. Run `ripple setup claude-code|cursor|codex|vscode|gemini|opencode`.",
   ]);
 });
 

@@ -38,13 +38,16 @@ export async function checkHosts(
         const detail = await tryPlacement(root, placement, env);
         if (detail) checks.push({ host, file, ok: true, detail });
       } catch (error) {
-        const flag = scope === "project" ? "" : ` --scope ${scope}`;
-        const fix = `Run \`ripple setup ${host}${flag}\`.`;
+        const fix = setupAdvice(host, scope);
         checks.push({ host, file, ok: false, detail: (error as Error).message, fix });
       }
     }
   }
   return checks;
+}
+
+export function setupAdvice(host: HostName, scope: string): string {
+  return `Run \`ripple setup ${host}${scope === "project" ? "" : ` --scope ${scope}`}\`.`;
 }
 
 async function tryPlacement(root: string, placement: HostFiles, env: Record<string, string>) {

@@ -1,22 +1,29 @@
 /**
- * ripple's entries among a host's hooks. Claude Code and Codex group handlers under a matcher; Cursor lists
- * them flat.
+ * ripple's entries among a host's hooks. Most hosts group handlers under a matcher; Cursor and VS Code
+ * list them flat.
  * @module
  */
 
 import type { Drafts } from "./drafts.ts";
 import { type HostName, HOSTS } from "./hosts.ts";
 import { JsonDocument, type JsonPath } from "./json_document.ts";
+import { shellLine } from "./launch_command.ts";
 
 /** However ripple was installed, and wherever it has been moved since. */
-const OUR_COMMAND = /(ripple|cli\/mod\.ts)\S* hook (claude-code|codex|cursor)\b/;
+const OUR_COMMAND = /(ripple|cli\/mod\.ts)\S* hook (claude-code|codex|cursor|gemini|vscode)\b/;
 
 /** Adds a handler for each event that has none of ripple's, and brings the others up to date. */
-export function addHooks(drafts: Drafts, file: string, host: HostName, launch: string): void {
+export function addHooks(
+  drafts: Drafts,
+  file: string,
+  host: HostName,
+  launch: readonly string[],
+): void {
   const document = new JsonDocument(file, drafts.read(file));
-  if (host === "cursor" && document.get(["version"]) === undefined) document.set(["version"], 1);
+  const { hasFlatHooks, ticksPerSecond = 1 } = HOSTS[host];
+  if (hasFlatHooks && document.get(["version"]) === undefined) document.set(["version"], 1);
   for (const { event, matcher, formerMatcher, timeout } of HOSTS[host].hooks ?? []) {
-    const command = commandFor(host, event, launch);
+    const commands = commandsFor(host, event, launch);
     for (const path of formerMatcher ? handlersOf(document, event).reverse() : []) {
       const place = [...path.slice(0, 3), "matcher"];
       if (document.get(place) !== formerMatcher) continue;
@@ -25,13 +32,14 @@ export function addHooks(drafts: Drafts, file: string, host: HostName, launch: s
       else document.remove(path);
     }
     const ours = handlersOf(document, event);
-    for (const path of ours) document.set([...path, "command"], command);
+    for (const path of ours) {
+      for (const [key, line] of Object.entries(commands)) document.set([...path, key], line);
+    }
     if (ours.length > 0) continue;
+    const handler = { type: "command", ...commands, timeout: timeout * ticksPerSecond };
     document.append(
       ["hooks", event],
-      host === "cursor"
-        ? { command, matcher, timeout }
-        : { matcher, hooks: [{ type: "command", command, timeout }] },
+      hasFlatHooks ? { ...handler, matcher } : { matcher, hooks: [handler] },
     );
   }
   const former = HOSTS[host].formerEvents ?? [];
@@ -39,19 +47,31 @@ export function addHooks(drafts: Drafts, file: string, host: HostName, launch: s
   drafts.write(file, document.text);
 }
 
-const NOT_INSTALLED = JSON.stringify({
-  systemMessage: "This project uses ripple, which is not on your PATH. " +
-    "Its tools and hooks are off until you install it.",
-});
+/** All that a teammate without ripple is told. It holds no character that a shell would read. */
+export const NOT_INSTALLED = "This project uses ripple, which is not on your PATH. " +
+  "Its tools and hooks are off until you install it.";
 
-/** Where ripple is missing, as it may be for a teammate, only the session's start says so. */
-function commandFor(host: HostName, event: string, launch: string): string {
-  const command = `${launch} hook ${host}`;
-  if (host === "cursor" || Deno.build.os === "windows") return command;
-  const quiet = `RIPPLE_LOG_EVENTS=0 ${command}`;
-  if (launch !== "ripple") return quiet;
-  const otherwise = event === "SessionStart" ? `{ echo '${NOT_INSTALLED}'; exit 0; }` : "exit 0";
-  return `command -v ripple >/dev/null || ${otherwise}; ${quiet}`;
+/** A handler's command lines, by key. Where ripple is missing, only the session's start says so. */
+function commandsFor(host: HostName, event: string, launch: readonly string[]) {
+  const command = shellLine([...launch, "hook", host]);
+  // Cursor shows the user nothing from that hook, so the agent is told.
+  const key = host === "cursor" ? "additional_context" : "systemMessage";
+  const notice = /^sessionStart$/i.test(event) &&
+    `echo '${JSON.stringify({ [key]: NOT_INSTALLED })}'`;
+  // A forecast would arrive with the batch's results, when later edits may have mended all it names.
+  const forecast = host === "claude-code" && event === "PreToolUse"
+    ? "RIPPLE_HOOK_FORECAST=0 "
+    : "";
+  const posix = `command -v ${shellLine([launch[0]])} >/dev/null || ` +
+    `${notice ? `{ ${notice}; exit 0; }` : "exit 0"}; RIPPLE_LOG_EVENTS=0 ${forecast}${command}`;
+  if (host !== "vscode") return { command: Deno.build.os === "windows" ? command : posix };
+  // Copilot refuses an edit whose hook fails, so Windows must never be given the line for `sh`.
+  const words = [...launch, "hook", host].map((word) => `'${word.replaceAll("'", "''")}'`);
+  const windows = `if (Get-Command ${words[0]} -ErrorAction Ignore) ` +
+    `{ $env:RIPPLE_LOG_EVENTS = 0; & ${words.join(" ")} }${
+      notice ? ` else { ${notice} }` : ""
+    }; exit 0`;
+  return { command: posix, windows, powershell: windows };
 }
 
 export function removeHooks(drafts: Drafts, file: string): void {
@@ -73,7 +93,8 @@ function isAloneInGroup(document: JsonDocument, path: JsonPath): boolean {
   return path.length > 3 && listAt(document, path.slice(0, -1)).length === 1;
 }
 
-function handlersOf(document: JsonDocument, event: string): JsonPath[] {
+/** The places of ripple's handlers for an event. */
+export function handlersOf(document: JsonDocument, event: string): JsonPath[] {
   const within = (path: JsonPath): JsonPath[] =>
     listAt(document, path).flatMap((entry, at) =>
       OUR_COMMAND.test(String(entry?.command)) ? [[...path, at]] : within([...path, at, "hooks"])

@@ -7,7 +7,14 @@ import { join } from "node:path";
 import { homeFolder } from "@ripple/mcp/internal";
 import type { JsonPath } from "./json_document.ts";
 
-export const HOST_NAMES = ["claude-code", "cursor", "codex", "vscode"] as const;
+export const HOST_NAMES = [
+  "claude-code",
+  "cursor",
+  "codex",
+  "vscode",
+  "gemini",
+  "opencode",
+] as const;
 export type HostName = typeof HOST_NAMES[number];
 
 /** `project` is for committing, `local` is this project in private, `user` is every project. */
@@ -22,6 +29,8 @@ export interface HostFiles {
   readonly serveFlags?: readonly string[];
   /** The file of hooks, where the host has them. */
   readonly hooks?: string;
+  /** The script that stands in for hooks, where the host has only plugins. All of it is ripple's. */
+  readonly plugin?: string;
   /** The Markdown file that the agent reads. */
   readonly instructions?: string;
   /** Where an earlier `setup` put the instructions. */
@@ -50,6 +59,14 @@ export interface Host {
   /** What the user must still do. */
   readonly next: string;
   readonly hooks?: readonly HookEntry[];
+  /** Its file of hooks has a `version`, and lists handlers with no group around them. */
+  readonly hasFlatHooks?: boolean;
+  /** How many of its units of time make a second, if not one. */
+  readonly ticksPerSecond?: number;
+  /** It starts a server from one list of words, and not from `command` and `args`. */
+  readonly hasCommandList?: boolean;
+  /** Where its settings list the tools that need no prompt, and what it puts before ripple's. */
+  readonly allowList?: { readonly at: JsonPath; readonly prefix: string };
   /** Events that an earlier `setup` hooked, and that `hooks` now covers. */
   readonly formerEvents?: readonly string[];
   placements(root: string, env: Record<string, string>): Partial<Record<SetupScope, HostFiles>>;
@@ -65,7 +82,7 @@ export const HOSTS: Readonly<Record<HostName, Host>> = {
       { event: "SessionStart", timeout: 10 },
       {
         event: "PreToolUse",
-        matcher: "^(Edit|Write|MultiEdit|NotebookEdit|mcp__ripple__.*)$",
+        matcher: "^(Edit|Write|MultiEdit|NotebookEdit|mcp__(plugin_ripple_)?ripple__.*)$",
         formerMatcher: "Edit|Write|MultiEdit",
         timeout: 10,
       },
@@ -75,6 +92,7 @@ export const HOSTS: Readonly<Record<HostName, Host>> = {
       { event: "Stop", timeout: 30 },
     ],
     formerEvents: ["PostToolUse"],
+    allowList: { at: ["permissions", "allow"], prefix: "mcp__ripple__" },
     placements(root, env) {
       const own = env.CLAUDE_CONFIG_DIR || join(homeFolder(env), ".claude");
       const file = join(env.CLAUDE_CONFIG_DIR || homeFolder(env), ".claude.json");
@@ -87,7 +105,7 @@ export const HOSTS: Readonly<Record<HostName, Host>> = {
           instructions: ".claude/rules/ripple.md",
           formerInstructions: "CLAUDE.md",
           caveat: "Started in a subfolder, Claude Code runs no hook of the project scope. " +
-            "If you work that way, use `--scope local` or `--scope user`.",
+            "If you work that way, use `--scope local`, `--scope user` or ripple's plugin.",
         },
         local: {
           server: { file, at: ["projects", root.replaceAll("\\", "/"), "mcpServers"] },
@@ -109,6 +127,7 @@ export const HOSTS: Readonly<Record<HostName, Host>> = {
   "cursor": {
     title: "Cursor",
     next: "Turn ripple on in Cursor's MCP settings.",
+    hasFlatHooks: true,
     hooks: [
       { event: "sessionStart", timeout: 10 },
       { event: "preToolUse", matcher: "Write|Delete", timeout: 10 },
@@ -132,10 +151,11 @@ export const HOSTS: Readonly<Record<HostName, Host>> = {
       { event: "SessionStart", timeout: 10 },
       { event: "PreToolUse", matcher: "apply_patch", timeout: 10 },
       { event: "PostToolUse", matcher: "apply_patch|Bash", timeout: 10 },
+      { event: "SubagentStop", timeout: 30 },
       { event: "Stop", timeout: 30 },
     ],
     placements(_, env) {
-      const own = env.CODEX_HOME || join(homeFolder(env), ".codex");
+      const own = codexHome(env);
       const at = ["mcp_servers"];
       return {
         project: {
@@ -154,12 +174,70 @@ export const HOSTS: Readonly<Record<HostName, Host>> = {
   "vscode": {
     title: "VS Code",
     next: 'Run "MCP: List Servers" in VS Code, and start ripple.',
+    hasFlatHooks: true,
+    // Its own harness ignores matchers, so the hook itself tells the tools apart.
+    hooks: [
+      { event: "SessionStart", timeout: 10 },
+      { event: "PreToolUse", timeout: 10 },
+      { event: "PostToolUse", timeout: 10 },
+      { event: "Stop", timeout: 30 },
+    ],
     placements: () => ({
       project: {
         server: { file: ".vscode/mcp.json", at: ["servers"] },
         serveFlags: IN_WORKSPACE,
+        hooks: ".github/hooks/ripple.json",
         instructions: ".github/copilot-instructions.md",
       },
     }),
   },
+  "gemini": {
+    title: "Gemini CLI",
+    next: "Start Gemini CLI again, and trust the folder if it asks.",
+    ticksPerSecond: 1000,
+    hooks: [
+      { event: "SessionStart", timeout: 10 },
+      { event: "BeforeTool", matcher: "^(replace|write_file)$", timeout: 10 },
+      { event: "AfterTool", matcher: "^(replace|write_file|run_shell_command)$", timeout: 10 },
+      { event: "AfterAgent", timeout: 30 },
+    ],
+    allowList: { at: ["tools", "allowed"], prefix: "mcp_ripple_" },
+    placements(_, env) {
+      const own = join(env.GEMINI_CLI_HOME || homeFolder(env), ".gemini");
+      const allIn = (file: string) => ({
+        server: { file, at: ["mcpServers"] },
+        hooks: file,
+        permissions: file,
+      });
+      return {
+        project: { ...allIn(".gemini/settings.json"), instructions: "GEMINI.md" },
+        user: { ...allIn(join(own, "settings.json")), instructions: join(own, "GEMINI.md") },
+      };
+    },
+  },
+  "opencode": {
+    title: "opencode",
+    next: "Start opencode again.",
+    hasCommandList: true,
+    placements(_, env) {
+      const own = join(env.XDG_CONFIG_HOME || join(homeFolder(env), ".config"), "opencode");
+      // It gets no instructions: a new AGENTS.md would make it stop reading CLAUDE.md, so the plugin
+      // passes them on.
+      return {
+        project: {
+          server: { file: "opencode.json", at: ["mcp"] },
+          plugin: ".opencode/plugins/ripple.js",
+        },
+        user: {
+          server: { file: join(own, "opencode.json"), at: ["mcp"] },
+          plugin: join(own, "plugins/ripple.js"),
+        },
+      };
+    },
+  },
 };
+
+/** The folder of Codex's own settings. */
+export function codexHome(env: Record<string, string>): string {
+  return env.CODEX_HOME || join(homeFolder(env), ".codex");
+}

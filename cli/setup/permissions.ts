@@ -1,13 +1,14 @@
 /**
- * The rules that let Claude Code call ripple's tools unasked. A headless run refuses any other tool.
+ * The rules that let a host call ripple's tools unasked. A headless run refuses any other tool.
  * @module
  */
 
 import { GROUPS } from "@ripple/mcp/internal";
 import type { Drafts } from "./drafts.ts";
-import { JsonDocument } from "./json_document.ts";
+import type { Host } from "./hosts.ts";
+import { JsonDocument, type JsonPath } from "./json_document.ts";
 
-const ALLOW = ["permissions", "allow"];
+type AllowList = NonNullable<Host["allowList"]>;
 
 /** The tools that only read, and on request `check`, which runs the repository's code. */
 export function allowedTools(allowCheck: boolean): string[] {
@@ -17,29 +18,30 @@ export function allowedTools(allowCheck: boolean): string[] {
 }
 
 /** Takes no rule away, so `check` stays allowed once it is. */
-export function addPermissions(drafts: Drafts, file: string, allowCheck: boolean): void {
+export function addPermissions(
+  drafts: Drafts,
+  file: string,
+  { at, prefix }: AllowList,
+  allowCheck: boolean,
+): void {
   const document = new JsonDocument(file, drafts.read(file));
-  const present = rulesIn(document);
-  for (const rule of allowedTools(allowCheck).map(ruleFor)) {
-    if (!present.includes(rule)) document.append(ALLOW, rule);
+  const present = rulesIn(document, at);
+  for (const rule of allowedTools(allowCheck).map((tool) => prefix + tool)) {
+    if (!present.includes(rule)) document.append(at, rule);
   }
   drafts.write(file, document.text);
 }
 
-export function removePermissions(drafts: Drafts, file: string): void {
+export function removePermissions(drafts: Drafts, file: string, { at, prefix }: AllowList): void {
   const document = new JsonDocument(file, drafts.read(file));
-  const ours: unknown[] = allowedTools(true).map(ruleFor);
-  const places = rulesIn(document).flatMap((rule, at) => ours.includes(rule) ? [at] : []);
+  const ours: unknown[] = allowedTools(true).map((tool) => prefix + tool);
+  const places = rulesIn(document, at).flatMap((rule, place) => ours.includes(rule) ? [place] : []);
   if (places.length === 0) return;
-  for (const at of places.reverse()) document.remove([...ALLOW, at]);
+  for (const place of places.reverse()) document.remove([...at, place]);
   drafts.write(file, document.text.trim() === "{}" ? "" : document.text);
 }
 
-function rulesIn(document: JsonDocument): unknown[] {
-  const rules = document.get(ALLOW);
+function rulesIn(document: JsonDocument, at: JsonPath): unknown[] {
+  const rules = document.get(at);
   return Array.isArray(rules) ? rules : [];
-}
-
-function ruleFor(tool: string): string {
-  return `mcp__ripple__${tool}`;
 }

@@ -8,22 +8,23 @@ import { RippleError } from "@ripple/analysis/internal/error";
 import { destination, workTreeAt } from "@ripple/mcp/internal";
 import { Drafts, type TextEdit } from "./drafts.ts";
 import { addHooks, removeHooks } from "./hook_entries.ts";
-import { HOST_NAMES, type HostFiles, type HostName, HOSTS, type SetupScope } from "./hosts.ts";
-import { shellLine } from "./launch_command.ts";
+import { HOST_NAMES, type HostFiles, HOSTS, type SetupScope } from "./hosts.ts";
 import { type Markers, withBlock } from "./marked_block.ts";
+import { setOpencodePlugin } from "./opencode_plugin.ts";
 import { addPermissions, removePermissions } from "./permissions.ts";
-import { addServer, HASH_MARKERS, registeredCommand, removeServer } from "./server_entry.ts";
+import {
+  addServer,
+  HASH_MARKERS,
+  registeredCommand,
+  removeServer,
+  type ServerRequest,
+} from "./server_entry.ts";
 
 /** What to set up. */
-export interface SetupRequest {
+export interface SetupRequest extends ServerRequest {
   readonly root: string;
-  readonly host: HostName;
   readonly scope: SetupScope;
   readonly remove?: boolean;
-  /** Lets the host call `check`, which runs the repository's tests, without asking. */
-  readonly allowCheck?: boolean;
-  /** The program and arguments that start ripple. */
-  readonly launch: readonly string[];
   readonly env: Record<string, string>;
 }
 
@@ -33,7 +34,7 @@ const MARKDOWN_MARKERS: Markers = ["<!-- ripple setup: start -->", "<!-- ripple 
 const INSTRUCTIONS = [
   "ripple knows this repository's call graph; use its MCP tools, or the same commands in a shell.",
   "- Before changing a function, method or class, run `ripple impact NAME` in place of a grep for callers (`--depth 1` is enough for a rename or a new signature).",
-  "- Check its `possible_missed_callers` yourself: ripple could neither confirm nor rule them out.",
+  "- Read its `mentions` and `possible_missed_callers` yourself: ripple could neither confirm nor rule them out.",
   "- After editing, run `ripple check --affected` for just the tests that can fail.",
 ];
 
@@ -50,11 +51,15 @@ export function planSetup(request: SetupRequest): TextEdit[] {
     drafts.write(file, withBlock(file, drafts.read(file), markers, lines));
 
   if (remove) removeServer(drafts, placement);
-  else addServer(drafts, placement, launch, allowCheck);
+  else addServer(drafts, placement, request);
   if (placement.hooks && remove) removeHooks(drafts, placement.hooks);
-  else if (placement.hooks) addHooks(drafts, placement.hooks, host, shellLine(launch));
-  if (placement.permissions && remove) removePermissions(drafts, placement.permissions);
-  else if (placement.permissions) addPermissions(drafts, placement.permissions, allowCheck);
+  else if (placement.hooks) addHooks(drafts, placement.hooks, host, launch);
+  const { plugin, permissions } = placement;
+  if (plugin) {
+    setOpencodePlugin(drafts, plugin, remove ? undefined : { launch, instructions: INSTRUCTIONS });
+  }
+  if (permissions && remove) removePermissions(drafts, permissions, HOSTS[host].allowList!);
+  else if (permissions) addPermissions(drafts, permissions, HOSTS[host].allowList!, allowCheck);
   const { instructions, formerInstructions: former } = placement;
   if (instructions && !(remove && isReadByAnotherHost(drafts, instructions, request))) {
     setBlock(instructions, MARKDOWN_MARKERS, remove ? undefined : INSTRUCTIONS);

@@ -4,9 +4,13 @@ import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { Sandbox } from "@ripple/mcp/internal";
 import { type TestRepository, testRepository } from "../testing.ts";
+import { Drafts } from "./drafts.ts";
 import { checkHosts } from "./handshake.ts";
+import { checkHooks } from "./hook_checks.ts";
+import { NOT_INSTALLED } from "./hook_entries.ts";
 import { HOST_NAMES, type HostName, HOSTS, type SetupScope } from "./hosts.ts";
 import { planSetup, type SetupRequest } from "./plan.ts";
+import { registeredCommand } from "./server_entry.ts";
 
 async function setUp(repo: TestRepository, host: HostName, more: Partial<SetupRequest> = {}) {
   const env = { HOME: join(repo.scratch, "home") };
@@ -76,7 +80,8 @@ Deno.test("a moved ripple is updated in place, and keeps the user's flags", asyn
   assert.deepEqual(JSON.parse(repo.read(".claude/settings.json")).hooks.Stop, [{
     hooks: [{
       type: "command",
-      command: "RIPPLE_LOG_EVENTS=0 '/my tools/ripple' hook claude-code",
+      command: "command -v '/my tools/ripple' >/dev/null || exit 0; " +
+        "RIPPLE_LOG_EVENTS=0 '/my tools/ripple' hook claude-code",
       timeout: 30,
     }],
   }]);
@@ -95,6 +100,7 @@ Deno.test("a file that cannot be merged is named, and nothing is written", async
     ["claude-code", ".mcp.json", '{"mcpServers": []}', /mcpServers is not an object/],
     ["claude-code", "CLAUDE.md", new Uint8Array([0xff, 0xfe, 65, 0]), /not UTF-8/],
     ["claude-code", "CLAUDE.md", "<!-- ripple setup: start -->\nmine", /but not/],
+    ["opencode", ".opencode/plugins/ripple.js", "// mine", /did not write it/],
     ["codex", ".codex/config.toml", "mcp_servers = {}", /config\.toml": line/],
   ];
   for (const [host, path, content, message] of cases) {
@@ -161,15 +167,59 @@ Deno.test("check is allowed only on request, and then stays so", async () => {
   await assert.rejects(setUp(repo, "cursor", { allowCheck: true }), /Cursor's own settings/);
 });
 
-Deno.test("a teammate without ripple gets one line, and no error", async () => {
+Deno.test("a teammate without ripple gets one line from each host's hooks, and no error", async () => {
+  for (const host of HOST_NAMES.filter((name) => HOSTS[name].hooks)) {
+    await using repo = await testRepository();
+    await setUp(repo, host);
+    const { hooks } = JSON.parse(repo.read(HOSTS[host].placements("", {}).project.hooks));
+    const said = Object.values(hooks).flat().map((entry) => {
+      const options = {
+        args: ["-c", (entry.hooks?.[0] ?? entry).command],
+        env: { PATH: repo.root },
+      };
+      const { code, stdout, stderr } = new Deno.Command("/bin/sh", options).outputSync();
+      assert.deepEqual([code, stderr.length], [0, 0]);
+      return new TextDecoder().decode(stdout);
+    });
+    assert.deepEqual(Object.values(JSON.parse(said.join(""))), [NOT_INSTALLED], host);
+  }
+});
+
+Deno.test("all that the first release wrote is upgraded or removed, and its server is not narrowed", async () => {
+  const fixture = new URL("../../fixtures/hosts/released_setup.json", import.meta.url);
+  for (const [host, files] of Object.entries(JSON.parse(Deno.readTextFileSync(fixture)))) {
+    await using repo = await testRepository(files);
+    const placement = HOSTS[host].placements("", {}).project;
+    const registered = () => registeredCommand(new Drafts(repo.root), placement);
+    const before = registered();
+    const checks = () => checkHooks(repo.root, { HOME: repo.scratch }).map(({ detail }) => detail);
+    assert.match(checks().join(), host === "cursor" ? /are on/ : /has no hook for/);
+    await setUp(repo, host);
+    assert.deepEqual(registered(), before);
+    assert.match(checks().join(), host === "codex" ? /untrusted/ : /are on/);
+    const handlers = repo.read(placement.hooks).match(/"command": .*/g);
+    assert.equal(handlers.length, HOSTS[host].hooks.length);
+    for (const handler of handlers) assert.match(handler, /RIPPLE_LOG_EVENTS=0/);
+    await setUp(repo, host, { remove: true });
+    for (const file of Object.keys(files)) assert.throws(() => repo.read(file), file);
+  }
+});
+
+Deno.test("a new entry holds the gate's tools back, unless they are asked for", async () => {
   await using repo = await testRepository();
-  await setUp(repo, "claude-code");
-  const groups = Object.values(JSON.parse(repo.read(".claude/settings.json")).hooks).flat();
-  const said = groups.map(({ hooks }) => {
-    const options = { args: ["-c", hooks[0].command], env: { PATH: repo.root } };
-    const { code, stdout, stderr } = new Deno.Command("/bin/sh", options).outputSync();
-    assert.deepEqual([code, stderr.length], [0, 0]);
-    return new TextDecoder().decode(stdout);
-  });
-  assert.match(JSON.parse(said.join("")).systemMessage, /ripple, which is not on your PATH/);
+  const command = () => JSON.parse(repo.read("opencode.json")).mcp.ripple.command.join(" ");
+  await setUp(repo, "opencode");
+  assert.equal(command(), "ripple serve --tools auto --compact");
+  for (const withGate of [true, true, false]) {
+    await setUp(repo, "opencode", { withGate });
+    assert.equal(command(), "ripple serve --tools auto,gate --compact");
+  }
+});
+
+Deno.test("doctor names a setting that makes Cursor block every edit", async () => {
+  await using repo = await testRepository();
+  await setUp(repo, "cursor");
+  const file = ".cursor/hooks.json";
+  repo.write({ [file]: repo.read(file).replace('"matcher"', '"failClosed": true, "matcher"') });
+  assert.match(checkHooks(repo.root, { HOME: repo.scratch })[0].detail, /failClosed/);
 });

@@ -28,6 +28,9 @@ export interface Request {
   readonly task: Task;
   readonly prompt: string;
   readonly conditions: Conditions;
+  /** The copy of the repository, and the environment that the agent is started with. */
+  readonly root: string;
+  readonly env: Readonly<Record<string, string>>;
   /** A folder outside the repository, for the agent's settings. */
   readonly scratch: string;
   /** The command that starts ripple's MCP server, in the arms that have it. */
@@ -44,6 +47,7 @@ export interface Launch {
 
 export interface Transcript {
   readonly server: "absent" | "connected" | "failed" | "lost";
+  /** Those that ripple answered: a call that was refused, or found no ripple, is not one. */
   readonly ripple_calls: number;
   /** How often a hook had something to say. */
   readonly hook_messages: number;

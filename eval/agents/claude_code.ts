@@ -57,12 +57,12 @@ function flagsFor({ conditions, scratch, server, hooks }: Request): string[] {
   ].flat();
 }
 
-/** The hooks that `ripple setup claude-code` installs. */
+/** The hooks that `ripple setup claude-code` installs. ripple keeps their time limits itself. */
 function hookSettings(ripple: readonly string[]) {
-  const command = shellLine([...ripple, "hook", "claude-code"]);
-  return Object.fromEntries(HOSTS["claude-code"].hooks!.map(({ event, matcher, timeout }) => [
+  const command = `RIPPLE_HOOK_FORECAST=0 ${shellLine([...ripple, "hook", "claude-code"])}`;
+  return Object.fromEntries(HOSTS["claude-code"].hooks!.map(({ event, matcher }) => [
     event,
-    [{ matcher, hooks: [{ type: "command", command, timeout }] }],
+    [{ matcher, hooks: [{ type: "command", command }] }],
   ]));
 }
 
@@ -82,10 +82,12 @@ const TOOL_USE = z.object({
   input: z.object({ command: z.unknown().optional() }),
 });
 
-const TOOL_ERROR = z.object({
+const TOOL_RESULT = z.object({
   tool_use_id: z.string(),
-  is_error: z.literal(true),
-  content: z.unknown(),
+  is_error: z.boolean().default(false),
+  content: z.unknown().transform((content) =>
+    Array.isArray(content) ? content.map((block) => block?.text).join("\n") : String(content)
+  ),
 });
 
 const RESULT = z.object({
@@ -113,22 +115,35 @@ const SPENT_ALLOWANCE = ["error_max_turns", "error_max_budget_usd"];
 /** The MCP SDK's words for a server that has gone. */
 const DISCONNECTED = /connection closed|not connected/i;
 
+/** The words of bash, dash and zsh. */
+const NO_RIPPLE = /ripple: (command )?not found|command not found: ripple/;
+
 function readStream(stdout: string): Transcript {
   const events = stdout.split("\n").map(jsonOrNothing);
   const blocks = matching(events, MESSAGE).flatMap(({ message }) => message.content);
   const uses = matching(blocks, TOOL_USE);
-  const served = uses.filter(({ name }) => name.startsWith("mcp__ripple__"));
-  const typed = uses.filter(({ input }) => /(^|[;&|]\s*)ripple\s/.test(String(input.command)));
-  const isLost = matching(blocks, TOOL_ERROR).some(({ tool_use_id, content }) =>
-    served.some(({ id }) => id === tool_use_id) && DISCONNECTED.test(JSON.stringify(content))
+  const results = matching(blocks, TOOL_RESULT);
+  const resultsOf = (chosen: typeof uses) =>
+    results.filter(({ tool_use_id }) => chosen.some(({ id }) => id === tool_use_id));
+  const served = resultsOf(uses.filter(({ name }) => name.startsWith("mcp__ripple__")));
+  const typed = resultsOf(
+    uses.filter(({ input }) => /(^|[;&|]\s*)ripple\s/.test(String(input.command))),
   );
+  const isLost = served.some(({ is_error, content }) => is_error && DISCONNECTED.test(content));
+  // ripple's own errors are JSON, and a command that ran has an exit code. Any other is the host's.
+  const ran = [
+    ...served.filter(({ is_error, content }) => !is_error || content.includes('{"error":')),
+    ...typed.filter(({ is_error, content }) =>
+      (!is_error || content.startsWith("Exit code")) && !NO_RIPPLE.test(content)
+    ),
+  ];
   const server = matching(events, INIT)[0]?.mcp_servers.find(({ name }) => name === "ripple");
   const status = !server ? "absent" : server.status === "connected" ? "connected" : "failed";
   const result = matching(events, RESULT).at(-1);
   const hasFailed = result?.is_error && !SPENT_ALLOWANCE.includes(result.subtype);
   return {
     server: isLost ? "lost" : status,
-    ripple_calls: served.length + typed.length,
+    ripple_calls: ran.length,
     hook_messages: matching(events, HOOK_MESSAGE).length,
     usage: result && usageOf(result),
     error: hasFailed ? result.result ?? result.subtype : undefined,

@@ -5,6 +5,7 @@
 
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { NEW_ENTRY_FLAGS } from "../../cli/setup/server_entry.ts";
 import type { Request } from "../agents/agent.ts";
 import { installRipple, saveBoundary } from "../private_ripple.ts";
 import type { Task } from "../task.ts";
@@ -25,7 +26,7 @@ export async function equip(arm: Arm, task: Task, workspace: Workspace): Promise
   await saveBoundary(ripple, workspace.root, task);
   return {
     path: dirname(ripple) + delimiter + path,
-    server: [ripple, "serve", "--repo", workspace.root],
+    server: [ripple, "serve", "--repo", workspace.root, ...NEW_ENTRY_FLAGS],
     hooks: arm === "hooks" ? [ripple] : undefined,
   };
 }

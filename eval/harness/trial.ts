@@ -36,12 +36,13 @@ export async function runTrial(task: Task, arm: Arm, options: TrialOptions): Pro
   await using workspace = await Workspace.create(task.repository);
   const { root, scratch } = workspace;
   const { path, server, hooks } = await equip(arm, task, workspace);
-  const launch = agent.launch({ task, prompt: promptOf(task), conditions, scratch, server, hooks });
+  const [prompt, env] = [promptOf(task), { ...workspace.env, PATH: path }];
+  const launch = agent.launch({ task, prompt, conditions, root, env, scratch, server, hooks });
   onLaunch?.();
   const start = performance.now();
   const ended = await runProgram(launch.command, {
     cwd: root,
-    env: { ...workspace.env, PATH: path, ...launch.env },
+    env: { ...env, ...launch.env },
     input: launch.input,
     seconds: conditions.timeout_seconds,
     signal,

@@ -33,14 +33,19 @@ export async function impactSearch(
   return scored(task, placesIn(answer), Buffer.byteLength(text));
 }
 
-/** Only source files are searched, which spares grep the noise of docs and changelogs. */
+/** Only source files and templates are searched, which spares grep the noise of docs and changelogs. */
 export async function grepSearch(
   task: Task,
   root: string,
 ): Promise<Search & { withContext: number }> {
-  const source = task.repository.runner === "pytest" ? "*.py" : "*.ts";
+  const { runner, group } = task.repository;
+  const sources = [
+    runner === "pytest" ? "*.py" : "*.ts",
+    ...group === "applications" ? ["*.html"] : [],
+  ];
+  const only = sources.map((pattern) => `--include=${pattern}`);
   const grep = async (...options: string[]) => {
-    const command = ["grep", "-rnw", `--include=${source}`, ...options, "-e", task.word];
+    const command = ["grep", "-rnw", ...only, ...options, "-e", task.word];
     return (await run(command, { cwd: root })).stdout;
   };
   const hits = await grep();

@@ -5,6 +5,7 @@
  * @module
  */
 
+import { isAgentsShell } from "../workspace/agent_shell.ts";
 import { Store, timedName } from "../workspace/state/store.ts";
 import { type Cap, CAPS, type Trigger } from "./limits.ts";
 
@@ -199,14 +200,9 @@ function newId(): number {
   return Number(crypto.getRandomValues(new BigUint64Array(1))[0] >> 11n);
 }
 
-/** What Claude Code, Codex, Gemini CLI, opencode and Cursor set in their agent's shell. */
-const AGENT_MARKS = ["CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "OPENCODE", "CURSOR_AGENT"];
-
 /** A person at a terminal reads the answer, and `ripple status`. An agent would pay for each line. */
 function writeLine(line: string): void {
   const asked = Deno.env.get("RIPPLE_LOG_EVENTS");
-  const isWanted = asked
-    ? asked !== "0"
-    : !Deno.stderr.isTerminal() && !AGENT_MARKS.some((name) => Deno.env.get(name));
+  const isWanted = asked ? asked !== "0" : !Deno.stderr.isTerminal() && !isAgentsShell();
   if (isWanted) console.error("%s", line);
 }

@@ -25,6 +25,8 @@ export interface ServeOptions {
   readonly tools?: readonly string[];
   /** Settings that only the user may choose, such as the test command. */
   readonly trusted?: Readonly<Record<string, unknown>>;
+  /** Something that the model should know of this session. It ends the server's instructions. */
+  readonly notice?: string;
   /** Abort it to stop the server. */
   readonly signal?: AbortSignal;
 }
@@ -58,6 +60,7 @@ export async function serve(options: ServeOptions = {}): Promise<void> {
     groupsNamed(tools),
     options.trusted,
     gateSwitch,
+    options.notice,
   );
   const currentRoot = followRoots(server.sdk);
   // A failure here is told to whoever asks the first question.

@@ -29,7 +29,7 @@ import { asRippleError, errorJson } from "../runtime/sandbox/protocol.ts";
 import type { CallOptions, Sandbox } from "../runtime/sandbox/sandbox.ts";
 import type { GateSwitch } from "./gate_switch.ts";
 import { instructionsFor } from "./instructions.ts";
-import { capabilitiesIn, type Identity, StatelessTransport } from "./stateless.ts";
+import { capabilitiesIn, clientIn, type Identity, StatelessTransport } from "./stateless.ts";
 import { describeTool, isPaged, isTool, readArguments, type ToolOperation } from "./tools.ts";
 
 /** What the SDK tells a handler of its request. */
@@ -60,6 +60,7 @@ export class RippleServer {
     groups: readonly Group[],
     private readonly trusted: CallOptions["trusted"] = {},
     gateSwitch?: GateSwitch,
+    notice?: string,
   ) {
     const operations = groups.flatMap((group) => GROUPS[group]);
     const tools = operations.filter(isTool);
@@ -67,7 +68,7 @@ export class RippleServer {
     const info = { name: "ripple", version: VERSION };
     const offer = {
       capabilities: { tools: {}, prompts: {} },
-      instructions: instructionsFor(groups),
+      instructions: [instructionsFor(groups), ...notice ? [notice] : []].join("\n"),
     };
     this.#identity = { info, ...offer };
     // Clients of 2026-07-28 get no such notice, and are told not to keep the list.
@@ -140,6 +141,8 @@ export class RippleServer {
   ): Promise<CallToolResult> {
     const whileConnected = AbortSignal.any([request.signal, this.#hungUp.signal]);
     const progress = progressReporter(request);
+    const client = clientIn(request._meta) ?? this.sdk.getClientVersion()?.name;
+    const result = (answer: Answer) => resultFor(client, answer);
     try {
       const { worktree, ...input } = readArguments(operation, given);
       const call = (input: object) =>
@@ -195,8 +198,10 @@ export class RippleServer {
   }
 }
 
-function result(answer: Answer): CallToolResult {
-  return { content: [{ type: "text", text: JSON.stringify(answer) }], structuredContent: answer };
+/** Codex shows its model both parts of a result, so there the text does not repeat the answer. */
+function resultFor(client: unknown, answer: Answer): CallToolResult {
+  const text = client === "codex-mcp-client" ? "See structuredContent." : JSON.stringify(answer);
+  return { content: [{ type: "text", text }], structuredContent: answer };
 }
 
 function unknown(kind: string, name: string): never {

@@ -23,6 +23,7 @@ import {
 const REVISION = "2026-07-28";
 const REVISION_KEY = "io.modelcontextprotocol/protocolVersion";
 const CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
+const CLIENT_KEY = "io.modelcontextprotocol/clientInfo";
 const SERVER_KEY = "io.modelcontextprotocol/serverInfo";
 const UNSUPPORTED_REVISION = -32022;
 /** These must say how long their results may be cached. */
@@ -48,6 +49,11 @@ interface Call {
 export function capabilitiesIn(meta?: Record<string, unknown>): ClientCapabilities | undefined {
   if (meta?.[REVISION_KEY] !== REVISION) return undefined;
   return ClientCapabilitiesSchema.safeParse(meta[CAPABILITIES_KEY]).data;
+}
+
+/** The client's name, which a request of this revision may carry. */
+export function clientIn(meta?: Record<string, unknown>): unknown {
+  return (meta?.[CLIENT_KEY] as { name?: unknown } | null | undefined)?.name;
 }
 
 /** Wraps a transport, so that the server behind it speaks this revision too. */

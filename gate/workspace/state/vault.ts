@@ -7,6 +7,7 @@
 import { createHash, createHmac, randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { causeOf, RippleError } from "@ripple/analysis/internal/error";
+import { isAgentsShell } from "../agent_shell.ts";
 import { readBytes } from "./files.ts";
 
 /** One line of the audit trail. */
@@ -83,7 +84,11 @@ export class Vault {
       Deno.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
       return Deno.openSync(join(this.folder, name), { append: true, create: true, mode: 0o600 });
     } catch (error) {
-      const advice = "set XDG_STATE_HOME to a folder that you can write";
+      // Another folder would give an agent a key of its own, and the sandbox must not reach this one.
+      const advice = isAgentsShell()
+        ? "from a sandboxed shell, call ripple's MCP tool instead: ripple_plan_context to plan, " +
+          "check to run tests, ripple_record_verification to verify, ripple_gate or ripple_audit_change to decide"
+        : "set XDG_STATE_HOME to a folder that you can write";
       throw new RippleError(
         "not_written",
         `Cannot write "${this.folder}": ${causeOf(error)}; ${advice}`,
