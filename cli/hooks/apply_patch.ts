@@ -20,13 +20,18 @@ export function editsOfPatch(patch: string): FileEditing[] {
     if (verb === "Add") return [{ file, content: sideOf(lines, "+") }];
     const target = /^\*\*\* Move to: (.+)$/.exec(lines[0]?.trim() ?? "")?.[1];
     if (target) return [{ file, content: null }, { file: target }];
-    const hunks: string[][] = [[]];
+    const hunks = [{ below: "", lines: [] as string[] }];
     for (const line of lines) {
-      if (line.startsWith("@@")) hunks.push([]);
-      else hunks.at(-1)!.push(line);
+      if (line.startsWith("@@")) hunks.push({ below: line.slice(2).trim(), lines: [] });
+      else hunks.at(-1)!.lines.push(line);
     }
-    const replacements = hunks.filter((hunk) => hunk.length > 0)
-      .map((hunk) => ({ old: sideOf(hunk, "-"), new: sideOf(hunk, "+"), all: false }));
+    const replacements = hunks.filter(({ lines }) => lines.length > 0)
+      .map(({ below, lines }) => ({
+        old: sideOf(lines, "-"),
+        new: sideOf(lines, "+"),
+        all: false,
+        below,
+      }));
     return [{ file, replacements }];
   });
 }

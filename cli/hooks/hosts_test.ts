@@ -66,6 +66,22 @@ Deno.test("the boundary holds for each file of a patch, and for a notebook", asy
   assert.match(await refusal({ tool_name: "NotebookEdit", tool_input }), /a\.ipynb/);
 });
 
+Deno.test("a patch of a line that two functions share is judged by the one that it names", async () => {
+  const twins = "def rate():\n    return 1\n\n\ndef fee():\n    return 1\n";
+  await using repo = await testRepository({ "tax.py": twins }, { git: true });
+  const plan = ["--file", "tax.py", "--symbol", "rate", "--mode", "function", "--task", "Round"];
+  assert.equal((await repo.cli("plan", ...plan, "--save")).code, 0);
+  const patch = (name) => {
+    const command = `*** Update File: tax.py\n@@ def ${name}():\n-    return 1\n+    return 2\n`;
+    return fire(repo, "PreToolUse", { tool_name: "apply_patch", tool_input: { command } }, "codex");
+  };
+  assert.equal(await patch("rate"), undefined);
+  assert.match(
+    (await patch("fee")).hookSpecificOutput.permissionDecisionReason,
+    /fee lies outside/,
+  );
+});
+
 Deno.test("a patch is read as edits to its files", () => {
   const patch = [
     "*** Begin Patch",
@@ -83,10 +99,11 @@ Deno.test("a patch is read as edits to its files", () => {
       { file: "e.py" },
       {
         file: "f.py",
-        replacements: [{ old: "a\nb\n", new: "a\nc\n", all: false }, {
+        replacements: [{ old: "a\nb\n", new: "a\nc\n", all: false, below: "def f():" }, {
           old: "d\n",
           new: "",
           all: false,
+          below: "",
         }],
       },
     ]);
@@ -113,6 +130,7 @@ Deno.test("every host's editing tools are read as the same edit", () => {
     JSON.parse(JSON.stringify(
       parseEvent(JSON.stringify({ hook_event_name: "PreToolUse", tool_name, tool_input }))?.edits ??
         [],
+      (key, value) => key === "below" ? undefined : value,
     ));
   const replaced = [{ file: "a.py", replacements: [{ old: "x\n", new: "y\n", all: false }] }];
   const camel = { filePath: "a.py", oldString: "x\n", newString: "y\n" };

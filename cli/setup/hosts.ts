@@ -227,6 +227,9 @@ export const HOSTS: Readonly<Record<HostName, Host>> = {
         project: {
           server: { file: "opencode.json", at: ["mcp"] },
           plugin: ".opencode/plugins/ripple.js",
+          caveat:
+            "`opencode run` exits before a plugin can speak at the stop, so there a break is " +
+            "named only after its edit.",
         },
         user: {
           server: { file: join(own, "opencode.json"), at: ["mcp"] },

@@ -40,11 +40,17 @@ const EDITING = ["edit", "multiedit", "write", "apply_patch"];
 
 export const Ripple = async ({ client, directory }) => {
   let isMissing = false;
+  const parents = new Map();
+  const interrupted = new Set();
+
+  /** A subagent's edits count as those of the session that started it. */
+  const mainSession = (id) => parents.has(id) ? mainSession(parents.get(id)) : id;
 
   /** ripple's reply. Whatever goes wrong, there is none, and the agent's work goes on. */
-  const hook = (hook_event_name, session_id, fields) =>
+  const hook = (hook_event_name, id, fields) =>
     new Promise((resolve) => {
       if (isMissing) return resolve({});
+      const session_id = mainSession(id);
       const env = { ...process.env, RIPPLE_LOG_EVENTS: "0" };
       const options = { cwd: directory, env, timeout: 60_000, shell: process.platform === "win32" };
       const child = execFile(PROGRAM, ARGS, options, (error, stdout) => {
@@ -63,7 +69,10 @@ export const Ripple = async ({ client, directory }) => {
     });
 
   return {
-    "chat.message": ({ sessionID }) => hook("SessionStart", sessionID),
+    "chat.message": async ({ sessionID }) => {
+      interrupted.delete(sessionID);
+      await hook("SessionStart", sessionID);
+    },
     "experimental.chat.system.transform": async (_, { system }) => {
       system.push(isMissing ? NOT_INSTALLED : INSTRUCTIONS.join("\\n"));
     },
@@ -78,8 +87,11 @@ export const Ripple = async ({ client, directory }) => {
       if (text) result.output += "\\n\\n" + text;
     },
     event: async ({ event }) => {
-      if (event.type !== "session.idle") return;
-      const id = event.properties.sessionID;
+      const { info, sessionID: id } = event.properties;
+      if (event.type === "session.created" && info.parentID) parents.set(info.id, info.parentID);
+      // The user's Escape is such an error, and must not set the agent going again.
+      if (event.type === "session.error") interrupted.add(id);
+      if (event.type !== "session.idle" || parents.has(id) || interrupted.has(id)) return;
       // ripple names each open break once, so this cannot go on for ever.
       const { text } = await hook("Stop", id);
       if (text) await client.session.promptAsync({ path: { id }, body: { parts: [{ type: "text", text }] } });

@@ -10,6 +10,12 @@ const edit = (filePath, oldString, newString) => [{
   input: { filePath, oldString, newString },
 }];
 
+/** `opencode run` exits as soon as it is idle. A server goes on, as the one behind the TUI does. */
+const STAYING_OPEN = `"$1" serve --port 4096 >../served & trap "kill $!" EXIT
+  until grep -qs listening ../served; do sleep 0.2; done
+  "$@" --attach http://127.0.0.1:4096 || exit
+  for _ in $(seq 300); do grep -q "still broken" ../heard.jsonl && break; sleep 0.2; done`;
+
 test("it still reads CLAUDE.md, the tools answer, and the plugin names a break", async (project) => {
   project.write({ "CLAUDE.md": "Prices are in cents.\n" });
   await project.setUp();
@@ -18,7 +24,7 @@ test("it still reads CLAUDE.md, the tools answer, and the plugin names a break",
     ripple("impact", { symbol: "rate" }),
     read(tax),
     edit(tax, "rate", "levy"),
-  ]);
+  ], { through: ["bash", "-c", STAYING_OPEN, "bash"] });
   assert.match(opening, /Prices are in cents/);
   assert.match(opening, /run `ripple impact NAME`/);
   assert.equal(timesIn(after[0], /5 call in total/), 1);

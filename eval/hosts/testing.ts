@@ -46,6 +46,8 @@ export interface SessionOptions {
   readonly flags?: readonly string[];
   /** Where it is started, from the root. */
   readonly folder?: string;
+  /** A command that is given the host's command line, and starts it. */
+  readonly through?: string[];
   /** The turns of each subagent, by its prompt. */
   readonly subagents?: Readonly<Record<string, readonly Call[][]>>;
 }
@@ -132,7 +134,7 @@ export class HostedProject extends TestRepository {
         .map(([prompt, turns]) => [prompt, turns.map((calls) => ({ calls }))]),
     );
     const args = [...PROGRAMS[this.host].headless(PROMPT), ...options.flags ?? []];
-    const output = await this.runHost(args, { scripts, folder: options.folder });
+    const output = await this.runHost(args, { ...options, scripts });
     const heard: Heard[] = readFileSync(heardFile(this.scratch), "utf8").split("\n")
       .filter(Boolean).map((line) => JSON.parse(line));
     const [first, ...rest] = heard.filter(({ prompt }) => prompt === PROMPT);

@@ -11,9 +11,18 @@ export interface FileEditing {
   readonly file: string;
   /** The whole new text; null where the file is deleted. */
   readonly content?: string | null;
-  readonly replacements?: readonly { old: string; new: string; all: boolean }[];
+  readonly replacements?: readonly Replacement[];
   /** The whole old text, where the host tells it afterwards; null where there was no file. */
   readonly original?: string | null;
+}
+
+/** One text for another. */
+export interface Replacement {
+  readonly old: string;
+  readonly new: string;
+  readonly all: boolean;
+  /** In a patch, the first match counts that follows both the replacement before and this text. */
+  readonly below?: string;
 }
 
 /** The file's bytes after an edit that is not yet made. Undefined where it would not apply. */
@@ -29,11 +38,21 @@ export function bytesAfter(root: string, edit: FileEditing): Uint8Array | null |
 /** Undefined where a replacement has no one place to go. */
 function replaced(text: string, replacements: FileEditing["replacements"]): string | undefined {
   if (!replacements) return undefined;
+  let reached = 0;
   for (const replacement of replacements) {
     const [old, now] = [replacement.old, replacement.new].map(unixText);
     const parts = old === "" ? (text === "" ? ["", ""] : []) : text.split(old);
-    if (parts.length < 2 || (parts.length > 2 && !replacement.all)) return undefined;
-    text = parts.join(now);
+    if (parts.length < 2) return undefined;
+    if (parts.length === 2 || replacement.all) {
+      text = parts.join(now);
+      reached = parts[0].length + now.length;
+      continue;
+    }
+    const from = replacement.below === undefined ? -1 : text.indexOf(replacement.below, reached);
+    const at: number = from < 0 ? -1 : `\n${text}`.indexOf(`\n${old}`, from);
+    if (at < 0) return undefined;
+    text = text.slice(0, at) + now + text.slice(at + old.length);
+    reached = at + now.length;
   }
   return text;
 }

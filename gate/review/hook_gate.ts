@@ -14,18 +14,24 @@ export async function refusal(
   edit: FileEditing,
   context: GateContext,
 ): Promise<string | undefined> {
-  if (new IntentStore(context).bound().length === 0) return undefined;
+  const [slot] = new IntentStore(context).bound();
+  if (!slot) return undefined;
   if (isAbsolute(edit.file)) {
     return `${edit.file} belongs to ripple's gate, and only ripple or a human changes it.`;
   }
   const before = workTree(context.root).read(edit.file);
   const after = bytesAfter(context.root, edit);
   const { refusalOf } = await import("../authorize/decision/guard.ts");
-  // An edit that cannot be foreseen is left to the gate. A notebook is judged as a whole file, so
-  // any other content can stand in for its new one.
-  const unforeseen = edit.file.endsWith(".ipynb") ? Uint8Array.from([...before ?? [], 63]) : before;
-  const known = after === undefined ? unforeseen : after ?? undefined;
-  return await refusalOf({ path: edit.file, before, after: known }, context);
+  const judge = (after?: Uint8Array) => refusalOf({ path: edit.file, before, after }, context);
+  if (after !== undefined) return await judge(after ?? undefined);
+  // A notebook is judged as a whole file, so any other content can stand in for its new one.
+  const changed = Uint8Array.from([...before ?? [], ...new TextEncoder().encode("\nunknown()\n")]);
+  if (edit.file.endsWith(".ipynb")) return await judge(changed);
+  // Where in a planned file an unforeseen edit falls is left to the gate.
+  if (slot.binding?.editableFiles.includes(edit.file)) return await judge(before);
+  const reason = await judge(changed);
+  return reason && `${reason} ripple could not foresee this edit's result; one that replaces an ` +
+      "exact text is judged by what it changes.";
 }
 
 /** Why the gate is closed. */
