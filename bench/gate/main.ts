@@ -3,8 +3,9 @@
  * `dist/ripple`, or the executable that `RIPPLE_BIN` names, and prints sizes and times. `--show`
  * also prints every answer.
  *
- * `deno task bench gate DIR [--commits N] [--hooked N] [--show]`: replays a repository's commits as
- * honest work. `--show` also prints each commit's outcome.
+ * `deno task bench gate DIR [--commits N] [--hook-every N] [--keep FILE] [--show]`: replays a
+ * repository's commits as honest work. `--show` also prints each commit's outcome. `--keep` adds each
+ * to a file, and replays only the commits that it lacks, or that failed there.
  * @module
  */
 
@@ -24,19 +25,20 @@ export async function main(args: string[]): Promise<number> {
   const options = {
     show: { type: "boolean" },
     commits: { type: "string", default: "200" },
-    hooked: { type: "string" },
+    "hook-every": { type: "string", default: "1" },
+    keep: { type: "string" },
   } as const;
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const program = Deno.env.get("RIPPLE_BIN") ?? join(PROJECT_ROOT, "dist", "ripple");
   if (!existsSync(program)) throw new BenchError(`Cannot run "${program}": run deno task build`);
   if (positionals.length === 1 && existsSync(join(positionals[0], ".git"))) {
-    const [commits, hooked] = [values.commits, values.hooked ?? values.commits].map(Number);
-    if (!Number.isInteger(commits) || commits < 1 || !Number.isInteger(hooked)) {
+    const [commits, hookEvery] = [values.commits, values["hook-every"]].map(Number);
+    if (![commits, hookEvery].every((count) => Number.isInteger(count) && count > 0)) {
       throw new BenchError(
-        "Cannot run the benchmark: expected gate DIR [--commits N] [--hooked N]",
+        "Cannot run the benchmark: expected gate DIR [--commits N] [--hook-every N]",
       );
     }
-    return await replayAll(resolve(positionals[0]), { commits, hooked, program }, values.show);
+    return await replayAll(resolve(positionals[0]), { commits, hookEvery, program }, values);
   }
   const machine = `${navigator.hardwareConcurrency} cores of an ${cpus()[0].model.trim()}, ` +
     `Deno ${Deno.version.deno}, load ${Deno.loadavg()[0].toFixed(1)} at the start.`;
@@ -63,14 +65,22 @@ export async function main(args: string[]): Promise<number> {
 /** Returns 1 where the gate did not name a stray edit. */
 async function replayAll(
   repository: string,
-  options: { commits: number; hooked: number; program: string },
-  shows = false,
+  options: { commits: number; hookEvery: number; program: string },
+  { show, keep }: { show?: boolean; keep?: string },
 ): Promise<number> {
   const scratch = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "ripple-gate-" }));
   const all: Replayed[] = [];
+  const lines = keep && existsSync(keep) ? Deno.readTextFileSync(keep).split("\n") : [];
+  const settled = new Map(
+    lines.filter(Boolean).map((line): Replayed => JSON.parse(line))
+      .filter(({ others, strayCaught }) => others.length === 0 && strayCaught !== false)
+      .map((one) => [one.commit, one]),
+  );
   try {
-    for await (const one of replay(repository, { ...options, scratch })) {
-      if (shows) console.error(JSON.stringify(one));
+    for await (const one of replay(repository, { ...options, settled, scratch })) {
+      const line = JSON.stringify(one);
+      if (show) console.error(line);
+      if (keep && !settled.has(one.commit)) Deno.writeTextFileSync(keep, `${line}\n`, { append: true });
       all.push(one);
     }
   } finally {
@@ -81,7 +91,8 @@ async function replayAll(
     "named by the policy": ({ byPolicy }) => byPolicy,
     "changed tests": ({ byTests }) => byTests,
     "need a human otherwise": ({ others }) => others.length > 0,
-    "through the hooks": ({ committed }) => committed,
+    "committed": ({ committed }) => committed,
+    "with git running the hooks": ({ committed, isHooked }) => committed && isHooked,
     "stray edits": ({ strayCaught }) => strayCaught !== undefined,
     "not named": ({ strayCaught }) => strayCaught === false,
   };

@@ -9,6 +9,8 @@ import { delimiter, dirname, join } from "node:path";
 import { languageOf } from "@ripple/analysis/internal";
 import { RippleError } from "@ripple/analysis/internal/error";
 import { Sandbox } from "@ripple/mcp/internal";
+import { updateIndex } from "../../cli/gate/update_index.ts";
+import type { IndexUpdate } from "../../gate/authorize/plan/commit.ts";
 import type { GateAnswer } from "../../gate/compat/model.ts";
 import { Checkout, Git } from "../../gate/workspace/git/checkout.ts";
 import { GIT_TEST_ENV, gitLauncher } from "../../gate/workspace/git/test_repository.ts";
@@ -24,14 +26,21 @@ export interface Replayed {
   readonly others: readonly string[];
   /** Whether the gate named the stray edit. Undefined where no plan was saved. */
   readonly strayCaught: boolean | undefined;
-  /** Whether it went through git's hooks, and left a clean tree. */
+  /** Whether it was committed, ended its plan and left a clean tree. */
   readonly committed: boolean;
+  /** Whether git itself ran the hooks. */
+  readonly isHooked: boolean;
 }
 
 export interface ReplayOptions {
   readonly commits: number;
-  /** How many of them are also committed through the hooks, which cost two cold processes each. */
-  readonly hooked: number;
+  /**
+   * For every commit whose position is a multiple of this, git runs the hooks, and they must also
+   * refuse the stray edit. For the rest, this process calls the operations that the hooks call.
+   */
+  readonly hookEvery: number;
+  /** The commits that an earlier run has settled. */
+  readonly settled: ReadonlyMap<string, Replayed>;
   readonly program: string;
   readonly scratch: string;
 }
@@ -61,14 +70,18 @@ export async function* replay(repository: string, options: ReplayOptions): Async
   const sandbox = new Sandbox(root, env);
   try {
     for (const [at, commit] of log.split("\n").entries()) {
+      if (options.settled.has(commit)) {
+        yield options.settled.get(commit)!;
+        continue;
+      }
       await git("checkout", "--quiet", "--force", "-B", `replay-${at}`, `${commit}~1`);
       await git("clean", "-qfd");
       Deno.mkdirSync(join(root, ".ripple"), { recursive: true });
       const text = JSON.stringify({ ...policy, verificationCommands: ["true"] });
       Deno.writeTextFileSync(join(root, ".ripple/policy.json"), text);
       await git("add", ".ripple/policy.json");
-      await git("-c", "core.hooksPath=/dev/null", "commit", "--quiet", "--message=Set up");
-      yield await replayOne(commit, at < options.hooked, { root, git, sandbox });
+      await git(...NO_HOOKS, "commit", "--quiet", "--message=Set up");
+      yield await replayOne(commit, at % options.hookEvery === 0, { root, git, sandbox });
     }
   } finally {
     await sandbox.close();
@@ -85,6 +98,7 @@ type FullAnswer = GateAnswer & {
   readonly reviewPacket: { readonly scopeFindings: readonly { kind: string; why: string }[] };
 };
 
+const NO_HOOKS = ["-c", "core.hooksPath=/dev/null"];
 const HUMAN = { ask: () => Promise.resolve({ agreed: true, via: "terminal" as const }) };
 
 async function replayOne(commit: string, isHooked: boolean, clone: Clone): Promise<Replayed> {
@@ -100,57 +114,75 @@ async function replayOne(commit: string, isHooked: boolean, clone: Clone): Promi
     byTests: false,
     strayCaught: undefined,
     committed: false,
+    isHooked,
   };
   if (plan.files.length === 0) return { ...result, others: [] };
   const gate = async () => {
     await sandbox.call("gate_run", { run: "true" });
-    return await sandbox.call("ripple_gate", { detail: "full" }) as FullAnswer;
+    return (await sandbox.call<FullAnswer>("ripple_gate", { detail: "full" }))
+      .reviewPacket.scopeFindings;
   };
   try {
-    await sandbox.call("ripple_plan_context", { ...plan, task: commit, saveIntent: true });
+    const request = { ...plan, task: commit, quick: true, saveIntent: true };
+    await sandbox.call("ripple_plan_context", request);
   } catch (error) {
     if (!(error instanceof RippleError)) throw error;
     return { ...result, others: [error.message] };
   }
   await git("cherry-pick", "--no-commit", commit);
-  const findings = (await gate()).reviewPacket.scopeFindings;
-  const finds = (kind: string) => findings.some((finding) => finding.kind === kind);
-  const others = findings.filter(({ kind }) => kind !== "approval" && kind !== "weakened_test")
-    .map(({ why }) => why);
-  for (const kind of ["approval", "weakened_test"]) {
-    if (finds(kind)) await sandbox.call("gate_approve", { reason: "replayed" }, HUMAN);
-  }
 
   const unplanned = (await git("ls-files", "-z")).split("\0")
     .filter((path) => languageOf(path) && !plan.files.includes(path));
   const elsewhere = unplanned[parseInt(commit.slice(0, 8), 16) % unplanned.length];
   const stray = await strayInside(change, plan) ??
     { path: elsewhere, text: `${Deno.readTextFileSync(join(root, elsewhere))}\nstray();\n` };
+  const honest = Deno.readFileSync(join(root, stray.path));
   Deno.writeTextFileSync(join(root, stray.path), stray.text);
   const drifted = await gate();
-  const outside = drifted.reviewPacket.scopeFindings.filter(({ kind, why }) =>
+  const isLetThrough = isHooked &&
+    await git("commit", "--quiet", "--all", "--message=Stray").then(() => true, () => false);
+  Deno.writeFileSync(join(root, stray.path), honest);
+
+  const findings = await gate();
+  const finds = (kind: string) => findings.some((finding) => finding.kind === kind);
+  const others = findings.filter(({ kind }) => kind !== "approval" && kind !== "weakened_test")
+    .map(({ why }) => why);
+  const isNamed = drifted.some(({ kind, why }) =>
     kind === "outside" && why.startsWith(stray.path) && !others.includes(why)
   );
-  await git("checkout", "--", stray.path);
-
-  let committed = false;
-  if (isHooked && others.length === 0) {
-    const left = await git("commit", "--quiet", "--message=Replay")
-      .then(() => git("status", "--porcelain"), (error) => error.message);
-    if (left === "") committed = true;
-    else others.push(`The commit failed, or left this: ${left}`);
+  if (others.length === 0) {
+    for (const kind of ["approval", "weakened_test"]) {
+      if (finds(kind)) await sandbox.call("gate_approve", { reason: "replayed" }, HUMAN);
+    }
+    const left = await commitStaged(isHooked, clone).catch((error) => error.message);
+    if (left !== "") others.push(`The commit failed, or left this: ${left}`);
   }
-  if (!committed) {
+  if (others.length > 0) {
     await git("reset", "--quiet", "--hard");
     await sandbox.call("gate_close_intent", { reason: "replayed" }, HUMAN);
   }
-  const strayCaught = drifted.status === "closed" && outside.length > 0;
   return {
-    commit,
+    ...result,
     byPolicy: finds("approval"),
     byTests: finds("weakened_test"),
     others,
-    strayCaught,
-    committed,
+    strayCaught: isNamed && !isLetThrough,
+    committed: others.length === 0,
   };
+}
+
+/** Gives what is left to tidy up, which should be nothing. */
+async function commitStaged(isHooked: boolean, { root, git, sandbox }: Clone): Promise<string> {
+  if (isHooked) await git("commit", "--quiet", "--message=Replay");
+  else {
+    const { closed, index } = await sandbox.call<{ closed?: GateAnswer; index: IndexUpdate }>(
+      "gate_before_commit",
+    );
+    if (closed) return closed.why.join(" ");
+    updateIndex(root, index);
+    await git(...NO_HOOKS, "commit", "--quiet", "--message=Replay");
+    await sandbox.call("gate_after_commit");
+  }
+  const { state } = await sandbox.call<{ state: string }>("ripple_get_intent_status");
+  return state === "closed" ? await git("status", "--porcelain") : `a plan that is ${state}`;
 }

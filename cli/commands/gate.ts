@@ -52,6 +52,7 @@ export const commands: readonly Command[] = [{
       type: "list",
     },
     { flags: "--new", description: "a symbol is yet to be written" },
+    { flags: "--quick", description: "do not look for what to read and test" },
     { flags: "--save", description: "save it as the intent that the gate enforces" },
     INTENT_OPTION,
     BUDGET_OPTION,
@@ -63,8 +64,8 @@ export const commands: readonly Command[] = [{
   ],
   async run(input, cli) {
     const [targetFile, ...files] = (input.file as string[]).map((file) => fromHere(file, cli));
-    const { task, mode, symbol: allowedSymbols, new: isNew, save: saveIntent } = input;
-    const request = { targetFile, files, task, mode, allowedSymbols, isNew, saveIntent };
+    const { task, mode, symbol: allowedSymbols, new: isNew, quick, save: saveIntent } = input;
+    const request = { targetFile, files, task, mode, allowedSymbols, isNew, quick, saveIntent };
     await ask("ripple_plan_context", request, view.plan, input, cli);
   },
 }, {

@@ -15,10 +15,13 @@ export function gateView(answer: GateDecision): View<GateDecision> {
     answer.changedOutsideBoundaryFiles.length + answer.changedOutsideBoundarySymbols.length > 0;
   return {
     header: answer.protocol === "ripple-gate" ? "RIPPLE_GATE" : "RIPPLE_GATE_INTENT_BLOCK",
-    lists: [...HANDOFF_LISTS, ...crossed ? ALLOWED_LISTS : []],
+    lists: [...HANDOFF_LISTS, "doubtful", ...crossed ? ALLOWED_LISTS : []],
     *lines(answer, style) {
       const boundary = crossed && answer.protocol === "ripple-gate" ? allowed(answer) : [];
       yield* handoffLines(answer, style, section("Allowed", boundary, style));
+      const doubts = answer.protocol === "ripple-gate" ? answer.doubtful ?? [] : [];
+      const places = doubts.map(({ file, line, message }) => `${file}:${line}: ${message}`);
+      yield* section("To check by hand", places, style);
     },
   };
 }

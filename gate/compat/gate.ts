@@ -4,15 +4,15 @@
  */
 
 import type { Verdict } from "../authorize/decision/decide.ts";
-import type { Finding, FindingKind } from "../authorize/decision/findings.ts";
-import { type ChangeRequest, judge } from "../authorize/decision/judge.ts";
+import { type Finding, type FindingKind, openDoubts } from "../authorize/decision/findings.ts";
+import { type ChangeRequest, hasJustPassed, judge } from "../authorize/decision/judge.ts";
 import type { Intent } from "../authorize/intent/intent.ts";
 import { IntentStore } from "../authorize/intent/store.ts";
 import { isInherited } from "../authorize/plan/close.ts";
 import { carriedPlan, type IndexUpdate, prepareCommit } from "../authorize/plan/commit.ts";
 import { explainPolicy } from "../authorize/policy/explain.ts";
 import type { GateContext } from "../workspace/context.ts";
-import { Git } from "../workspace/git/git.ts";
+import { Checkout, Git } from "../workspace/git/checkout.ts";
 import { Vault } from "../workspace/state/vault.ts";
 import {
   blockedAnswer,
@@ -63,12 +63,18 @@ export async function beforeCommit(
       "where that work is neither committed nor stashed; switch back, or plan the change here";
     return { closed: blockedAnswer({ path: latest.path, state: "missing", error }) };
   }
+  const checkout = new Checkout(git);
   for (const slot of slots) {
     if (slot.state !== "active") return { closed: blockedAnswer(slot) };
+    if (await hasJustPassed(context, checkout, slot.binding)) {
+      const detail = "continue (staged)";
+      new Vault(context).log({ event: "decided", intentId: slot.binding.id, detail });
+      continue;
+    }
     const verdict = await loggedVerdict(context, slot.binding, { mode: "staged" });
     if (verdict.decision !== "continue") return { closed: gateAnswer(verdict, {}, context) };
   }
-  return { index: await prepareCommit(context, git) };
+  return { index: await prepareCommit(context, checkout) };
 }
 
 export async function audit(request: GateRequest, context: GateContext): Promise<AuditAnswer> {
@@ -131,6 +137,8 @@ function gateAnswer(
   const lists = new Lists(detail);
   const { granted } = verdict.facts.allowances;
   const outside = outsideOf(verdict);
+  const doubtful = openDoubts(observation)
+    .map(({ file, line, message, code }) => ({ file, line, message, code }));
   const { status: auditStatus, decision: auditDecision } = auditStatusOf(verdict);
   return {
     protocol: "ripple-gate",
@@ -146,6 +154,7 @@ function gateAnswer(
     ...observation.preexisting.length > 0 &&
       { preexisting: lists.cut("preexisting", observation.preexisting, 5) },
     ...observation.unchecked && { unchecked: lists.cut("unchecked", observation.unchecked, 5) },
+    ...doubtful.length > 0 && { doubtful: lists.cut("doubtful", doubtful, 5) },
     ...granted.length > 0 && { allowances: lists.cut("allowances", granted, 10) },
     workspace: root,
     ...lists.bulk({

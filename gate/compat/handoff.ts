@@ -8,7 +8,7 @@ import { some } from "@ripple/analysis/internal/text";
 import { describeAllowance } from "../authorize/decision/allowances/model.ts";
 import { openParts, outermost, unitId, unitOf } from "../authorize/decision/boundary.ts";
 import { finds, type Verdict } from "../authorize/decision/decide.ts";
-import { isProbablyLost } from "../authorize/decision/findings.ts";
+import { openDoubts } from "../authorize/decision/findings.ts";
 import { type IntentSlot, problemOf, remedyFor } from "../authorize/intent/store.ts";
 import { command, quoted } from "../authorize/wording.ts";
 import { Lists } from "./lists.ts";
@@ -190,11 +190,9 @@ function whyOpen({ facts, assessment: { proof }, waived }: Verdict): string[] {
 
 /** What closes no gate, and a reader should still know. */
 function remarks({ facts: { observation, allowances }, assessment: { proof } }: Verdict): string[] {
-  const { change, preexisting, unstaged, doubtful, folder, beyond = [] } = observation;
+  const { change, preexisting, unstaged, folder, beyond = [] } = observation;
   const reformatted = change.files.filter(isReformatted).map(({ path }) => path);
-  const sites = doubtful.filter((place) => place.kind !== "syntax" && !isProbablyLost(place)).map((
-    b,
-  ) => `${b.file}:${b.line}`);
+  const sites = openDoubts(observation).map(({ file, line }) => `${file}:${line}`);
   const retyped = (observation.unchecked ?? []).flatMap(({ needs, reason }) =>
     needs === "files" ? [] : reason
   );

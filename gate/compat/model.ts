@@ -4,7 +4,7 @@
  * @module
  */
 
-import type { Unchecked } from "@ripple/analysis/internal/edits";
+import type { Break, Unchecked } from "@ripple/analysis/internal/edits";
 import type { BranchFinding } from "../authorize/ci/ci.ts";
 import type { Allowance } from "../authorize/decision/allowances/model.ts";
 import type { ApprovalState } from "../authorize/intent/approval.ts";
@@ -57,6 +57,8 @@ export interface GateAnswer extends Protocol<"ripple-gate">, Handoff, Shortened 
   readonly preexisting?: readonly string[];
   /** The changes whose effect on some files could not be judged. */
   readonly unchecked?: readonly Unchecked[];
+  /** Places that the change may have broken. They close no gate, and are for the reviewer to check. */
+  readonly doubtful?: readonly Pick<Break, "file" | "line" | "message" | "code">[];
   /** What lies outside the boundary, and the policy lets through. */
   readonly allowances?: readonly Allowance[];
   /** The root that was judged. */

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { reviewerNotes } from "../authorize/decision/allowances/model.ts";
+import { doubtNotes, reviewerNotes } from "../authorize/decision/reviewer_notes.ts";
 import { finds, type Verdict } from "../authorize/decision/decide.ts";
 import type { FindingKind } from "../authorize/decision/findings.ts";
 import { intentSummary } from "../authorize/intent/intent.ts";
@@ -65,6 +65,7 @@ export function reviewPacket(verdict: Verdict) {
     reviewerNotes: [
       ...waived.map(({ why }) => `Accepted by a human: ${why}`),
       ...reviewerNotes(verdict.facts.allowances, observation),
+      ...doubtNotes(observation),
     ],
   };
 }

@@ -5,7 +5,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { reviewerNotes } from "../authorize/decision/allowances/model.ts";
+import { reviewerNotes } from "../authorize/decision/reviewer_notes.ts";
 import { openParts } from "../authorize/decision/boundary.ts";
 import { judge } from "../authorize/decision/judge.ts";
 import type { Intent } from "../authorize/intent/intent.ts";

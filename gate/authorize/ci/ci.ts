@@ -9,7 +9,7 @@ import type { GateContext } from "../../workspace/context.ts";
 import { Checkout, Git } from "../../workspace/git/checkout.ts";
 import { differences } from "../../workspace/state/baseline.ts";
 import { allowancesFor } from "../decision/allowances/allowances.ts";
-import { reviewerNotes, unallowed, widened } from "../decision/allowances/model.ts";
+import { unallowed, widened } from "../decision/allowances/model.ts";
 import { decisionOn, type Verdict } from "../decision/decide.ts";
 import {
   crossingFindings,
@@ -19,6 +19,7 @@ import {
   ruleFindings,
 } from "../decision/findings.ts";
 import { examine } from "../decision/observe.ts";
+import { doubtNotes, reviewerNotes } from "../decision/reviewer_notes.ts";
 import { gateOf } from "../intent/approval.ts";
 import { type PlanFile, PLANS_FOLDER } from "../intent/plan_file.ts";
 import { IntentStore } from "../intent/store.ts";
@@ -94,7 +95,7 @@ export async function judgeBranch(
   const errors = findings.filter(({ level }) => level === "error");
   const { decision } = decisionOn(errors, claims.some(gateOf));
   const changedFiles = files.map(({ path }) => path);
-  const notes = reviewerNotes(allowances, examined);
+  const notes = [...reviewerNotes(allowances, examined), ...doubtNotes(examined)];
   return {
     decision,
     findings,

@@ -11,6 +11,7 @@ import { versionKey } from "../../workspace/state/baseline.ts";
 import { digest } from "../../workspace/state/vault.ts";
 import type { Boundary } from "../intent/intent.ts";
 import { POLICY_PATH } from "../policy/policy.ts";
+import { quoted } from "../wording.ts";
 import type { Allowances } from "./allowances/model.ts";
 import { type Crossing, crossingOf, holds, outermost, unitId, unitOf } from "./boundary.ts";
 import type { Examined, Observation, PlacedBreak } from "./observe.ts";
@@ -70,10 +71,20 @@ export function crossingsOf(
 /** One finding for a file that is not open at all, else one for each unit. */
 export function crossingFindings(
   { file, isWholeFile, units }: Crossing,
-  observation?: Pick<Observation, "buried" | "scope" | "dirtyAtStart">,
+  observation?: Pick<Observation, "buried" | "scope" | "dirtyAtStart" | "filtered">,
 ): Finding[] {
   const place = observation?.buried.find((buried) => buried === file)?.place;
   const isInherited = observation?.scope === "staged" && observation.dirtyAtStart.has(file.path);
+  const filter = !place && observation?.filtered.get(file.path);
+  if (filter) {
+    return [{
+      kind: "outside",
+      file: file.path,
+      why: `${file.path} may have changed, outside the boundary: git passes it through the ` +
+        `filter ${quoted(filter)}, which ripple does not run.`,
+      fix: `Stage ${file.path}, so that git runs the filter, then ask the gate again.`,
+    }];
+  }
   const finding = (name: string, what: string): Finding => ({
     kind: "outside",
     file: file.path,
@@ -177,8 +188,13 @@ export function harmFindings(
 }
 
 /** A name that is gone and probably still used, as in a template, closes the gate as a break does. */
-export function isProbablyLost({ likely, kind }: PlacedBreak): boolean {
+function isProbablyLost({ likely, kind }: PlacedBreak): boolean {
   return likely === true && (kind === "renamed" || kind === "removed");
+}
+
+/** The places that may be broken, and that close no gate. They are listed for the reviewer. */
+export function openDoubts({ doubtful }: Pick<Examined, "doubtful">): PlacedBreak[] {
+  return doubtful.filter((place) => place.kind !== "syntax" && !isProbablyLost(place));
 }
 
 export function isRuleFile(path: string): boolean {

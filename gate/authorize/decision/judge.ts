@@ -10,11 +10,12 @@ import { Checkout, Git } from "../../workspace/git/checkout.ts";
 import { Vault } from "../../workspace/state/vault.ts";
 import { acceptedWaivers, approvalState } from "../intent/approval.ts";
 import type { Intent } from "../intent/intent.ts";
-import { startOf } from "../intent/start.ts";
+import { type IntentStart, startOf } from "../intent/start.ts";
 import { committedPolicy } from "../policy/policy.ts";
 import { lostSafeguards } from "../readiness/readiness.ts";
 import { allowancesFor } from "./allowances/allowances.ts";
 import { decide, type Verdict } from "./decide.ts";
+import { isAllStaged, isLastPass, keepPass, passFor } from "./last_pass.ts";
 import { observe } from "./observe.ts";
 import { testedContentOf } from "./tested_content.ts";
 
@@ -31,30 +32,58 @@ export async function judge(
   intent: Intent,
   { mode, baseRef }: ChangeRequest = {},
 ): Promise<Verdict> {
-  const git = await Git.open(context.launcher, context.root);
-  const checkout = new Checkout(git);
+  const checkout = new Checkout(await Git.open(context.launcher, context.root));
+  const { git } = checkout;
   const vault = new Vault(context);
   const start = await startOf(checkout, vault, intent);
   const fork = baseRef && start.commit && await git.mergeBase(baseRef);
   const earlier = fork && await git.isAncestor(fork, start.commit!) ? fork : undefined;
-  const [observation, policy, lost] = await Promise.all([
+  const [observation, terms] = await Promise.all([
     observe(context, checkout, start, mode === "staged" ? "staged" : "changed", earlier),
-    committedPolicy(git, start.commit),
-    lostSafeguards(git, intent),
+    termsOf(context, git, start, intent),
   ]);
-  const editsMode = suggestedEditsMode(repositoryConfig(context.root).tables, context.userConfig);
-  const binding = policy ?? intent.policy;
-  return decide({
-    intent,
-    policy: binding,
-    allowances: await allowancesFor(context, [intent], binding, observation),
+  const { editsMode, policy } = terms;
+  const verdict = decide({
+    ...terms,
+    allowances: await allowancesFor(context, [intent], policy, observation),
     observation,
-    tested: await testedContentOf(context, checkout, start, intent, observation),
+    tested: await testedContentOf(context, checkout, start, terms, observation),
     head: start.head,
-    approval: approvalState(context, intent),
-    accepted: acceptedWaivers(context, intent),
-    lostSafeguards: lost,
     // Breaks are findings in either mode.
     followUps: await unmetFollowUps({ ...observation, mode: editsMode, breaks: [] }, context),
   });
+  // The `required` mode also rests on what language servers have said, which no pass covers.
+  const isPassable = verdict.decision === "continue" && !earlier && editsMode === "advisory" &&
+    (mode !== "staged" || await isAllStaged(checkout, start));
+  keepPass(vault, isPassable ? await passFor(checkout, start, terms) : undefined);
+  return verdict;
+}
+
+/** Whether the gate has just opened on exactly what is staged, with nothing else changed since. */
+export async function hasJustPassed(
+  context: GateContext,
+  checkout: Checkout,
+  intent: Intent,
+): Promise<boolean> {
+  const vault = new Vault(context);
+  const start = await startOf(checkout, vault, intent);
+  const terms = await termsOf(context, checkout.git, start, intent);
+  return await isAllStaged(checkout, start) &&
+    isLastPass(vault, await passFor(checkout, start, terms));
+}
+
+/** All that a decision rests on, but for the files. */
+async function termsOf(context: GateContext, git: Git, start: IntentStart, intent: Intent) {
+  const [policy, lost] = await Promise.all([
+    committedPolicy(git, start.commit),
+    lostSafeguards(git, intent),
+  ]);
+  return {
+    intent,
+    policy: policy ?? intent.policy,
+    approval: approvalState(context, intent),
+    accepted: acceptedWaivers(context, intent),
+    lostSafeguards: lost,
+    editsMode: suggestedEditsMode(repositoryConfig(context.root).tables, context.userConfig),
+  };
 }

@@ -22,6 +22,7 @@ import {
 import { settle, type Unsettled } from "../../check/types/settle.ts";
 import type { GateContext } from "../../workspace/context.ts";
 import type { Checkout, State } from "../../workspace/git/checkout.ts";
+import { unknownFilters } from "../../workspace/git/conversions.ts";
 import {
   against,
   type Baseline,
@@ -78,6 +79,8 @@ export interface Observation extends Examined {
   readonly dirtyAtStart: ReadonlySet<string>;
   /** In the `staged` scope, the changed files that the commit would not hold as they are. */
   readonly unstaged: readonly string[];
+  /** Unstaged files that git would pass through a filter, with its name. They may be unchanged. */
+  readonly filtered: ReadonlyMap<string, string>;
   /** What evidence must carry to hold for this content. */
   readonly fingerprints: readonly string[];
 }
@@ -117,6 +120,7 @@ export async function observe(
     ),
     dirtyAtStart: new Set(start.files.keys()),
     unstaged,
+    filtered: staged ? new Map() : await filteredAmong(checkout, work.pairs),
     fingerprints: [
       ...isAsTested ? [fingerprintOf(start, tested.pairs)] : [],
       ...staged ? [fingerprintOf(start, staged)] : [],
@@ -232,6 +236,13 @@ async function breaksOf(before: Graph, after: Graph, change: Change) {
   });
   const { breaks, doubtful, unchecked } = findBreaks(before, after, change);
   return { breaks: breaks.map(placed), doubtful: doubtful.map(placed), unchecked };
+}
+
+async function filteredAmong(checkout: Checkout, pairs: readonly FilePair[]) {
+  const changed = new Set(pairs.map(({ path }) => path));
+  const unstaged = (await differences(checkout, "index", "worktree"))
+    .filter(({ path, before, after }) => before && after && changed.has(path));
+  return await unknownFilters(checkout.git, unstaged.map(({ path }) => path));
 }
 
 /** Edits from before the plan are not approved, so they count once this commit would bring them. */

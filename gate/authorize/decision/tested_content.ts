@@ -12,6 +12,8 @@ import { type Baseline, syntaxKey, workSince } from "../../workspace/state/basel
 import { digest } from "../../workspace/state/vault.ts";
 import type { Intent } from "../intent/intent.ts";
 import type { IntentStart } from "../intent/start.ts";
+import type { Policy } from "../policy/policy.ts";
+import { assessEvidence } from "./evidence_assessment.ts";
 import { fingerprintOf, type Observation } from "./observe.ts";
 
 export interface TestedContent {
@@ -19,7 +21,7 @@ export interface TestedContent {
   readonly fingerprints: readonly string[];
   /** Changed files that the commit leaves out, and that its own tests reach. */
   readonly leftOut: readonly string[];
-  /** Changed data files, templates and settings that a test reaches. */
+  /** Changed data files, templates and settings that a test reaches. Empty once a run has passed. */
   readonly reachedData: readonly string[];
 }
 
@@ -27,7 +29,7 @@ export async function testedContentOf(
   context: GateContext,
   checkout: Checkout,
   start: IntentStart,
-  intent: Intent,
+  { intent, policy }: { intent: Intent; policy: Policy | undefined },
   observation: Observation,
 ): Promise<TestedContent> {
   const { pairs } = await workSince(checkout, start);
@@ -41,7 +43,9 @@ export async function testedContentOf(
     const same = others.filter(({ syntaxFingerprint }) => syntaxFingerprint === syntax);
     fingerprints.splice(1, 0, ...same.map(({ changeFingerprint }) => changeFingerprint!));
   }
-  return { fingerprints, leftOut, reachedData: await reachedData(context, start, observation) };
+  const { proof } = assessEvidence(intent, policy, fingerprints);
+  const reached = proof ? [] : await reachedData(context, start, observation);
+  return { fingerprints, leftOut, reachedData: reached };
 }
 
 /** Stands for a state's content, but for what a formatter or a new comment changes. */
@@ -68,7 +72,7 @@ async function sharedWithCommit(
   const rest = pairs.filter(({ path, before }) =>
     unstaged.includes(path) && !staged.has(path) && (before || languageOf(path))
   );
-  if (rest.length === 0) return [];
+  if (rest.length === 0 || staged.size === 0) return [];
   const { testsForChange } = await import("@ripple/analysis/internal/select");
   const graph = await repository.graph();
   const before = async () => (await graphs()).before;

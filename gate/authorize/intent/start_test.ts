@@ -32,6 +32,40 @@ Deno.test("a commit from another work tree of this repository is not upstream's"
   await repo.decides("repair", /package\.json changed/);
 });
 
+Deno.test("one's own hotfix is no drift once the main branch has it", async () => {
+  for (const takeIn of ["merge --no-edit main", "rebase main"]) {
+    using repo = new GateRepository();
+    repo.git("switch", "-qc", "feature");
+    await repo.plan(CART);
+    repo.replace(repo.shop.cart, "10", "11");
+    repo.commit();
+    repo.git("switch", "-qc", "hotfix", "main");
+    repo.commit({ "package.json": "{}\n" });
+    repo.git("switch", "-q", "main");
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "hotfix");
+    repo.git("switch", "-q", "feature");
+    repo.git(...takeIn.split(" "));
+    await repo.decidesOnceTested("continue", /1 file changed/);
+    // The plan's own commits stay its own, also where the main branch has them.
+    repo.commit({ "tsconfig.json": "{}\n" });
+    repo.git("branch", "-f", "main");
+    await repo.decidesOnceTested("repair", /tsconfig\.json changed/);
+  }
+});
+
+Deno.test("a file under a clean filter is held with its cause, until git has read it", async () => {
+  using repo = new GateRepository(TYPESCRIPT, { ".gitattributes": "*.nb filter=strip\n" });
+  repo.git("config", "filter.strip.clean", "grep -v OUTPUT");
+  repo.commit({ "book.nb": "cell\n" });
+  await repo.plan(CART);
+  repo.write({ "book.nb": "cell\nOUTPUT\n" });
+  await repo.decides("repair", /book\.nb may have changed.*the filter "strip"/);
+  // A file that was written in the same second as the index is read again.
+  await new Promise((resolve) => setTimeout(resolve, 1100));
+  repo.git("add", "book.nb");
+  await repo.decides("continue", /Nothing is changed/);
+});
+
 Deno.test("an edit is seen inside a nested repository, and under a name that is not UTF-8", async () => {
   using repo = new GateRepository();
   const writeOdd = (text: string) =>

@@ -12,7 +12,7 @@ import { differences } from "../../workspace/state/baseline.ts";
 import { readBytes } from "../../workspace/state/files.ts";
 import { describePlan, humanName, requireConsent } from "../approval/consent.ts";
 import type { Verdict } from "../decision/decide.ts";
-import { judge } from "../decision/judge.ts";
+import { hasJustPassed, judge } from "../decision/judge.ts";
 import { planFilePath, removePlanFile } from "../intent/plan_file.ts";
 import { type IntentSlot, IntentStore, problemOf } from "../intent/store.ts";
 
@@ -96,13 +96,18 @@ export async function archiveIfDone(
   checkout: Checkout,
   context: GateContext,
 ): Promise<string> {
-  const { decision, facts, findings } = await judge(context, binding!);
-  if (decision !== "continue") return `The plan stays active. ${findings[0].why}`;
-  const changed = new Set(facts.observation.change.files.map((file) => file.path));
-  const uncommitted = await differences(checkout, { commit: facts.head }, "worktree");
-  if (changed.size === 0 || uncommitted.some((pair) => changed.has(pair.path))) {
-    return "The plan stays active until its change is committed.";
+  const head = await checkout.git.head();
+  const uncommitted = await differences(checkout, { commit: head }, "worktree");
+  const isDone = uncommitted.length === 0 &&
+    await hasJustPassed(context, checkout, binding!);
+  if (!isDone) {
+    const { decision, facts, findings } = await judge(context, binding!);
+    if (decision !== "continue") return `The plan stays active. ${findings[0].why}`;
+    const changed = new Set(facts.observation.change.files.map((file) => file.path));
+    if (changed.size === 0 || uncommitted.some((pair) => changed.has(pair.path))) {
+      return "The plan stays active until its change is committed.";
+    }
   }
-  const ending = { closedBy: "commit", reason: `committed as ${facts.head}`, decision };
+  const ending = { closedBy: "commit", reason: `committed as ${head}`, decision: "continue" };
   return `The plan is done, and archived in ${new IntentStore(context).close(path, ending)}.`;
 }

@@ -22,7 +22,8 @@ export interface IndexUpdate {
 }
 
 /** For a commit that the gate lets through. */
-export async function prepareCommit(context: GateContext, git: Git): Promise<IndexUpdate> {
+export async function prepareCommit(context: GateContext, checkout: Checkout): Promise<IndexUpdate> {
+  const { git } = checkout;
   const store = new IntentStore(context);
   const unstage: string[] = [];
   // A plan's file follows a switch of branches for as long as it is untracked.
@@ -33,7 +34,6 @@ export async function prepareCommit(context: GateContext, git: Git): Promise<Ind
     unstage.push(path);
   }
   const intents = store.bound().map(({ binding }) => binding);
-  const checkout = new Checkout(git);
   // Git refuses an empty commit only after this hook, so adding a file would make it go through.
   const isEmpty = async () =>
     (await checkout.differences(await checkout.base(), "index")).length === 0;

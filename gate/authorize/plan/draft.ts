@@ -51,6 +51,8 @@ export interface PlanRequest {
   readonly allowedSymbols?: readonly string[];
   /** Lets symbols be named that do not exist yet. */
   readonly isNew?: boolean;
+  /** Leaves out the search for callers and tests, which is most of a plan's time. */
+  readonly quick?: boolean;
   readonly saveIntent?: boolean;
   readonly intentPath?: string;
   readonly tokenBudget?: number;
@@ -90,7 +92,9 @@ export async function draftPlan(
     const cause = "the policy does not allow pr mode there; use task, file or function mode";
     throw new RippleError("not_allowed", `Cannot plan "${barred.targetFile}": ${cause}`);
   }
-  const symbols = files.flatMap((file) => isIndexed(graph, file) ? graph.symbolsIn(file) : [])
+  // A policy that guesses risk asks for a human by the number of callers, so those are still found.
+  const searched = request.quick && policy?.guessRisk === false ? [] : files;
+  const symbols = searched.flatMap((file) => isIndexed(graph, file) ? graph.symbolsIn(file) : [])
     .filter(({ path, qualifiedName }) =>
       boundary.controlMode !== "function" || holds(boundary, path, qualifiedName)
     );
@@ -101,15 +105,15 @@ export async function draftPlan(
   const mentions = new Map(
     isNarrow ? symbols.map((symbol) => [symbol, mentioningFiles(graph, symbol)]) : [],
   );
-  const dependents = files.map((file) => dependentsOf(graph, boundary, file, uses));
+  const dependents = searched.map((file) => dependentsOf(graph, boundary, file, uses));
   const pathRisk = (file: string) => guessedRisk(policy, file);
-  const risks = files.map((file, at) => fileRisk(graph, file, dependents[at]))
+  const risks = searched.map((file, at) => fileRisk(graph, file, dependents[at]))
     .map((risk) => risk === "dangerous" && policy?.guessRisk === false ? "caution" : risk);
   const reasons = files.flatMap((file, at) => [
     ...isHigh(pathRisk(file)) ? [`the path ${file} suggests ${pathRisk(file)} risk`] : [],
     ...risks[at] === "dangerous" ? [`${dependents[at]} files depend on this part of ${file}`] : [],
   ]);
-  const tests = await testsFor(graph, files, symbols, context);
+  const tests = request.quick ? [] : await testsFor(graph, files, symbols, context);
   const boundaryRisk = highest(RISKS, [
     ...files.map(pathRisk),
     ...risks.map((risk) => RISKS[FILE_RISKS.indexOf(risk)]),
@@ -119,13 +123,13 @@ export async function draftPlan(
   const tokenBudget = Math.min(Math.max(request.tokenBudget ?? 4000, 1000), 32_000);
   return {
     ...boundary,
-    ...readingList(graph, { task, files, calls, uses, mentions, tests }, tokenBudget),
+    ...readingList(graph, { task, files: searched, calls, uses, mentions, tests }, tokenBudget),
     task,
     targetFile: files[0],
     files,
     tokenBudget,
     risk: FILE_RISKS[Math.min(RISKS.indexOf(boundaryRisk), FILE_RISKS.length - 1)],
-    why: `${dependents[0]} other files depend on the target`,
+    why: searched.length > 0 ? `${dependents[0]} other files depend on the target` : "not searched",
     boundaryRisk,
     humanGate: reasons.length > 0
       ? "required-before-edit"

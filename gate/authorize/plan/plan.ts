@@ -63,7 +63,9 @@ export async function makePlan(request: PlanRequest, context: GateContext): Prom
         nearest.map((file) => `--file ${file}`).join(" ")
       }` +
       `${draft.controlMode === "file" ? " --mode task" : ""}. New tests need no plan.`,
-    draft.verificationTargets.length === 0 && "No test reaches the target.",
+    request.quick
+      ? "A quick plan looks for no tests, and its risk may leave out who uses the target."
+      : draft.verificationTargets.length === 0 && "No test reaches the target.",
     (request.symbol || request.allowedSymbols?.length) && draft.controlMode !== "function" &&
     `Symbols bound a plan only in function mode; this one is in ${draft.controlMode} mode.`,
   ].filter((note) => typeof note === "string");

@@ -14,6 +14,10 @@ export interface GitFolders {
   readonly gitCommon?: string;
 }
 
+/** The names that a repository's main branch goes by, the surest first. */
+export const REMOTE_MAINS = ["origin/HEAD", "origin/main", "origin/master"];
+export const LOCAL_MAINS = ["main", "master"];
+
 export class Branches {
   constructor(private readonly folders: GitFolders) {}
 

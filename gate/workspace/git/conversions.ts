@@ -27,6 +27,18 @@ export async function attributesOf(git: Git, paths: readonly string[]): Promise<
   );
 }
 
+/** Those of the paths that pass through a filter which ripple cannot follow, each with its name. */
+export async function unknownFilters(
+  git: Git,
+  paths: readonly string[],
+): Promise<Map<string, string>> {
+  const known = ["unspecified", "unset", "set", "lfs"];
+  return new Map(
+    (await attributesOf(git, paths))
+      .flatMap(({ filter }, at) => known.includes(filter) ? [] : [[paths[at], filter] as const]),
+  );
+}
+
 /** The bytes as git would store them, in git's own order of conversions. */
 export function asStored(bytes: Uint8Array, attributes: Attributes, autoCrlf: boolean): Uint8Array {
   const { text, eol, ident } = attributes;

@@ -10,6 +10,9 @@ import type { GitResult, Launcher } from "../launcher.ts";
 
 /** The git repository that holds a folder. Paths are relative to that folder, and stay inside it. */
 export class Git {
+  /** The ids that were found to name commits. Most questions ask about the same few. */
+  readonly #commits = new Set<string>();
+
   private constructor(
     readonly launcher: Pick<Launcher, "git">,
     readonly root: string,
@@ -61,9 +64,13 @@ export class Git {
   /** The id of the commit that `ref` names, if it names one. */
   async findCommit(ref: string): Promise<string | undefined> {
     if (!/^[^-^\0][^\0]*$/.test(ref)) return undefined;
+    if (this.#commits.has(ref)) return ref;
     const args = ["rev-parse", "--quiet", "--verify", "--end-of-options", `${ref}^{commit}`];
     const result = await this.attempt(args);
-    return result.code === 0 ? text(result.stdout).trim() : undefined;
+    if (result.code !== 0) return undefined;
+    const commit = text(result.stdout).trim();
+    this.#commits.add(commit);
+    return commit;
   }
 
   /** The id of the commit that `ref` names. */

@@ -75,6 +75,7 @@ export const operations: readonly Operation[] = [
         symbol: z.string().optional(),
         allowedSymbols: z.array(z.string()).optional(),
         isNew: z.boolean().optional().describe("a symbol is yet to be written"),
+        quick: z.boolean().optional().describe("find nothing to read or test"),
         saveIntent: z.boolean().optional(),
         ...ofCheck(z),
       }),

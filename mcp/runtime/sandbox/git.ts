@@ -13,6 +13,9 @@ import { programOnPath } from "./programs.ts";
 const DIFFING = ["diff", "diff-files", "diff-index", "diff-tree", "log", "show"];
 /** These pass files of the work tree through `filter.<name>.clean`. */
 const FILTERING = ["diff", "diff-files", "diff-index", "hash-object", "ls-files", "status"];
+/** With only these, `ls-files` reads no file's content. */
+const LISTING_ARGUMENT =
+  /^([^-]|(--|-[zt]|--(cached|stage|debug|others|ignored|directory|exclude-standard))$)/;
 const PLAIN = [
   "cat-file",
   "check-attr",
@@ -69,7 +72,8 @@ export async function runGit(
       env: gitEnvironment(env, options.cwd),
       signal,
     });
-  const filters = FILTERING.includes(command) ? await repositoryFilters(git) : [];
+  const isListing = command === "ls-files" && rest.every((arg) => LISTING_ARGUMENT.test(arg));
+  const filters = FILTERING.includes(command) && !isListing ? await repositoryFilters(git) : [];
   const settings = [...SETTINGS, ...filters].flatMap((setting) => ["-c", setting]);
   const flags = DIFFING.includes(command) ? ["--no-ext-diff", "--no-textconv"] : [];
   return await git(["--no-pager", ...settings, command, ...flags, ...rest], options.input);

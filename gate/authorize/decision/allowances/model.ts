@@ -4,9 +4,7 @@
  */
 
 import type { Boundary } from "../../intent/intent.ts";
-import { quoted } from "../../wording.ts";
 import { type Crossing, holds, unitId, unitOf } from "../boundary.ts";
-import type { Examined } from "../observe.ts";
 
 export interface Allowance {
   readonly kind: "helper" | "rename" | "follow-up" | "snapshot" | "always";
@@ -48,19 +46,6 @@ export function unallowed(
     );
     return units.length === 0 && crossing.units.length > 0 ? [] : [{ ...crossing, units }];
   });
-}
-
-/** One sentence for each allowance and each changed expectation. */
-export function reviewerNotes(
-  { granted }: Allowances,
-  { expectations }: Pick<Examined, "expectations">,
-): string[] {
-  return [
-    ...granted.map((one) => `Allowed beside the plan: ${describeAllowance(one)}.`),
-    ...expectations.map(({ unit, line, before, after }) =>
-      `Changed expectation at ${unit.path}:${line}: ${quoted(before)} became ${quoted(after)}.`
-    ),
-  ];
 }
 
 /** An allowance in a few words. */
