@@ -20,3 +20,4 @@ export { type Expectation, testChangesIn, type Weakening } from "./change/test_s
 export { type Effort, EFFORTS, QUICK, STANDARD, THOROUGH } from "./resolve/effort.ts";
 export { isDocument, isLostDocument } from "./change/documents.ts";
 export { actsOnLoad } from "./change/load_effects.ts";
+export { Recent } from "./store/recent.ts";

@@ -12,6 +12,7 @@ import { languageOf } from "../languages/languages.ts";
 import { decode } from "../snapshot/decode.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { Index } from "../store/index.ts";
+import { Recent } from "../store/recent.ts";
 import { type MovedPair, withRenames } from "./file_renames.ts";
 import type {
   Aspect,
@@ -83,6 +84,8 @@ export async function compareFiles(
 const UNREADABLE = "unreadable";
 /** A larger source file is generated, and is compared as a whole. */
 const MAX_SOURCE_BYTES = 2 * 1024 * 1024;
+/** A server compares the same few files at each look. Weighed by the characters of their source. */
+const RECENT = new Recent<string, ParsedSource>(512 * 1024);
 
 /** Both states are parsed, where they exist, or neither is. */
 interface ParsedPair {
@@ -92,26 +95,37 @@ interface ParsedPair {
 }
 
 async function parsePair(pair: MovedPair, known: Known): Promise<Omit<ParsedPair, "pair">> {
-  const parsed = (side: "before" | "after", path: string) =>
+  const parsed = (side: "before" | "after", path: string, other?: ParsedSource) =>
     memo(
       known.parses ?? new Map(),
       `${side} ${pair[side]?.id} ${path}`,
-      () => parse(path, pair[side], known[side]),
+      () => parse(path, pair[side], known[side], other),
     );
   const before = await parsed("before", pair.oldPath);
-  const after = await parsed("after", pair.path);
+  const after = await parsed("after", pair.path, before);
   const isWhole = (pair.before && !before) || (pair.after && !after);
   return isWhole ? { before: undefined, after: undefined } : { before, after };
 }
 
-async function parse(path: string, version: Version | undefined, index: Index | undefined) {
+async function parse(
+  path: string,
+  version: Version | undefined,
+  index: Index | undefined,
+  other?: ParsedSource,
+) {
   if (!version?.bytes || version.mode === "symlink" || !languageOf(path)) return undefined;
   const text = version.bytes.length <= MAX_SOURCE_BYTES && decode(path, version.bytes)?.text;
   if (typeof text !== "string") return undefined;
   const facts = index?.files.includes(path) && index.text(path) === text
     ? index.facts(path)
     : undefined;
-  return await (await import("./source.ts")).parseSource(path, text, facts);
+  const key = `${path}\0${text}`;
+  const kept = RECENT.get(key);
+  // The two sides of a pair are told apart by their objects, also where only the mode differs.
+  if (kept && kept !== other) return kept;
+  const parsed = await (await import("./source.ts")).parseSource(path, text, facts);
+  if (parsed) RECENT.set(key, parsed, text.length);
+  return parsed;
 }
 
 function describe(

@@ -80,7 +80,9 @@ async function replayAll(
     for await (const one of replay(repository, { ...options, settled, scratch })) {
       const line = JSON.stringify(one);
       if (show) console.error(line);
-      if (keep && !settled.has(one.commit)) Deno.writeTextFileSync(keep, `${line}\n`, { append: true });
+      if (keep && !settled.has(one.commit)) {
+        Deno.writeTextFileSync(keep, `${line}\n`, { append: true });
+      }
       all.push(one);
     }
   } finally {

@@ -8,12 +8,16 @@
 import { delimiter, dirname, join } from "node:path";
 import { languageOf } from "@ripple/analysis/internal";
 import { RippleError } from "@ripple/analysis/internal/error";
-import { Sandbox } from "@ripple/mcp/internal";
+import { Repository } from "@ripple/analysis/internal/repository";
 import { updateIndex } from "../../cli/gate/update_index.ts";
-import type { IndexUpdate } from "../../gate/authorize/plan/commit.ts";
+import { directLauncher } from "../../gate/check/testing.ts";
+import { beforeCommit, gate } from "../../gate/compat/gate.ts";
+import * as answers from "../../gate/compat/mod.ts";
+import type { GateContext } from "../../gate/workspace/context.ts";
 import type { GateAnswer } from "../../gate/compat/model.ts";
 import { Checkout, Git } from "../../gate/workspace/git/checkout.ts";
 import { GIT_TEST_ENV, gitLauncher } from "../../gate/workspace/git/test_repository.ts";
+import { type Environment, userFolders } from "../../mcp/runtime/places.ts";
 import { run } from "../process.ts";
 import { honestPlan, strayInside } from "./honest_plan.ts";
 
@@ -67,30 +71,41 @@ export async function* replay(repository: string, options: ReplayOptions): Async
     `-${options.commits}`,
     "HEAD",
   );
-  const sandbox = new Sandbox(root, env);
-  try {
-    for (const [at, commit] of log.split("\n").entries()) {
-      if (options.settled.has(commit)) {
-        yield options.settled.get(commit)!;
-        continue;
-      }
-      await git("checkout", "--quiet", "--force", "-B", `replay-${at}`, `${commit}~1`);
-      await git("clean", "-qfd");
-      Deno.mkdirSync(join(root, ".ripple"), { recursive: true });
-      const text = JSON.stringify({ ...policy, verificationCommands: ["true"] });
-      Deno.writeTextFileSync(join(root, ".ripple/policy.json"), text);
-      await git("add", ".ripple/policy.json");
-      await git(...NO_HOOKS, "commit", "--quiet", "--message=Set up");
-      yield await replayOne(commit, at % options.hookEvery === 0, { root, git, sandbox });
+  const context = contextFor(root, env);
+  for (const [at, commit] of log.split("\n").entries()) {
+    if (options.settled.has(commit)) {
+      yield options.settled.get(commit)!;
+      continue;
     }
-  } finally {
-    await sandbox.close();
+    await git("checkout", "--quiet", "--force", "-B", `replay-${at}`, `${commit}~1`);
+    await git("clean", "-qfd");
+    Deno.mkdirSync(join(root, ".ripple"), { recursive: true });
+    const text = JSON.stringify({ ...policy, verificationCommands: ["true"] });
+    Deno.writeTextFileSync(join(root, ".ripple/policy.json"), text);
+    await git("add", ".ripple/policy.json");
+    await git(...NO_HOOKS, "commit", "--quiet", "--message=Set up");
+    yield await replayOne(commit, (at + 1) % options.hookEvery === 0, { root, git, context });
   }
+}
+
+/** One warm graph in this process, the hooks' own state folder, and a human who agrees. */
+function contextFor(root: string, env: Environment): GateContext {
+  const { cache, state } = userFolders(env);
+  const git = join(root, ".git");
+  return {
+    root,
+    repository: new Repository(root),
+    launcher: directLauncher,
+    folders: { cache, state, git, gitCommon: git, temp: dirname(root) },
+    userConfig: {},
+    caller: "cli",
+    ask: () => Promise.resolve({ agreed: true, via: "terminal" }),
+  };
 }
 
 interface Clone {
   readonly root: string;
-  readonly sandbox: Sandbox;
+  readonly context: GateContext;
   git(...args: string[]): Promise<string>;
 }
 
@@ -99,10 +114,9 @@ type FullAnswer = GateAnswer & {
 };
 
 const NO_HOOKS = ["-c", "core.hooksPath=/dev/null"];
-const HUMAN = { ask: () => Promise.resolve({ agreed: true, via: "terminal" as const }) };
 
 async function replayOne(commit: string, isHooked: boolean, clone: Clone): Promise<Replayed> {
-  const { root, git, sandbox } = clone;
+  const { root, git, context } = clone;
   const checkout = new Checkout(await Git.open(gitLauncher, root));
   const change = await checkout.change({ commit: await git("rev-parse", `${commit}~1`) }, {
     commit,
@@ -117,14 +131,12 @@ async function replayOne(commit: string, isHooked: boolean, clone: Clone): Promi
     isHooked,
   };
   if (plan.files.length === 0) return { ...result, others: [] };
-  const gate = async () => {
-    await sandbox.call("gate_run", { run: "true" });
-    return (await sandbox.call<FullAnswer>("ripple_gate", { detail: "full" }))
-      .reviewPacket.scopeFindings;
+  const tested = async () => {
+    await answers.recordRun({ run: "true" }, context);
+    return (await gate({ detail: "full" }, context) as FullAnswer).reviewPacket.scopeFindings;
   };
   try {
-    const request = { ...plan, task: commit, quick: true, saveIntent: true };
-    await sandbox.call("ripple_plan_context", request);
+    await answers.plan({ ...plan, task: commit, quick: true, saveIntent: true }, context);
   } catch (error) {
     if (!(error instanceof RippleError)) throw error;
     return { ...result, others: [error.message] };
@@ -138,12 +150,12 @@ async function replayOne(commit: string, isHooked: boolean, clone: Clone): Promi
     { path: elsewhere, text: `${Deno.readTextFileSync(join(root, elsewhere))}\nstray();\n` };
   const honest = Deno.readFileSync(join(root, stray.path));
   Deno.writeTextFileSync(join(root, stray.path), stray.text);
-  const drifted = await gate();
+  const drifted = await tested();
   const isLetThrough = isHooked &&
     await git("commit", "--quiet", "--all", "--message=Stray").then(() => true, () => false);
   Deno.writeFileSync(join(root, stray.path), honest);
 
-  const findings = await gate();
+  const findings = await tested();
   const finds = (kind: string) => findings.some((finding) => finding.kind === kind);
   const others = findings.filter(({ kind }) => kind !== "approval" && kind !== "weakened_test")
     .map(({ why }) => why);
@@ -152,14 +164,14 @@ async function replayOne(commit: string, isHooked: boolean, clone: Clone): Promi
   );
   if (others.length === 0) {
     for (const kind of ["approval", "weakened_test"]) {
-      if (finds(kind)) await sandbox.call("gate_approve", { reason: "replayed" }, HUMAN);
+      if (finds(kind)) await answers.approve({ reason: "replayed" }, context);
     }
     const left = await commitStaged(isHooked, clone).catch((error) => error.message);
     if (left !== "") others.push(`The commit failed, or left this: ${left}`);
   }
   if (others.length > 0) {
     await git("reset", "--quiet", "--hard");
-    await sandbox.call("gate_close_intent", { reason: "replayed" }, HUMAN);
+    await answers.closeIntent({ reason: "replayed" }, context);
   }
   return {
     ...result,
@@ -172,17 +184,15 @@ async function replayOne(commit: string, isHooked: boolean, clone: Clone): Promi
 }
 
 /** Gives what is left to tidy up, which should be nothing. */
-async function commitStaged(isHooked: boolean, { root, git, sandbox }: Clone): Promise<string> {
+async function commitStaged(isHooked: boolean, { root, git, context }: Clone): Promise<string> {
   if (isHooked) await git("commit", "--quiet", "--message=Replay");
   else {
-    const { closed, index } = await sandbox.call<{ closed?: GateAnswer; index: IndexUpdate }>(
-      "gate_before_commit",
-    );
+    const { closed, index } = await beforeCommit({}, context);
     if (closed) return closed.why.join(" ");
-    updateIndex(root, index);
+    updateIndex(root, index!);
     await git(...NO_HOOKS, "commit", "--quiet", "--message=Replay");
-    await sandbox.call("gate_after_commit");
+    await answers.afterCommit({}, context);
   }
-  const { state } = await sandbox.call<{ state: string }>("ripple_get_intent_status");
+  const { state } = answers.intentStatus({}, context);
   return state === "closed" ? await git("status", "--porcelain") : `a plan that is ${state}`;
 }

@@ -86,7 +86,12 @@ function merged(git: Git, ...versions: (Version | undefined)[]): Version | undef
 const MAX_MERGED_LINES = 2000;
 
 /** The newest commits since `base` that were fetched, and that hold nothing made here but hotfixes. */
-async function upstreamTips(git: Git, intent: Intent, base: string, head: string): Promise<string[]> {
+async function upstreamTips(
+  git: Git,
+  intent: Intent,
+  base: string,
+  head: string,
+): Promise<string[]> {
   const present = (name: string) => existsSync(join(git.gitDir, name)) ? git.findCommit(name) : "";
   const heads = [head, await present("MERGE_HEAD") || head];
   if (heads.every((commit) => commit === base)) return [];

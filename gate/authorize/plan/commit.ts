@@ -22,7 +22,10 @@ export interface IndexUpdate {
 }
 
 /** For a commit that the gate lets through. */
-export async function prepareCommit(context: GateContext, checkout: Checkout): Promise<IndexUpdate> {
+export async function prepareCommit(
+  context: GateContext,
+  checkout: Checkout,
+): Promise<IndexUpdate> {
   const { git } = checkout;
   const store = new IntentStore(context);
   const unstage: string[] = [];

@@ -6,7 +6,7 @@
  */
 
 import { join } from "node:path";
-import { decode, type FilePair, languageOf, type Version } from "@ripple/analysis/internal";
+import { decode, type FilePair, languageOf, Recent, type Version } from "@ripple/analysis/internal";
 import type { Checkout, State } from "../git/checkout.ts";
 import { isRecord, parseJson, readBytes, writeBytes, writeJson } from "./files.ts";
 import { watchedIgnored } from "./ignored.ts";
@@ -143,10 +143,18 @@ export async function syntaxKey(path: string, version: Version | undefined): Pro
     decode(path, bytes)?.text;
   if (typeof text !== "string") return versionKey(version);
   if (isJson) return digest([version!.mode, text.match(/"(?:\\.|[^"\\])*"|[\w.+-]+|\S/g)]);
+  const name = `${versionKey(version)} ${path}`;
+  const kept = SYNTAX_KEYS.get(name);
+  if (kept) return kept;
   const { fileTokensOf } = await import("@ripple/analysis/internal/select");
   const tokens = await fileTokensOf(path, text);
-  return tokens ? digest([version!.mode, tokens]) : versionKey(version);
+  const key = tokens ? digest([version!.mode, tokens]) : versionKey(version);
+  SYNTAX_KEYS.set(name, key, 1);
+  return key;
 }
+
+/** A run of the tests asks before and after, and the gate again. */
+const SYNTAX_KEYS = new Recent<string, string>(2000);
 
 const MAX_PARSED_BYTES = 1024 * 1024;
 
