@@ -22,7 +22,7 @@ export {
 } from "./picture.ts";
 export { prepareTests } from "./tests.ts";
 export { filesMatching, findFile, parseLocation } from "./find_file.ts";
-export { ambiguous } from "./near_names.ts";
+export { ambiguous, nearest, notFound } from "./near_names.ts";
 export { Page, unlessEmpty, wholeNumber } from "./page.ts";
 export { excerptOf } from "../graph/source_line.ts";
 export { isTestFile, testIdsIn } from "../graph/tests/tests.ts";

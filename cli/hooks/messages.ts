@@ -109,10 +109,19 @@ function uncheckedLine({ unchecked = [] }: EditReport): string {
     "`ripple check --affected` does that.";
 }
 
-export type OpenPlaces = Pick<EditReport, "breaks" | "suspects">;
+export type OpenPlaces = Pick<EditReport, "breaks" | "suspects" | "served">;
 
 /** Only the hook after an edit lists places; this one names what they have in common. */
-export function stopMessage({ breaks, suspects }: OpenPlaces): string | undefined {
+export function stopMessage(open: OpenPlaces): string | undefined {
+  const errors = open.served?.errors ?? [];
+  const files = clipped(some([...new Set(errors.map(({ file }) => file))]), 200);
+  const served = errors.length > 0 &&
+    `ripple: a language server still reports ${count(errors.length, "error")} that this ` +
+      `session's edits added, in ${files}. The first: ${clipped(errors[0].message, 120)}`;
+  return [openBreaks(open), served].filter(Boolean).join("\n") || undefined;
+}
+
+function openBreaks({ breaks, suspects }: OpenPlaces): string | undefined {
   if (breaks.length === 0) return undefined;
   const causes = [...Map.groupBy(breaks, ({ message }) => message)].slice(0, 3).map(
     ([message, group]) => {

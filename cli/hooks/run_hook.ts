@@ -172,9 +172,10 @@ class HookRun {
         const { subagent } = this.event;
         // A subagent that only read is not held up by what others broke.
         if (subagent && !(await this.#editors()).read(await this.#subagent())) return undefined;
+        const deadline = Date.now() + timeoutOr(STOP_MS);
         const open = await this.#within(
           STOP_MS,
-          async (signal) => (await this.#session(signal)).finish(subagent),
+          async (signal) => (await this.#session(signal, deadline)).finish(subagent),
         );
         if (subagent) return note(open && stopMessage(open));
         const gate = await this.#askGate<{ closed?: ClosedGate }>(STOP_MS);

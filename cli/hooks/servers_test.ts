@@ -8,7 +8,7 @@ import { Channel } from "../../mcp/runtime/sandbox/channel.ts";
 import { NODE_MODULES, nodeTool, serverTool } from "../../scripts/test_tools.ts";
 import { checkServers } from "../setup/language_servers.ts";
 import { type TestRepository, testRepository } from "../testing.ts";
-import { afterEditMessage, MAX_MESSAGE_LENGTH } from "./messages.ts";
+import { afterEditMessage, MAX_MESSAGE_LENGTH, stopMessage } from "./messages.ts";
 import { hookSession } from "./run_hook.ts";
 import { hookServers } from "./servers.ts";
 
@@ -36,19 +36,17 @@ function allow(
   repo.write({ [CONFIG]: ["[lsp.it]", ...lines, more].join("\n") });
 }
 
+async function sessionIn(repo: TestRepository, milliseconds = PATIENCE_MS) {
+  const servers = await hookServers(repo.sandbox, Date.now() + milliseconds, repo.env);
+  const never = new AbortController().signal;
+  return await hookSession(repo.sandbox, `${repo.scratch}/state/ripple`, "s", never, servers);
+}
+
 /** What the hook says after these files were written, as by a shell command. */
 async function afterWriting(repo: TestRepository, files, milliseconds = PATIENCE_MS) {
-  const session = async () =>
-    hookSession(
-      repo.sandbox,
-      `${repo.scratch}/state/ripple`,
-      "s",
-      new AbortController().signal,
-      await hookServers(repo.sandbox, Date.now() + milliseconds, repo.env),
-    );
-  await (await session()).begin();
+  await (await sessionIn(repo)).begin();
   repo.write(files);
-  return afterEditMessage(await (await session()).afterEdit(undefined));
+  return afterEditMessage(await (await sessionIn(repo, milliseconds)).afterEdit(undefined));
 }
 
 const places = (sites) => sites.map(({ file, line }) => `${file}:${line}`);
@@ -163,6 +161,24 @@ serverTest(
       /"it" reports 2 new errors\.\nundefined: store.Valid:\n {2}cart\/cart.go:9 .*\n {2}cart\/cart.go:11 /,
     );
 
+    assert.match(
+      stopMessage(await (await sessionIn(repo)).finish("helper")),
+      /still reports 2 errors .* in cart\/cart.go/,
+    );
+    repo.write({ "store/store.go": STORE });
+    assert.equal(stopMessage(await (await sessionIn(repo)).finish()), undefined);
+
+    const channel = await Channel.of(`${repo.scratch}/state/ripple`, repo.root);
+    const question = { operation: "server_calls", input: { question: "callers", symbol: "Check" } };
+    const started = repo.read("../pids");
+    // A server that is short of time may be passed over.
+    let outcome;
+    for (let tries = 0; tries < 20 && !outcome; tries++) outcome = await channel.ask(question);
+    assert.deepEqual([outcome.value.answer.defined_at, repo.read("../pids")], [
+      "cart/cart.go:9",
+      started,
+    ]);
+
     await client.close();
     repo.write({ "../pid": repo.read("../pids").split("\n")[0] });
     await repo.ends("../pid");
@@ -199,10 +215,10 @@ serverTest("clangd joins a declaration to its definition, and sees a header's ed
   assert.deepEqual(files.map(({ file }) => file), ["cart.cpp", "main.cpp"]);
 
   const broken = { "tax.hpp": header.replace("total()", "total(int year)") };
-  assert.match(await afterWriting(repo, broken), /new errors?\.[^]*main\.cpp:2/);
+  assert.match(await afterWriting(repo, broken), /new errors?\.[^]*main\.cpp:3/);
   await afterWriting(repo, { "tax.hpp": header });
   allow(repo, [serverTool("clangd"), "--use-dirty-headers"], [".cpp", ".hpp"]);
-  assert.match(await afterWriting(repo, broken), /new errors?\.[^]*main\.cpp:2/);
+  assert.match(await afterWriting(repo, broken), /new errors?\.[^]*main\.cpp:3/);
 });
 
 const TYPED = [{
@@ -251,6 +267,7 @@ const EDITED = { "a.go": "package a\n\nfunc Keep() {}\n" };
 
 Deno.test("nothing starts unasked in a repository that the user's config does not name", async () => {
   await using repo = await testRepository(SMALL, { git: true });
+  await assert.rejects(repo.call("callers", { symbol: "a.go::Save" }), /ripple doctor/);
   allow(repo, SILENT, [".go"]);
   repo.write({ ".ripple/config.toml": repo.read(CONFIG) });
   // Neither the repository's own word counts, nor a folder above it.

@@ -51,6 +51,16 @@ interface Forecast {
   readonly analysis: EditAnalysis;
 }
 
+/** An edit that may have left something broken. Only `origin` is there if its hook ran out of time. */
+interface Origin {
+  readonly origin: Checkpoint;
+  readonly symbols?: readonly string[];
+  /** Whether a language server found errors, or did not finish. */
+  readonly isServerOpen?: boolean;
+}
+
+type Told = Pick<Break, "file" | "line" | "message" | "code"> & { readonly within?: string };
+
 /** One agent's session in one work tree. */
 export class HookSession {
   private readonly checkpoints: Checkpoints;
@@ -136,8 +146,9 @@ export class HookSession {
     const analysis = await this.#withMendable(foreseen ?? await this.#analyze(pairs, "saved"));
     const report = await this.#withServers(analysis, pairs);
     const symbols = [...report.breaks, ...report.suspects].map(({ symbol }) => symbol);
-    if (symbols.length === 0) origins.remove(name);
-    else origins.write(name, { origin, symbols });
+    const isServerOpen = !!report.served?.errors.length || !!report.served?.gaps.length;
+    if (symbols.length === 0 && !isServerOpen) origins.remove(name);
+    else origins.write(name, { origin, symbols, isServerOpen });
     origins.keepLast(MOST_ORIGINS);
     // What a file lost while it did not parse can be told only once it parses again.
     const held = pairs.filter(({ path }) =>
@@ -166,7 +177,7 @@ export class HookSession {
    * The session's own breaks that are still open, and that no earlier stop has named. After a
    * subagent's stop the session goes on, and its own stop names them again.
    */
-  async finish(subagent?: string): Promise<Pick<EditReport, "breaks" | "suspects">> {
+  async finish(subagent?: string): Promise<Pick<EditReport, "breaks" | "suspects" | "served">> {
     const origins = this.store.within("origins");
     const last = this.store.read<Checkpoint>(CHECKPOINT);
     const step = last?.isWhole ? await this.checkpoints.stepFrom(last) : undefined;
@@ -176,20 +187,25 @@ export class HookSession {
     if (!subagent) this.store.write(IDLE, true);
     const open = { breaks: [] as Break[], suspects: [] as Break[] };
     const names = origins.names();
+    let forServers: readonly FileStates[] | undefined;
     for (const name of names) {
-      const kept = origins.read<{ origin: Checkpoint; symbols?: string[] }>(name);
+      const kept = origins.read<Origin>(name);
       const pairs = kept ? await this.checkpoints.changesSince(kept.origin) : [];
       const report = pairs.length > MOST_FILES ? NOTHING : await this.#analyze(pairs, "saved");
+      // The oldest such origin takes in the edits of all later ones.
+      if (pairs.length <= MOST_FILES && (kept?.isServerOpen ?? true)) forServers ??= pairs;
       const isOwn = ({ symbol }: Break) => kept!.symbols?.includes(symbol) ?? true;
       open.breaks.push(...report.breaks.filter(isOwn));
       open.suspects.push(...report.suspects.filter(isOwn));
     }
+    const { served } = await this.#withServers({ ...NOTHING, ...open }, forServers ?? []);
     if (step) this.store.write(CHECKPOINT, await step.take());
     if (!subagent) { for (const name of names) origins.remove(name); }
     const occasion = subagent ? `open ${subagent}` : "open";
     return {
       breaks: await this.#untold(occasion, open.breaks),
       suspects: await this.#untold(occasion, open.suspects),
+      ...served && { served: { ...served, errors: await this.#untold(occasion, served.errors) } },
     };
   }
 
@@ -198,11 +214,12 @@ export class HookSession {
     return this.store.within("told").claim(key);
   }
 
-  async #untold(occasion: string, places: readonly Break[]): Promise<Break[]> {
+  async #untold<Place extends Told>(occasion: string, places: readonly Place[]): Promise<Place[]> {
     const distinct = new Map(places.map((one) => [`${one.file} ${one.line} ${one.message}`, one]));
     const untold = [];
     // A place is known by its text, since later edits move its line.
-    const keyOf = ({ within, message, code }: Break) => [occasion, within, message, code].join();
+    const keyOf = ({ file, within = file, message, code }: Told) =>
+      [occasion, within, message, code].join();
     for (const [key, alike] of Map.groupBy(distinct.values(), keyOf)) {
       if (await this.sayOnce(key)) untold.push(...alike);
     }

@@ -198,9 +198,6 @@ class Question {
     const known = new Set([...calls, ...homes].map(lineKey));
     const uses = distinct((await usesOf(server, linesOf, homes[0])).sort(byPlace), lineKey)
       .filter((use) => !known.has(lineKey(use)));
-    const references = await each(this.#take("references", uses), async (use) => (
-      { symbol: await hierarchy.idAt(use), ...lineOf(use), kind: "read" as const }
-    ));
     for (const use of uses) known.add(lineKey(use));
     const [mentions, namesakes]: Use[][] = [[], []];
     let lookups = 0;
@@ -210,9 +207,15 @@ class Question {
       const column = at - (graph.index.text(file)!.lastIndexOf("\n", at) + 1);
       const use = { file, line, column, text: linesOf(file)[line - 1] ?? "" };
       const isAsked = isCodeOf(server.setting, occurrence) && lookups++ < MOST_LOOKUPS;
-      const isOther = isAsked && await hierarchy.meansOther(use, homes);
-      (isOther ? namesakes : mentions).push(use);
+      const meaning = isAsked ? await hierarchy.meaningAt(use, homes) : "unknown";
+      ({ same: uses, other: namesakes, unknown: mentions })[meaning].push(use);
     }
+    const references = await each(
+      this.#take("references", distinct(uses, lineKey)),
+      async (use) => (
+        { symbol: await hierarchy.idAt(use), ...lineOf(use), kind: "read" as const }
+      ),
+    );
     const isOwnKind = ({ file }: Use) => Number(serves(server.setting, file));
     mentions.sort((a, b) => isOwnKind(b) - isOwnKind(a));
     const listed = (name: string, uses: Use[]) =>

@@ -4,9 +4,14 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/internal/error";
 import { type Graph, languageOf } from "@ripple/analysis/internal";
-import { ambiguous, filesMatching, parseLocation } from "@ripple/analysis/internal/query";
+import {
+  ambiguous,
+  filesMatching,
+  nearest,
+  notFound,
+  parseLocation,
+} from "@ripple/analysis/internal/query";
 import { type Definition, Hierarchy } from "../../workspace/lsp/hierarchy.ts";
 import type { ProtocolSymbol } from "../../workspace/lsp/protocol.ts";
 import {
@@ -36,11 +41,16 @@ export async function findServed(
 ): Promise<Found | undefined> {
   const { snapshot } = graph.index;
   const wanted = parse(text.trim(), snapshot.list().paths);
+  if (wanted.file && languageOf(wanted.file)) return undefined;
   const spelling: readonly Spelling[] = wanted.file
     ? [{ path: wanted.file, kind: "code" }]
     : graph.occurrencesOf(bareNameOf(wanted.name) ?? "");
   const settings = configuredServers(context);
   const bySetting = Map.groupBy(spelling, (one) => settings.find((it) => isCodeOf(it, one)));
+  if (wanted.file && bySetting.has(undefined)) {
+    const cause = "no language server is set for that file; `ripple doctor` looks for one";
+    throw notFound(text, `it is not in a language that ripple reads, and ${cause}`, []);
+  }
   const found: Found[] = [];
   const unasked = [];
   for (const [setting, places] of bySetting) {
@@ -50,11 +60,8 @@ export async function findServed(
       unasked.push({ setting, file: files[0] });
       continue;
     }
-    const server = await serverOf(context, setting);
-    const hierarchy = new Hierarchy(server, snapshot, context.signal);
-    server.show(snapshot, files[0]);
-    await hierarchy.definitionsIn(files[0]);
-    await server.ready(context.signal);
+    const hierarchy = new Hierarchy(await serverOf(context, setting), snapshot, context.signal);
+    await hierarchy.prepare(files[0]);
     found.push(...await matchesIn(hierarchy, files, wanted));
   }
   if (found.length > 1) throw ambiguous(text, candidatesFor(found));
@@ -99,12 +106,20 @@ async function matchesIn(hierarchy: Hierarchy, files: string[], wanted: Wanted):
     const symbol = named ?? await hierarchy.around({ file, line });
     return symbol ? [{ hierarchy, homes: [symbol] }] : [];
   }
-  const all = [];
+  const all: Definition[] = [];
   for (const path of await definingFiles(hierarchy, files, name)) {
     all.push(...await hierarchy.definitionsIn(path));
   }
   const whole = file ? all.filter(({ plainName }) => plainName === name) : [];
   const matches = whole.length > 0 ? whole : all.filter((one) => isCalled(one, name));
+  if (file && matches.length === 0) {
+    const near = nearest(name, all.map(({ plainName }) => plainName)).map((it) => `${file}::${it}`);
+    throw notFound(
+      `${file}::${name}`,
+      "its language server finds no such symbol in the file",
+      near,
+    );
+  }
   const byIdentity = new Map<unknown, Definition[]>();
   for (const match of matches) {
     // A declaration and its definition are one symbol if the server gives them one token.
@@ -143,12 +158,9 @@ async function definingFiles(
     .flatMap(({ location }) => location && server.pathOf(location.uri) || []);
   if (defining.length > 0) return [...new Set(defining)].sort();
   if (files.length <= MOST_FILES) return files;
-  throw new RippleError(
-    "not_found",
-    `Cannot find "${name}": language server "${server.setting.name}" lists no such symbol, and ` +
-      `${files.length} files spell it; ask with file::name or file:line`,
-    { candidates: [] },
-  );
+  const cause = `language server "${server.setting.name}" lists no such symbol, and ` +
+    `${files.length} files spell it; ask with file::name or file:line`;
+  throw notFound(name, cause, []);
 }
 
 /** Overloads share an id, so those are told apart by their lines. */
@@ -159,11 +171,8 @@ function candidatesFor(found: readonly Found[]): string[] {
 }
 
 function notAsked(text: string, { setting, file }: { setting: ServerSetting; file: string }) {
-  return new RippleError(
-    "not_found",
-    `Cannot find "${text}": the graph has no such symbol, and language server "${setting.name}" ` +
-      `does not start unasked here; name the file, as in ${file}::${text}, or add this ` +
-      `repository to lsp.${setting.name}.repositories in your own config.toml`,
-    { candidates: [] },
-  );
+  const cause = `the graph has no such symbol, and language server "${setting.name}" does not ` +
+    `start unasked here; name the file, as in ${file}::${text}, or add this repository to ` +
+    `lsp.${setting.name}.repositories in your own config.toml`;
+  return notFound(text, cause, []);
 }

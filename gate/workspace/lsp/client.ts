@@ -19,7 +19,7 @@ import {
 } from "vscode-jsonrpc/node";
 import { isInside, relativePath } from "../paths.ts";
 import type { Capabilities, Published } from "./protocol.ts";
-import type { ServerSetting } from "./servers.ts";
+import { type ServerSetting, serves } from "./servers.ts";
 
 /** A running program with piped input and output. */
 export interface ServerProcess {
@@ -39,6 +39,8 @@ export class LanguageServer {
   namesVersions = false;
   /** The last diagnostics that it sent for each open file, since that was opened. */
   readonly published = new Map<string, Published & { readonly time: number }>();
+  /** The files that changed on disk, and that it has not been shown since. */
+  readonly unseen = new Set<string>();
   readonly #connection: MessageConnection;
   readonly #gone = Promise.withResolvers<RippleError>();
   readonly #progress = new Set<unknown>();
@@ -133,9 +135,9 @@ export class LanguageServer {
     this.#hasSettled = true;
   }
 
-  /** The same, for as long as one request may take. */
+  /** The same, but it gives up in the end. */
   async ready(signal: AbortSignal): Promise<void> {
-    const late = AbortSignal.timeout(this.setting.timeoutMs);
+    const late = AbortSignal.timeout(this.setting.timeoutMs * BUSY_FACTOR);
     await this.settled(AbortSignal.any([signal, late])).catch((error) => {
       throw error === late.reason ? this.error("timeout", STILL_READING) : error;
     });
@@ -147,9 +149,11 @@ export class LanguageServer {
     const cause = `it did not answer ${method} within ${timeoutMs / 1000} s`;
     const cancellation = new CancellationTokenSource();
     const late = Promise.withResolvers<never>();
-    const timer = setTimeout(() => {
+    let rounds = 0;
+    const timer = setInterval(() => {
       // To end a server that is still reading would only make it start over.
       if (!this.isWorking) return this.stop("timeout", cause);
+      if (++rounds < BUSY_FACTOR) return;
       late.reject(this.error("timeout", STILL_READING));
       cancellation.cancel();
     }, timeoutMs);
@@ -169,7 +173,7 @@ export class LanguageServer {
         }
       }
     } finally {
-      clearTimeout(timer);
+      clearInterval(timer);
     }
   }
 
@@ -190,6 +194,7 @@ export class LanguageServer {
   /** Opens, changes or closes a file. A server ignores the disk for one that is open. */
   sync(path: string, text: string | undefined): void {
     const [uri, open] = [this.uriOf(path), this.#open.get(path)];
+    if (text !== undefined) this.unseen.delete(path);
     if (open?.text === text) return;
     this.published.delete(path);
     if (text === undefined) {
@@ -264,9 +269,13 @@ export class LanguageServer {
     ];
     this.#stamps = has;
     if (!had) return;
-    const changes = [...new Set([...had.keys(), ...has.keys()])]
-      .filter((path) => has.get(path) === undefined || has.get(path) !== had.get(path))
-      .map((path) => ({ uri: this.uriOf(path), type: !had.has(path) ? 1 : has.has(path) ? 2 : 3 }));
+    const changed = [...new Set([...had.keys(), ...has.keys()])]
+      .filter((path) => has.get(path) === undefined || has.get(path) !== had.get(path));
+    for (const path of changed) if (serves(this.setting, path)) this.unseen.add(path);
+    const changes = changed.map((path) => ({
+      uri: this.uriOf(path),
+      type: !had.has(path) ? 1 : has.has(path) ? 2 : 3,
+    }));
     if (changes.length === 0) return;
     this.busySince = Date.now();
     this.#notify("workspace/didChangeWatchedFiles", { changes });
@@ -307,11 +316,13 @@ export function textOf(snapshot: Snapshot, path: string): string | undefined {
   return bytes && decode(path, bytes)?.text;
 }
 
-export const STILL_READING = "it is still reading the repository; ask again";
+export const STILL_READING = "it is still reading the repository; ask again, or raise its timeout";
 
 const METHOD_NOT_FOUND = -32601;
 /** `ContentModified` and `ServerCancelled`. */
 const DROPPED = new Set([-32801, -32802]);
+/** A server that reports work gets this many times as long, which a host still waits for. */
+const BUSY_FACTOR = 3;
 const MOST_TRIES = 10;
 const POLL_MS = 20;
 const FIRST_QUIET_MS = 400;

@@ -33,6 +33,20 @@ export class Hierarchy {
     this.linesOf = linesIn(snapshot);
   }
 
+  /** Brings the server up to date. One that indexes a changed file only when it is opened gets those. */
+  async prepare(file: string): Promise<void> {
+    const { server, snapshot, signal } = this;
+    server.show(snapshot, file);
+    await this.definitionsIn(file);
+    const unseen = INDEXES_ON_OPENING.has(server.product ?? "") ? [...server.unseen] : [];
+    for (const path of unseen) {
+      signal.throwIfAborted();
+      await symbolsIn(server, path, textOf(snapshot, path) ?? "");
+      server.sync(path, undefined);
+    }
+    await server.ready(signal);
+  }
+
   definitionsIn(file: string): Promise<Definition[]> {
     this.signal.throwIfAborted();
     return memo(this.#symbols, file, async () => {
@@ -112,13 +126,15 @@ export class Hierarchy {
     return (await this.targetsAt(call)).some((target) => this.#isAmong(target, known));
   }
 
-  /** Whether the server ties the name at a place to a definition that is none of `homes`. */
-  async meansOther(place: Place, homes: readonly Place[]): Promise<boolean> {
+  /** Whether the server ties the name at a place to one of `homes`, to something else, or to nothing. */
+  async meaningAt(place: Place, homes: readonly Place[]): Promise<"same" | "other" | "unknown"> {
     const targets = await this.targetsAt(place);
-    const isHere = (target: Location) => this.#isAmong(target, [place]);
+    const leadsTo = (places: readonly Place[]) => targets.some((it) => this.#isAmong(it, places));
+    if (targets.length === 0) return "unknown";
+    if (leadsTo(homes)) return "same";
     // Another type's method of that name may implement this one, and be renamed with it.
-    if (targets.some(isHere) && (await this.around(place))?.kind === Kind.method) return false;
-    return targets.length > 0 && !targets.some((target) => this.#isAmong(target, homes));
+    const isMethod = leadsTo([place]) && (await this.around(place))?.kind === Kind.method;
+    return isMethod ? "unknown" : "other";
   }
 
   #isAmong({ uri, range }: Location, places: readonly Place[]): boolean {
@@ -150,4 +166,5 @@ export class Hierarchy {
   }
 }
 
+const INDEXES_ON_OPENING = new Set(["clangd"]);
 const LISTS_REFERENCES = new Set(["gopls", "rust-analyzer"]);

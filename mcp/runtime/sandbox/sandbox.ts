@@ -66,7 +66,8 @@ export class Sandbox {
     } catch (error) {
       const isAsked = (error as RippleError).code === "not_found" &&
         operationNamed(name).asksServers &&
-        (options.trusted?.languageServer || (await this.#servers()).length > 0);
+        (options.trusted?.languageServer || namesOtherCode(input) ||
+          (await this.#servers()).length > 0);
       if (!isAsked) throw error;
       const question = { ...input, question: name };
       const { answer } = await this.#call<{ answer?: Answer }>("server_calls", question, options);
@@ -247,6 +248,11 @@ export class Sandbox {
     this.#workers.set(key, worker);
     return worker;
   }
+}
+
+/** With no server for such a file, the fallback can at least say how to get one. */
+function namesOtherCode({ symbol = "" }: { symbol?: string }): boolean {
+  return /\.(go|rs|java|c|cc|cpp|h|hpp):/.test(symbol);
 }
 
 /** Makes the folder, for its owner's eyes only. If that fails, whoever writes there says so. */
