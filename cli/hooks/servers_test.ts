@@ -214,6 +214,11 @@ serverTest("clangd joins a declaration to its definition, and sees a header's ed
   const { files } = await repo.call("impact", { symbol: "tax.cpp:2" });
   assert.deepEqual(files.map(({ file }) => file), ["cart.cpp", "main.cpp"]);
 
+  repo.write({ "main.cpp": `\n${repo.read("main.cpp")}` });
+  assert.deepEqual(places((await repo.call("callers", { symbol: "total" })).callers), [
+    "main.cpp:3",
+  ]);
+
   const broken = { "tax.hpp": header.replace("total()", "total(int year)") };
   assert.match(await afterWriting(repo, broken), /new errors?\.[^]*main\.cpp:3/);
   await afterWriting(repo, { "tax.hpp": header });

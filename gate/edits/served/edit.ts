@@ -8,6 +8,7 @@
  */
 
 import { overlay, RippleError, type Snapshot } from "@ripple/analysis";
+import { languageOf } from "@ripple/analysis/internal/files";
 import { excerptOf } from "@ripple/analysis/internal/query";
 import type { Repository } from "@ripple/analysis/internal/repository";
 import { addedErrors, type PlacedError } from "../../check/types/added_errors.ts";
@@ -23,6 +24,7 @@ import {
   serves,
 } from "../../workspace/lsp/servers.ts";
 import { type DocumentSymbol, isBlock, symbolsIn } from "../../workspace/lsp/symbols.ts";
+import { isCodeOf } from "./find.ts";
 import type { ServerFindings, ServerQuestion, TouchedSymbol } from "./findings.ts";
 
 type Context = ServerChoice & { readonly repository: Repository; readonly signal: AbortSignal };
@@ -74,6 +76,7 @@ function alwaysOn(context: Context): ServerSetting[] {
 
 const MOST_SYMBOLS = 20;
 const MOST_FILES = 20;
+const MOST_SPELLING = 5;
 
 interface Touch extends Omit<TouchedSymbol, "uses"> {
   readonly file: string;
@@ -107,14 +110,19 @@ class Review {
   async run(context: Context, signal: AbortSignal): Promise<void> {
     try {
       const server = await serverOf(context, this.setting);
-      await this.#review(server, context.repository.files(), signal);
+      await this.#review(server, context.repository, signal);
     } catch (error) {
       if (error instanceof RippleError) this.#failure = error.message;
       else if (!signal.aborted) throw error;
     }
   }
 
-  async #review(server: LanguageServer, disk: Snapshot, signal: AbortSignal): Promise<void> {
+  async #review(
+    server: LanguageServer,
+    repository: Repository,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const disk = repository.files();
     const edited = this.question.files.map(({ path }) => path);
     const [before, after] = (["before", "after"] as const).map((side) =>
       overlay(
@@ -133,11 +141,12 @@ class Review {
     const files = [...new Set([...users, ...this.question.users, ...edited])]
       .filter((file) => serves(this.setting, file) && after.read(file));
     this.#files = files;
+    const spelling = await this.#filesSpellingUnused(repository, touches);
 
     const had = new Map<string, PlacedError[]>();
     // Half of the time goes to the state before, so that a slow server finishes some files.
     const halfway = (Date.now() + this.question.deadline) / 2;
-    for (const file of files.slice(0, MOST_FILES)) {
+    for (const file of [...new Set([...files, ...spelling])].slice(0, MOST_FILES)) {
       if (had.size > 0 && Date.now() > halfway) break;
       had.set(file, await placedErrors(server, before, file, signal));
     }
@@ -150,6 +159,23 @@ class Review {
       this.#errors.push(...addedErrors(old.filter(isOld), now));
       this.#checked.push(file);
     }
+  }
+
+  /**
+   * An index that was made after the edit has lost the uses that the edit broke. So where a server
+   * knows of none in another file, the first few files that spell the name are checked as well.
+   */
+  async #filesSpellingUnused(repository: Repository, touches: readonly Touch[]): Promise<string[]> {
+    const unused = touches.filter(({ file }, index) =>
+      !languageOf(file) && this.#touched[index]?.uses.every((use) => use.file === file)
+    );
+    if (unused.length === 0) return [];
+    const graph = await repository.graph();
+    const places = unused.flatMap(({ symbol }) => graph.occurrencesOf(symbol.bareName));
+    const files = new Set(
+      places.filter((it) => isCodeOf(this.setting, it)).map(({ path }) => path),
+    );
+    return [...files.difference(new Set(this.#files))].slice(0, MOST_SPELLING);
   }
 
   /** The server has to be in the state before the edit, since no server knows a name that is gone. */

@@ -197,9 +197,12 @@ export class Sandbox {
     const outcome = await settle(() =>
       this.#call<object>(operation, input, { signal, isShared: true })
     );
-    if ("error" in outcome) return outcome.error.code === "cancelled" ? undefined : outcome;
-    const isEmpty = Object.keys(outcome.value).length === 0;
-    return isEmpty && servers.some(({ isAlwaysOn }) => !isAlwaysOn) ? undefined : outcome;
+    const code = "error" in outcome ? outcome.error.code : undefined;
+    const isUnknown = "value" in outcome
+      ? Object.keys(outcome.value).length === 0
+      : code === "not_found";
+    const isDeclined = isUnknown && servers.some(({ isAlwaysOn }) => !isAlwaysOn);
+    return isDeclined || code === "cancelled" ? undefined : outcome;
   }
 
   /** A mistake in their settings is for `doctor` and the hooks to report. */
