@@ -111,6 +111,64 @@ def test_other(): Cart.objects.filter(id=1)
   });
 });
 
+Deno.test("a URL table that is built in several statements still waits for requests", async () => {
+  const urls = SITE["site_/urls.py"] + `from django.urls import include
+urlpatterns = [path("", include(urlpatterns))]
+urlpatterns += [path("more/", views.old)]
+`;
+  const selection = await forSymbol({ ...SITE, "site_/urls.py": urls }, "views.cart");
+  assert.equal(names(selection), "test_cart test_follows test_named test_unknown");
+});
+
+Deno.test("an application's lifespan runs only for a test that starts it", async () => {
+  await expectFor({
+    "app.py": `from fastapi import FastAPI
+def begin(app): yield
+app = FastAPI(lifespan=begin)
+@app.on_event("shutdown")
+def end(): ...
+@app.get("/about")
+def about(): ...
+`,
+    "tests/test_app.py": `import pytest
+from fastapi.testclient import TestClient
+from app import app
+client = TestClient(app)
+def make(): return TestClient(app)
+def test_plain():
+    with pytest.raises(KeyError): client.get("/about")
+def test_entered():
+    with client: client.get("/about")
+def test_made():
+    with make() as other: other.get("/about")
+`,
+  }, { begin: "test_entered test_made", end: "test_entered test_made" });
+});
+
+Deno.test("pydantic calls a model's validators, hooks and properties, and no other method", async () => {
+  await expectFor({
+    "order.py": `from pydantic import BaseModel, field_validator
+class Order(BaseModel):
+    @field_validator("id")
+    def positive(cls, id): ...
+    def model_post_init(self, context): ...
+    @property
+    def size(self): ...
+    def ship(self): ...
+def others(order): return order.positive, order.model_post_init, order.size
+`,
+    "tests/test_order.py": `from order import Order
+def test_make(): Order()
+def test_ship(): Order().ship()
+`,
+  }, {
+    "Order.positive": "test_make test_ship",
+    "Order.model_post_init": "test_make test_ship",
+    "Order.size": "test_make test_ship",
+    "Order.ship": "test_ship",
+  });
+});
+
 Deno.test("what a migration runs bears on every test", async () => {
   await expectFor(SITE, { "fill.defaults": EVERY });
 });

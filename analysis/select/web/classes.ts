@@ -19,8 +19,9 @@ import {
   PICKLE_METHODS,
   PROTOCOL_METHODS,
 } from "./conventions.ts";
-import { isPlainModelMethod, mirrorsFields } from "./django.ts";
+import { mirrorsFields } from "./django.ts";
 import { childrenByOwner, isInstanceField, isTopLevel } from "./layout.ts";
+import { isPlainModelMethod } from "./models.ts";
 import type { Node } from "./web.ts";
 
 /** The name under which an assignment to a member is known: it runs a setter, and no method. */

@@ -6,13 +6,14 @@
  */
 
 import { posix } from "node:path";
-import { childrenOf } from "../../collect/children.ts";
-import { NONE } from "../../collect/facts.ts";
+import { childrenOf, lastName } from "../../collect/children.ts";
+import { type ExprId, NONE } from "../../collect/facts.ts";
 import { LANGUAGES } from "../../languages/languages.ts";
 import { isDefinition } from "../../resolve/hierarchy.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { WebBuilder } from "./builder.ts";
 import { DJANGO_ENTRY_NAMES, DJANGO_SERVERS } from "./conventions.ts";
+import type { FileLinker } from "./file_linker.ts";
 import { quotedIn, symbolAround, TEMPLATE_CODE, wordsIn } from "./text.ts";
 import type { Node } from "./web.ts";
 
@@ -31,13 +32,26 @@ export function isUrlTable({ usesDjango }: WebBuilder, { file, fact }: Definitio
   return usesDjango && fact.kind === "variable" && file.module.members.has("urlpatterns");
 }
 
-/** Whether a model has this method for its own users alone, so that Django never calls it. */
-export function isPlainModelMethod(builder: WebBuilder, method: Definition): boolean {
-  if (!builder.usesDjango || MODEL_HOOKS.test(method.fact.name)) return false;
-  const { hierarchy } = builder.graph.program;
-  const outside = builder.classes.withHeirs(method.parent!)
-    .flatMap((cls) => hierarchy.orderOf(cls)).filter((base) => !isDefinition(base));
-  return outside.length > 0 && outside.every((base) => MODEL_BASE.test(String(base)));
+/**
+ * Whether a top-level statement only builds the URL table, as `urlpatterns += […]` does. What it
+ * names then waits for a request, like the rest of the table.
+ */
+export function buildsUrlTable(
+  builder: WebBuilder,
+  { file, targets }: FileLinker,
+  root: ExprId,
+): boolean {
+  if (!builder.usesDjango || !file.module.members.has("urlpatterns")) return false;
+  return partsOf(file, root).some((id) =>
+    lastName(file.exprs, id) === "urlpatterns" || URL_MAKER.test(targets.externalNameOf(id) ?? "")
+  );
+}
+
+/** An expression and all within it. */
+function partsOf({ exprs }: SourceFile, root: ExprId): ExprId[] {
+  const parts = [root];
+  for (const id of parts) parts.push(...childrenOf(exprs[id]).filter((child) => child !== NONE));
+  return parts;
 }
 
 /** Whether Django finds this module by its place, so that no other loader need be looking for it. */
@@ -102,8 +116,9 @@ export function linkDjangoConventions(builder: WebBuilder): void {
   for (const { path, node, isNamed } of unparsedFiles.templates()) {
     web.link(node, rendering(builder), DEFERRED);
     web.link(anyRoute, node);
-    if (GENERIC_TEMPLATE.test(path)) web.link(nodes.genericViews, node, DEFERRED);
-    if (!isNamed || ERROR_TEMPLATE.test(path)) {
+    const isOfLogin = LOGIN_TEMPLATE.test(path);
+    if (isOfLogin || GENERIC_TEMPLATE.test(path)) web.link(nodes.genericViews, node, DEFERRED);
+    if (!(isNamed || isOfLogin) || ERROR_TEMPLATE.test(path)) {
       web.link(nodes.renders, node, DEFERRED);
       web.link(request, node);
     }
@@ -190,11 +205,9 @@ function linkSettings(builder: WebBuilder, file: SourceFile): void {
       ? [request, rendering(builder)]
       : [name === "MIDDLEWARE" ? request : nodes.everyTest(LANGUAGES.python)];
     for (const user of /^[A-Z]/.test(name) ? users : []) web.link(user, node, DEFERRED);
-    const parts = [...variable.fact.values];
-    for (const id of parts) {
+    for (const id of variable.fact.values.flatMap((value) => partsOf(file, value))) {
       const expr = file.exprs[id];
       if (expr.kind === "string") dynamic.openClassAt(file, expr.text, node);
-      parts.push(...childrenOf(expr).filter((child) => child !== NONE));
     }
   }
 }
@@ -215,7 +228,9 @@ function linkTags(builder: WebBuilder, file: SourceFile): void {
   for (const symbol of builder.linkerOf(file).layout.childrenOf(file.module)) {
     const { name, start, at, decorators } = symbol.fact;
     if (decorators.length === 0) continue;
-    const aliases = wordsIn(quotedIn(text.slice(start, at)).join(" "));
+    const aliases = quotedIn(text.slice(start, at)).flatMap((quoted) =>
+      /^.(\w+).$/.exec(quoted)?.[1] ?? []
+    );
     for (const word of [name, ...aliases]) {
       nodes.web.link(nodes.templateWord(word), nodes.value(symbol), DEFERRED);
     }
@@ -237,11 +252,10 @@ const LOADED_AT_START = /(^|\/)(apps|admin|models|(models|admin)\/__init__)\.py$
 const NEVER_FOUND = /(^|\/)(__init__|admin|[aw]sgi|conf|setup|manage)\.py$/;
 const URL_SETTINGS = /URLCONF|^[AW]SGI_APPLICATION$/;
 const GENERIC_TEMPLATE = /_(list|detail|form|confirm_delete|archive\w*|filter)\.html$/;
+/** The pages of `django.contrib.auth`'s own views. */
+const LOGIN_TEMPLATE =
+  /(^|\/)registration\/(login|logged_out|password_\w+_(form|done|confirm|complete))\.html$/;
 const ERROR_TEMPLATE = /(^|\/)templates\/[45]\d\d\w*\.html$/;
-const NO_MODEL = /^pydantic|Form|Admin|Serializer|View|Backend|Field/;
+const NO_MODEL = /^pydantic|^rest_framework\.|Form|Admin|Serializer|View|Backend|Field/;
 const RELATED_NAME = /related_(?:query_)?name\s*=\s*["']([^"'+]+)["']/g;
-const MODEL_BASE = /^(object|django\.db\.models\.(base\.)?Model)$/;
-
-/** The methods of a model that Django, or a library that is made for it, may call. */
-const MODEL_HOOKS =
-  /^(_|a?(save|delete|refresh_from_db)|(full_)?clean|validate_|from_db$|check$|natural_key$|serializable_value$|prepare_database_save$|(unique|date)_error_message$|get_(absolute_url|deferred_fields|constraints|\w+_display|(next|previous)_\w+)$)/;
+const URL_MAKER = /^django\.(conf\.)?urls\.(\w+\.)?(path|re_path|url|include)$/;

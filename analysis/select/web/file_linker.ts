@@ -33,6 +33,7 @@ import {
 } from "./conventions.ts";
 import { Effects } from "./effects.ts";
 import { FileLayout, isWrapper, unitOf } from "./layout.ts";
+import { isLifespan, linkStarts, onStart } from "./lifespan.ts";
 import { Origins } from "./origins.ts";
 import { isExportedObject, Targets } from "./targets.ts";
 import { Usage } from "./usage.ts";
@@ -62,6 +63,7 @@ export class FileLinker {
       else if ("owner" in expr) this.#expression(id, expr);
     });
     this.builder.requests.linkFile(this);
+    if (this.file.language.hasSpecialMethods) linkStarts(this.builder, this);
     for (const definition of definitions) this.#nested(definition);
   }
 
@@ -320,6 +322,7 @@ export class FileLinker {
         definition.isFunction && (isOnlyNamed || (isWrapper(definition) && !this.layout.callOf(id)))
       ) return;
       const node = isOnlyNamed ? nodes.code(definition) : nodes.value(definition);
+      if (isLifespan(this, id)) return this.#reach(id, place, onStart(this.builder, node), false);
       const runs = !isOnlyNamed && this.usage.isRunAtOnce(id, definition);
       if (!isOnlyNamed && definition.fact.kind === "class" && this.usage.isInspected(id)) {
         this.#reach(id, place, this.builder.classes.anyMember(definition), false);

@@ -12,7 +12,9 @@ import { memo } from "../../base/maps.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { WebBuilder } from "./builder.ts";
 import { CONSTRUCTORS, MUTATORS, PASSIVE_DECORATORS, PICKLE_METHODS } from "./conventions.ts";
+import { buildsUrlTable } from "./django.ts";
 import type { FileLinker } from "./file_linker.ts";
+import { handlesStart, onStart } from "./lifespan.ts";
 import { nameIn } from "./keys.ts";
 import { isDefinitionKey } from "./nodes.ts";
 import type { Node } from "./web.ts";
@@ -40,6 +42,9 @@ export class Registries {
     const node = nodes.web.node(`the statement at ${file.path}${line}`);
     if (layout.variablesHolding(root).length > 0) return node;
     this.#pending.push(() => {
+      if (buildsUrlTable(this.builder, linker, root)) {
+        return nodes.web.link(this.builder.requests.anyRoute(file.language), node);
+      }
       // Any statement of a JavaScript test file may declare tests, as `ruleTester.run(…)` does.
       const mayDeclare = file.language.testsAreBlocks && this.builder.isTestFile(file.path);
       const holders = mayDeclare ? [] : this.#holdersOfStatement(linker, root);
@@ -76,6 +81,8 @@ export class Registries {
       for (const own of origins) {
         const origin = this.builder.requests.isHandler(own.definition)
           ? this.#onRequest(own, file)
+          : handlesStart(symbol)
+          ? onStart(this.builder, own)
           : own;
         this.#hold(holders, origin, file.path);
         if (isOutside) nodes.web.link(this.#userOf(linker, id), origin, { deferred: true });

@@ -144,14 +144,11 @@ function tableOf(results: readonly Result[], peer: string): string {
   return table([[...heads, "median share", "mean share", `one in the first ${FIRST}`], ...rows]);
 }
 
-/** The suite's tests in the order in which these ids would run them. */
+/** The chosen tests as `check` runs them: file by file, and within a file in its own order. */
 function inOrder(chosen: readonly string[], suite: readonly string[]): string[] {
-  const found = new Set<string>();
-  for (const id of chosen) {
-    if (found.size >= FIRST) break;
-    for (const test of suite) if (isPartOf(test, id)) found.add(test);
-  }
-  return [...found];
+  const fileOf = (id: string) => id.split("::")[0];
+  const byFile = Map.groupBy(suite.filter(isWithin(chosen)), fileOf);
+  return [...new Set(chosen.map(fileOf))].flatMap((path) => byFile.get(path) ?? []);
 }
 
 function isPartOf(id: string, group: string): boolean {

@@ -45,7 +45,7 @@ export const NOT_APPLICATION =
 const HERE = import.meta.dirname!;
 
 /** A fault may make a loop endless. */
-const TIMEOUT_MS = 900_000;
+const TIMEOUT_MS = 3_600_000;
 
 /** `.venv` or `PYTHONPATH` must have pytest and pytest-testmon. */
 function pytestRunner({ root, source, tests, folder }: Application): Runner {

@@ -21,6 +21,8 @@ from typing import Any
 
 # After this many calls in one test, a function's further callers are not worth their cost.
 CALLS_WATCHED = 20
+# After this many, its events are turned off. To turn them on again slows all code for a while.
+CALLS_BORNE = 2000
 # How far up the stack to look for a caller, through a library that calls back.
 FRAMES_SEARCHED = 25
 # Free tool ids of `sys.monitoring`: 0 to 2 and 5 belong to debuggers, coverage and profilers.
@@ -81,6 +83,7 @@ class Recorder:
         self._paused: list[int] = []
         self._modules: list[tuple[FrameType, str]] = []
         self._monitoring: Any = None
+        self._is_muted = False
         self._current_hook: Any = None
         self._hook = self._make_hook()
 
@@ -149,7 +152,8 @@ class Recorder:
         self._counts = {}
         while self._paused:
             self._quiet.discard(self._paused.pop())
-        if self._monitoring:
+        if self._is_muted:
+            self._is_muted = False
             self._monitoring.restart_events()
 
     def _watched(self, spawn: Callable[..., Any]) -> Callable[..., Any]:
@@ -161,8 +165,18 @@ class Recorder:
         return watched
 
     def _on_start(self, code: CodeType, _: int) -> object:
-        is_wanted = self._number(code) != LIBRARY and self._note(sys._getframe(1))
-        return None if is_wanted else self._monitoring.DISABLE
+        number = self._number(code)
+        if number == LIBRARY:
+            return self._monitoring.DISABLE
+        count = self._counts.get(number, 0)
+        if count < CALLS_WATCHED:
+            self._note(sys._getframe(1))
+        elif count < CALLS_BORNE:
+            self._counts[number] = count + 1
+        else:
+            self._is_muted = True
+            return self._monitoring.DISABLE
+        return None
 
     def _on_audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or not isinstance(arguments[0], (str, bytes, os.PathLike)):
