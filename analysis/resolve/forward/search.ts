@@ -16,6 +16,7 @@ import { evaluate } from "../rules/evaluate.ts";
 import { namesPatchedWith, withReplacements } from "../rules/patches.ts";
 import { containersFilledWith } from "../rules/literals.ts";
 import { argumentsFor, fixturesOf } from "../rules/parameters.ts";
+import { propertyPartsOf } from "../rules/property_parts.ts";
 import { fieldsOf } from "../rules/record_fields.ts";
 import { literalOf, TIDIERS } from "../rules/strings.ts";
 import {
@@ -158,7 +159,10 @@ export class ForwardSearch {
       (name === this.definition.fact.name && this.definition.fact.decorators.length > 0);
     for (const file of this.run.open(name, peer)) {
       for (const id of file.mentionsOf(name)) {
-        if (isAccessor && file.exprs[id].kind === "member") this.#record(file, id);
+        if (isAccessor && file.exprs[id].kind === "member") {
+          this.#record(file, id);
+          for (const part of propertyPartsOf(file, id)) this.#visit(file, part);
+        }
         this.#visit(file, id);
       }
     }

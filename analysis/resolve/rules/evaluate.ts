@@ -17,6 +17,7 @@ import { awaited, containerValue, dataValue, iterate, subscript, unpack } from "
 import { definitionValues } from "./definitions.ts";
 import { calledWith } from "./library_callbacks.ts";
 import { memberOf, superMember } from "./members.ts";
+import { propertyPart } from "./property_parts.ts";
 import { importValues } from "./modules.ts";
 import { operatorResult } from "./operators.ts";
 import { parameterValues, selfValues } from "./parameters.ts";
@@ -68,7 +69,8 @@ function compute(s: Solver, frame: Frame, id: ExprId, expr: Expr): Values {
       if (object.kind === "super") return superMember(s, frame, object, expr.name);
       const call = calledWith(frame.file, expr.object);
       const supplied = call && s.program.libraries.argumentMember(s, frame.file, call, expr.name);
-      if (supplied) return supplied;
+      const special = supplied || propertyPart(s, frame, expr);
+      if (special) return special;
       const members = allOf(
         evaluate(s, frame, expr.object),
         (value) => memberOf(s, frame, value, expr.name),
