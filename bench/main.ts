@@ -19,6 +19,7 @@ const BENCHMARKS: Record<string, () => Promise<Benchmark>> = {
   mentions: () => import("./mentions/main.ts"),
   frameworks: () => import("./frameworks/main.ts"),
   history: () => import("./history/main.ts"),
+  growth: () => import("./history/growth.ts"),
   check: () => import("./check/main.ts"),
   runners: () => import("./runners/main.ts"),
   components: () => import("./components/main.ts"),

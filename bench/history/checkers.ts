@@ -29,8 +29,13 @@ export const CHECKERS: readonly Checker[] = [
   { name: `typescript ${ts.version}`, reads: /(?<!\.d)\.[cm]?tsx?$/, errorsIn: tscErrors },
 ];
 
+/** The interpreter of an environment that holds ty alone. */
+export function tyEnvironment(): Promise<string> {
+  return pythonEnvironment("ty", [TY]);
+}
+
 async function tyErrors(root: string, file: string): Promise<TypeError[]> {
-  const python = await pythonEnvironment("ty", [TY]);
+  const python = await tyEnvironment();
   // An empty configuration, as the repository's own may exclude files or switch rules off.
   const options = ["--output-format", "concise", "--python", python, "--config-file", "/dev/null"];
   const command = [join(dirname(python), "ty"), "check", ...options, "--", file];

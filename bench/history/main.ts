@@ -1,8 +1,9 @@
 /**
- * `deno task bench history DIR [--commits N] [--whole N] [--misses] [--answers FOLDER]`: replays the
- * newest commits of a git repository with one file forgotten, and counts how often `edits analyze`
+ * `deno task bench history DIR [--commits N] [--whole N] [--misses] [--checker] [--answers FOLDER]`:
+ * replays the newest commits of a git repository with one file forgotten, and counts how often `edits analyze`
  * names that file. A type checker says which files needed their edit. Whole commits must give no
- * break. `--answers` keeps ripple's answers in a folder, and asks only for those that it lacks.
+ * break. `--checker` also asks `check --affected` about each file that was not named.
+ * `--answers` keeps ripple's answers in a folder, and asks only for those that it lacks.
  * @module
  */
 
@@ -15,6 +16,7 @@ import { ripple, withEmptyIndex } from "../ripple.ts";
 import { table } from "../table.ts";
 import { CHECKERS } from "./checkers.ts";
 import { type Commit, History } from "./history.ts";
+import { filesWithTypeErrors } from "./with_checker.ts";
 import { type Answer, doubtedFiles, type Outcome, outcomeOf, OUTCOMES } from "./score.ts";
 
 /** So that one sweeping rename does not make up the sample. */
@@ -30,6 +32,7 @@ export async function main(args: string[]): Promise<number> {
       commits: { type: "string", default: "100" },
       whole: { type: "string", default: "30" },
       misses: { type: "boolean" },
+      checker: { type: "boolean" },
       answers: { type: "string" },
     },
   });
@@ -37,7 +40,7 @@ export async function main(args: string[]): Promise<number> {
   if (positionals.length !== 1 || ![count, whole].every((n) => Number.isInteger(n) && n >= 0)) {
     throw new BenchError(
       "Cannot run the benchmark: expected history DIR [--commits N] [--whole N] [--misses] " +
-        "[--answers FOLDER]",
+        "[--checker] [--answers FOLDER]",
     );
   }
   const repository = resolve(positionals[0]);
@@ -56,10 +59,24 @@ export async function main(args: string[]): Promise<number> {
           await history.replay(commit, forgotten);
           return JSON.parse((await ripple(root, ["edits", "analyze", "--json"], options)).stdout);
         });
-      return replayAll(history, commits, whole, analyze, values.misses ? console.log : () => {});
+      const check: Check = (commit, file) =>
+        kept(values.answers, `${commit.id.slice(0, 10)}-${file}-checked`, async () => {
+          await history.replay(commit, file);
+          return await filesWithTypeErrors(root, file, options);
+        });
+      const asks = { analyze, check: values.checker ? check : undefined };
+      return replayAll(history, commits, whole, asks, values.misses ? console.log : () => {});
     });
     console.log(table([
-      ["repository", "forgotten", ...OUTCOMES, "whole", "with a break", "over 5 files doubted"],
+      [
+        "repository",
+        "forgotten",
+        ...OUTCOMES,
+        "whole",
+        "with a break",
+        "over 5 files doubted",
+        ...values.checker ? ["named with the checker", "silent with it"] : [],
+      ],
       [
         basename(repository),
         tally.outcomes.length,
@@ -67,6 +84,11 @@ export async function main(args: string[]): Promise<number> {
         Math.min(whole, commits.length),
         tally.withBreak,
         tally.withManyDoubts,
+        ...values.checker
+          ? ["named", "silent"].map((outcome) =>
+            tally.checked.filter((one) => one === outcome).length
+          )
+          : [],
       ],
     ]));
     return tally.withBreak > 0 ? 1 : 0;
@@ -75,6 +97,7 @@ export async function main(args: string[]): Promise<number> {
   }
 }
 
+type Check = (commit: Commit, forgotten: string) => Promise<string[]>;
 type Analyze = (commit: Commit, forgotten?: string) => Promise<Answer>;
 
 async function kept<Value>(
@@ -93,6 +116,8 @@ async function kept<Value>(
 
 interface Tally {
   readonly outcomes: Outcome[];
+  /** The same, where an error of the checker names a file too. */
+  readonly checked: Outcome[];
   withBreak: number;
   withManyDoubts: number;
 }
@@ -101,10 +126,10 @@ async function replayAll(
   history: History,
   commits: readonly Commit[],
   whole: number,
-  analyze: Analyze,
+  { analyze, check }: { analyze: Analyze; check?: Check },
   note: (line: string) => void,
 ): Promise<Tally> {
-  const tally: Tally = { outcomes: [], withBreak: 0, withManyDoubts: 0 };
+  const tally: Tally = { outcomes: [], checked: [], withBreak: 0, withManyDoubts: 0 };
   const checkers = fingerprint(CHECKERS.map(({ name }) => name));
   for (const [position, commit] of commits.entries()) {
     const id = commit.id.slice(0, 10);
@@ -118,6 +143,8 @@ async function replayAll(
     for (const { file, errors: [{ line, message }] } of drawn.slice(0, FILES_PER_COMMIT)) {
       const outcome = outcomeOf(await analyze(commit, file), file);
       tally.outcomes.push(outcome);
+      const isFound = outcome !== "named" && (await check?.(commit, file))?.includes(file);
+      tally.checked.push(isFound ? "named" : outcome);
       if (outcome !== "named") note(`${outcome} ${id} ${file}:${line} ${message.slice(0, 200)}`);
     }
     if (position >= whole) continue;
