@@ -49,9 +49,12 @@ export function* staleMentions(
     // What is defined within a function, and is removed, leaves no user outside its file.
     const isLocal = !change.after && cause.parent?.kind === "class" && !!cause.parent.parent &&
       hasLocals(cause.parent.parent);
+    // The member of an enum is named only through that enum.
+    const owner = cause.parent?.kind === "enum" ? cause.parent.name : undefined;
     const isOpen = ({ path, line }: Occurrence) =>
       !lines.has(`${path} ${line}`) && !(isDroppedKey && isSource(path)) &&
       !(harm.kind === "arguments" && isSource(path)) && (!isLocal || path === cause.path) &&
+      (owner === undefined || wordPattern(owner).test(after.text(path))) &&
       (harm.keywords?.some((name) => wordPattern(name).test(after.text(path))) ?? true);
     for (const mention of survivors(comparison, cause, isOpen)) {
       const { path, line, at } = mention;
@@ -155,7 +158,8 @@ export function mayRun({ index }: Graph, mention: Occurrence): boolean {
     case "config":
       return !isInLongerWord;
     case "string":
-      return !isInLongerWord && !/\p{L} $/u.test(lead) && !/^[\w$]+ \p{L}/u.test(rest);
+      return !isInLongerWord && !TITLE_OR_PLACEHOLDER.test(lead) && !/\p{L} $/u.test(lead) &&
+        !/^[\w$]+ \p{L}/u.test(rest);
     case "comment":
     case "prose":
       return false;
@@ -173,6 +177,8 @@ function isKeyOfLoneDict(side: Side, { path, at, end }: Mention): boolean {
   });
 }
 
+/** What leads up to the title of a test, or to the `:id` in the path of a route. */
+const TITLE_OR_PLACEHOLDER = /\b(describe|it|test)\(\s*["'`]$|(\/\{?|\(["'`]):$/;
 const IMPORT_LINE = /^(import|from)\s/;
 const DOCTEST_PROMPT = /^\s*(>>>|\.\.\.) /;
 

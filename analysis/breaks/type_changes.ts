@@ -24,11 +24,15 @@ export interface TypeChange {
 /**
  * The uses that can feel a change of type.
  * - `declarations`: a class's subclasses, its calls, and where it is given type arguments.
+ * - `readers`: all but the places that only write a value, which a type that grew still takes.
+ * - `owner`: all that use the type of which it is a member.
  * - an object: the calls that fill one of these parameters, by index.
  */
 export type Reach =
   | "all"
   | "declarations"
+  | "readers"
+  | "owner"
   | { readonly parameters: readonly number[] };
 
 /** The rest of a sentence that starts with the symbol's name, and whom it concerns if not all. */
@@ -55,7 +59,10 @@ function findTypeChanges(comparison: Comparison): TypeChange[] {
       : membership(comparison, change);
     if (!one) continue;
     const first = found.get(one.symbol);
-    found.set(one.symbol, first ? { ...first, reach: "all" } : one);
+    found.set(
+      one.symbol,
+      first ? { ...first, reach: first.reach === one.reach ? one.reach : "all" } : one,
+    );
   }
   return [...found.values()];
 }
@@ -116,7 +123,7 @@ function differenceOf(was: State, now: State): Difference | undefined {
     case "interface":
       return decoratorDifference(was, now) ?? baseDifference(was, now);
     case "type":
-      return isSame(was.contract.body, now.contract.body) ? undefined : "stands for another type";
+      return aliasDifference(was.contract, now.contract);
     case "variable":
       return variableDifference(was, now);
     default:
@@ -186,23 +193,31 @@ function decoratorDifference(was: State, now: State): string | undefined {
   return had === has ? undefined : "has other decorators";
 }
 
-function variableDifference(was: State, now: State): string | undefined {
+function aliasDifference({ body: had }: Contract, { body: has }: Contract): Difference | undefined {
+  if (isSame(had, has)) return undefined;
+  return ["stands for another type", accepts(has, had) ? "readers" : "all"];
+}
+
+function variableDifference(was: State, now: State): Difference | undefined {
   const [had, has] = [was.contract, now.contract];
   const { symbol, side } = now;
   const isInput = isParameterMember(side, symbol);
   const flipped = was.symbol.fact.flags ^ symbol.fact.flags;
   const { enforcesTypes } = side.file(symbol.path)!.language;
   if (flipped & Flag.optional) {
-    if (!(symbol.fact.flags & Flag.optional)) return "is now required";
+    if (!(symbol.fact.flags & Flag.optional)) return ["is now required", "owner"];
     // A field that gains a default is still there for whoever reads it.
-    if (!isInput && enforcesTypes) return "is now optional";
+    if (!isInput && enforcesTypes) {
+      return ["is now optional", accepts(has.declared, had.declared) ? "readers" : "all"];
+    }
   }
   if (flipped & symbol.fact.flags & Flag.readonly) return "is now read-only";
   const fits = isInput ? accepts(has.declared, had.declared) : isSame(had.declared, has.declared);
-  if (!fits) return "has another type";
+  const isWider = has.declared.size > 0 && accepts(has.declared, had.declared);
+  if (!fits) return ["has another type", isWider ? "readers" : "all"];
   const isAlias = [...has.declared].some((type) => /\bTypeAlias$/.test(type)) ||
     (!enforcesTypes && has.declared.size === 0 && WRITTEN_AS_TYPE.test(has.inferredFrom));
-  if (isAlias) return isSame(had.body, has.body) ? undefined : "stands for another type";
+  if (isAlias) return aliasDifference(had, has);
   const holder = holderOf(symbol);
   if (has.declared.size > 0 || (symbol.fact.flags & Flag.inline && declaresType(side, holder))) {
     return undefined;
@@ -235,7 +250,9 @@ function membership(
   const holder = parent.fact.flags & Flag.inline ? holderOf(parent) : parent;
   const said = (what: string) => ({ symbol: holder, reason: `${labelOf(parent)} ${what}` });
   const gained = `${after ? "has a new" : "lost the"} member "${member.name}"`;
-  if (member.kind === "variable" && isEnum(side, parent)) return after && said(gained);
+  if (member.kind === "variable" && isEnum(side, parent)) {
+    return after && { ...said(gained), reach: "readers" };
+  }
   const definition = (after ? side : comparison.before).definitionOf(member);
   if (definition.parent!.kind === "interface") {
     // What only takes a value of the type may ask for less.

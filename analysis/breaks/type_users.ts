@@ -29,6 +29,7 @@ export function filesUsing(side: Side, changed: CodeSymbol, reach: Reach = "all"
   const files = new Set<string>();
   const seen = new Map<CodeSymbol, Set<string>>();
   const pending: [CodeSymbol, Reach, number][] = [[changed, reach, 0]];
+  if (reach === "owner") pending.push([changed.parent!, "all", 0]);
   const isInline = (changed.fact.flags & Flag.inline) !== 0;
   if (isInline && holderOf(changed).kind !== "class") pending.push([holderOf(changed), "all", 0]);
   for (const type of typesMergedWith(side, changed, files)) pending.push([type, reach, 0]);
@@ -40,12 +41,13 @@ export function filesUsing(side: Side, changed: CodeSymbol, reach: Reach = "all"
     const references = graph.usesOf(symbol).references.filter((one) => feels(side, one, part));
     for (const { path } of references) files.add(path);
     for (const path of callersOf(side, symbol, part, symbol === changed)) files.add(path);
-    if (steps === MOST_STEPS || (part !== "all" && part !== "declarations")) continue;
+    if (steps === MOST_STEPS || typeof part !== "string") continue;
     for (const reference of references) {
-      const carrier = carrierAt(side, reference);
-      if (carrier && (part === "all" || reference.kind === "base")) {
-        pending.push([carrier[0], part === "all" ? carrier[1] : part, steps + 1]);
-      }
+      if (part === "declarations" && reference.kind !== "base") continue;
+      if (part === "readers" && isWholeParameterType(side, reference)) continue;
+      const [carrier, carried = "all"] = carrierAt(side, reference) ?? [];
+      const isKept = part === "declarations" || (part === "readers" && isOption(side, reference));
+      if (carrier) pending.push([carrier, isKept ? part : carried, steps + 1]);
     }
   }
   for (const { path } of [...graph.overridesOf(changed), ...graph.overriddenBy(changed)]) {
@@ -57,12 +59,56 @@ export function filesUsing(side: Side, changed: CodeSymbol, reach: Reach = "all"
 
 function feels(side: Side, reference: Reference, reach: Reach): boolean {
   if (isPlumbing(reference)) return false;
+  if (reach === "readers") return !isOnlyWritten(side, reference);
   if (reach !== "declarations" || reference.kind === "base") return true;
   const file = side.file(reference.path);
   return !!file?.consumersOf(reference.exprId).some(({ kind, by }) => {
     const user = file.exprs[by];
     return kind === "part" && user.kind === "index" && user.object === reference.exprId;
   });
+}
+
+/** A key, an assignment, or one member of an enum that is handed on and not compared. */
+function isOnlyWritten(side: Side, { kind, path, exprId, target }: Reference): boolean {
+  if (kind === "key" || kind === "keyword" || kind === "write") return true;
+  const file = side.file(path);
+  if (!file || (target.kind !== "enum" && target.kind !== "class")) return false;
+  const users = (id: ExprId) => file.consumersOf(id).filter(({ kind }) => kind === "part");
+  return users(exprId).some(({ by }) => {
+    const member = file.exprs[by];
+    if (member.kind !== "member" || file.callOf(by) !== undefined) return false;
+    return member.usage === "type" || users(by).some((user) => {
+      const holder = file.exprs[user.by];
+      return holder.kind === "call" ||
+        (holder.kind === "container" && holder.type === "object" &&
+          holder.entries.some(({ value }) => value === by));
+    });
+  });
+}
+
+/** The expression itself, and each union that it is an option of. */
+function withUnions(file: SourceFile, id: ExprId): ExprId[] {
+  const unions = file.consumersOf(id)
+    .filter(({ kind, by }) => kind === "part" && file.exprs[by].kind === "either");
+  return [id, ...unions.flatMap(({ by }) => withUnions(file, by))];
+}
+
+/** Whoever calls `send(message: Message)` loses nothing when `Message` grows. An implementer may. */
+function isWholeParameterType(side: Side, { path, exprId, within }: Reference): boolean {
+  const file = side.file(path);
+  const types = file ? withUnions(file, exprId) : [];
+  return !(within.fact.flags & Flag.signature) &&
+    within.fact.parameters.some(({ annotation }) => types.includes(annotation));
+}
+
+/** Whether it is all of an alias's or a field's type, or one option, so that those grow with it. */
+function isOption(side: Side, { path, exprId, within }: Reference): boolean {
+  const file = side.file(path);
+  if (!file) return false;
+  const type = within.kind === "type"
+    ? within.fact.declared
+    : file.variableOf(side.definitionOf(within))?.fact.annotation;
+  return type !== undefined && withUnions(file, exprId).includes(type);
 }
 
 /**

@@ -172,3 +172,11 @@ export const c: Record<Mode, number> = { on: 1, off: 2«|, idle: 3» };
 export const d: Partial<Record<Mode, number>> = { on: 1 };
 export const e: Record<Mode, number> = { ...c, on: 1 };`,
 });
+
+check("a title, a route's placeholder and another's member do not name an enum's member", {
+  "kind.ts": 'export enum Column { id«, note|» }\nload("note"); // ?removed',
+  "other.ts": 'const note = (request: any) => request["note"];',
+  "kind.test.ts": `
+import { Column } from "./kind";
+describe("note", () => get("/notes/:note"));`,
+});

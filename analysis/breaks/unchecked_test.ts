@@ -117,6 +117,27 @@ def get(url, verify: «str|bool» = None, *, options: Options = None): ...`,
   ]);
 });
 
+Deno.test("a type that grew concerns those who read it, and not those who write it", async () => {
+  const use = (code: string) => `import { Kind, Box, send } from "./kind";\n${code}\n`;
+  const found = await unchecked({
+    "kind.ts": `export enum Kind { A«|, B» }
+export interface Box { size«|?»: number }
+export function send(kind: Kind) {}`,
+    "writes.ts": use("send(Kind.A);\nconst box: Box = { size: 1 };"),
+    "switches.ts": use("switch (load()) { case Kind.A: }"),
+    "reads.ts": use("(box: Box) => box.size;"),
+  });
+  assert.deepEqual(found.map(({ files }) => files), [["kind.ts", "switches.ts"], ["reads.ts"]]);
+});
+
+Deno.test("a field that is now required concerns all who use its type", async () => {
+  const [{ files }] = await unchecked({
+    "box.ts": "export interface Box { size«?|»: number }",
+    "use.ts": 'import type { Box } from "./box";\nexport const box: Box = load();',
+  });
+  assert.deepEqual(files, ["use.ts"]);
+});
+
 Deno.test("a base that is added concerns subclasses and calls, and no mere holder", async () => {
   const [{ files }] = await unchecked({
     "a.py": "class A(Base«|, Mixin»): ...",

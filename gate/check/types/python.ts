@@ -8,7 +8,7 @@ import { foldersAbove, inFolder } from "@ripple/analysis/internal/paths";
 import { exists } from "../../workspace/paths.ts";
 import { type Checker, diagnosticsIn } from "./checker.ts";
 import { nearest, textWithin } from "./files.ts";
-import { ignoredByMypy, ignoredByPyright } from "./python_settings.ts";
+import { ignoredByMypy, ignoredByPyright } from "./ignored_files.ts";
 
 /** Python's checkers. */
 export const PYTHON_CHECKERS: readonly Checker[] = [

@@ -35,11 +35,14 @@ export async function settle(
     .difference(answered);
   const left = unchecked.flatMap((entry): Unsettled | [] => {
     if (entry.needs !== "type_checker") return entry;
-    const checkers = configuredFor(context.root, entry.files).map(nameOfProject)
-      .filter((name) => waiting.has(name));
+    const configured = configuredFor(context.root, entry.files).map(nameOfProject);
+    const checkers = configured.filter((name) => waiting.has(name));
     if (checkers.length > 0) return { ...entry, checkers };
     const files = entry.files.filter((path) => !record?.read.includes(path));
-    return files.length > 0 ? { ...entry, files } : [];
+    if (files.length === 0) return [];
+    const isLeftOut = configured.some((name) => record?.clean.includes(name));
+    const reason = `${entry.reason}, and the type checker leaves these files out`;
+    return isLeftOut ? { ...entry, files, reason, needs: "tests" } : { ...entry, files };
   });
   return left.length > 0 ? left : undefined;
 }

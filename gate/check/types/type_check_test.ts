@@ -5,7 +5,7 @@ import { Checkout, Git } from "../../workspace/git/checkout.ts";
 import { TestRepository } from "../../workspace/git/test_repository.ts";
 import { directLauncher, RunnableRepository } from "../testing.ts";
 import { addedErrors } from "./added_errors.ts";
-import { ignoredByMypy } from "./python_settings.ts";
+import { ignoredByMypy, ignoredByTsconfig } from "./ignored_files.ts";
 import { recordFor } from "./record.ts";
 import { checkTypes } from "./type_check.ts";
 
@@ -137,6 +137,15 @@ Deno.test("mypy: a later section can turn errors on again", () => {
   using repo = new TestRepository({ "mypy.ini": ini });
   const paths = ["src/shop/__init__.py", "src/shop/tax.py", "src/shop/cart.py", "workshop/a.py"];
   assert.deepEqual(paths.filter(ignoredByMypy(repo.root, "mypy.ini")), paths.slice(0, 2));
+});
+
+Deno.test("svelte-check leaves out what the tsconfig, or the one that it extends, does", () => {
+  using repo = new TestRepository({
+    "tsconfig.json": '{ "extends": "./kit/tsconfig.json", "exclude": ["src/old"] }',
+    "kit/tsconfig.json": '{ "include": ["../src/**/*.svelte"] }',
+  });
+  const paths = ["docs/A.svelte", "src/old/A.svelte", "src/new/A.svelte"];
+  assert.deepEqual(paths.filter(ignoredByTsconfig(repo.root, "tsconfig.json")), paths.slice(0, 2));
 });
 
 Deno.test("a clean run outlasts a formatter, but no edit to data or to what a comment covers", async () => {

@@ -9,6 +9,7 @@ import { folderOf, joinPaths, nameOf } from "@ripple/analysis/internal/paths";
 import { exists, relativePath } from "../../workspace/paths.ts";
 import { type Checker, diagnosticsIn, type TypeProject } from "./checker.ts";
 import { nearest, textWithin } from "./files.ts";
+import { ignoredByTsconfig } from "./ignored_files.ts";
 
 /** The checkers that a `tsconfig.json` sets up. A project uses one of them. */
 export const TYPESCRIPT_CHECKERS: readonly Checker[] = [
@@ -52,6 +53,7 @@ function svelteCheck(): Checker {
   return {
     ...compiler("svelte-check"),
     filesIn: undefined,
+    ignored: ignoredByTsconfig,
     arguments: ({ config }) => ["--output", "machine", "--tsconfig", `./${nameOf(config)}`],
     read(output) {
       const error = /^\d+ ERROR "(?<file>[^"]+)" (?<line>\d+):\d+ "(?<message>.*)"\r?$/gm;

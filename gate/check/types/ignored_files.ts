@@ -1,5 +1,5 @@
 /**
- * Reads from a Python checker's settings which files it reports no errors in.
+ * Reads from a checker's settings which files it reports no errors in.
  * @module
  */
 
@@ -28,12 +28,24 @@ export function ignoredByMypy(root: string, config: string): PathTest {
 
 /** The files outside pyright's `include`, or inside its `exclude` or `ignore`. */
 export function ignoredByPyright(root: string, config: string): PathTest {
-  const listed = (key: string) => pyrightPaths(root, config, key, MOST_EXTENDS);
-  const holds = (paths: readonly string[]) =>
-    picomatch(paths.flatMap((path) => path ? [path, `${path}/**`] : "**"), { dot: true });
+  const listed = (key: string) => pathsUnder(key, root, config);
   const included = holds(listed("include") ?? [""]);
   const left = holds([...listed("exclude") ?? ["**/.*"], ...listed("ignore") ?? []]);
   return (path) => !included(path) || left(path);
+}
+
+/** The files outside a tsconfig's `files` and `include`, or inside its `exclude`. */
+export function ignoredByTsconfig(root: string, config: string): PathTest {
+  const listed = (key: string) => pathsUnder(key, root, config);
+  const files = listed("files");
+  const included = holds(listed("include") ?? (files ? [] : [""]));
+  const left = holds(listed("exclude") ?? []);
+  return (path) => !files?.includes(path) && (!included(path) || left(path));
+}
+
+/** Whether a path is one of these globs, or lies under one. */
+function holds(globs: readonly string[]): PathTest {
+  return picomatch(globs.flatMap((glob) => glob ? [glob, `${glob}/**`] : "**"), { dot: true });
 }
 
 interface Section {
@@ -72,11 +84,11 @@ function modulePattern(glob: string): string {
 const MOST_EXTENDS = 5;
 
 /** From the repository's root. Each is written from the folder of the file that lists it. */
-function pyrightPaths(
+function pathsUnder(
+  key: string,
   root: string,
   config: string,
-  key: string,
-  steps: number,
+  steps = MOST_EXTENDS,
 ): string[] | undefined {
   const text = textWithin(root, config) ?? "";
   const settings = config.endsWith(".toml") ? toolTable(text, "pyright") : parseJson(text) ?? {};
@@ -84,7 +96,7 @@ function pyrightPaths(
   const paths: unknown = settings[key];
   if (Array.isArray(paths)) return paths.map((path) => configuredPath(folder, String(path)));
   return typeof settings.extends === "string" && steps > 0
-    ? pyrightPaths(root, joinPaths(folder, settings.extends), key, steps - 1)
+    ? pathsUnder(key, root, joinPaths(folder, settings.extends), steps - 1)
     : undefined;
 }
 
