@@ -77,3 +77,27 @@ Deno.test("a call that a traced test made is an edge, until either end changes",
   edit(repo, "loads(packed)", "loads(bytes(packed))");
   assert.deepEqual(await callersOf("Parcel.weight"), []);
 });
+
+Deno.test("a pass beside a skipped test says so, in the terminal and over MCP", async () => {
+  const skipped = `import pytest\n@pytest.mark.skip("no bank")\ndef test_paid(): post.price(1)\n`;
+  await using repo = await testRepository(
+    { ...FILES, "test_post.py": FILES["test_post.py"] + skipped },
+    { git: true },
+  );
+  edit(repo, "// 10", "// 9");
+  const { code, stdout } = await repo.cli("check", "--affected");
+  assert.equal(code, 0);
+  assert.match(
+    stdout,
+    /NOT RUN test_post.py::test_paid - skipped: no bank\nPASS \(incomplete\) 1 passed/,
+  );
+  const client = await repo.mcp();
+  const { structuredContent } = await client.callTool({
+    name: "check",
+    arguments: { affected: true },
+  });
+  assert.equal(structuredContent.passed, true);
+  assert.deepEqual(structuredContent.not_run, [
+    { test: "test_post.py::test_paid", reason: "skipped: no bank" },
+  ]);
+});

@@ -140,8 +140,7 @@ export function problemOf(run: Run): string | undefined {
   if (exitCode === null) return `${project.runner} was ended by a signal`;
   if (exitCode !== 0) {
     const subject = project.script && !project.command ? "the test script" : project.runner;
-    const cause = output.find((line) => /(Error|^ERROR|^error)( \[\w+\])?: /.test(line))?.trim();
-    return `${subject} exited with status ${exitCode}: ${cause ?? output.at(-1) ?? "no output"}`;
+    return `${subject} exited with status ${exitCode}: ${causeIn(output)}`;
   }
   // A wrapper may run the tests where no reporter reaches, as in a container.
   return report || project.command || run.launch.mayNotReport
@@ -182,6 +181,15 @@ function foundNothing({ job, report, exitCode, output }: Run): boolean {
   return output.some((line) =>
     /^(error: )?No test(s| files| modules) found(?!, exiting with code 0)/i.test(line)
   );
+}
+
+/** Python names its error after the traceback, and other programs before the stack. */
+function causeIn(output: readonly string[]): string {
+  const frame = output.findLastIndex((line) => /^\s+File ".*", line \d+/.test(line));
+  const cause = frame >= 0
+    ? output.slice(frame).find((line) => /^\S/.test(line))
+    : output.find((line) => /(Error|^ERROR|^error)( \[\w+\])?: /.test(line));
+  return cause?.trim() ?? output.at(-1) ?? "no output";
 }
 
 function during(report: Report | undefined): string {

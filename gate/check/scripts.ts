@@ -13,7 +13,7 @@ import type { Batch } from "./plan.ts";
 import { textAt } from "./projects/files.ts";
 import type { Project, Projects } from "./projects/projects.ts";
 import { filesOf } from "./projects/targets.ts";
-import { mayHideRunner } from "./runners/script.ts";
+import { configOf, isOpaque } from "./runners/script.ts";
 import { callsIn } from "./runners/scripts/call.ts";
 import { scriptsReachedFrom } from "./runners/scripts/chain.ts";
 import { type Package, packageAt } from "./runners/scripts/package.ts";
@@ -117,22 +117,12 @@ function startsOtherRunner(line: string): boolean {
   return commandsIn(line).flat().some((word) => OTHER_RUNNERS.test(programOf(word)));
 }
 
-/** Whether a line starts a program of the project's own, which may start any tests. */
-function isOpaque(line: string): boolean {
-  return mayHideRunner(line) &&
-    commandsIn(line).flat().some(({ text }) => /^make$|\.(?:sh|[cm]?[jt]s)$|^\.\//.test(text));
-}
-
 /** The scripts that are named as tests, and end by themselves. */
 function testLines({ scripts }: Package): string[] {
   return Object.keys(scripts)
     .filter((name) => /test|spec|unit|integration|e2e/.test(name))
     .filter((name) => !/watch|\bui\b|debug|cov|update/.test(name))
     .map((name) => scripts[name]);
-}
-
-function configOf(line: string): string | undefined {
-  return /\s(?:--config|-c)[= ]["']?([^\s"']+\.\w+)/.exec(line)?.[1];
 }
 
 function nameOf({ scripts }: Package, line: string): string | undefined {

@@ -96,3 +96,29 @@ Deno.test("a step that builds nothing does not excuse an old build", async () =>
   repo.write({ "lib.js": "module.exports = 3;" });
   assert.deepEqual(statuses(await repo.run()), ["failed a.test.js::t"]);
 });
+
+for (
+  const [name, test, files, isReported] of [
+    ["a program of the project's", "sh test.sh", {
+      "test.sh": 'DATABASE=test.db exec npm run unit -- "$@"',
+    }, true],
+    ["concurrently", "DATABASE=test.db concurrently 'npm:unit' 'npm run lint'", {}, true],
+    ["a second shell", "eval 'DATABASE=test.db npm run unit'", {}, false],
+    ["Nx's files", "nx test", {
+      ".env": "DATABASE=dev.db\nQUOTED='a \"b\" `touch x` $(touch x)'",
+      ".env.test": "NAME=test\nDATABASE=${NAME}.db",
+    }, true],
+  ]
+) {
+  Deno.test(`the variables that come from ${name} reach the tests`, async () => {
+    using repo = withScripts({ test, unit: "node --test", lint: "true" }, {
+      ...files,
+      "db.test.js": RESETS,
+      "dev.db": "precious",
+    });
+    const result = await repo.run({ tests: ["db.test.js"], selected: true });
+    assert.equal(result.answer.passed, true, result.answer.summary);
+    assert.deepEqual(statuses(result), isReported ? ["passed db.test.js::t"] : []);
+    assert.equal(repo.git("status", "--porcelain").trim(), "?? test.db");
+  });
+}

@@ -10,16 +10,23 @@ import { RippleError } from "@ripple/analysis/internal/error";
 import { RUNNERS } from "@ripple/analysis/internal";
 import { exists } from "../../workspace/paths.ts";
 import { type Call, callsIn } from "./scripts/call.ts";
-import { chainFrom, fanOutsIn, withinWorkspace } from "./scripts/chain.ts";
+import { chainFrom, fanOutsIn, scriptsReachedFrom, withinWorkspace } from "./scripts/chain.ts";
 import {
   byManager,
   byShell,
   type Package,
   packageAt,
   programFolders,
+  scriptLaunchesOf,
   scriptText,
 } from "./scripts/package.ts";
-import { commandsIn, programOf, replaced, type Replacement } from "./scripts/shell.ts";
+import {
+  commandsIn,
+  programOf,
+  replaced,
+  type Replacement,
+  startsCommands,
+} from "./scripts/shell.ts";
 import type { Job, Launch, RunnerPattern } from "./runner.ts";
 import { fileArguments } from "./titles.ts";
 
@@ -72,6 +79,9 @@ function throughScript(
   const edited = replaced(line, changes);
   const rewrite = (one: string) => one === name ? edited : undefined;
   const outer = name === "test" ? undefined : chainFrom(job, pkg, "test", rewrite);
+  if (name !== "test" && !outer && mayWrap(pkg, name)) {
+    return throughWrapper(job, pkg, pkg.scripts.test, how);
+  }
   const notes = [
     ...dropped.length > 0 ? [`Left out of the script "${name}": ${dropped.join(" ")}`] : [],
     ...name !== "test" && !outer && mayHideRunner(pkg.scripts.test)
@@ -89,6 +99,24 @@ function throughScript(
   // npm quotes a word for its spaces or parentheses, but leaves brackets and braces to the shell.
   const isExpanded = words.some((word) => /[[{]/.test(word) && !/[ (]/.test(word));
   return canAppend && !isExpanded ? [managed, inShell] : [inShell];
+}
+
+/** Whether `test` may start this script, or its runner, in a way that cannot be followed. */
+function mayWrap(pkg: Package, name: string): boolean {
+  const reached = scriptsReachedFrom(pkg, ["test"]);
+  const hasOwnConfig = configOf(pkg.scripts[name]) !== undefined;
+  return reached.includes(name) || (!hasOwnConfig && isOpaque(pkg.scripts.test));
+}
+
+/** The config file that a line names. */
+export function configOf(line: string): string | undefined {
+  return /\s(?:--config|-c)[= ]["']?([^\s"']+\.\w+)/.exec(line)?.[1];
+}
+
+/** Whether a line starts a program of the project's own, which may start any tests. */
+export function isOpaque(line: string | undefined): boolean {
+  return mayHideRunner(line) &&
+    commandsIn(line).flat().some(({ text }) => /^make$|\.(?:sh|[cm]?[jt]s)$|^\.\//.test(text));
 }
 
 /** Puts `"$@"` among the runner's words, and takes out those that it overrules. */
@@ -123,7 +151,7 @@ function changesTo(job: Job, line: string, call: Call, pattern: RunnerPattern) {
 const COVERAGE = /^--(?:coverage|collectCoverage|test-coverage|experimental-test-coverage)/;
 
 /** Whether a `test` script may start the runner out of sight, as `./scripts/test.sh` does. */
-export function mayHideRunner(line: string | undefined): line is string {
+function mayHideRunner(line: string | undefined): line is string {
   if (line === undefined || fanOutsIn(line).length > 0) return false;
   if (RUNNERS.some(({ command }) => command.test(line))) return false;
   return commandsIn(line).some((words) => !words.some((word) => NO_RUNNER.test(programOf(word))));
@@ -134,6 +162,11 @@ const NO_RUNNER =
 
 /** Nothing shows what such a script does with its words, so it gets none that a shell would read. */
 function throughWrapper(job: Job, pkg: Package, line: string, how: Invocation): Launch[] {
+  if (commandsIn(line).some(startsCommands)) {
+    const notes = [`Ran the whole script, since nothing can be added to it: ${line}`];
+    return scriptLaunchesOf(job, pkg, nameOf(pkg, line))
+      .map((launch) => ({ ...launch, notes, mayNotReport: true }));
+  }
   const words = wordsOf(job, { ...how, filter: undefined });
   const unsafe = words.find((word) => !/^[\w@%+=:,./\\-]+$/.test(word));
   if (unsafe !== undefined) {

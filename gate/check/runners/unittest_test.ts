@@ -73,3 +73,9 @@ class B(unittest.TestCase):
   const none = await repository.run({}, { testCommand: ".venv/bin/python -m unittest" });
   assert.deepEqual([none.answer.passed, none.answer.summary], [false, "no tests ran"]);
 });
+
+Deno.test("where Django cannot start, the summary names the error", async () => {
+  const settings = `print("Known Error: none")\nclass Gone(Exception): pass\nraise Gone("a.html")`;
+  using repository = new RunnableRepository({ ...SITE, "site/settings.py": settings });
+  assert.match((await repository.run()).answer.summary, /status 1: settings.Gone: a.html$/);
+});

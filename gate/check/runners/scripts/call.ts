@@ -8,7 +8,7 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import { attempt } from "@ripple/analysis/internal/error";
 import type { RunnerPattern } from "../runner.ts";
-import { commandsIn, programOf, type Word } from "./shell.ts";
+import { commandsIn, programOf, startsCommands, type Word } from "./shell.ts";
 
 /** A command of a script that starts the runner. */
 export interface Call {
@@ -33,7 +33,7 @@ export function callsIn(line: string, pattern: RunnerPattern): Call[] {
       pattern.programs.includes(programOf(word)) &&
       subcommandOf(word).every((part) => part === "run" || words.some(({ text }) => text === part))
     );
-    if (at < 0 || words.slice(0, at).some(({ text }) => READS_WORDS_AGAIN.test(text))) return [];
+    if (at < 0 || startsCommands(words.slice(0, at))) return [];
     const rest = words.slice(at + 1).filter(({ text }) => !subcommandOf(words[at]).includes(text));
     const { files, options } = sorted(rest, pattern);
     // After an option that ripple does not know, a path may be its value.
@@ -47,9 +47,6 @@ export function callsIn(line: string, pattern: RunnerPattern): Call[] {
     return [{ words, at, files, options, covers }];
   });
 }
-
-/** Wrappers that join their words into a line for a second shell. */
-const READS_WORDS_AGAIN = /^(?:cross-env-shell|--use-shell|eval|ssh|concurrently|wait-on-exec)$/;
 
 const LOOKS_LIKE_TESTS = /[/*]|\.[cm]?[jt]sx?$|^(?:tests?|spec|src|\.)$/;
 

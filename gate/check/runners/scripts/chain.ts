@@ -9,8 +9,9 @@ import picomatch from "picomatch";
 import { join as shellJoin } from "shlex";
 import { foldersUpFrom } from "../../projects/projects.ts";
 import type { Job, Launch } from "../runner.ts";
+import { withNxVariables } from "./nx.ts";
 import { byShell, type Package, packageAt, scriptText, shellFile } from "./package.ts";
-import { commandsIn, programOf, replaced, type Word } from "./shell.ts";
+import { commandsIn, programOf, replaced, startsCommands, type Word } from "./shell.ts";
 
 /** Gives a script's line with `"$@"` in it, or undefined where it is not the one looked for. */
 export type Rewrite = (name: string, line: string) => string | undefined;
@@ -45,20 +46,25 @@ export function scriptsReachedFrom(pkg: Package, names: readonly string[]): stri
   for (const name of reached) {
     if (pkg.scripts[name] === undefined) continue;
     const { before, after } = pkg.around(name);
-    // `concurrently "npm:unit" "npm run lint"` holds whole commands as words.
-    const commands = commandsIn(pkg.scripts[name]).flatMap((words) => [
-      words,
-      ...words.flatMap(({ text }) => commandsIn(text.replace(/^(?:npm|pnpm|yarn|bun):/, "run-s "))),
-    ]);
-    const called = commands.flatMap((words) => scriptsCalledBy(pkg, words)?.names ?? []);
+    const commands = commandsIn(pkg.scripts[name]);
+    // A wrapper may be given scripts by name, as in `start-server-and-test start 3000 unit`, or
+    // whole commands as words.
+    const handed = commands.filter(startsCommands).flat()
+      .flatMap(({ text }) => text.replace(/^(?:npm|pnpm|yarn|bun):/, "").split(/\s+/))
+      .flatMap((glob) => scriptsMatching(pkg, glob));
+    const called = [
+      ...commands.flatMap((words) => scriptsCalledBy(pkg, words)?.names ?? []),
+      ...handed,
+    ];
     for (const one of [...before, ...called, ...after]) reached.add(one);
   }
   return [...reached].filter((name) => pkg.scripts[name] !== undefined);
 }
 
 /** The launch inside the workspace's own `test` script, where that does more than hand on. */
-export function withinWorkspace(job: Job, launch: Launch): Launch {
+export function withinWorkspace(job: Job, bare: Launch): Launch {
   const { folder } = job.project;
+  const launch = withNxVariables(job, bare);
   for (const outer of foldersUpFrom(folder).map((one) => packageAt(job.root, one))) {
     const enter = ["sh", "-c", 'cd "$0" && exec "$@"', join(job.root, folder)];
     const text = chainFrom(job, outer, "test", (_, line) => {
@@ -110,7 +116,7 @@ function spanOf(words: readonly Word[], from: number): { start: number; end: num
 
 /** The package's own scripts that a command runs, and the words that it passes to them. */
 export function scriptsCalledBy(
-  { scripts }: Package,
+  pkg: Package,
   words: readonly Word[],
 ): { at: number; names: string[]; passed: Word[] } | undefined {
   const at = words.findIndex((word) => RUNS_SCRIPTS.test(programOf(word)));
@@ -118,10 +124,14 @@ export function scriptsCalledBy(
   const program = programOf(words[at]);
   const rest = words.slice(at + 1);
   const plain = rest.filter(({ text }) => !text.startsWith("-"));
-  if (/^(?:run-[sp]|npm-run-all)$/.test(program)) {
-    const matches = (glob: string) => (name: string) =>
-      picomatch.isMatch(name.replaceAll(":", "/"), glob.replaceAll(":", "/"));
-    const names = plain.flatMap(({ text }) => Object.keys(scripts).filter(matches(text)));
+  if (/^(?:run-[sp]|npm-run-all|concurrently)$/.test(program)) {
+    // They are run one after another, which cannot be done where one of them never ends.
+    if (rest.some(({ text }) => /^(?:-k|--race|--kill-others)$/.test(text))) return undefined;
+    const globs = plain.map(({ text }) =>
+      program === "concurrently" ? NAMES_ONE_SCRIPT.exec(text)?.[1] : text
+    );
+    if (globs.includes(undefined)) return undefined;
+    const names = globs.flatMap((glob) => scriptsMatching(pkg, glob!));
     return { at, names, passed: [] };
   }
   const hasVerb = /^(?:run|run-script|task)$/.test(plain[0]?.text) ||
@@ -136,4 +146,13 @@ export function scriptsCalledBy(
   return { at, names: [name.text], passed };
 }
 
-const RUNS_SCRIPTS = /^(?:npm|pnpm|yarn|bun|deno|node|run-[sp]|npm-run-all)$/;
+function scriptsMatching({ scripts }: Package, glob: string): string[] {
+  const asPath = (name: string) => name.replaceAll(":", "/");
+  return Object.keys(scripts).filter((name) =>
+    glob && picomatch.isMatch(asPath(name), asPath(glob))
+  );
+}
+
+const RUNS_SCRIPTS = /^(?:npm|pnpm|yarn|bun|deno|node|run-[sp]|npm-run-all|concurrently)$/;
+
+const NAMES_ONE_SCRIPT = /^(?:npm|pnpm|yarn|bun)(?::| run )(\S+)$/;

@@ -29,7 +29,9 @@ export function packageAt(root: string, folder: string): Package {
   const scripts = linesOf(manifest.scripts);
   const manager = managerOf(root, folder);
   // Yarn dropped `pre` and `post` scripts in version 2.
-  const hasHooks = manager !== "yarn" || !nearest(root, folder, ".yarnrc.yml");
+  const hasHooks = manager === "yarn"
+    ? !nearest(root, folder, ".yarnrc.yml")
+    : manager !== "npm" || setting(root, folder, "ignore-scripts") !== "true";
   const hook = (name: string) => hasHooks && scripts[name] ? [name] : [];
   const around = (name: string) => ({ before: hook(`pre${name}`), after: hook(`post${name}`) });
   return { folder, manifest, scripts, manager, around };
@@ -63,10 +65,14 @@ export function byManager(job: Job, pkg: Package, name: string, words: readonly 
 /** A shell runs `text`, in which `"$@"` stands for these words. */
 export function byShell(job: Job, pkg: Package, text: string, words: readonly string[]): Launch {
   const { root } = job;
-  const isPlugAndPlay = nearest(root, pkg.folder, ".pnp.cjs") !== undefined;
-  const yarn = isPlugAndPlay ? [...managerCommand(root, pkg), "exec"] : [];
+  // Only Yarn knows Plug'n'Play's loader, and the variables that its settings add.
+  const needsYarn = [".pnp.cjs", ".env.yarn"].some((name) => nearest(root, pkg.folder, name)) ||
+    foldersUpFrom(pkg.folder).some((one) =>
+      textAt(root, one, ".yarnrc.yml")?.includes("injectEnvironmentFiles")
+    );
+  const yarn = needsYarn ? [...managerCommand(root, pkg), "exec"] : [];
   const PATH = [...programFolders(root, pkg.folder), job.project.env.PATH ?? Deno.env.get("PATH")];
-  const nodeOptions = npmSetting(root, pkg, "node-options");
+  const nodeOptions = setting(root, pkg.folder, "node-options");
   return {
     command: [...yarn, ...shellFile(job, pkg, text), ...words],
     env: {
@@ -92,7 +98,7 @@ export function scriptLaunchesOf(job: Job, pkg: Package, name: string): Launch[]
 export function shellFile(job: Job, pkg: Package, text: string): string[] {
   const file = join(job.scratch, `script-${crypto.randomUUID()}.sh`);
   writeFileSync(file, text);
-  return [npmSetting(job.root, pkg, "script-shell") ?? "sh", file];
+  return [setting(job.root, pkg.folder, "script-shell") ?? "sh", file];
 }
 
 /** A script between its `pre` and `post` scripts, as shell text. `line` may stand in for its own. */
@@ -158,10 +164,13 @@ function nearest(root: string, start: string, name: string): { folder: string } 
     .find(({ folder }) => exists(join(root, folder, name)));
 }
 
-function npmSetting(root: string, { folder }: Package, key: string): string | undefined {
-  const setting = new RegExp(String.raw`^\s*${key}\s*=\s*(["']?)(.+?)\1\s*$`, "m");
-  return foldersUpFrom(folder).map((one) => setting.exec(textAt(root, one, ".npmrc") ?? "")?.[2])
-    .find(Boolean);
+/** From `.npmrc`, or from `pnpm-workspace.yaml`, where `node-options` is `nodeOptions`. */
+function setting(root: string, folder: string, key: string): string | undefined {
+  const name = key.replaceAll("-", "-?");
+  const line = new RegExp(String.raw`^\s*${name}\s*[=:]\s*(["']?)(.+?)\1\s*$`, "mi");
+  return foldersUpFrom(folder)
+    .flatMap((one) => ["pnpm-workspace.yaml", ".npmrc"].map((file) => textAt(root, one, file)))
+    .map((text) => line.exec(text ?? "")?.[2]).find(Boolean);
 }
 
 function packageVariables(root: string, { folder, manifest }: Package): Record<string, string> {

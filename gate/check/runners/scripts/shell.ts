@@ -42,6 +42,14 @@ export function programOf({ text }: Word): string {
   return /^\w+=/.test(text) ? "" : text.replace(/^.*\/|\.[cm]?js$/g, "");
 }
 
+/** Whether a command takes its words for commands or scripts, so that none may be added to it. */
+export function startsCommands(words: readonly Word[]): boolean {
+  return words.some((word) => STARTS_COMMANDS.test(programOf(word)));
+}
+
+const STARTS_COMMANDS =
+  /^(?:cross-env-shell|--use-shell|eval|ssh|concurrently|wait-on-exec|start-server-and-test|server-test|start-test|run-[sp]|npm-run-all)$/;
+
 const WORD = String.raw`(?:'[^']*'|"(?:\\.|[^"\\])*"|\$\((?:[^()]|\([^()]*\))*\)|` +
   "`[^`]*`" + String.raw`|\\.|[^\s&|;()<>])+`;
 
