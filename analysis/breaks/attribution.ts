@@ -63,7 +63,7 @@ export class Attributor {
         : undefined;
     }
     // A read of something unknown is worth a look near the class, or where nothing has the name now.
-    const isAlone = after.graph.symbolsNamed(symbol.name).length === 0;
+    const isAlone = after.symbolsNamed(symbol.name).length === 0;
     const isNear = file.path === symbol.path || file.mentionsOf(symbol.parent!.name).length > 0;
     if (referents.length > 0 || !(isAlone || isNear)) return undefined;
     if (expr.kind !== "member") return isGivenTo(old, REFLECTS) ? "unknown" : undefined;
@@ -83,13 +83,13 @@ export class Attributor {
     const isRelated = (cls: Definition) =>
       cls === owner || hierarchy.ancestorsOf(cls).includes(owner) ||
       hierarchy.ancestorsOf(owner).includes(cls) || cls.fact.kind === "interface";
-    const values = meanings.values(file, expr.object);
     const old = this.comparison.counterpart(place);
     const had = old?.expr.kind === "member"
       ? this.comparison.before.meanings.values(old.file, old.expr.object)
       : [];
-    const hadIt = had.some((value) => "open" in value);
-    return hadIt && values.length > 0 &&
+    if (!had.some((value) => "open" in value)) return false;
+    const values = meanings.values(file, expr.object);
+    return values.length > 0 &&
       values.every((value) =>
         "open" in value ? !isRelated(value.definition) : value.kind === "external"
       );

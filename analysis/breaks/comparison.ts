@@ -38,12 +38,15 @@ export interface SymbolChange extends Pick<UnitChange, "status" | "aspects" | "t
 /** One graph, with what both sides are asked. */
 export class Side {
   readonly meanings: Meanings;
+  /** What `isOnlyOfItsName` has answered. */
+  readonly loneMembers: Map<CodeSymbol, boolean> = new Map();
   readonly #lines = new Map<string, string[]>();
   readonly #lineStarts = new Map<string, number[]>();
   readonly #linesByCode = new Map<string, Map<string, number[]>>();
   readonly #sources = new Map<string, Source>();
   readonly #texts = new Map<string, string>();
   readonly #names = new Map<string, Map<string, CodeSymbol>>();
+  readonly #namesakes = new Map<string, readonly CodeSymbol[]>();
   readonly #places = new Map<SourceFile, Map<string, PlacedExpr[]>>();
   readonly #byOwner = new Map<readonly PlacedExpr[], Map<CodeSymbol, PlacedExpr[]>>();
   readonly #calls = new Map<SourceFile, Map<Definition, PlacedExpr[]>>();
@@ -99,6 +102,11 @@ export class Side {
         ) => [symbol.qualifiedName, symbol]),
       );
     return memo(this.#names, path, byName).get(qualifiedName);
+  }
+
+  /** Rules ask this once for each place that has the name. */
+  symbolsNamed(name: string): readonly CodeSymbol[] {
+    return memo(this.#namesakes, name, () => this.graph.symbolsNamed(name));
   }
 
   symbolOf({ file, id }: Definition): CodeSymbol {

@@ -12,8 +12,9 @@ import { Key } from "../store/keys.ts";
 import type { Value } from "../resolve/solver/values.ts";
 import { type Definition, definitionsOf } from "../resolve/source_file.ts";
 import { isDunder } from "../collect/naming.ts";
-import { type Comparison, type PlacedExpr, placedExpr } from "./comparison.ts";
+import { type Comparison, type PlacedExpr, placedExpr, type Side } from "./comparison.ts";
 import { type Diagnostic, fateOf, labelOf } from "./diagnostic.ts";
+import { fieldTypeOf } from "./plain_types.ts";
 import { containerOf, suggests } from "./receivers.ts";
 import { resolutionOf } from "../resolve/resolution.ts";
 import {
@@ -40,6 +41,7 @@ export function* lostMembers(comparison: Comparison): Iterable<Diagnostic> {
 
 class LostSymbol {
   readonly #attributor: Attributor;
+  #orphans: ReadonlySet<CodeSymbol | undefined> | undefined;
 
   constructor(
     readonly comparison: Comparison,
@@ -111,7 +113,8 @@ class LostSymbol {
     const { symbol, successor, comparison } = this;
     const owner = comparison.before.definitionOf(symbol).parent!;
     const isProtocol = owner.fact.bases.some((id) => lastName(owner.file.exprs, id) === "Protocol");
-    if (!successor || !owner.isClassLike) return;
+    // A field that holds no function is never called.
+    if (!successor || !owner.isClassLike || isData(comparison.before, symbol)) return;
     const isStandIn = (via: string) =>
       owner.fact.kind === "interface"
         ? DISPATCH_RULES.has(via)
@@ -172,7 +175,7 @@ class LostSymbol {
     const exact = edges.find(({ certainty }) => certainty === "exact");
     // Where several classes arrive, one of them having the member mends nothing for the others.
     if (exact || attribution !== "sole") return exact?.callee;
-    const orphans = new Set(
+    const orphans = this.#orphans ??= new Set(
       before.graph.overridesOf(this.symbol).map((old) => this.comparison.successor(old)),
     );
     const found = edges.length > 0
@@ -266,6 +269,13 @@ class LostSymbol {
         : cls.members.has("__getattr__")
     );
   }
+}
+
+function isData(side: Side, member: CodeSymbol): boolean {
+  const type = member.kind === "variable"
+    ? fieldTypeOf(side.graph.program, side.definitionOf(member))
+    : [];
+  return type.length > 0 && type.every(({ kind }) => kind !== "unknown" && kind !== "class");
 }
 
 const DOUBTS: Readonly<Record<Attribution, string>> = {

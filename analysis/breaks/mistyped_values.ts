@@ -16,6 +16,7 @@ import { isPositional } from "./misfits.ts";
 import {
   awaitedType,
   excludes,
+  fieldTypeOf,
   literalTypeAt,
   type PlainType,
   plainTypeAt,
@@ -63,7 +64,10 @@ function* inCalls(comparison: Comparison, old: CodeSymbol, now: CodeSymbol): Ite
 function* inField(comparison: Comparison, old: CodeSymbol, now: CodeSymbol): Iterable<PlacedExpr> {
   const { before, after } = comparison;
   const { program } = after.graph;
-  const [had, has] = [fieldType(before, old), fieldType(after, now)];
+  const [had, has] = [
+    fieldTypeOf(before.graph.program, before.definitionOf(old)),
+    fieldTypeOf(program, after.definitionOf(now)),
+  ];
   for (const place of has === UNKNOWN ? [] : after.placesNaming(now)) {
     const { file, id, expr } = place;
     if (declaredMembersAt(after, place).length !== 1) continue;
@@ -128,12 +132,6 @@ function takenBy({ graph }: Side, { file, fact }: Definition, position: number):
   return parameter && isPositional(parameter)
     ? plainTypeAt(graph.program, file, parameter.annotation)
     : UNKNOWN;
-}
-
-function fieldType(side: Side, field: CodeSymbol): PlainType {
-  const { file } = side.definitionOf(field);
-  const annotation = file.variableOf(side.definitionOf(field))?.fact.annotation ?? NONE;
-  return plainTypeAt(side.graph.program, file, annotation);
 }
 
 /** The type of a literal, or of a name that is declared with one. */

@@ -63,13 +63,12 @@ function* orphans(
     };
     return;
   }
-  for (const old of before.graph.overridesOf(base)) {
+  const overrides = before.graph.overridesOf(base);
+  const family = new Set(overrides.map((other) => comparison.successor(other)));
+  for (const old of overrides) {
     const override = comparison.successor(old);
     if (override?.name !== base.name) continue;
     const bases = after.graph.overriddenBy(override);
-    const family = new Set(
-      before.graph.overridesOf(base).map((other) => comparison.successor(other)),
-    );
     const isAlone = bases.every((other) => family.has(other));
     if (!target && !(bases.length === 0 && saysOverride(after, override))) continue;
     // A class that has the new name as well has been seen to.

@@ -72,6 +72,11 @@ export function resultTypeOf(program: Program, { file, fact }: Definition): Plai
   return isUndeclaredPromise ? [{ kind: "promise", of: UNKNOWN }] : declared;
 }
 
+/** The type that a field is declared with. */
+export function fieldTypeOf(program: Program, field: Definition): PlainType {
+  return plainTypeAt(program, field.file, field.file.variableOf(field)?.fact.annotation ?? NONE);
+}
+
 /** What awaiting a value of the type gives. */
 export function awaitedType(type: PlainType): PlainType {
   return type.flatMap((option) => option.kind === "promise" ? option.of : option);

@@ -4,6 +4,7 @@
  * @module
  */
 
+import { memo } from "../base/maps.ts";
 import { type ExprId, Flag, type MemberExpr } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { lastName } from "../collect/children.ts";
@@ -13,12 +14,15 @@ import type { PlacedExpr, Side } from "./comparison.ts";
 import { isEverydayMember } from "./everyday_names.ts";
 
 /** Whether a use of its name on an unknown object is unlikely to mean anything else. */
-export function isOnlyOfItsName({ graph }: Side, member: CodeSymbol): boolean {
-  const family = new Set([member, ...graph.overridesOf(member), ...graph.overriddenBy(member)]);
-  return !isEverydayMember(graph.definitionOf(member).file.language, member.name) &&
-    graph.symbolsNamed(member.name).every((symbol) =>
-      family.has(symbol) || symbol.fact.flags & Flag.mock || !isMember(symbol)
-    );
+export function isOnlyOfItsName(side: Side, member: CodeSymbol): boolean {
+  return memo(side.loneMembers, member, () => {
+    const { graph } = side;
+    const family = new Set([member, ...graph.overridesOf(member), ...graph.overriddenBy(member)]);
+    return !isEverydayMember(graph.definitionOf(member).file.language, member.name) &&
+      side.symbolsNamed(member.name).every((symbol) =>
+        family.has(symbol) || symbol.fact.flags & Flag.mock || !isMember(symbol)
+      );
+  });
 }
 
 function isMember({ parent, fact }: CodeSymbol): boolean {
