@@ -232,7 +232,10 @@ const TYPED = [{
   home: "tax.py",
   text: (type) => `def rate() -> ${type}:\n    raise ValueError\n`,
   types: ["int", "bool", "str"],
-  files: { "cart.py": 'from tax import rate\nold: int = ""\ntotal: int = rate()\n' },
+  files: {
+    "cart.py":
+      'from tax import rate\nold: int = ""\ntotal: dict[str, list[int]] = {"a": [rate()]}\n',
+  },
 }, {
   name: "typescript-language-server",
   command: [nodeTool("typescript-language-server"), "--stdio"],
@@ -244,7 +247,7 @@ const TYPED = [{
   files: {
     "tsconfig.json": '{ "compilerOptions": { "lib": ["es5"], "types": [] } }',
     "cart.ts":
-      'import { rate } from "./tax";\nconst old: number = "";\nconst total: number = rate();\n',
+      'import { rate } from "./tax";\nconst old: number = "";\nconst total: Record<string, number[]> = { a: [rate()] };\n',
   },
 }];
 
