@@ -40,13 +40,17 @@ export async function main(args: string[]): Promise<number> {
       `check/${fingerprint(commit, relative(root, folder), line, env, fault)}`,
       () => verdictOf(folder, line, env),
     );
-  const sound = await own(usual.line, QUIET);
-  const env = { ...QUIET, ...leavingOut(usual.line, sound) };
-  console.error(`Without a fault: ${sound.lastLine}`);
-  for (const test of sound.failed) console.error(`Left out on both sides: ${test}`);
+  const soundVariables = async () => {
+    const sound = await own(usual.line, QUIET);
+    console.error(`Without a fault: ${sound.lastLine}`);
+    for (const test of sound.failed) console.error(`Left out on both sides: ${test}`);
+    return leavingOut(usual.line, sound);
+  };
+  const isPytest = /\bpytest\b/.test(usual.line);
+  const env = { ...QUIET, ...isPytest && await soundVariables() };
 
   const faults = draw(await candidates(folder, values.source)).slice(from - 1, count);
-  const rows = [["fault", "own command", "ripple", "selected", "agree"]];
+  const rows = [["fault", "own command", "ripple", "selected", "not run", "agree"]];
   await withEmptyIndex(async (index) => {
     for (const fault of faults) {
       await withFault(folder, fault, async () => {
@@ -59,12 +63,17 @@ export async function main(args: string[]): Promise<number> {
           hasFailed ? "fails" : "passes",
           answer.passed === null ? "runs nothing" : answer.passed ? "passes" : "fails",
           `${answer.selection.selected} of ${answer.selection.total}`,
+          `${(answer.not_run?.length ?? 0) + (answer.omitted_not_run ?? 0)}`,
           hasFailed === (answer.passed === false) ? "yes" : "NO",
         ]);
-        console.error([...rows.at(-1)!, answer.summary, ...answer.failures].join(" | "));
+        console.error(
+          [...rows.at(-1)!, answer.summary, ...answer.failures.slice(0, 1)].join(" | "),
+        );
       });
     }
   });
+  // A suite that passes with some fault needs no run to show that it can pass.
+  if (!isPytest && !rows.some((row) => row[1] === "passes")) await soundVariables();
   console.log(table(rows));
   for (const verdict of ["fails", "passes"]) {
     const some = rows.filter((row) => row[1] === verdict);

@@ -38,14 +38,15 @@ export function notRun(
     const around = enclosingIds(test).flatMap((id) =>
       within.get(id)?.find((one) => one.id === id) ?? []
     );
-    left.set(test, reasons.get(fileOf(test)) ?? whyNoOutcome(fileOf(test), around.at(-1), runs));
+    left.set(test, reasons.get(fileOf(test)) ?? whyNoOutcome(test, around.at(-1), runs));
   }
   return [...left].map(([test, reason]) => ({ test, reason }));
 }
 
-function whyNoOutcome(path: string, around: Outcome | undefined, runs: readonly Run[]): string {
+function whyNoOutcome(test: string, around: Outcome | undefined, runs: readonly Run[]): string {
   if (around?.status === "skipped") return `skipped with all of ${around.id}`;
   if (around) return `${around.id} failed before it`;
+  const path = fileOf(test);
   const run = runs.findLast(({ job: { targets, project } }) =>
     targets.length > 0
       ? targets.some((target) => isWithin(target.path, path))
@@ -53,6 +54,7 @@ function whyNoOutcome(path: string, around: Outcome | undefined, runs: readonly 
   );
   if (!run) return "no run was started for it";
   if (!run.report) return "the command left no report of its tests";
+  if (run.report.running?.includes(test)) return "it began, and no result was reported";
   const hasStopped = !run.report.finished || (run.job.failFast && run.exitCode !== 0);
   return hasStopped
     ? "the run stopped before it"

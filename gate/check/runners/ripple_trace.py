@@ -425,7 +425,7 @@ def trace_unittest(root: str, folder: str) -> None:
     suite: Any = unittest.TestSuite
     tear_down = suite._tearDownPreviousClass
     set_up_module, set_up_class = suite._handleModuleFixture, suite._handleClassSetUp
-    running: list[tuple[Any, Any]] = []
+    running: list[tuple[Any, Any, Any]] = []
 
     def write() -> None:
         if tracer.tests:
@@ -437,8 +437,8 @@ def trace_unittest(root: str, folder: str) -> None:
     def end_test(self: Any, following: Any, result: Any) -> None:
         # Another result belongs to a suite that the test itself runs.
         if running and running[0][1] is result:
-            test, _ = running.pop()
-            del result.addSuccess
+            # What stood there may be ripple's reporter, which is set on the instance too.
+            test, _, result.addSuccess = running.pop()
             file = getattr(sys.modules.get(type(test).__module__), "__file__", None)
             method = getattr(test, "_testMethodName", "")
             path = tracer.recorder.path_of(file or "")
@@ -470,7 +470,7 @@ def trace_unittest(root: str, folder: str) -> None:
             add_success(passed)
 
         result.addSuccess = note_success
-        running.append((test, result))
+        running.append((test, result, add_success))
         tracer.begin()
 
     suite._tearDownPreviousClass = end_test

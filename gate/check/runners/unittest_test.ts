@@ -28,7 +28,7 @@ class Stock(TestCase):
 
 Deno.test("Django's runner gives each test's outcome, and takes test ids", async () => {
   using repository = new RunnableRepository(SITE);
-  assert.deepEqual(statuses(await repository.run()), [
+  assert.deepEqual(statuses(await repository.run({ trace: true })), [
     "failed site/shop/tests.py::Prices::test_parts",
     "passed site/shop/tests.py::Prices::test_passes",
     "passed site/shop/tests.py::Stock::test_counts",
@@ -43,7 +43,7 @@ Deno.test("Django's parallel run reports the selected tests alone", async () => 
   const config = { ".ripple/config.toml": "[check]\nparallel = 2\nkeepdb = true\n" };
   using repository = new RunnableRepository({ ...SITE, ...config });
   const tests = ["site/shop/tests.py::Prices::test_passes", "site/shop/tests.py::Stock"];
-  const result = await repository.run({ tests, selected: true });
+  const result = await repository.run({ tests, selected: true, trace: true });
   assert.match(result.answer.command, /--keepdb --parallel=2/);
   assert.deepEqual(statuses(result), [`passed ${tests[0]}`, `passed ${tests[1]}::test_counts`]);
 });
