@@ -32,7 +32,7 @@ export function parseFlags(args: readonly string[]): Flags {
   const planning = ["agent", "model", "arms", "repeats", "out", "maxRunUsd", "maxTurns", "timeout"];
   const running = [...planning, "resume", "maxUsd"];
   return new Command("deno task eval")
-    .description("Does a coding agent do better with ripple? See docs/evaluation.md.")
+    .description("Does a coding agent do better with ripple? See eval/README.md.")
     .addOption(mode("--list", "print the tasks, one a line", ["verify", "offline", ...running]))
     .addOption(mode("--verify", "check each task against its solution", ["offline", ...running]))
     .addOption(mode("--offline", "measure what needs no model", running))

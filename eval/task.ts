@@ -1,5 +1,5 @@
 /**
- * The tasks in `tasks/`, one TOML file each. `docs/evaluation.md` describes the fields.
+ * The tasks in `tasks/`, one TOML file each. `eval/README.md` describes the fields.
  * @module
  */
 

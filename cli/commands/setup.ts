@@ -83,7 +83,8 @@ export const commands: readonly Command[] = [{
     const { permissions, caveat } = HOSTS[host].placements(cli.root, env)[scope]!;
     const notes = remove || edits.length === 0 ? [] : [
       ...isMachineBound ? [MACHINE_BOUND] : [],
-      ...permissions || host === "codex" ? [permissionsNote(allowCheck)] : [],
+      ...permissions ? [permissionsNote(allowCheck)] : [],
+      ...host === "codex" ? [allowCheck ? CODEX_RUNS_CHECK : CODEX_ASKS] : [],
       ...caveat ? [caveat] : [],
       ...dryRun ? [] : [HOSTS[host].next],
     ];
@@ -104,6 +105,11 @@ export const commands: readonly Command[] = [{
 
 const MACHINE_BOUND = "This ripple is not on PATH, so these files name it by a path of this " +
   "machine. Before you commit them, install it and run this again.";
+
+const CODEX_ASKS = "Codex asks before check, which runs your tests, and `codex exec` cancels it. " +
+  "`--allow-check` allows it.";
+const CODEX_RUNS_CHECK =
+  "Allowed without asking: check. It runs your tests outside Codex's sandbox.";
 
 function permissionsNote(allowCheck: boolean): string {
   const rest = allowCheck ? "" : " `--allow-check` adds check, which runs your tests.";
