@@ -1,6 +1,6 @@
 /**
- * `deno task bench frameworks DIR USES.json [--verbose]`: holds the graph's references against the
- * uses that `observe_python.py` saw while the tests of DIR ran. It runs none of DIR's code.
+ * `deno task bench frameworks DIR SEEN.json [--verbose]`: holds the graph against the uses, routes
+ * and requests that an observer in this folder saw in DIR. It runs none of DIR's code.
  * @module
  */
 
@@ -10,17 +10,9 @@ import { parseArgs } from "node:util";
 import { Repository } from "@ripple/analysis/internal/repository";
 import { BenchError } from "../process.ts";
 import { table } from "../table.ts";
-
-/** A target without a file is in whichever module defines it, as a setting is. */
-type Use = [
-  kind: string,
-  path: string,
-  first: number,
-  last: number,
-  word: string,
-  targetPath: string,
-  targetName: string,
-];
+import { judgeRequests, judgeRoutes } from "./routes.ts";
+import type { Judged, Seen } from "./seen.ts";
+import { judgeUses } from "./uses.ts";
 
 const LEAST_RESOLVED = 0.95;
 const LEAST_PRECISION = 0.99;
@@ -33,53 +25,30 @@ export async function main(args: string[]): Promise<number> {
     options: { verbose: { type: "boolean" } },
   });
   if (positionals.length !== 2) {
-    throw new BenchError("Cannot run the benchmark: expected frameworks DIR USES.json [--verbose]");
+    throw new BenchError("Cannot run the benchmark: expected frameworks DIR SEEN.json [--verbose]");
   }
   if (!existsSync(positionals[1])) {
-    throw new BenchError(`Cannot read "${positionals[1]}": record it with observe_python.py`);
+    throw new BenchError(`Cannot read "${positionals[1]}": record it with an observer first`);
   }
-  const uses: Use[] = JSON.parse(Deno.readTextFileSync(positionals[1]));
+  const seen: Seen = JSON.parse(Deno.readTextFileSync(positionals[1]));
   const graph = await new Repository(resolve(positionals[0])).graph();
-  const judged = [...Map.groupBy(uses, ([, path]) => path)].flatMap(([path, inFile]) => {
-    const text = graph.index.text(path) ?? "";
-    const found = [
-      ...graph.referencesIn(path).map(({ line, at, target }) => ({ line, at, target })),
-      ...graph.sitesIn(path).flatMap(({ line, at, edges }) =>
-        edges.map(({ callee }) => ({ line, at, target: callee }))
-      ),
-    ];
-    // One place may mean several things in the course of a run.
-    return [...Map.groupBy(inFile, (use) => use.slice(0, 5).join(" "))].map(([place, seen]) => {
-      const [kind, , first, last, word] = seen[0];
-      const targets = found.filter(({ line, at }) =>
-        first <= line && line <= last && text.startsWith(word, at) &&
-        !/^[A-Za-z\d]/.test(text[at + word.length] ?? "")
-      ).map(({ target }) => target);
-      const isRight = targets.some((target) =>
-        seen.some(([, , , , , path, name]) =>
-          target.qualifiedName === name && target.path === (path || target.path)
-        )
-      );
-      const verdict = isRight ? "right" : targets.length > 0 ? "wrong" : "missed";
-      if (values.verbose && !isRight) {
-        console.log(verdict, place, seen[0][6], ...targets.map(({ id }) => id));
-      }
-      return { kind, verdict };
-    });
-  });
+  const judged = [
+    ...judgeUses(graph, seen.uses),
+    ...judgeRoutes(graph, seen.routes),
+    ...judgeRequests(graph, seen.requests),
+  ];
+  for (const { kind, verdict, detail } of values.verbose ? judged : []) {
+    if (verdict !== "right") console.log(`${verdict} ${kind}: ${detail}`);
+  }
   const rows = [...Map.groupBy(judged, ({ kind }) => kind)].map(([kind, all]) => {
-    const count = (wanted: string) => all.filter(({ verdict }) => verdict === wanted).length;
-    const [right, wrong] = [count("right"), count("wrong")];
-    return {
-      kind,
-      seen: all.length,
-      resolved: right / all.length,
-      precision: right / (right + wrong),
-    };
+    const count = (wanted: Judged["verdict"]) => all.filter((it) => it.verdict === wanted).length;
+    const [right, total] = [count("right"), all.length - count("extra")];
+    const claimed = right + count("wrong") + count("extra");
+    return { kind, total, resolved: right / total, precision: claimed > 0 ? right / claimed : 1 };
   });
   console.log(table([
     ["kind of use", "seen", "resolved", "precision"],
-    ...rows.map((row) => [row.kind, row.seen, row.resolved.toFixed(3), row.precision.toFixed(3)]),
+    ...rows.map((row) => [row.kind, row.total, row.resolved.toFixed(3), row.precision.toFixed(3)]),
   ]));
   const isMet = rows.length > 0 &&
     rows.every(({ resolved, precision }) =>
