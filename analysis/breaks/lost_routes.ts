@@ -108,7 +108,7 @@ function* newFaults(comparison: Comparison): Iterable<Diagnostic> {
   const faults = faultsOf(after);
   if (faults.length === 0) return;
   const known = new Set(faultsOf(before).map(({ place, message }) => `${place.path} ${message}`));
-  for (const { place, at = place.fact.at, cause, message, isCertain } of faults) {
+  for (const { place, at = place.fact.at, cause, message, isCertain, kind } of faults) {
     if (known.has(`${comparison.oldPath(place.path)} ${message}`)) continue;
     const now = after.symbolOf(cause);
     yield {
@@ -116,7 +116,7 @@ function* newFaults(comparison: Comparison): Iterable<Diagnostic> {
       line: after.lineAt(place.path, at),
       at,
       cause: comparison.predecessor(now) ?? now,
-      kind: "removed",
+      kind: kind ?? "removed",
       message,
       certain: isCertain,
     };

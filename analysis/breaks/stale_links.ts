@@ -61,14 +61,21 @@ export function* lostLabels(comparison: Comparison): Iterable<Diagnostic> {
       if (use.role !== "use" || !names(use, label) || defined.some((it) => names(use, it))) {
         continue;
       }
-      const { file: { path }, at, word } = use;
+      const { file: { path } } = use;
+      // A pattern's word is only a part of what its uses write.
+      const offset = use.word.indexOf(label.word);
+      const [at, word] = offset < 0 ? [use.at, use.word] : [use.at + offset, label.word];
       yield {
         ...locationOf(after, { path, at }),
+        // A feature file has no facts, and can be mended all the same.
+        ...!after.file(path) && { within: after.graph.symbolAt(path, 0) },
         cause: before.holderAt(label.file.path, label.at) as CodeSymbol,
         kind: to ? "renamed" : "removed",
         message: `the ${label.table} "${label.name}" ${fate}`,
         certain: true,
-        repair: to && to.word !== word ? { kind: "replace", from: word, to: to.word } : undefined,
+        repair: to && to.word !== word && offset >= 0
+          ? { kind: "replace", from: word, to: to.word }
+          : undefined,
       };
     }
   }

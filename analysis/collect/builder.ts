@@ -13,7 +13,8 @@ import type { DefinitionFact, DefinitionId, Expr, ExprId, NameExpr, Place } from
 import { Flow, type Moment } from "./flow.ts";
 import { resolveNames, Scope } from "./scopes.ts";
 import type { Draft, Meaning, NamedAssignment, Read, ScopeKind, Variable } from "./scopes.ts";
-import type { ErrorRange, Source } from "./syntax.ts";
+import type { ErrorRange } from "./syntax.ts";
+import { Source } from "./syntax_node.ts";
 
 /** A stretch of the text. A syntax node is one. */
 export interface Span {
@@ -368,4 +369,9 @@ export class FactsBuilder {
 /** Whether a literal could be a name, a dotted path or a file's. */
 export function isNameLike(text: string): boolean {
   return text.length > 0 && text.length <= MAX_STRING_LENGTH && !/\s/.test(text);
+}
+
+/** The facts of a file that is not source, so that a place in it can belong to a module. */
+export function blankFacts(): Facts.FileFacts {
+  return new FactsBuilder("typescript", new Source(""), "local").finish([]);
 }

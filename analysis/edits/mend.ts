@@ -15,7 +15,7 @@ import { NONE } from "../collect/facts.ts";
 import type { SyntaxNode } from "../collect/syntax.ts";
 import { RippleError } from "../base/error.ts";
 import type { Graph } from "../graph/graph.ts";
-import { isTemplate } from "../languages/languages.ts";
+import { languageOf } from "../languages/languages.ts";
 import { append } from "../base/maps.ts";
 import { decode } from "../snapshot/decode.ts";
 import { encode } from "../snapshot/encode.ts";
@@ -128,7 +128,7 @@ async function planRound(
   }
   for (const [path, repairable] of byFile) {
     const original = decode(path, comparison.after.graph.index.snapshot.read(path)!)!;
-    const edits = isTemplate(path)
+    const edits = !languageOf(path)
       ? editsInTemplate(repairable, round)
       : editsIn(comparison, repairable, (await parseTree(path, original.text)).root, round);
     const text = applyEdits(original.text, edits);
@@ -142,7 +142,7 @@ async function planRound(
   return round;
 }
 
-/** A template imports and declares nothing, so only the word itself changes. */
+/** In a template or a feature file, only the word itself changes. */
 function editsInTemplate(diagnostics: readonly Repairable[], round: Round): TextEdit[] {
   return diagnostics.flatMap((diagnostic) => {
     const { repair, at } = diagnostic;

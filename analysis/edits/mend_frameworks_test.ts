@@ -88,3 +88,71 @@ def send(days):
     prune.s(days)  # check
 `,
 });
+
+checkMending("a macro's new name is carried to its imports and calls", {
+  "app.py": "import flask\n",
+  "templates/forms.html":
+    `{% macro «field|input»(name) %}{% endmacro %}\n{% macro row() %}{{ ‹field|input›("a") }}{% endmacro %}\n`,
+  "templates/a.html": `{% from "forms.html" import ‹field|input› %}\n{{ ‹field|input›("a") }}\n`,
+  "templates/b.html":
+    `{% import "forms.html" as forms %}{% from "forms.html" import ‹field|input› as f %}\n{{ forms.‹field|input›("a") }}{{ f("b") }}{{ other.field }}\n`,
+});
+
+checkMending("a keyword that a macro no longer takes is a break", {
+  "app.py": "import flask\n",
+  "templates/forms.html": `{% macro field(name«, size=1|») %}{% endmacro %}\n`,
+  "templates/a.html":
+    `{% from "forms.html" import field %}\n{{ field("a", size=2) }}\n{{ field("a") }}\n`,
+}, ["decide templates/a.html:2"]);
+
+checkMending("a new backref is carried to attributes and keywords", {
+  "shop.py": `from sqlalchemy import Column, orm
+class Shelf(orm.DeclarativeBase):
+    id = Column()
+    books = orm.relationship("Book", backref="«shelf|home»")
+class Book(orm.DeclarativeBase):
+    id = Column()
+def place(book: Book):
+    return book.‹shelf|home›, Book(‹shelf|home›=None)
+`,
+});
+
+checkMending("a step's new text is carried to features, and a lost step is a break", {
+  "test_jar.py": `from pytest_bdd import given, parsers, scenarios, when
+scenarios("jar.feature")
+@given("«an empty jar|a jar»")
+def jar(): ...
+@when(parsers.parse("«I put in|I deposit» {count} coins"))
+def add(count): ...
+«@when("I shake it")\n|»def shake(): ...
+`,
+  "jar.feature": `Feature: Jar
+  Scenario: Saving
+    Given ‹an empty jar|a jar›
+    When ‹I put in|I deposit› 2 coins
+    And I shake it
+`,
+}, ["decide jar.feature:5"]);
+
+checkMending("a directive's new selector, alias and input are carried to templates", {
+  "tip.ts": `import { Component, Directive, Input } from "@angular/core";
+@Component({ selector: "«app-card|app-tile»", template: "" })
+export class Card {}
+@Directive({ selector: "[«appTip|appHint»]" })
+export class Tip {}
+@Directive({ selector: "[appDrag]" })
+export class Drag {
+  @Input("«dragDelay|dragWait»") delay = 0;
+  @Input() «axis|direction» = "x";
+}
+`,
+  "a.component.html":
+    `<‹app-card|app-tile› ‹appTip|appHint›></‹app-card|app-tile›>\n<p appDrag [‹dragDelay|dragWait›]="1" ‹axis|direction›="y"></p>\n`,
+});
+
+checkMending("a slot prop's new name is carried to those who fill the slot", {
+  "List.vue": `<template><slot :«item|row»="1" /></template>\n`,
+  "Page.vue": `<script setup>import List from "./List.vue";</script>
+<template><List v-slot="{ ‹item|row: item› }">{{ item }}</List></template>
+`,
+});

@@ -45,6 +45,8 @@ export interface Fault {
   readonly cause: Definition;
   readonly message: string;
   readonly isCertain: boolean;
+  /** By default something was removed. */
+  readonly kind?: "arguments";
 }
 
 export interface Registration {
@@ -115,10 +117,13 @@ export interface Label extends Span {
   /** In full, with any namespace. */
   readonly name: string;
   readonly role: "definition" | "use";
+  /** For a definition that is a pattern: whether a use's name fits it. */
+  fits?(name: string): boolean;
 }
 
 /** Whether a use means a definition. It may put namespaces before the name. */
 export function names(use: Label, definition: Label): boolean {
   return use.table === definition.table &&
-    (use.name === definition.name || use.name.endsWith(`:${definition.name}`));
+    (definition.fits?.(use.name) ??
+      (use.name === definition.name || use.name.endsWith(`:${definition.name}`)));
 }

@@ -6,6 +6,7 @@
 import type { LibraryModels } from "../resolve/libraries.ts";
 import type { Program } from "../resolve/program.ts";
 import { Key } from "../store/keys.ts";
+import { ANGULAR } from "./angular/angular.ts";
 import { CELERY, DRAMATIQ } from "./celery.ts";
 import { CLICK } from "./click.ts";
 import { DJANGO } from "./django/django.ts";
@@ -18,13 +19,14 @@ import { NESTJS } from "./nest/nest.ts";
 import { NEXT } from "./next.ts";
 import { NUXT } from "./nuxt.ts";
 import { PYDANTIC } from "./pydantic.ts";
+import { PYTEST_BDD } from "./pytest_bdd/steps.ts";
 import { LAZY_ROUTES } from "./lazy_routes.ts";
 import { TEST_FIXTURES } from "./test_fixtures.ts";
 import { TRPC } from "./trpc.ts";
 import { ZUSTAND } from "./zustand.ts";
 import { PINIA, SVELTE, VUE } from "./vue.ts";
 import { REACT } from "./react.ts";
-import { SQLALCHEMY } from "./sqlalchemy.ts";
+import { SQLALCHEMY } from "./sqlalchemy/sqlalchemy.ts";
 import { TEMPLATES } from "./templates/templates.ts";
 import { REACT_ROUTER } from "./react_router.ts";
 import { SVELTEKIT } from "./sveltekit.ts";
@@ -51,19 +53,21 @@ export const FRAMEWORKS: readonly Framework[] = [
   SQLALCHEMY,
   TEMPLATES,
   REACT,
+  ANGULAR,
   VUE,
   PINIA,
   SVELTE,
   ZUSTAND,
   TRPC,
   TEST_FIXTURES,
+  PYTEST_BDD,
   LAZY_ROUTES,
 ];
 
 /** Those that a repository uses. It loads no file's facts. */
 export function enabledFrameworks(program: Program): Framework[] {
   return FRAMEWORKS.filter((framework) =>
-    framework.packages.some((name) => program.pathsWith(Key.package(name)).size > 0) ||
+    isImported(program, framework) ||
     framework.isUsedBy?.(program)
   );
 }
@@ -82,9 +86,32 @@ export function isHistory(path: string): boolean {
 
 const MODELS = FRAMEWORKS.flatMap(({ models }) => models ?? []);
 
+/** Every call is offered to these, so a repository that imports none of them pays one look-up. */
+const KNOWING_CALLS = new WeakMap<Program, readonly Framework[]>();
+
+function knowingCalls(program: Program): readonly Framework[] {
+  let found = KNOWING_CALLS.get(program);
+  if (!found) {
+    found = FRAMEWORKS.filter((it) => it.models?.callResult && isImported(program, it));
+    KNOWING_CALLS.set(program, found);
+  }
+  return found;
+}
+
+function isImported(program: Program, { packages }: Framework): boolean {
+  return packages.some((name) => program.pathsWith(Key.package(name)).size > 0);
+}
+
 export const LIBRARY_MODELS: LibraryModels = {
   functions: Object.assign({}, ...MODELS.map(({ functions }) => functions)),
   methods: Object.assign({}, ...MODELS.map(({ methods }) => methods)),
+  callResult(s, frame, id) {
+    for (const { models } of knowingCalls(s.program)) {
+      const found = models!.callResult!(s, frame, id);
+      if (found) return found;
+    }
+    return undefined;
+  },
   templateValue: (s, frame, id) =>
     MODELS.map(({ templateValue }) => templateValue?.(s, frame, id)).find(Boolean),
   storeMethods: Object.assign({}, ...MODELS.map(({ storeMethods }) => storeMethods)),

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { isTemplate } from "../languages/languages.ts";
 import { memo } from "../base/maps.ts";
 import { qualifiedNames } from "../collect/naming.ts";
 import type { Program } from "../resolve/program.ts";
@@ -54,6 +55,8 @@ export class Symbols {
     const isShadowing = language.hasDottedModules && path.endsWith("__init__.py") &&
       modules.submodule({ kind: "file", path }, qualifiedName.split(".")[0]);
     if (isShadowing) return `${module}.__init__.${qualifiedName}`;
-    return `${module}${language.hasDottedModules ? "." : "::"}${qualifiedName}`;
+    return `${module}${
+      language.hasDottedModules && !isTemplate(path) ? "." : "::"
+    }${qualifiedName}`;
   }
 }

@@ -18,6 +18,8 @@ export interface LibraryModels {
   readonly functions: Readonly<Record<string, Model>>;
   /** What the methods return that its containers have beside the language's own. */
   readonly methods: Readonly<Record<string, Model>>;
+  /** What a call gives that is known by how it is written; undefined for any other call. */
+  callResult(s: Solver, frame: Frame, id: ExprId): Values | undefined;
   /** What an expression of a template gives; undefined where its language's own rule holds. */
   templateValue(s: Solver, frame: Frame, id: ExprId): Values | undefined;
   /** What the methods return of the stores that its functions give. */

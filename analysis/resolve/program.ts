@@ -5,7 +5,7 @@
  */
 
 import type { ExprId, LanguageName } from "../collect/facts.ts";
-import { blankFacts } from "../collect/blank_facts.ts";
+import { blankFacts } from "../collect/builder.ts";
 import type { Language } from "../languages/language.ts";
 import { factsLanguageOf, LANGUAGES } from "../languages/languages.ts";
 import { pythonModules } from "../languages/python/modules/resolver.ts";

@@ -146,7 +146,7 @@ function segmentFit(wanted: string, given: string): "2" | "3" | "4" | "5" | "loo
 }
 
 /** Whether a text is these literals, with anything between them. */
-function spells(literals: readonly string[], text: string): boolean {
+export function spells(literals: readonly string[], text: string): boolean {
   const [first, last] = [literals[0], literals.at(-1)!];
   if (!text.startsWith(first)) return false;
   let at = first.length;

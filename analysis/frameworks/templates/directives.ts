@@ -28,3 +28,8 @@ export function tagsIn(file: SourceFile, name: string): Directive[] {
   return file.mentionsOf(name).flatMap((id) => directiveAt(file, file.callOf(id) ?? -1) ?? [])
     .filter(({ kind }) => kind === "tag");
 }
+
+/** Whether it is Jinja's `import` or `from`, which gives the macros of another template. */
+export function isImport({ kind, name }: Directive): boolean {
+  return kind === "tag" && (name === "import" || name === "from");
+}

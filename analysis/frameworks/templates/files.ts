@@ -12,14 +12,14 @@ import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { Key } from "../../store/keys.ts";
 import type { Link, Linker, Span } from "../framework.ts";
-import { callAt, libraryNameOf, stringAt } from "../syntax.ts";
+import { argumentOf, type Call, callAt, libraryNameOf, stringAt, stringsAt } from "../syntax.ts";
 import { directiveAt } from "./directives.ts";
 
 export class TemplateFiles implements Linker {
   readonly #program: Program;
   #byName?: Map<string, string[]>;
 
-  constructor({ program }: Solver) {
+  constructor({ program }: Pick<Solver, "program">) {
     this.#program = program;
   }
 
@@ -45,6 +45,12 @@ export class TemplateFiles implements Linker {
     ]);
     return [...new Set(paths)].flatMap((path) => this.linksIn(program.file(path)))
       .filter(({ target }) => target === template.module);
+  }
+
+  /** The templates that a tag's first argument names. */
+  namedBy(tag: Call): string[] {
+    return stringsAt(tag.file, argumentOf(tag, "", 0)).flatMap((span) => this.#linksOf(span))
+      .map(({ target }) => target.path);
   }
 
   /** The starts of a name with which some computed string begins. */

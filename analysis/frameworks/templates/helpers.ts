@@ -97,6 +97,8 @@ export class TemplateHelpers implements Linker {
       "Library",
       "filters",
       "globals",
+      "jinja_env",
+      "Environment",
       ...Object.keys(REGISTRARS).filter(isDistinctive),
     ];
     const paths = new Set(keys.flatMap((key) => [...program.pathsWith(key)]));
@@ -165,7 +167,9 @@ export class TemplateHelpers implements Linker {
         ? lastName(exprs, table)
         : undefined;
       const tables = [holder, ...this.#tablesUpdatedWith(file, holder)];
-      const kind = tables.includes("filters") ? "filter" : tables.includes("globals") && "global";
+      // A test, as in `n is prime`, is read as a global is.
+      const isGlobal = tables.includes("globals") || tables.includes("tests");
+      const kind = tables.includes("filters") ? "filter" : isGlobal && "global";
       if (!kind || !name || !/jinja|\benv/i.test(this.#program.index.text(file.path)!)) return [];
       return this.#program.definitionsOf(file, value)
         .map((definition): Helper => ({ kind, name, definition, library: "" }));
@@ -192,6 +196,9 @@ const REGISTRARS: Readonly<Record<string, Helper["kind"]>> = {
   app_template_filter: "filter",
   add_template_filter: "filter",
   add_app_template_filter: "filter",
+  template_test: "global",
+  app_template_test: "global",
+  add_template_test: "global",
   template_global: "global",
   app_template_global: "global",
   add_template_global: "global",

@@ -7,6 +7,7 @@ import { TEMPLATE_PATHS } from "../../languages/python/templates/format.ts";
 import type { Framework } from "../framework.ts";
 import { TemplateFiles } from "./files.ts";
 import { TemplateHelpers } from "./helpers.ts";
+import { macroFaults, Macros } from "./macros.ts";
 import { templateValue } from "./values.ts";
 
 export const TEMPLATES: Framework = {
@@ -15,5 +16,6 @@ export const TEMPLATES: Framework = {
   // A template's name may be computed, or known to a library alone.
   loadedFiles: [TEMPLATE_PATHS],
   models: { templateValue },
-  linkers: [TemplateFiles, TemplateHelpers],
+  linkers: [TemplateFiles, TemplateHelpers, Macros],
+  faults: macroFaults,
 };

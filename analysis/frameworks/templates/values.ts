@@ -20,7 +20,7 @@ import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { viewContext } from "../django/views.ts";
 import type { Span } from "../framework.ts";
 import { allCallsNamed, argumentOf, type Call, callAt, decoratorsOf, stringAt } from "../syntax.ts";
-import { type Directive, directiveAt } from "./directives.ts";
+import { type Directive, directiveAt, isImport } from "./directives.ts";
 import { RENDERS, TemplateFiles } from "./files.ts";
 import { TemplateHelpers } from "./helpers.ts";
 
@@ -38,6 +38,10 @@ export function templateValue(s: Solver, frame: Frame, id: ExprId): Values | und
       .flatMap((owner) => attribute(s, frame, owner, expr.name, isCalled));
   }
   const directive = directiveAt(file, id);
+  if (directive && isImport(directive)) {
+    const paths = s.ground.service(TemplateFiles).namedBy(directive);
+    if (paths.length > 0) return paths.map((path) => s.make.module({ kind: "file", path }));
+  }
   return directive && resultOfDirective(s, frame, directive);
 }
 
@@ -201,7 +205,8 @@ function attribute(s: Solver, frame: Frame, owner: Value, name: string, isCalled
     return owner.kind === "literal" ? entryNamed(s, owner, name) : contents(s, owner);
   }
   const members = memberOf(s, frame, owner, name);
-  return isCalled
+  // A module is a template that Jinja imported.
+  return isCalled || owner.kind === "module"
     ? members
     : members.flatMap((member) =>
       member.kind === "function" || member.kind === "method"

@@ -79,7 +79,7 @@ function compute(s: Solver, frame: Frame, id: ExprId, expr: Expr): Values {
       return parsed.length > 0 ? [...members, ...parsed] : members;
     }
     case "call":
-      return resultOfCall(s, frame, id, expr);
+      return s.program.libraries.callResult(s, frame, id) ?? resultOfCall(s, frame, id, expr);
     case "index":
       return namespaceItem(s, frame, expr) ??
         allOf(evaluate(s, frame, expr.object), (value) => subscript(s, frame, value, expr.keys));

@@ -1,7 +1,7 @@
 /**
  * Lowers a Django or Jinja template to Python's facts. A name that no tag binds is free, and comes
  * from the context. A filter is a call of form `decorator`, and a tag one of form `tagged`; the callee
- * of each is a `string` of its name.
+ * of each is a `string` of its name. A macro is a function.
  * @module
  */
 
@@ -58,7 +58,11 @@ class TemplateCollector {
         return this.#block(name, bindings);
       }
       case "macro":
-        return this.#block(name, namesOf(rest.slice(1)).map((it) => this.#unknown(it)));
+        return this.#macro(name, rest);
+      case "call":
+        return this.#callBlock(name, rest);
+      case "from":
+        return this.#from(name, rest);
       case "load":
       case "filter": {
         const names = rest.filter(({ kind }) => kind === "name");
@@ -68,11 +72,58 @@ class TemplateCollector {
         );
       }
       default: {
-        const [given, alias] = splitAt(rest, name.text === "from" ? "import" : "as");
+        const [given, alias] = splitAt(rest, "as");
         const read = this.#read(given);
         const value = this.#call(name, name.text === "include" ? this.#withLocals(read) : read);
-        if (name.text !== "from") { for (const each of namesOf(alias)) this.#bind(each, value); }
+        for (const each of namesOf(withoutContext(alias))) this.#bind(each, value);
       }
+    }
+  }
+
+  /** A function, which other templates can import where it stands at the top. */
+  #macro(tag: Token, [name, , ...list]: readonly Token[]): void {
+    const { builder } = this;
+    if (name?.kind !== "name") return;
+    const last = (list.at(-1) ?? name).at + 1;
+    const id = builder.define("function", name.text, name.at, { start: tag.at, end: last });
+    const definition = builder.definitions[id];
+    const value = builder.definitionExpr(id);
+    if (definition.parent === 0) builder.bind(builder.member(0, "member", name.text), value);
+    builder.bind(builder.declare(name.text), value, "add");
+    builder.within(id, () => {
+      for (const [{ text, at }, , ...initial] of itemsOf(list)) {
+        const index = definition.parameters.length;
+        definition.parameters.push({
+          name: text,
+          kind: "either",
+          // What a call leaves out is undefined, which is no error.
+          optional: true,
+          annotation: NONE,
+          initial: initial.length > 0 ? this.#valueOf(initial) : NONE,
+          expr: builder.add({ kind: "parameter", definition: id, index }),
+          at,
+        });
+      }
+      definition.returns.push(builder.constant("string"));
+      this.#block(tag, definition.parameters.map(({ name, expr }) => ({ name, value: expr })));
+    });
+    const end = Math.max(last, (this.markup[this.#next - 1].tokens.at(-1)?.at ?? 0) + 1);
+    Object.assign(definition, { end, endLine: builder.source.lineAt(end - 1) });
+  }
+
+  /** In `{% call(row) table(rows) %}`, the macro gives `row` to the block. */
+  #callBlock(tag: Token, rest: readonly Token[]): void {
+    const [names, called] = rest[0]?.text === "(" ? splitAt(rest, ")") : [[], rest];
+    this.#read(called);
+    this.#block(tag, namesOf(names).map((name) => ({ name, value: this.builder.opaque() })));
+  }
+
+  /** Each name of `{% from "forms.html" import field, row as line %}` is a member of the tag. */
+  #from(tag: Token, rest: readonly Token[]): void {
+    const [source, list] = splitAt(rest, "import");
+    const template = this.#call(tag, this.#read(source));
+    for (const [name, , alias = name] of itemsOf(withoutContext(list))) {
+      this.#bind(alias.text, this.builder.access(template, name.text, name.at));
     }
   }
 
@@ -136,10 +187,6 @@ class TemplateCollector {
     return terms.length === 1 ? terms[0].value : this.builder.opaque();
   }
 
-  #unknown(name: string): Binding {
-    return { name, value: this.builder.opaque() };
-  }
-
   #read(tokens: readonly Token[]): Argument[] {
     return new ExpressionReader(this.builder, tokens).arguments();
   }
@@ -158,4 +205,24 @@ function splitAt(tokens: readonly Token[], word: string): [readonly Token[], rea
 
 function namesOf(tokens: readonly Token[]): string[] {
   return tokens.filter(({ kind }) => kind === "name").map(({ text }) => text);
+}
+
+/** The items between the commas of a list that start with a name. A closing bracket ends it. */
+function itemsOf(tokens: readonly Token[]): Token[][] {
+  const items: Token[][] = [[]];
+  let depth = 0;
+  for (const token of tokens) {
+    const sign = token.kind === "sign" ? token.text : " ";
+    depth += Number("([{".includes(sign)) - Number(")]}".includes(sign));
+    if (depth < 0) break;
+    if (depth === 0 && sign === ",") items.push([]);
+    else items.at(-1)!.push(token);
+  }
+  return items.filter(([first]) => first?.kind === "name");
+}
+
+function withoutContext(tokens: readonly Token[]): readonly Token[] {
+  const hasIt = tokens.at(-1)?.text === "context" &&
+    /^with(?:out)?$/.test(tokens.at(-2)?.text ?? "");
+  return hasIt ? tokens.slice(0, -2) : tokens;
 }

@@ -8,6 +8,7 @@ const TEMPLATE = `{% extends "base.html" %}{% load words %}{# {{ hidden }} #}
 {{ book.tags.0.name|default:other.name }}{% include "row.html" with row=book only %}
 {% endwith %}{% empty %}{% url "shop:about" key as link %}{% endfor %}
 {%- set total = sum([a.b, c["d"]], start=0) | round(2) -%}{% macro row(x, y=1) %}{{ x }}{% endmacro %}
+{% from "forms.html" import field, row as line with context %}{% call(a) line(b, c=[1, 2]) %}{% endcall %}
 {% raw %}{{ hidden }}{% endraw %}<style>a{#b{}}</style>
 `;
 
@@ -46,6 +47,9 @@ Deno.test("in any damaged template, each word stands where its facts say", () =>
   fc.assert(
     fc.property(mutated(TEMPLATE, strays), (text) => {
       for (const { word, at } of spelled(text)) assert.equal(text.substr(at, word.length), word);
+      for (const { name, at, start, end } of collectTemplate("a.html", text).definitions) {
+        assert.ok(text.startsWith(name, at) && start <= at && at <= end && end <= text.length);
+      }
     }),
     runs(300),
   );

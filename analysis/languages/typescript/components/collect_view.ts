@@ -11,9 +11,13 @@ import type { Context } from "../collect/context.ts";
 import { collectExpression } from "../collect/expressions.ts";
 import { declarePattern } from "../collect/patterns.ts";
 import { collectStatements } from "../collect/statements.ts";
-import type { Binding, Code, Name, Tag, View } from "./view.ts";
+import type { Binding, Code, Name, Outlet, Tag, View } from "./view.ts";
+import { slotKey } from "./view.ts";
 
 export abstract class ViewCollector {
+  /** The innermost component whose tag is open. */
+  #host: ExprId = NONE;
+
   constructor(readonly cx: Context) {}
 
   protected collectViews(views: readonly View[]): void {
@@ -43,11 +47,16 @@ export abstract class ViewCollector {
     if (!component) return;
     const isNode = component instanceof SyntaxNode;
     const callee = isNode ? this.code(component) : this.component(component);
+    this.#host = callee;
     const objects = given.map((entries) =>
       positional(cx.add({ kind: "container", type: "object", entries, ordered: true }))
     );
     const at = isNode ? (component.child("property") ?? component).start : component.at;
     addCall(cx, "jsx", callee, objects, at);
+  }
+
+  protected outlet({ props }: Outlet): void {
+    for (const { code } of props) this.code(code);
   }
 
   #view(view: View): void {
@@ -65,8 +74,14 @@ export abstract class ViewCollector {
         return this.#callback(view.code);
       case "binding":
         return this.#bind(view);
-      case "scope":
-        return cx.inScope("block", () => this.collectViews(view.children));
+      case "scope": {
+        const host = this.#host;
+        cx.inScope("block", () => this.collectViews(view.children));
+        this.#host = host;
+        return;
+      }
+      case "outlet":
+        return this.outlet(view);
       case "tag":
         return this.tag(view);
     }
@@ -81,9 +96,12 @@ export abstract class ViewCollector {
     addCall(cx, "call", callee, [{ ...positional(cx.opaque()), kind: "spread" }], at);
   }
 
-  #bind({ pattern, to, code }: Binding): void {
+  #bind({ pattern, to, code, slot }: Binding): void {
     const { cx } = this;
     let value = this.code(code);
+    if (slot && this.#host !== NONE) {
+      value = cx.access(this.#host, slotKey(slot.name), slot.at);
+    }
     if (!pattern) return;
     const isNode = pattern instanceof SyntaxNode;
     if (to === "awaited") value = cx.add({ kind: "await", value });

@@ -5,6 +5,7 @@
  * @module
  */
 
+import { memo } from "../../../base/maps.ts";
 import { type Entry, type ExprId, Flag, NONE, type Usage } from "../../../collect/facts.ts";
 import type { SyntaxNode } from "../../../collect/syntax.ts";
 import { addCall, positional } from "../collect/calls.ts";
@@ -14,7 +15,8 @@ import { argumentsOf, isFunction, keyName, nameStart, propertyOf } from "../coll
 import { stringValue, unwrap } from "../collect/nodes.ts";
 import { collectType } from "../collect/types.ts";
 import { ComponentCollector } from "./collect_component.ts";
-import { camelCase, type Name } from "./view.ts";
+import { Contract } from "./contract.ts";
+import { camelCase, type Name, type Outlet, slotKey } from "./view.ts";
 
 export class VueCollector extends ComponentCollector {
   /** The names under which the script holds what `defineEmits` gives. */
@@ -22,6 +24,7 @@ export class VueCollector extends ComponentCollector {
   /** Under the options API: `this`, and the components that `components` lists. */
   #instance: { readonly value: ExprId; readonly entries: Entry[] } | undefined;
   readonly #registered = new Map<string, SyntaxNode>();
+  readonly #slots = new Map<string, Contract>();
   #options: SyntaxNode | undefined;
 
   expression(node: SyntaxNode): ExprId | undefined {
@@ -145,9 +148,13 @@ export class VueCollector extends ComponentCollector {
       const given = [{ ...positional(cx.opaque()), kind: "spread" } as const];
       return void addCall(cx, "call", callee, given, nameStart(key));
     }
+    if (name === "mixins" || name === "extends") {
+      // The component's own options outrank them.
+      const mixins = node.type === "array" ? node.children : [node];
+      return void entries.unshift(...mixins.flatMap((mixin) => this.#mixedIn(mixin)));
+    }
     const value = collectExpression(cx, node);
     if (name === "methods" || name === "computed") spread(value);
-    if (name === "mixins" || name === "extends") spread(cx.opaque());
     for (const member of name === "computed" ? cx.definitions.slice(next) : []) {
       if (member.parent === this.self && member.kind === "method") member.flags |= Flag.getter;
     }
@@ -156,6 +163,31 @@ export class VueCollector extends ComponentCollector {
       if (label && target?.type === "identifier") {
         this.#registered.set(camelCase(keyName(label) ?? ""), target);
       }
+    }
+  }
+
+  /** What an object of options adds to the instance. One that is made by a call may add anything. */
+  #mixedIn(mixin: SyntaxNode): Entry[] {
+    const { cx } = this;
+    const options = collectExpression(cx, mixin);
+    const [methods, computed, data] = ["methods", "computed", "data"]
+      .map((name) => cx.access(options, name, mixin.end));
+    return [cx.opaque(), methods, computed, addCall(cx, "call", data, [], mixin.end)]
+      .map((value) => ({ key: NONE, value, spread: true }));
+  }
+
+  /** What `<slot :item="x">` hands out is a member of the component, under the slot's name. */
+  protected override outlet({ name, props }: Outlet): void {
+    const { cx } = this;
+    const slot = memo(this.#slots, name, () => new Contract(cx, this.self));
+    const isNew = slot.type === NONE;
+    for (const { key, code } of props) {
+      const value = code ? this.code(code) : cx.constant("string");
+      if (key) slot.give(key, value);
+      else cx.bind(cx.member(this.self, "member", slotKey(name)), value);
+    }
+    if (isNew && slot.type !== NONE) {
+      cx.bind(cx.member(this.self, "member", slotKey(name)), slot.value());
     }
   }
 

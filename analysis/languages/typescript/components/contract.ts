@@ -90,6 +90,14 @@ export class Contract {
     }
   }
 
+  /** Adds a member that the template hands out, perhaps in several places, with its value. */
+  give(key: Name, value: ExprId): void {
+    const { cx } = this;
+    if (this.names.has(key.name)) cx.access(this.value(), key.name, key.at, "write");
+    else this.add(key, { start: key.at, end: key.at + key.name.length }, false);
+    cx.bind(cx.member(this.#own!, "instance", key.name), value);
+  }
+
   add({ name: written, at }: Name, whole: Span, isRequired: boolean, type?: SyntaxNode): void {
     const { cx } = this;
     const name = camelCase(written);

@@ -25,6 +25,7 @@ export type View =
   | { readonly kind: "callback"; readonly code: Code }
   | Binding
   | { readonly kind: "scope"; readonly children: readonly View[] }
+  | Outlet
   | Tag;
 
 /** An expression, or a name that the markup implies. Undefined where it did not parse. */
@@ -45,6 +46,20 @@ export interface Binding {
   /** `later` leaves the value to a tag, as one of its `handles`. */
   readonly to?: "value" | "item" | "awaited" | "later";
   readonly code?: Code;
+  /** In place of `code`: the slot of the component around it, whose props it binds. */
+  readonly slot?: Name;
+}
+
+/** Where a component renders a slot, and the props that it hands to the slot's content. */
+export interface Outlet {
+  readonly kind: "outlet";
+  readonly name: string;
+  readonly props: readonly Prop[];
+}
+
+/** The member of a component that holds a slot's props. No code can spell it. */
+export function slotKey(name: string): string {
+  return `<${name}>`;
 }
 
 export interface Tag {

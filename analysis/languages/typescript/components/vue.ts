@@ -79,10 +79,22 @@ class TagReader {
     return scope([
       ...this.#outer,
       ...this.#own,
-      { kind: "tag", component, props: this.#props, events: this.#events },
+      this.#outlet() ?? { kind: "tag", component, props: this.#props, events: this.#events },
       ...this.#inner,
       ...viewOf(parser, element.children),
     ]);
+  }
+
+  /** One whose name is computed is left as an element of the host. */
+  #outlet(): View | undefined {
+    const { parser, element } = this;
+    const name = this.#props.find(({ key }) => key?.name === "name");
+    if (element.name !== "slot" || name?.code) return undefined;
+    return {
+      kind: "outlet",
+      name: parser.textOf(attributeOf(element, "name")?.value) || "default",
+      props: this.#props.filter((prop) => prop !== name),
+    };
   }
 
   #component(): Code {
@@ -119,7 +131,7 @@ class TagReader {
       case "on":
         return this.#listen(key("attribute"), value);
       case "slot":
-        return this.#slot(value);
+        return this.#slot(value, isComputed ? undefined : { name: match[3] || "default", at });
       case "for":
         return value && this.#loop(value);
     }
@@ -151,9 +163,9 @@ class TagReader {
     else this.#own.push(event ? { kind: "callback", code: only } : code(only));
   }
 
-  #slot(value: Span | undefined): void {
+  #slot(value: Span | undefined, slot?: Name): void {
     for (const pattern of this.parser.patterns(value)) {
-      this.#inner.push({ kind: "binding", pattern });
+      this.#inner.push({ kind: "binding", pattern, slot });
     }
   }
 

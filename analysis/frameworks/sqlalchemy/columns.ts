@@ -1,58 +1,64 @@
 /**
- * SQLAlchemy: the mapped classes and columns that keywords and strings name, and its listeners.
+ * The mapped classes and columns that keywords and strings name, and the attributes of a `backref`.
  * @module
  */
 
-import { memo } from "../base/maps.ts";
-import { childrenOf } from "../collect/children.ts";
-import { type ExprId, NONE } from "../collect/facts.ts";
-import type { Program } from "../resolve/program.ts";
-import { evaluate } from "../resolve/rules/evaluate.ts";
-import type { Solver } from "../resolve/solver/solver.ts";
-import type { Definition, SourceFile } from "../resolve/source_file.ts";
-import { Key } from "../store/keys.ts";
-import type { Framework, Link, Linker, Span } from "./framework.ts";
+import { type ExprId, NONE } from "../../collect/facts.ts";
+import type { Program } from "../../resolve/program.ts";
+import { evaluate } from "../../resolve/rules/evaluate.ts";
+import type { Solver } from "../../resolve/solver/solver.ts";
+import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { Key } from "../../store/keys.ts";
+import type { Link, Linker, Span } from "../framework.ts";
 import {
   argumentOf,
   type Call,
   callAt,
   callGiven,
+  callsNamed,
   classAround,
   initializerOf,
   memberNamed,
+  membersIn,
   partsOf,
   stringAt,
   wordsIn,
-} from "./syntax.ts";
+} from "../syntax.ts";
+import { backrefOf, COLUMN, MappedClasses, tableOf, VERSIONS } from "./mapped.ts";
 
-const VERSIONS = /^(.*?(?:^|\/)(?:alembic|migrations)\/(?:\w+\/)?versions\/)[^/]+\.py$/;
-
-class Columns implements Linker {
+export class Columns implements Linker {
   readonly #program: Program;
-  readonly #isMapped = new Map<Definition, boolean>();
+  readonly #mapped: MappedClasses;
   #tables?: Map<string | undefined, Definition[]>;
   #versions?: readonly string[];
 
   constructor(private readonly s: Solver) {
     this.#program = s.program;
+    this.#mapped = s.ground.service(MappedClasses);
   }
 
   wordsFor(definition: Definition): string[] {
     const { name, parent } = definition;
     if (name === "__tablename__") return [tableOf(parent!) ?? ""];
-    return this.#maps(definition) || this.#maps(parent) ? [name] : [];
+    if (this.#mapped.has(definition)) return [name];
+    return this.#mapped.has(parent) ? [name, backrefOf(definition)?.word ?? ""] : [];
   }
 
   linksIn(file: SourceFile, word = ""): Link[] {
-    if (file.isTemplate || !file.language.hasKeywordArguments || VERSIONS.test(file.path)) {
-      return [];
-    }
-    return wordsIn(file, word).flatMap((span) => {
+    if (!file.language.hasKeywordArguments || VERSIONS.test(file.path)) return [];
+    const written = (file.isTemplate ? [] : wordsIn(file, word)).flatMap((span) => {
       if (!span.isKeyword) return this.#ofString(span);
-      const { name, receiver } = callAt(file, span.id)!;
+      const { name, receiver, expr } = callAt(file, span.id)!;
+      // The language itself ties a constructor's other keywords.
+      const made = this.#mapped.isBackref(span.word) ? this.#classesAt(file, expr.callee) : [];
+      if (made.length > 0) return this.#backrefs(span, made, "keyword");
       const classes = /^(?:filter_by|values)$/.test(name) ? this.#entitiesOf(file, receiver) : [];
       return this.#members(span, classes, "keyword");
     });
+    const isWanted = (name: string) => name.includes(word) && this.#mapped.isBackref(name);
+    const read = membersIn(file, isWanted)
+      .flatMap((span) => this.#backrefs(span, this.#classesAt(file, span.object), span.kind));
+    return [...written, ...read, ...this.#joins(file)];
   }
 
   /** A column's attribute is its name in the database, unless it is given another. */
@@ -62,7 +68,7 @@ class Columns implements Linker {
     this.#versions ??= [
       ...new Set(this.#program.index.files.flatMap((path) => VERSIONS.exec(path)?.[1] ?? [])),
     ];
-    return this.#versions.length === 1 && this.#maps(definition.parent)
+    return this.#versions.length === 1 && this.#mapped.has(definition.parent)
       ? this.#versions[0]
       : undefined;
   }
@@ -75,8 +81,10 @@ class Columns implements Linker {
     const owner = classAround(file.definitions[call.expr.owner]);
     switch (call.name) {
       case "relationship":
-        if (keyword === "back_populates") return this.#members(span, this.#relatedBy(call));
+        if (keyword === "back_populates") return this.#members(span, this.#mapped.relatedBy(call));
         return position === 0 || PATH_OPTIONS.test(keyword) ? this.#paths(span) : [];
+      case "backref":
+        return PATH_OPTIONS.test(keyword) ? this.#paths(span) : [];
       case "ForeignKey":
         return position === 0 ? this.#foreignKey(span) : [];
       case "validates":
@@ -100,12 +108,27 @@ class Columns implements Linker {
   #paths(span: Span): Link[] {
     return [...span.word.matchAll(/(?<!\w)[A-Z]\w*(?:\.\w+)?/g)].flatMap(({ 0: word, index }) => {
       const [name, member] = partsOf({ ...span, word, at: span.at + index }, ".");
-      const classes = this.#named(name.word, span.file);
+      const classes = this.#mapped.named(name.word, span.file);
       return [
         ...classes.map((target): Link => ({ ...name, target, kind: "string" })),
         ...member ? this.#members(member, classes) : [],
       ];
     });
+  }
+
+  /** The facts keep no string that has a space, as `primaryjoin="Book.id == Page.book_id"` does. */
+  #joins(file: SourceFile): Link[] {
+    return callsNamed(file, "relationship").flatMap(({ id, expr }) =>
+      expr.arguments.filter(({ name, value }) =>
+        PATH_OPTIONS.test(name) && file.exprs[value].kind === "constant"
+      )
+        .flatMap(({ at }) => {
+          const quoted = /\w+\s*=[\s(]*((?:(?:"[^"\n]*"|'[^'\n]*')\s*)+)/dy;
+          quoted.lastIndex = at;
+          const match = quoted.exec(this.#program.index.text(file.path)!);
+          return match ? this.#paths({ file, id, at: match.indices![1]![0], word: match[1] }) : [];
+        })
+    );
   }
 
   #foreignKey(span: Span): Link[] {
@@ -135,32 +158,24 @@ class Columns implements Linker {
   }
 
   #members(span: Span, classes: readonly Definition[], kind: Link["kind"] = "string"): Link[] {
-    return classes.filter((cls) => this.#maps(cls))
-      .flatMap((cls) => memberNamed(this.#program, cls, span.word) ?? [])
+    return classes.filter((cls) => this.#mapped.has(cls))
+      .flatMap((cls) =>
+        memberNamed(this.#program, cls, span.word) ?? this.#mapped.backrefs(cls, span.word)
+      )
       .map((target) => ({ ...span, target, kind }));
   }
 
-  /** The class that a relationship is given, or else the one in its `Mapped[…]`. */
-  #relatedBy(call: Call): Definition[] {
-    const { file } = call;
-    const classesAt = (id: ExprId): Definition[] => {
-      const expr = file.exprs[id];
-      if (!expr) return [];
-      if (expr.kind === "string") return this.#named(expr.text.split(".").at(-1)!, file);
-      if (expr.kind === "definition") {
-        return file.definitions[expr.definition].fact.returns.flatMap(classesAt);
-      }
-      if (expr.kind !== "name" && expr.kind !== "member") {
-        return childrenOf(expr).flatMap(classesAt);
-      }
-      const found = this.#program.definitionsOf(file, id).filter((it) => this.#maps(it));
-      return found.length > 0 ? found : this.#named(expr.name, file);
-    };
-    const given = argumentOf(call, "argument", 0);
-    const variable = file.consumersOf(call.id).find(({ kind }) => kind === "variable");
-    return classesAt(
-      given !== NONE || !variable ? given : file.facts.variables[variable.by].annotation,
-    );
+  #backrefs(span: Span, classes: readonly Definition[], kind: Link["kind"]): Link[] {
+    return classes.flatMap((cls) => this.#mapped.backrefs(cls, span.word))
+      .map((target) => ({ ...span, target, kind }));
+  }
+
+  /** The classes that an expression is, or is an instance of. */
+  #classesAt(file: SourceFile, id: ExprId): Definition[] {
+    return evaluate(this.s, this.s.root(file), id)
+      .flatMap((value) =>
+        value.kind === "class" || value.kind === "instance" ? value.definition : []
+      );
   }
 
   /** What `filter_by` reads its keywords against: the last class joined, or else the first selected. */
@@ -170,9 +185,10 @@ class Columns implements Linker {
     seen.add(id);
     const classesAt = (id: ExprId): Definition[] => {
       const given = file.exprs[id];
-      const found = (given ? evaluate(this.s, this.s.root(file), id) : [])
-        .flatMap((value) => value.kind === "class" ? value.definition : []);
-      return found.length === 0 && given?.kind === "member" ? classesAt(given.object) : found;
+      const found = given ? this.#classesAt(file, id) : [];
+      const owners = given?.kind === "member" ? classesAt(given.object) : [];
+      // `select(Book.shelf)` is about `Book`, whatever that attribute holds.
+      return owners.some((it) => this.#mapped.has(it)) ? owners : found;
     };
     if (expr.kind === "member") return expr.name === "query" ? classesAt(expr.object) : [];
     const call = callAt(file, id);
@@ -184,44 +200,8 @@ class Columns implements Linker {
     if (STARTS.test(call.name)) return classesAt(first);
     return KEEPS.test(call.name) ? this.#entitiesOf(file, call.receiver, seen) : [];
   }
-
-  #named(name: string, peer: SourceFile): Definition[] {
-    return this.#program.filesWith(Key.symbol(name), peer)
-      .filter(({ path }) => !VERSIONS.test(path))
-      .flatMap(({ definitions }) => definitions.filter((it) => it.name === name && this.#maps(it)));
-  }
-
-  /** Whether it is a class that has a column, of its own or from a base. */
-  #maps(cls: Definition | undefined): boolean {
-    return cls?.kind === "class" &&
-      memo(
-        this.#isMapped,
-        cls,
-        () =>
-          this.#program.hierarchy.classesOf(cls).some(({ members }) =>
-            [...members.values()].some(({ file, fact }) =>
-              fact.name === "__tablename__" || COLUMN.test(callAt(file, fact.values[0])?.name ?? "")
-            )
-          ),
-      );
-  }
 }
 
-const LIBRARY = /^sqlalchemy\./;
-
-export const SQLALCHEMY: Framework = {
-  name: "SQLAlchemy",
-  packages: ["sqlalchemy", "flask_sqlalchemy", "sqlmodel"],
-  loadedFiles: [/(?:^|\/)alembic\/.*\.py$/],
-  historyFiles: VERSIONS,
-  registrations: [
-    { kind: "hook", by: "decorator", library: LIBRARY, name: /^(?:listens_for|validates)$/ },
-    { kind: "hook", by: "argument", library: LIBRARY, name: /^listen$/ },
-  ],
-  linkers: [Columns],
-};
-
-const COLUMN = /^(?:mapped_column|Column)$/;
 const PATH_OPTIONS = /^(?:argument|order_by|foreign_keys|remote_side|(?:primary|secondary)join)$/;
 const STARTS = /^(?:select|query|update|delete|insert|select_from)$/;
 const KEEPS =
@@ -229,8 +209,4 @@ const KEEPS =
 
 function hasOwnName(column: Call): boolean {
   return COLUMN.test(column.name) && !!stringAt(column.file, argumentOf(column, "name", 0));
-}
-
-function tableOf({ file, members }: Definition): string | undefined {
-  return stringAt(file, members.get("__tablename__")?.fact.values[0])?.word;
 }
