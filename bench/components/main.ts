@@ -1,20 +1,22 @@
 /**
  * `bench components FOLDER --tools FOLDER [--registry FILE]… [--angular TSCONFIG] [--trpc TSCONFIG]`:
  * how many of the uses that a framework's own tools find does ripple resolve, and how many rightly?
- * The tools folder has `vue` and `@angular/compiler` installed. None of the repository's code runs.
+ * The tools folder has `vue`, and as needed `svelte`, `@astrojs/compiler` and `@angular/compiler`.
+ * `--keep FILE` stores the uses for the next run. None of the repository's code runs.
  * @module
  */
 
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { Repository } from "@ripple/analysis/internal/repository";
 import { memo } from "../../analysis/base/maps.ts";
-import { Graph } from "../../analysis/graph/graph.ts";
+import type { Graph } from "../../analysis/graph/graph.ts";
 import type { CodeSymbol } from "../../analysis/graph/model.ts";
-import { workTree } from "../../analysis/snapshot/work_tree.ts";
-import { memoryIndex } from "../../analysis/store/memory_index.ts";
 import { BenchError } from "../process.ts";
-import { angularUses, procedureUses, programOf } from "./typed.ts";
+import { islandUses } from "./islands.ts";
+import { angularUses, directiveUses, procedureUses, programOf, storeUses } from "./typed.ts";
 import type { Use } from "./uses.ts";
 import { vueUses } from "./vue.ts";
 
@@ -27,19 +29,31 @@ export async function main(args: string[]): Promise<number> {
       registry: { type: "string", multiple: true, default: [] },
       angular: { type: "string" },
       trpc: { type: "string" },
+      keep: { type: "string" },
       misses: { type: "boolean" },
     },
   });
   if (!folder) throw new BenchError("Cannot measure components: name a repository's folder");
   const root = resolve(folder);
   const load = createRequire(join(resolve(values.tools), "package.json"));
-  const graph = new Graph(await memoryIndex(workTree(root)));
+  const graph = await new Repository(root).graph();
   const texts = new Map(graph.index.files.map((path) => [path, graph.index.text(path)!]));
-  const uses = values.angular
-    ? angularUses(load("@angular/compiler"), programOf(root, values.angular), root)
-    : values.trpc
-    ? procedureUses(programOf(root, values.trpc), root)
-    : vueUses(load("vue/compiler-sfc"), texts, values.registry);
+  const find = (): Use[] => {
+    const tsconfig = values.angular ?? values.trpc;
+    if (!tsconfig) {
+      return [
+        ...vueUses(load("vue/compiler-sfc"), texts, values.registry),
+        ...islandUses(load, texts),
+      ];
+    }
+    const program = programOf(root, tsconfig);
+    return values.angular
+      ? [angularUses, directiveUses].flatMap((it) => it(load("@angular/compiler"), program, root))
+      : [procedureUses, storeUses].flatMap((it) => it(program, root));
+  };
+  const isKept = values.keep !== undefined && existsSync(values.keep);
+  const uses: Use[] = isKept ? JSON.parse(Deno.readTextFileSync(values.keep!)) : find();
+  if (values.keep && !isKept) Deno.writeTextFileSync(values.keep, JSON.stringify(uses));
   const distinct = new Map(uses.map((use) => [`${use.kind} ${use.path} ${use.at}`, use]));
   const indexed = [...distinct.values()].filter(({ path, target }) => target || texts.has(path));
   const judge = new Judge(graph);

@@ -1,10 +1,10 @@
 /**
- * The uses in Angular's templates by its compiler, and those of tRPC's procedures, with TypeScript's
+ * The uses in Angular's templates by its compiler, and those of tRPC's procedures and zustand's stores, with TypeScript's
  * checker to say where each member is declared.
  * @module
  */
 
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import ts from "typescript";
 import { nodesIn, type Use } from "./uses.ts";
 
@@ -14,6 +14,8 @@ interface Node {
   nameSpan?: { start: number };
   keySpan?: { start: { offset: number }; details?: string };
   startSourceSpan?: { start: { offset: number } };
+  attributes?: Node[];
+  templateAttrs?: Node[];
   inputs?: Node[];
   outputs?: Node[];
 }
@@ -25,6 +27,17 @@ export interface AngularCompiler {
     bind(target: object): { getExpressionTarget(node: Node): unknown };
   };
   ImplicitReceiver: new () => object;
+  CssSelector: { new (): CssSelector; parse(text: string): CssSelector[] };
+  SelectorMatcher: new () => {
+    addSelectables(selectors: CssSelector[], target: Use["target"]): void;
+    match(element: CssSelector, found: (by: CssSelector, target: Use["target"]) => void): void;
+  };
+}
+
+interface CssSelector {
+  attrs: string[];
+  setElement(name: string): void;
+  addAttribute(name: string, value: string): void;
 }
 
 export function programOf(root: string, tsconfig: string): ts.Program {
@@ -103,7 +116,9 @@ export function procedureUses(program: ts.Program, root: string): Use[] {
     ),
   );
   const names = new Set([...procedures].map((node) => ts.getNameOfDeclaration(node)!.getText()));
-  return nodes.filter(ts.isPropertyAccessExpression).filter(({ name }) => names.has(name.text))
+  const listed = new Set(program.getRootFileNames());
+  return nodes.filter(ts.isPropertyAccessExpression)
+    .filter(({ name }) => names.has(name.text) && listed.has(name.getSourceFile().fileName))
     .flatMap(({ name }) => {
       const symbol = checker.getSymbolAtLocation(name);
       const declaration = symbol?.declarations?.[0];
@@ -116,4 +131,78 @@ export function procedureUses(program: ts.Program, root: string): Use[] {
         target,
       };
     });
+}
+
+/** Each read of a member that a type in a zustand store's file declares, outside that file. */
+export function storeUses(program: ts.Program, root: string): Use[] {
+  const checker = program.getTypeChecker();
+  const nodes = ownNodes(program);
+  const members = new Set<ts.Declaration>(
+    nodes.filter(ts.isPropertySignature).filter((node) =>
+      /from "zustand"/.test(node.getSourceFile().text)
+    ),
+  );
+  const names = new Set([...members].map((node) => ts.getNameOfDeclaration(node)!.getText()));
+  const stores = [
+    ...new Set([...members].map((it) => basename(it.getSourceFile().fileName, ".ts"))),
+  ];
+  return nodes.flatMap((node) => {
+    const isPart = ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent);
+    const name = isPart
+      ? node.propertyName ?? node.name
+      : ts.isPropertyAccessExpression(node) && node.name;
+    if (!name || !names.has(name.getText())) return [];
+    const { text, fileName } = node.getSourceFile();
+    if (!stores.some((store) => text.includes(`/${store}"`))) return [];
+    const symbol = isPart
+      ? checker.getTypeAtLocation(node.parent).getProperty(name.getText())
+      : checker.getSymbolAtLocation(name);
+    return !symbol?.declarations?.some((it) => members.has(it)) ? [] : {
+      kind: "member of a store",
+      path: relative(root, fileName),
+      at: name.getStart(),
+      target: targetOf(root, symbol),
+    };
+  });
+}
+
+/** Each attribute of an Angular template that a directive's selector is made of. */
+export function directiveUses(compiler: AngularCompiler, program: ts.Program, root: string): Use[] {
+  const matcher = new compiler.SelectorMatcher();
+  const templates = new Set<string>();
+  for (const node of ownNodes(program).filter(ts.isClassDeclaration)) {
+    const text = ts.getDecorators(node)?.[0]?.getText() ?? "";
+    const [selector, url] = ["selector", "templateUrl"].map((key) =>
+      new RegExp(`${key}: '(.*?)'`).exec(text)?.[1]
+    );
+    const { fileName } = node.getSourceFile();
+    if (url) templates.add(join(dirname(fileName), url));
+    const target = { path: relative(root, fileName), name: node.name!.text };
+    if (selector) matcher.addSelectables(compiler.CssSelector.parse(selector), target);
+  }
+  const uses: Use[] = [];
+  for (const file of templates) {
+    const { nodes } = compiler.parseTemplate(ts.sys.readFile(file)!, file, {
+      preserveWhitespaces: true,
+    });
+    for (const node of nodesIn<Node>(nodes).filter(({ inputs }) => inputs)) {
+      const written = node.templateAttrs?.length
+        ? node.templateAttrs
+        : [...node.attributes!, ...node.inputs!];
+      const element = new compiler.CssSelector();
+      element.setElement(node.name ?? "ng-template");
+      for (const { name } of written) element.addAttribute(name!, "");
+      matcher.match(element, ({ attrs }, target) => {
+        for (const { keySpan } of written.filter(({ name }) => attrs.includes(name!))) {
+          uses.push({
+            kind: "directive",
+            path: relative(root, file),
+            at: keySpan!.start.offset,
+            target,
+          });
+        }
+      });
+    }
+  }
+  return uses;
 }

@@ -3,6 +3,8 @@
  * @module
  */
 
+import { posix } from "node:path";
+
 export interface Use {
   readonly kind: string;
   readonly path: string;
@@ -24,4 +26,18 @@ export function nodesIn<Node>(root: unknown): Node[] {
     }
   }
   return [...found] as Node[];
+}
+
+/** The file that an import names, under the aliases that projects have by custom. */
+export function fileAt(
+  texts: ReadonlyMap<string, string>,
+  written: string,
+  from: string,
+): string | undefined {
+  const stem = written.startsWith(".") && from
+    ? posix.join(posix.dirname(from), written)
+    : written.replace(/^((\.\.?|~~?|@)\/)+|^\$(?=lib\/)/, "");
+  return ["", "app/", "src/"].flatMap((root) =>
+    ["", ".ts", ".tsx", "/index.ts"].map((end) => root + stem + end)
+  ).find((path) => texts.has(path));
 }

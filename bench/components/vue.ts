@@ -5,9 +5,8 @@
  */
 
 import { readFileSync } from "node:fs";
-import { posix } from "node:path";
 import ts from "typescript";
-import { nodesIn, type Use } from "./uses.ts";
+import { fileAt, nodesIn, type Use } from "./uses.ts";
 
 interface Node {
   type?: number;
@@ -41,24 +40,17 @@ export function vueUses(
   texts: ReadonlyMap<string, string>,
   registries: readonly string[],
 ): Use[] {
-  const fileAt = (written: string, from: string) => {
-    const stem = written.startsWith(".") && from
-      ? posix.join(posix.dirname(from), written)
-      : written.replace(/^((\.\.?|~~?|@)\/)+/, "");
-    return ["", "app/", "src/"].flatMap((root) =>
-      ["", ".ts", ".tsx", "/index.ts"].map((end) => root + stem + end)
-    )
-      .find((path) => texts.has(path));
-  };
   const registry = registries.map((path) => readFileSync(path, "utf8")).join("\n");
   const tags = new Map(
     [...registry.matchAll(/(\w+)'?: .*?typeof import\(["'](.*?\.vue)["']\)/g)]
-      .map(([, name, path]) => [name, fileAt(path, "")]),
+      .map(([, name, path]) => [name, fileAt(texts, path, "")]),
   );
   const imports = new Map(
     [...registry.matchAll(/^export (?:type )?\{ (.*) \} from '(\..*)'/gm)].flatMap((
       [, names, path],
-    ) => names.split(", ").map((name) => [name.split(" ").at(-1)!, fileAt(path, "")] as const)),
+    ) =>
+      names.split(", ").map((name) => [name.split(" ").at(-1)!, fileAt(texts, path, "")] as const)
+    ),
   );
   const components = new Map([...texts].flatMap(([path, text]) => {
     const compiled = path.endsWith(".vue") && compile(compiler, path, text);
@@ -75,11 +67,16 @@ export function vueUses(
       // The compiler lists imports only for `<script setup>`.
       const source = (script.imports?.[name] ?? script.imports?.[tag.tag!])?.source ??
         new RegExp(`import ${RegExp.escape(name)} from ["'](.*?)["']`, "i").exec(text)?.[1];
-      const file = source ? fileAt(source, path) : tags.get(name);
+      const file = source ? fileAt(texts, source, path) : tags.get(name);
       if (name === "Component") continue;
       add("tag", tag.loc.start.offset + 1, file);
       const declared = components.get(file ?? "")?.script;
       for (const prop of declared ? tag.props! : []) {
+        const event = prop.name === "on" && prop.arg && camel(String(prop.arg.content));
+        if (event) {
+          const isDeclared = eventsOf(declared!).includes(event);
+          add("event", prop.arg!.loc.start.offset, isDeclared ? file : undefined, event);
+        }
         const key = prop.type === 6 ? prop : prop.name === "bind" ? prop.arg : undefined;
         const word = key && camel(String(key.content ?? key.name));
         if (word) {
@@ -114,6 +111,13 @@ export function vueUses(
 function hasProp(script: ReturnType<VueCompiler["compileScript"]>, name: string): boolean {
   const option = new RegExp(`^ +"?${RegExp.escape(name)}"?: \\{ type: `, "m");
   return script.bindings?.[name] === "props" || option.test(script.content ?? "");
+}
+
+function eventsOf({ content = "" }: ReturnType<VueCompiler["compileScript"]>): string[] {
+  const lists = /\bemits: (?:\/\*.*?\*\/\s*_mergeModels\()?(\[[^\]]*\](?:, \[[^\]]*\])?)/.exec(
+    content,
+  );
+  return [...lists?.[1].matchAll(/["'](.*?)["']/g) ?? []].map(([, name]) => camel(name));
 }
 
 function camel(name: string): string {

@@ -159,7 +159,8 @@ def watch_signals() -> None:
     """A signal counts where the project itself sends it, or itself saves or deletes its sender."""
 
     def send(signal: Any, sender: Any, **_named: Any) -> None:
-        stack = [it for it in frames(sys._getframe(2))]
+        receivers = [it for it in signal._live_receivers(sender)[0] if home_of(it)]
+        stack = list(frames(sys._getframe(2))) if receivers else []
         depth = next(
             (at for at, it in enumerate(stack) if own(it.f_code.co_filename)), None
         )
@@ -168,22 +169,21 @@ def watch_signals() -> None:
         kind, words = "signal that is sent", ["send", "send_robust"]
         if depth > 0:
             called = stack[depth - 1]
+            if "/django/db/models/" not in called.f_code.co_filename:
+                return
             subject = called.f_locals.get("self")
             models = (
                 type(subject),
                 getattr(subject, "model", None),
                 getattr(subject, "through", None),
             )
-            if (
-                "/django/db/models/" not in called.f_code.co_filename
-                or sender not in models
-            ):
+            if sender not in models:
                 return
             kind, words = (
                 "signal of a model",
                 [called.f_locals.get("name", called.f_code.co_name)],
             )
-        for receiver in signal._live_receivers(sender)[0]:
+        for receiver in receivers:
             for word in words:
                 note(kind, caller(stack[depth]), word, home_of(receiver), r"\.@\(")
 
