@@ -9,8 +9,9 @@ import type { Program } from "../resolve/program.ts";
 import type { Outcome } from "../resolve/sites/outcome.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
+import { argumentOf, type Call, callAt, callsNamed, isKeyword } from "../resolve/written_calls.ts";
 import type { Framework, Label, Link, Linker, Span } from "./framework.ts";
-import { argumentOf, type Call, callAt, callsNamed, decoratorsOf, stringAt } from "./syntax.ts";
+import { decoratorsOf, stringAt } from "./syntax.ts";
 
 class Tasks implements Linker {
   readonly #program: Program;
@@ -30,7 +31,7 @@ class Tasks implements Linker {
       isExact: tasks.length === 1,
       via: "task",
       passesArguments: true,
-      bound: Number(this.#isBound(taskDecoratorOf(definition)!)),
+      bound: Number(isKeyword(this.#program, taskDecoratorOf(definition)!, "bind", true)),
       arguments: SENDERS[call.name](call),
     }));
     return { callees, external: false, doubt: undefined };
@@ -77,13 +78,6 @@ class Tasks implements Linker {
       const span = decorator && stringAt(file, argumentOf(decorator, "name"));
       return span ? { ...span, table: TABLE, name: span.word, role: "definition", task } : [];
     });
-  }
-
-  /** The facts keep no value for `True`. */
-  #isBound({ file, expr }: Call): boolean {
-    const bind = expr.arguments.find(({ name }) => name === "bind");
-    const text = bind && this.#program.index.text(file.path)!.slice(bind.at, bind.at + 20);
-    return /^bind\s*=\s*True/.test(text ?? "");
   }
 }
 

@@ -7,18 +7,10 @@ import { NONE } from "../collect/facts.ts";
 import type { Program } from "../resolve/program.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
+import { argumentOf, type Call, callAt, callsNamed } from "../resolve/written_calls.ts";
 import { Key } from "../store/keys.ts";
 import type { Link, Linker } from "./framework.ts";
-import {
-  argumentOf,
-  type Call,
-  callAt,
-  callsNamed,
-  decoratorsOf,
-  partsOf,
-  stringAt,
-  stringsAt,
-} from "./syntax.ts";
+import { decoratorsOf, partsOf, stringAt, stringsAt } from "./syntax.ts";
 import { HTTP_METHOD } from "./web.ts";
 
 export class Endpoints implements Linker {

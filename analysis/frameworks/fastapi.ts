@@ -5,7 +5,7 @@
 
 import { childrenOf } from "../collect/children.ts";
 import { NONE } from "../collect/facts.ts";
-import { argumentOf, type Constants, type Spot } from "../resolve/constants.ts";
+import { argumentAt, type Constants, type Spot } from "../resolve/constants.ts";
 import { Definition } from "../resolve/source_file.ts";
 import type { Framework } from "./framework.ts";
 import { methodOf } from "./routing/declared.ts";
@@ -42,7 +42,7 @@ function dependenciesOf(constants: Constants, subject: Definition | Spot): Defin
   const found = new Set(
     subject instanceof Definition
       ? [subject, ...subject.parent?.isClassLike ? [subject.parent] : []]
-      : constants.items(argumentOf(subject, NONE, "dependencies"))
+      : constants.items(argumentAt(subject, NONE, "dependencies"))
         .flatMap((item) => dependedOn(constants, item, undefined)),
   );
   // The set grows while it is walked.
@@ -87,7 +87,7 @@ function dependedOn(
   if (!expr || depth > MAX_DEPTH) return [];
   if (expr.kind === "call") {
     if (!DEPENDS.test(constants.program.externalNameOf(file, expr.callee) ?? "")) return [];
-    return constants.of(argumentOf(spot, 0, "dependency") ?? type).flatMap((value) => {
+    return constants.of(argumentAt(spot, 0, "dependency") ?? type).flatMap((value) => {
       if (value.kind === "instance") return methodOf(constants, value.cls, "__call__") ?? [];
       // `Depends(require("admin"))` runs what `require` gives.
       return value.kind === "definition" ? value.definition : [];

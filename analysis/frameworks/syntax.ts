@@ -3,46 +3,11 @@
  * @module
  */
 
-import { lastName } from "../collect/children.ts";
-import { type CallExpr, type ExprId, NONE } from "../collect/facts.ts";
+import { type ExprId, NONE } from "../collect/facts.ts";
 import type { Program } from "../resolve/program.ts";
 import { type Definition, definitionsOf, type SourceFile } from "../resolve/source_file.ts";
+import { type Call, callAt } from "../resolve/written_calls.ts";
 import type { Span } from "./framework.ts";
-
-export interface Call {
-  readonly file: SourceFile;
-  readonly id: ExprId;
-  readonly expr: CallExpr;
-  /** The last name of what it calls. */
-  readonly name: string;
-  /** What stands before that name's dot, or NONE. */
-  readonly receiver: ExprId;
-}
-
-export function callAt(file: SourceFile, id: ExprId | undefined): Call | undefined {
-  const expr = file.exprs[id ?? NONE];
-  if (expr?.kind !== "call") return undefined;
-  const callee = file.exprs[expr.callee];
-  const name = lastName(file.exprs, expr.callee) ?? "";
-  return { file, id: id!, expr, name, receiver: callee.kind === "member" ? callee.object : NONE };
-}
-
-/** The calls of a function or method of this name. */
-export function callsNamed(file: SourceFile, name: string): Call[] {
-  return file.mentionsOf(name).flatMap((id) => callAt(file, file.callOf(id)) ?? []);
-}
-
-/** The same, in every file. */
-export function allCallsNamed(program: Program, name: string): Call[] {
-  return [...program.pathsWith(name)].flatMap((path) => callsNamed(program.file(path), name));
-}
-
-/** An argument by its keyword, or else by its position. NONE where it is not given. */
-export function argumentOf({ expr }: Call, keyword: string, position = NONE): ExprId {
-  const named = keyword ? expr.arguments.find(({ name }) => name === keyword) : undefined;
-  const given = expr.arguments[position];
-  return named?.value ?? (given?.kind === "positional" ? given.value : NONE);
-}
 
 /** The call of which an expression, or the list that holds it, is an argument. */
 export function callGiven(

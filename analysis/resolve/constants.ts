@@ -13,6 +13,7 @@ import { type CallExpr, type ExprId, Flag, NONE } from "../collect/facts.ts";
 import type { Declaration } from "./declarations.ts";
 import type { Program } from "./program.ts";
 import { type Definition, definitionsOf, type SourceFile, type Variable } from "./source_file.ts";
+import { findArgument } from "./written_calls.ts";
 
 /** Stands in a text for a part that is not known. */
 export const HOLE = "\0";
@@ -110,7 +111,7 @@ export class Constants {
 
   /** A keyword argument of a call, or that key of an object among its arguments. */
   option(call: Spot, name: string): Spot | undefined {
-    return argumentOf(call, NONE, name) ??
+    return argumentAt(call, NONE, name) ??
       (call.file.language.hasDottedModules ? [] : argumentsOf(call))
         .map((it) => this.entry(it, name)).findLast(Boolean);
   }
@@ -268,7 +269,7 @@ export class Constants {
     if (kind === "rest" || kind === "keyword_rest") return [];
     const isBound = file.language.bindsReceiver && bindings.self && !definition.is(Flag.static);
     const position = kind === "keyword" ? NONE : index - Number(!!isBound);
-    return this.of(argumentOf(bindings.call, position, name) ?? { file, id: initial, bindings });
+    return this.of(argumentAt(bindings.call, position, name) ?? { file, id: initial, bindings });
   }
 
   #field(cls: Definition, name: string, self: Constant): Constant[] {
@@ -368,11 +369,10 @@ export function argumentsOf(call: Spot): Spot[] {
     .filter(({ kind }) => kind === "positional").map(({ value }) => ({ ...call, id: value }));
 }
 
-/** The argument at a position, or under one of these keywords. */
-export function argumentOf(call: Spot, position: number, ...names: string[]): Spot | undefined {
-  const named = (call.file.exprs[call.id] as CallExpr).arguments
-    .find(({ name }) => name !== "" && names.includes(name));
-  return named ? { ...call, id: named.value } : argumentsOf(call)[position];
+/** The argument at a position, or under one of these keywords, with the calls that are under way. */
+export function argumentAt(call: Spot, position: number, ...names: string[]): Spot | undefined {
+  const found = findArgument(call.file.exprs[call.id] as CallExpr, names, position);
+  return found && { ...call, id: found.value };
 }
 
 /** What a call calls. */
@@ -384,14 +384,6 @@ export function calleeOf(call: Spot): Spot {
 export function receiverOf(call: Spot): Spot | undefined {
   const callee = call.file.exprs[calleeOf(call).id];
   return callee.kind === "member" ? { ...call, id: callee.object } : undefined;
-}
-
-/** The written calls of a name in a file, whatever they reach. */
-export function callsNamed(file: SourceFile, name: string): Spot[] {
-  return file.mentionsOf(name).flatMap((mention) => {
-    const id = file.callOf(mention);
-    return id === undefined ? [] : { file, id };
-  });
 }
 
 function bindingsOf(start: Bindings | undefined, definition: Definition): Bindings | undefined {

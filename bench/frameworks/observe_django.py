@@ -205,7 +205,7 @@ def watch_signals() -> None:
 def option_lists() -> None:
     """The fields that forms, serializers, filter sets and admins list."""
     lists = [
-        (cls.Meta, cls.Meta.model, ("fields", "exclude", "read_only_fields"))
+        (cls, cls.Meta, cls.Meta.model, ("fields", "exclude", "read_only_fields"))
         for cls in own_classes()
         if hasattr(getattr(vars(cls).get("Meta"), "model", None), "_meta")
     ]
@@ -218,10 +218,10 @@ def option_lists() -> None:
             "ordering",
         )
         lists += [
-            (type(admin), model, names)
+            (type(admin), type(admin), model, names)
             for model, admin in load("django.contrib.admin").site._registry.items()
         ]
-    for cls, model, options in lists:
+    for holder, cls, model, options in lists:
         for option in options:
             listed = getattr(cls, option, None)
             for name in listed if isinstance(listed, list | tuple | dict) else ():
@@ -230,7 +230,7 @@ def option_lists() -> None:
                         "field in an option",
                         place_of(cls, option),
                         name,
-                        declarer_of(model, name),
+                        declarer_of(holder, name) or declarer_of(model, name),
                         QUOTED,
                     )
 
@@ -273,7 +273,8 @@ def watch_routes() -> None:
         match = resolve(self, request)
         # The project's code did not write the URL of a redirect that the client follows.
         if all(
-            it.f_code.co_name != "_handle_redirects" for it in frames(sys._getframe())
+            it.f_code.co_name not in ("_handle_redirects", "assertRedirects")
+            for it in frames(sys._getframe())
         ):
             handlers = handlers_of(match.func)
             note_request(

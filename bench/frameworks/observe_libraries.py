@@ -41,8 +41,16 @@ def watch_sqlalchemy() -> None:
                 r"\b@=",
             )
 
+    def columns(entities: Any, name: str) -> None:
+        for entity in entities:
+            column(entity, name)
+
     for module in "sqlalchemy.orm.query", "sqlalchemy.sql.selectable":
-        spy(load(module), "_entity_namespace_key", column)
+        if hasattr(load(module), "_entity_namespace_key"):
+            spy(load(module), "_entity_namespace_key", column)
+        # From 2.1 on, a keyword may name a column of any of the statement's entities.
+        if hasattr(load(module), "_entity_namespace_key_search_all"):
+            spy(load(module), "_entity_namespace_key_search_all", columns)
 
     def foreign_keys(mapper: Any, registry: Any) -> None:
         for name, column in mapper.columns.items():

@@ -1,20 +1,21 @@
 /**
  * Asks the frameworks of a Node project for their routes. It loads the project's code, starts no
- * server, and knows nothing of ripple. Run it in the project's folder:
+ * server, and knows nothing of ripple. Run it in the project's folder, with Node 24:
  *
- * `deno run -A observe_node.ts OUT.json [--nest MODULE_FILE] [--hono FILE] [--next FOLDER] [--sveltekit KIT_PACKAGE_FOLDER]`
+ * `node observe_node.ts OUT.json [--nest MODULE_FILE] [--hono FILE] [--next FOLDER] [--sveltekit KIT_PACKAGE_FOLDER]`
  * @module
  */
 
 // The frameworks are loaded from the project, so their types are not in view.
 // deno-lint-ignore-file no-explicit-any
 
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
+import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import ts from "typescript";
+import type TypeScript from "typescript";
 import type { Home, SeenRoute, SeenUse } from "./seen.ts";
 
 const routes: SeenRoute[] = [];
@@ -29,13 +30,18 @@ class Loader {
   /** Each `emit(…)` whose event can be read at the top of its module. */
   readonly emits: { path: string; line: number; event: () => unknown }[] = [];
 
-  constructor(readonly isWanted: (specifier: string, ownFile?: string) => boolean) {}
+  readonly isWanted: (specifier: string, ownFile?: string) => boolean;
+
+  constructor(isWanted: Loader["isWanted"]) {
+    this.isWanted = isWanted;
+  }
 
   load(path: string): any {
     const known = this.modules.get(path);
     if (known) return known.exports;
     const module = { exports: {} };
     this.modules.set(path, module);
+    const ts: typeof TypeScript = createRequire(path)("typescript");
     const configFile = ts.findConfigFile(dirname(path), ts.sys.fileExists)!;
     const { options } = ts.parseJsonConfigFileContent(
       ts.readConfigFile(configFile, ts.sys.readFile).config,
@@ -51,7 +57,7 @@ class Loader {
       if (!this.isWanted(specifier, ownFile)) return STAND_IN;
       return ownFile ? this.load(ownFile) : createRequire(path)(specifier);
     };
-    const text = Deno.readTextFileSync(path);
+    const text = readFileSync(path, "utf8");
     const probes = [...text.matchAll(/\.emit(?:Async)?\(\s*([A-Z][\w.]*|'[^']*'|"[^"]*")/g)]
       .map(({ 1: event, index }) =>
         `\n;__emit(${text.slice(0, index).split("\n").length}, () => ${event})`
@@ -142,7 +148,7 @@ async function nest(entry: string): Promise<void> {
 /** Only the files that speak of Hono are run. An application that none mounts is served. */
 function hono(entry: string): void {
   const loader = new Loader((specifier, file) =>
-    file ? /["']hono\b/.test(Deno.readTextFileSync(file)) : /^hono(?:\/|$)/.test(specifier)
+    file ? /["']hono\b/.test(readFileSync(file, "utf8")) : /^hono(?:\/|$)/.test(specifier)
   );
   const library = createRequire(entry)("hono");
   const homes = new Map<unknown, string>();
@@ -209,7 +215,6 @@ const READERS = { nest, hono, next, sveltekit: svelteKit };
 
 if (import.meta.main) {
   const { values, positionals: [out] } = parseArgs({
-    args: Deno.args,
     allowPositionals: true,
     options: Object.fromEntries(
       Object.keys(READERS).map((name) => [name, { type: "string" as const }]),
@@ -218,6 +223,6 @@ if (import.meta.main) {
   for (const [name, read] of Object.entries(READERS)) {
     if (values[name]) await read(resolve(values[name]));
   }
-  Deno.writeTextFileSync(out, JSON.stringify({ uses, routes, requests: [] }));
-  Deno.exit();
+  writeFileSync(out, JSON.stringify({ uses, routes, requests: [] }));
+  process.exit();
 }

@@ -36,7 +36,11 @@ export function judgeUses(graph: Graph, uses: readonly SeenUse[]): Judged[] {
             return { kind, verdict, detail: `${place} ${use[6]}` };
           }),
           ...here.filter((it) => REACHES_ALL.test(it.via) && !seen.some((use) => fits(it, use)))
-            .map(({ target }): Judged => ({ kind, verdict: "extra", detail: `${place} ${target.id}` })),
+            .map(({ target }): Judged => ({
+              kind,
+              verdict: "extra",
+              detail: `${place} ${target.id}`,
+            })),
         ];
       }
       const isRight = here.some((it) => seen.some((use) => fits(it, use)));

@@ -18,8 +18,9 @@ import { formatOf } from "../../languages/languages.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentOf } from "../../resolve/written_calls.ts";
 import type { Framework, Label, Link, Linker, Span } from "../framework.ts";
-import { argumentOf, decoratorsOf, initializerOf, stringAt } from "../syntax.ts";
+import { decoratorsOf, initializerOf, stringAt } from "../syntax.ts";
 import { matches, parseSelectors, type Selector } from "./selectors.ts";
 
 interface Directive {
@@ -165,7 +166,7 @@ class Directives implements Linker {
       const found = keys.find((it) => it?.word === key);
       if (!found) return [];
       QUOTED.lastIndex = found.at + key.length;
-      const [start, end] = QUOTED.exec(this.#program.index.text(file.path)!)?.indices![2] ?? [];
+      const [start, end] = QUOTED.exec(this.#program.index.text(file.path)!)?.indices?.[2] ?? [];
       return start === undefined ? [] : { cls, start, end: end! };
     });
   }

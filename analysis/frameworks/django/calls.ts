@@ -8,20 +8,16 @@ import type { ExprRef } from "../../resolve/forward/call_finder.ts";
 import type { Outcome } from "../../resolve/sites/outcome.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile, Variable } from "../../resolve/source_file.ts";
-import { Key } from "../../store/keys.ts";
-import type { Link, Linker, Span } from "../framework.ts";
 import {
   allCallsNamed,
   argumentOf,
   type Call,
   callAt,
   callsNamed,
-  decoratorsOf,
-  itemsAt,
-  libraryNameOf,
-  memberNamed,
-  stringAt,
-} from "../syntax.ts";
+} from "../../resolve/written_calls.ts";
+import { Key } from "../../store/keys.ts";
+import type { Link, Linker, Span } from "../framework.ts";
+import { decoratorsOf, itemsAt, libraryNameOf, memberNamed, stringAt } from "../syntax.ts";
 import { type Model, Models } from "./models.ts";
 import { Queries } from "./queries.ts";
 

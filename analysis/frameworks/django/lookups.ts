@@ -9,18 +9,9 @@ import { type ContainerExpr, type ExprId, NONE } from "../../collect/facts.ts";
 import { evaluate } from "../../resolve/rules/evaluate.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
 import type { Link, Linker, Span } from "../framework.ts";
-import {
-  argumentOf,
-  type Call,
-  callAt,
-  classAround,
-  libraryNameOf,
-  memberNamed,
-  membersIn,
-  partsOf,
-  wordsIn,
-} from "../syntax.ts";
+import { classAround, libraryNameOf, memberNamed, membersIn, partsOf, wordsIn } from "../syntax.ts";
 import { appFolderOf, MIGRATIONS, type Model, Models } from "./models.ts";
 import { Queries } from "./queries.ts";
 

@@ -10,16 +10,9 @@ import type { ExprId } from "../../collect/facts.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
-import {
-  argumentOf,
-  type Call,
-  callAt,
-  initializerOf,
-  libraryNameOf,
-  memberNamed,
-  stringAt,
-} from "../syntax.ts";
+import { initializerOf, libraryNameOf, memberNamed, stringAt } from "../syntax.ts";
 
 /** A class of the repository, or the bare name of a library's model, such as `User`. */
 export type Model = Definition | string;

@@ -10,16 +10,8 @@ import { evaluate } from "../../resolve/rules/evaluate.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import { isContainer, type Value } from "../../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
-import {
-  allCallsNamed,
-  argumentOf,
-  callAt,
-  classAround,
-  decoratorsOf,
-  itemsAt,
-  memberNamed,
-  settingOf,
-} from "../syntax.ts";
+import { allCallsNamed, argumentOf, callAt } from "../../resolve/written_calls.ts";
+import { classAround, decoratorsOf, itemsAt, memberNamed, settingOf } from "../syntax.ts";
 import { type Model, Models } from "./models.ts";
 import { MANAGER } from "./values.ts";
 

@@ -6,10 +6,9 @@
 import { lastName } from "../../collect/children.ts";
 import { type CallExpr, NONE } from "../../collect/facts.ts";
 import {
-  argumentOf,
+  argumentAt,
   argumentsOf,
   calleeOf,
-  callsNamed,
   type Constant,
   Constants,
   HOLE,
@@ -18,6 +17,7 @@ import {
 } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { callsNamed, isKeyword } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import {
   type DeclaredRoute,
@@ -28,10 +28,22 @@ import {
   pathsAt,
   placeOf,
 } from "../routing/declared.ts";
+import type { Span } from "../framework.ts";
+import { stringAt } from "../syntax.ts";
 import { patternOf } from "../routing/paths.ts";
 
-export function djangoRoutes(program: Program): DeclaredRoute[] {
-  return new UrlReader(program).routes();
+export interface DjangoRoute extends DeclaredRoute {
+  /** Its name under the `app_name` of each table, where `include` gives another namespace. */
+  readonly appName?: string | undefined;
+  /** Where its name is written: `name=`, or a view set's `basename=`. */
+  readonly named?: Span | undefined;
+}
+
+const KNOWN = new WeakMap<Program, readonly DjangoRoute[]>();
+
+export function djangoRoutes(program: Program): readonly DjangoRoute[] {
+  if (!KNOWN.has(program)) KNOWN.set(program, new UrlReader(program).routes());
+  return KNOWN.get(program)!;
 }
 
 /** Where a table is included. */
@@ -39,6 +51,7 @@ interface Base {
   readonly prefix: string;
   /** Each with its colon. */
   readonly namespaces: string;
+  readonly applications: string;
   readonly depth: number;
 }
 
@@ -54,7 +67,7 @@ class UrlReader {
   }
 
   /** A table that is neither `ROOT_URLCONF` nor included may stand under any prefix. */
-  routes(): DeclaredRoute[] {
+  routes(): DjangoRoute[] {
     const having = (name: string) =>
       [...this.program.pathsWith(Key.member(name))].map((path) => this.program.file(path));
     const roots = having("ROOT_URLCONF").flatMap((file) =>
@@ -62,13 +75,23 @@ class UrlReader {
     );
     const tables = having("urlpatterns").map((file) => {
       const prefix = roots.length === 0 || roots.includes(file) ? "/" : `${HOLE}/`;
-      return { file, routes: this.#module(file, { prefix, namespaces: "", depth: 0 }) };
+      const [application] = roots.includes(file) ? [] : this.#setting(file, "app_name");
+      const namespaces = application ? `${application}:` : "";
+      const base = { prefix, namespaces, applications: namespaces, depth: 0 };
+      return { file, routes: this.#module(file, base) };
     });
-    return tables.filter(({ file }) => roots.includes(file) || !this.#included.has(file))
+    const all = tables.filter(({ file }) => roots.includes(file) || !this.#included.has(file))
       .flatMap(({ routes }) => routes);
+    // A setting or a test may serve the same table again, under a prefix that is not known.
+    return [...Map.groupBy(all, ({ file, at }) => `${at} ${file.path}`).values()].flatMap(
+      (same) => {
+        const whole = same.filter(({ pattern }) => !pattern.includes(HOLE));
+        return whole.length > 0 ? whole : same;
+      },
+    );
   }
 
-  #module(file: SourceFile, base: Base): DeclaredRoute[] {
+  #module(file: SourceFile, base: Base): DjangoRoute[] {
     const values = file.module.members.get("urlpatterns")?.fact.values ?? [];
     const added = ["append", "extend", "insert"].flatMap((name) => callsNamed(file, name))
       .filter((call) => lastName(file.exprs, receiverOf(call)?.id ?? NONE) === "urlpatterns")
@@ -76,7 +99,7 @@ class UrlReader {
     return [...values.map((id) => ({ file, id })), ...added].flatMap((it) => this.#at(it, base));
   }
 
-  #at(spot: Spot | undefined, base: Base): DeclaredRoute[] {
+  #at(spot: Spot | undefined, base: Base): DjangoRoute[] {
     if (base.depth > MAX_INCLUDES) return [];
     // `urlpatterns += […]` under an `if` gives the first list twice.
     const values = new Map(this.#constants.of(spot).map((value) => [keyOf(value), value]));
@@ -85,7 +108,7 @@ class UrlReader {
     );
   }
 
-  #entries(value: Constant, base: Base): DeclaredRoute[] {
+  #entries(value: Constant, base: Base): DjangoRoute[] {
     if (value.kind === "container") {
       return this.#constants.items(value.spot).flatMap((item) => this.#at(item, base));
     }
@@ -112,22 +135,22 @@ class UrlReader {
     }
   }
 
-  #path(call: Spot, notation: "angles" | "regex", base: Base): DeclaredRoute[] {
+  #path(call: Spot, notation: "angles" | "regex", base: Base): DjangoRoute[] {
     const constants = this.#constants;
-    const view = argumentOf(call, 1, "view");
-    const written = argumentOf(call, 3, "name");
-    const name = written && base.namespaces + constants.texts(written)[0];
+    const view = argumentAt(call, 1, "view");
+    const written = argumentAt(call, 3, "name");
+    const names = namesOf(base, written && constants.texts(written)[0], written);
     const isTable = constants.of(view).some((it) =>
       it.kind === "container" ||
       (it.kind === "outside" &&
         /\.(?:include|urls)$/.test(`${it.origin}${it.member ? `.${it.member}` : ""}`))
     );
-    return pathsAt(constants, argumentOf(call, 0, "route")).flatMap((path) => {
+    return pathsAt(constants, argumentAt(call, 0, "route")).flatMap((path) => {
       const pattern = base.prefix + patternOf(path, notation);
       if (isTable) return this.#at(view, { ...base, prefix: pattern });
       const functions = functionsIn(constants, view);
       const handler = functions.at(-1);
-      const common = { pattern, name, ...placeOf(call) };
+      const common = { pattern, ...names, ...placeOf(call) };
       const methods = handler?.isClassLike ? this.#methodsOf(handler, view!) : [];
       return [
         ...methods.map(([method, handler]) => ({
@@ -155,62 +178,73 @@ class UrlReader {
     });
   }
 
-  #include(call: Spot, base: Base): DeclaredRoute[] {
+  #include(call: Spot, base: Base): DjangoRoute[] {
     const constants = this.#constants;
-    const given = argumentOf(call, 0, "arg");
+    const given = argumentAt(call, 0, "arg");
     const expr = given?.file.exprs[given.id];
     const isPair = expr?.kind === "container" && expr.type === "tuple" && expr.entries.length === 2;
     const [table, application] = isPair ? constants.items(given) : [given];
-    const written = argumentOf(call, 1, "namespace") ?? application;
-    const below = (namespace: string | undefined) => (
-      { ...base, namespaces: base.namespaces + (namespace ? `${namespace}:` : "") }
-    );
-    const namespace = written && constants.texts(written)[0];
+    const written = argumentAt(call, 1, "namespace") ?? application;
+    const below = (own: string | undefined) => {
+      const namespace = written ? constants.texts(written)[0] : own;
+      return !namespace ? base : {
+        ...base,
+        namespaces: `${base.namespaces}${namespace}:`,
+        applications: `${base.applications}${own ?? namespace}:`,
+      };
+    };
     const modules = constants.of(table).flatMap((value) => {
       if (value.kind === "text") return this.#moduleNamed(call.file, value.text);
       const isFile = value.kind === "module" && value.module.kind === "file";
       return isFile ? this.program.file(value.module.path) : [];
     });
-    if (modules.length === 0) return this.#at(table, below(namespace));
+    if (modules.length === 0) {
+      return this.#at(table, below(application && constants.texts(application)[0]));
+    }
     return modules.flatMap((file) => {
       this.#included.add(file);
-      return this.#module(file, below(namespace ?? this.#setting(file, "app_name")[0]));
+      return this.#module(
+        file,
+        below(
+          this.#setting(file, "app_name")[0] ?? (application && constants.texts(application)[0]),
+        ),
+      );
     });
   }
 
   /** The routes of the view sets that are registered with the router that `made` makes. */
-  #registered(made: Spot, base: Base): DeclaredRoute[] {
+  #registered(made: Spot, base: Base): DjangoRoute[] {
     const constants = this.#constants;
     const isRouter = (value: Constant) => {
       const spot = constants.asOutside(value)?.calls[0]?.spot;
       return spot?.file === made.file && spot.id === made.id;
     };
-    const slash = isFalse(this.program, made, "trailing_slash") ? "" : "/";
+    const slash = isKeyword(this.program, made, "trailing_slash", false) ? "" : "/";
     return [made.file.path, ...this.program.importersOf(made.file.path)]
       .flatMap((path) => callsNamed(this.program.file(path), "register"))
       .filter((call) => constants.of(receiverOf(call)).some(isRouter))
       .flatMap((call) =>
-        constants.definitions(argumentOf(call, 1, "viewset")).flatMap((cls) =>
+        constants.definitions(argumentAt(call, 1, "viewset")).flatMap((cls) =>
           this.#viewSet(call, cls, base, slash)
         )
       );
   }
 
-  #viewSet(call: Spot, cls: Definition, base: Base, slash: string): DeclaredRoute[] {
+  #viewSet(call: Spot, cls: Definition, base: Base, slash: string): DjangoRoute[] {
     const constants = this.#constants;
     const { hierarchy } = this.program;
     const field = (name: string) =>
       constants.member({ kind: "instance", cls }, name).find((it) => it.kind === "text")?.text;
-    const prefix = patternOf(constants.texts(argumentOf(call, 0, "prefix"))[0], "regex");
+    const prefix = patternOf(constants.texts(argumentAt(call, 0, "prefix"))[0], "regex");
     const lookup = `{${field("lookup_url_kwarg") ?? field("lookup_field") ?? "pk"}}`;
-    const written = argumentOf(call, 2, "basename");
+    const written = argumentAt(call, 2, "basename");
     const basename = written ? constants.texts(written)[0] : this.#modelOf(cls)?.toLowerCase();
     const route = (method: string, steps: string[], name: string, own: Definition | undefined) => {
       const path = [prefix, ...steps].filter(Boolean).join("/");
       return {
         method: method.toUpperCase(),
         pattern: base.prefix + path + (path && slash),
-        name: basename && `${base.namespaces}${basename}-${name}`,
+        ...namesOf(base, basename && `${basename}-${name}`, written),
         handler: own ?? cls,
         middleware: own ? [cls] : [],
         ...placeOf(call),
@@ -227,11 +261,11 @@ class UrlReader {
       decoratorCallsOf(own).filter((it) => lastName(own.file.exprs, calleeOf(it).id) === "action")
         .flatMap((action) => {
           const texts = (name: string, otherwise: string) => {
-            const spot = argumentOf(action, name === "methods" ? 0 : NONE, name);
+            const spot = argumentAt(action, name === "methods" ? 0 : NONE, name);
             return spot ? constants.items(spot).flatMap((it) => constants.texts(it)) : [otherwise];
           };
           const steps = [
-            isFalse(this.program, action, "detail") ? "" : lookup,
+            isKeyword(this.program, action, "detail", false) ? "" : lookup,
             patternOf(texts("url_path", own.name)[0], "regex"),
           ];
           const [name] = texts("url_name", own.name.replaceAll("_", "-"));
@@ -276,10 +310,13 @@ const ACTIONS: readonly [string, string, "list" | "detail", RegExp][] = [
   ["destroy", "delete", "detail", /\.ModelViewSet$|DestroyModelMixin$/],
 ];
 
-/** The facts keep no value for a boolean, so this reads the keyword's own text. */
-function isFalse(program: Program, { file, id }: Spot, keyword: string): boolean {
-  const at = (file.exprs[id] as CallExpr).arguments.find(({ name }) => name === keyword)?.at;
-  return at !== undefined && /^\w+\s*=\s*False\b/.test(program.index.text(file.path)!.slice(at));
+function namesOf(
+  { namespaces, applications }: Base,
+  name: string | undefined,
+  written: Spot | undefined,
+): Pick<DjangoRoute, "name" | "appName" | "named"> {
+  const named = written && stringAt(written.file, written.id);
+  return name ? { name: namespaces + name, appName: applications + name, named } : {};
 }
 
 function keyOf(value: Constant): unknown {

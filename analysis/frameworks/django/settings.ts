@@ -8,9 +8,10 @@ import type { ExprId } from "../../collect/facts.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentOf, callAt } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import type { Link, Linker, Span } from "../framework.ts";
-import { argumentOf, callAt, libraryNameOf, membersIn, partsOf, wordsIn } from "../syntax.ts";
+import { libraryNameOf, membersIn, partsOf, wordsIn } from "../syntax.ts";
 
 export class Settings implements Linker {
   readonly #program: Program;

@@ -1,26 +1,17 @@
 /**
- * The names of URLs: where `path()` gives one, and where `reverse` or `{% url %}` asks for it.
+ * The names of URLs: where a route has one, and where `reverse` or `{% url %}` asks for it.
  * @module
  */
 
-import { type ExprId, NONE } from "../../collect/facts.ts";
+import { NONE } from "../../collect/facts.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
-import { Key } from "../../store/keys.ts";
+import { argumentOf, type Call, callAt, callsNamed } from "../../resolve/written_calls.ts";
 import { type Label, type Link, type Linker, names, type Span } from "../framework.ts";
-import {
-  argumentOf,
-  type Call,
-  callAt,
-  callsNamed,
-  libraryNameOf,
-  partsOf,
-  stringAt,
-  stringsAt,
-  wordsIn,
-} from "../syntax.ts";
+import { libraryNameOf, partsOf, stringAt, stringsAt, wordsIn } from "../syntax.ts";
 import { tagsIn } from "../templates/directives.ts";
+import { djangoRoutes } from "./routes.ts";
 
 interface NamedUrl extends Label {
   readonly views: readonly Definition[];
@@ -35,14 +26,18 @@ export class UrlNames implements Linker {
   }
 
   labelsIn(file: SourceFile): Label[] {
-    return [...this.#givenIn(file), ...this.#askedIn(file)];
+    const mayGive =
+      ["urlpatterns", "path", "re_path", "register"].some((it) => file.mentionsOf(it).length > 0) ||
+      file.module.members.has("urlpatterns");
+    const given = mayGive ? this.#given().filter((url) => url.file === file) : [];
+    return [...given, ...this.#askedIn(file)];
   }
 
   wordsFor(definition: Definition): string[] {
-    const isPossible = definition.parent?.kind === "module" && definition.kind !== "variable" &&
+    const isPossible = (definition.isFunction || definition.isClassLike) &&
       definition.file.language.hasKeywordArguments;
     return (isPossible ? this.#given() : []).filter(({ views }) => views.includes(definition))
-      .map(({ word }) => word);
+      .map(({ name }) => name.split(":").at(-1)!);
   }
 
   /** A name that is asked for is a use of the view behind it. */
@@ -54,29 +49,15 @@ export class UrlNames implements Linker {
   }
 
   #given(): readonly NamedUrl[] {
-    const program = this.#program;
-    return this.#all ??= [...program.pathsWith(Key.member("urlpatterns"))].flatMap((path) =>
-      this.#givenIn(program.file(path))
-    );
-  }
-
-  #givenIn(file: SourceFile): NamedUrl[] {
-    const namespace = stringAt(file, file.module.members.get("app_name")?.fact.values[0])?.word;
-    return ["path", "re_path", "url"].flatMap((name) => callsNamed(file, name)).flatMap((call) => {
-      const span = this.#isDjangos(call) && stringAt(file, argumentOf(call, "name", 3));
-      if (!span) return [];
-      const name = namespace ? `${namespace}:${span.word}` : span.word;
-      const views = this.#viewsAt(file, argumentOf(call, "view", 1));
-      return { ...span, table: TABLE, name, role: "definition", views };
+    return this.#all ??= djangoRoutes(this.#program).flatMap((route) => {
+      const { name, appName, named, handler, middleware, file, at } = route;
+      // Without a `basename`, a view set's names are written nowhere.
+      const span = named ?? { file, id: NONE, at, word: name?.split(":").at(-1) ?? "" };
+      const views = [...handler ? [handler] : [], ...middleware.filter((it) => it.isClassLike)];
+      return [...new Set([name, appName])].flatMap((name): NamedUrl | [] =>
+        name ? { ...span, table: TABLE, name, role: "definition", views } : []
+      );
     });
-  }
-
-  /** Through wrappers, as in `login_required(Home.as_view())`. */
-  #viewsAt(file: SourceFile, id: ExprId): Definition[] {
-    if (id === NONE) return [];
-    const call = callAt(file, id);
-    if (!call) return this.#program.definitionsOf(file, id);
-    return this.#viewsAt(file, call.name === "as_view" ? call.receiver : argumentOf(call, "", 0));
   }
 
   #askedIn(file: SourceFile): Label[] {

@@ -19,8 +19,8 @@ import {
 } from "../../resolve/rules/models.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Value, Values } from "../../resolve/solver/values.ts";
+import { callAt } from "../../resolve/written_calls.ts";
 import { rowsOf } from "../rows.ts";
-import { callAt } from "../syntax.ts";
 import { Models, type Relation } from "./models.ts";
 
 /** The methods that give another query set. */

@@ -3,9 +3,10 @@
  * @module
  */
 
-import { calleeOf, callsNamed, type Spot } from "../../resolve/constants.ts";
+import { calleeOf, type Spot } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition } from "../../resolve/source_file.ts";
+import { allCallsNamed } from "../../resolve/written_calls.ts";
 import { decoratedBy, decoratorCallsOf } from "../routing/declared.ts";
 
 /** A definition's decorators from NestJS, each with its name: `Get` for `@Get(":id")`. */
@@ -18,14 +19,10 @@ export function nestDecoratorsOf(program: Program, definition: Definition): [str
 
 /** Everything that has this decorator. */
 export function decoratedWith(program: Program, name: string): [Definition, Spot][] {
-  return callsOfName(program, name).flatMap((call): [Definition, Spot][] => {
+  return allCallsNamed(program, name).flatMap((call): [Definition, Spot][] => {
     const definition = nestNameOf(program, call) === name && decoratedBy(call);
     return definition ? [[definition, call]] : [];
   });
-}
-
-export function callsOfName(program: Program, name: string): Spot[] {
-  return [...program.pathsWith(name)].flatMap((path) => callsNamed(program.file(path), name));
 }
 
 function nestNameOf(program: Program, call: Spot): string | undefined {

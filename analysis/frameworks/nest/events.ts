@@ -16,9 +16,10 @@ import {
 import type { Outcome } from "../../resolve/sites/outcome.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { allCallsNamed } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import type { Linker } from "../framework.ts";
-import { callsOfName, decoratedWith } from "./decorators.ts";
+import { decoratedWith } from "./decorators.ts";
 
 const EMITS = ["emit", "emitAsync"];
 const PACKAGES = ["@nestjs/event-emitter", "eventemitter2"];
@@ -49,7 +50,7 @@ export class NestEvents implements Linker {
   callsReaching(definition: Definition): Spot[] {
     const isListener = definition.fact.decorators.length > 0 &&
       this.#all().some((it) => it.definition === definition);
-    return isListener ? EMITS.flatMap((name) => callsOfName(this.s.program, name)) : [];
+    return isListener ? EMITS.flatMap((name) => allCallsNamed(this.s.program, name)) : [];
   }
 
   #all() {

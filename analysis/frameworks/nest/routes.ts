@@ -16,20 +16,21 @@ import {
   placeOf,
 } from "../routing/declared.ts";
 import { joinPatterns, patternOf } from "../routing/paths.ts";
-import { callsOfName, decoratedWith, nestDecoratorsOf } from "./decorators.ts";
+import { allCallsNamed } from "../../resolve/written_calls.ts";
+import { decoratedWith, nestDecoratorsOf } from "./decorators.ts";
 import { NestModules } from "./modules.ts";
 
 export function nestRoutes(program: Program): DeclaredRoute[] {
   const constants = new Constants(program);
   const modules = new NestModules(program);
   const prefixes = modulePrefixes(constants);
-  const [global] = callsOfName(program, "setGlobalPrefix");
+  const [global] = allCallsNamed(program, "setGlobalPrefix");
   const excluded = constants.items(global && constants.option(global, "exclude"))
     .map((it) => patternOf(constants.texts(constants.entry(it, "path") ?? it)[0], "colons"))
     .map((it) => joinPatterns(it));
   const [start] = pathsAt(constants, global && argumentsOf(global)[0]);
   // Which version a route has depends on options that are often read from the environment.
-  const version = callsOfName(program, "enableVersioning").length > 0 ? "{version:maybe}" : "";
+  const version = allCallsNamed(program, "enableVersioning").length > 0 ? "{version:maybe}" : "";
   return decoratedWith(program, "Controller").flatMap(([cls, call]) => {
     const mounts = [...modules.all].filter(([, { controllers }]) => controllers.has(cls))
       .flatMap(([module]) => prefixes.get(module) ?? [""]);
@@ -90,7 +91,9 @@ function modulePrefixes(constants: Constants): Map<Definition, string[]> {
       visit(constants.entry(item, "children"), path, depth + 1);
     }
   };
-  const calls = program.pathsWith("RouterModule").size > 0 ? callsOfName(program, "register") : [];
+  const calls = program.pathsWith("RouterModule").size > 0
+    ? allCallsNamed(program, "register")
+    : [];
   for (const call of calls) {
     const name = program.externalNameOf(call.file, calleeOf(call).id);
     if (name === "@nestjs/core.RouterModule.register") visit(argumentsOf(call)[0], "", 0);

@@ -11,10 +11,11 @@ import type { Program } from "../../resolve/program.ts";
 import { scenariosUsing } from "../../resolve/pytest/scenarios.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { callsNamed } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import type { Framework, Label, Link, Linker } from "../framework.ts";
 import { spells } from "../routing/paths.ts";
-import { callsNamed, decoratorsOf, libraryNameOf, stringAt } from "../syntax.ts";
+import { decoratorsOf, libraryNameOf, stringAt } from "../syntax.ts";
 import { literalsOf, stepsIn } from "./gherkin.ts";
 
 /** Its word is the pattern's longest literal, which each of its uses spells. */

@@ -6,7 +6,7 @@
 import { lastName } from "../../collect/children.ts";
 import type { CallExpr } from "../../collect/facts.ts";
 import {
-  argumentOf,
+  argumentAt,
   argumentsOf,
   calleeOf,
   type Constants,
@@ -124,7 +124,7 @@ export function askingAt(constants: Constants, call: Spot): Asking | undefined {
     constants.texts(spot).map((it) => it.includes(HOLE) ? "" : it.toUpperCase());
   const isMethodFirst = /^(?:request|open)$/.test(name) && given.length > 1 &&
     (file.language.hasDottedModules || holder === "xhr");
-  const url = argumentOf(call, Number(isMethodFirst), "url", "path");
+  const url = argumentAt(call, Number(isMethodFirst), "url", "path");
   const isObject = constants.of(url).some(({ kind }) => kind === "container");
   if (!url || (isObject && !constants.entry(url, "url"))) return undefined;
   if (isMethodFirst) return { methods: upper(given[0]), url, base, evidence };
@@ -163,6 +163,6 @@ export const NAMED = "\u0001";
 /** What Django's `reverse("name")` gives, as a text. */
 export function namedUrlAt(constants: Constants, origin: string, call: Spot): string | undefined {
   if (!/^(?:django|rest_framework)\..*\.reverse(?:_lazy)?$/.test(origin)) return undefined;
-  const [name, ...others] = constants.texts(argumentOf(call, 0, "viewname"));
+  const [name, ...others] = constants.texts(argumentAt(call, 0, "viewname"));
   return others.length > 0 || name.includes(HOLE) ? undefined : NAMED + name + NAMED;
 }

@@ -8,11 +8,10 @@ import { append, memo } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
 import { NONE } from "../../collect/facts.ts";
 import {
-  argumentOf,
+  argumentAt,
   argumentsOf,
   type Bindings,
   calleeOf,
-  callsNamed,
   type Constant,
   Constants,
   HOLE,
@@ -22,6 +21,7 @@ import {
 } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { callsNamed } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import {
   type DeclaredRoute,
@@ -211,7 +211,7 @@ class RouterReader {
   }
 
   #mount(parent: Held, call: Spot): boolean {
-    const given = [...argumentsOf(call), argumentOf(call, NONE, "app", "router", "blueprint")];
+    const given = [...argumentsOf(call), argumentAt(call, NONE, "app", "router", "blueprint")];
     const children = given.flatMap((it) => this.#constants.items(it)).flatMap((it) =>
       this.#held(it)
     );

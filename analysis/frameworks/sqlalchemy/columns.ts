@@ -3,19 +3,16 @@
  * @module
  */
 
-import { type ExprId, NONE } from "../../collect/facts.ts";
+import type { ExprId } from "../../collect/facts.ts";
 import type { Program } from "../../resolve/program.ts";
 import { evaluate } from "../../resolve/rules/evaluate.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentOf, type Call, callAt, callsNamed } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import type { Link, Linker, Span } from "../framework.ts";
 import {
-  argumentOf,
-  type Call,
-  callAt,
   callGiven,
-  callsNamed,
   classAround,
   initializerOf,
   memberNamed,

@@ -10,9 +10,10 @@ import { type ExprId, NONE } from "../../collect/facts.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import type { Span } from "../framework.ts";
-import { argumentOf, type Call, callAt, initializerOf, stringAt } from "../syntax.ts";
+import { initializerOf, stringAt } from "../syntax.ts";
 
 export const VERSIONS = /^(.*?(?:^|\/)(?:alembic|migrations)\/(?:\w+\/)?versions\/)[^/]+\.py$/;
 export const COLUMN = /^(?:mapped_column|Column)$/;

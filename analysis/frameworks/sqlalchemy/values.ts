@@ -7,15 +7,21 @@
 
 import { type ExprId, NONE } from "../../collect/facts.ts";
 import type { LibraryModels } from "../../resolve/libraries.ts";
-import { truthAt } from "../../resolve/pytest/namespaces.ts";
 import type { Frame } from "../../resolve/solver/frame.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Values } from "../../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { contentsOf, each, receiver, sequenceOf } from "../../resolve/rules/models.ts";
+import {
+  argumentOf,
+  type Call,
+  callAt,
+  callsNamed,
+  isKeyword,
+} from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import { rowsOf } from "../rows.ts";
-import { argumentOf, type Call, callAt, callsNamed, initializerOf, stringAt } from "../syntax.ts";
+import { initializerOf, stringAt } from "../syntax.ts";
 import { MappedClasses, tableOf } from "./mapped.ts";
 
 export const SQLALCHEMY_MODELS: Partial<LibraryModels> = {
@@ -106,9 +112,7 @@ function ofRelationship(s: Solver, call: Call): Values | undefined {
 /** A class that holds the foreign key has one of the other, and else it has a list. */
 function isToMany(s: Solver, relationship: Call, cls: Definition): boolean {
   const { program } = s;
-  const { file, expr } = relationship;
-  const uselist = expr.arguments.find(({ name }) => name === "uselist");
-  if (uselist) return truthAt(program, file, uselist.at) !== false;
+  if (isKeyword(program, relationship, "uselist", false)) return false;
   if (argumentOf(relationship, "secondary") !== NONE) return true;
   const targets = s.ground.service(MappedClasses).relatedBy(relationship);
   if (targets.includes(cls)) return argumentOf(relationship, "remote_side") === NONE;

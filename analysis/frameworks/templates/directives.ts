@@ -4,8 +4,9 @@
  */
 
 import type { SourceFile } from "../../resolve/source_file.ts";
+import { type Call, callAt } from "../../resolve/written_calls.ts";
 import type { Span } from "../framework.ts";
-import { type Call, callAt, stringAt } from "../syntax.ts";
+import { stringAt } from "../syntax.ts";
 
 export interface Directive extends Call {
   readonly kind: "tag" | "filter";

@@ -10,9 +10,10 @@ import { TEMPLATE_PATHS } from "../../languages/python/templates/format.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import type { Link, Linker, Span } from "../framework.ts";
-import { argumentOf, type Call, callAt, libraryNameOf, stringAt, stringsAt } from "../syntax.ts";
+import { libraryNameOf, stringAt, stringsAt } from "../syntax.ts";
 import { directiveAt } from "./directives.ts";
 
 export class TemplateFiles implements Linker {

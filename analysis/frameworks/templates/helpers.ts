@@ -9,9 +9,10 @@ import { type ExprId, NONE } from "../../collect/facts.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentOf, callAt, callsNamed } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import type { Link, Linker, Span } from "../framework.ts";
-import { argumentOf, callAt, callsNamed, decoratorsOf, stringAt } from "../syntax.ts";
+import { decoratorsOf, stringAt } from "../syntax.ts";
 import { directivesIn, tagsIn } from "./directives.ts";
 
 interface Helper {

@@ -11,8 +11,8 @@ import { PYTHON_TEMPLATES } from "../../languages/python/templates/format.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { callAt } from "../../resolve/written_calls.ts";
 import type { Fault, Label, Linker } from "../framework.ts";
-import { callAt } from "../syntax.ts";
 import { directiveAt, isImport } from "./directives.ts";
 import { TemplateFiles } from "./files.ts";
 

@@ -13,16 +13,16 @@ import {
   REQUEST_NAMES,
 } from "../../frameworks/routing/clients.ts";
 import {
-  argumentOf,
+  argumentAt,
   type Bindings,
   calleeOf,
-  callsNamed,
   Constants,
   HOLE,
   receiverOf,
   type Spot,
 } from "../../resolve/constants.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { callsNamed } from "../../resolve/written_calls.ts";
 import type { Graph } from "../graph.ts";
 import type { HttpRequest } from "./model.ts";
 import type { Match, RouteTable } from "./table.ts";
@@ -86,7 +86,7 @@ export class Requests {
       path,
       () =>
         callsNamed(program.file(path), "assertRedirects").flatMap((call) => {
-          const url = argumentOf(call, 1, "expected_url");
+          const url = argumentAt(call, 1, "expected_url");
           return url
             ? this.#requests(call, { methods: ["GET"], url, base: "", evidence: "name" })
             : [];

@@ -11,9 +11,10 @@ import { memo } from "../../base/maps.ts";
 import type { Program } from "../program.ts";
 import type { Definition, SourceFile, Variable } from "../source_file.ts";
 import { configuredPath, folderOf, foldersAbove } from "../../base/paths.ts";
-import { decoratorsOf, definitionsHeld, namespaceOf, stringsIn, truthAt } from "./namespaces.ts";
+import { decoratorsOf, definitionsHeld, namespaceOf, stringsIn } from "./namespaces.ts";
 import { Plugins } from "./plugins.ts";
 import { conftestPaths, TestFiles } from "../../languages/python/pytest/test_files.ts";
+import { truthAt } from "../written_calls.ts";
 
 /** Where pytest stands when it runs something: a module, and the classes in it, outermost first. */
 export interface Position {

@@ -11,10 +11,11 @@ import { append, memo } from "../../base/maps.ts";
 import type { Program } from "../program.ts";
 import type { Definition, SourceFile, Variable } from "../source_file.ts";
 import { collectorOf, FIXTURE_DECORATOR, type Item, type Position } from "./collector.ts";
-import { argumentOf, decoratorsOf, definitionsHeld, namespaceOf } from "./namespaces.ts";
-import { stringsIn, truthAt } from "./namespaces.ts";
+import { decoratorsOf, definitionsHeld, namespaceOf } from "./namespaces.ts";
+import { stringsIn } from "./namespaces.ts";
 import { fetchedFixtures, isRequest, marksOf, usedFixtures } from "./requests.ts";
 import { isConftest } from "../../languages/python/pytest/test_files.ts";
+import { findArgument, truthAt } from "../written_calls.ts";
 
 /** The functions that run around each test, by what holds them. */
 const HOOKS = {
@@ -112,8 +113,8 @@ export class Fixtures {
         FIXTURE_DECORATOR.test(name)
       );
       if (!use) return null;
-      const name = argumentOf(use.call, "name");
-      const autouse = argumentOf(use.call, "autouse");
+      const name = findArgument(use.call, "name");
+      const autouse = findArgument(use.call, "autouse");
       return {
         name: name && stringsIn(use.file, name.value)[0],
         autouse: autouse !== undefined && truthAt(program, use.file, autouse.at) !== false,

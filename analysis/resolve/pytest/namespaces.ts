@@ -99,24 +99,6 @@ export function stringsIn(file: SourceFile, id: ExprId, depth = 0): string[] {
   return parts.flatMap((part) => stringsIn(file, part, depth + 1));
 }
 
-/** The argument that is given by this keyword, or else in this position. */
-export function argumentOf(call: CallExpr | undefined, keyword: string, position = NONE) {
-  const placed = call?.arguments[position];
-  return call?.arguments.find(({ name }) => name === keyword) ??
-    (placed?.kind === "positional" ? placed : undefined);
-}
-
-/**
- * The truth of the `name = True` or `name = False` at an offset; undefined for any other value.
- * Facts do not tell one boolean from the other, so this reads the text.
- */
-export function truthAt(program: Program, file: SourceFile, at: number): boolean | undefined {
-  const assignment = /\w+\s*(?::[^=\n]*)?=\s*(?:(True|1)|False|0|None)\b(?!\s*(?:if|or|and)\b)/y;
-  assignment.lastIndex = at;
-  const match = assignment.exec(program.index.text(file.path) ?? "");
-  return match ? match[1] !== undefined : undefined;
-}
-
 /** Marks and lists of names are written out, or lie an alias or two away. */
 const MAX_DEPTH = 4;
 

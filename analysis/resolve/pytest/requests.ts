@@ -6,8 +6,9 @@
 import type { Program } from "../program.ts";
 import type { Definition } from "../source_file.ts";
 import type { Position } from "./collector.ts";
-import { argumentOf, decoratorsOf, type OutsideUse, outsideUses } from "./namespaces.ts";
-import { stringsIn, truthAt } from "./namespaces.ts";
+import { decoratorsOf, type OutsideUse, outsideUses } from "./namespaces.ts";
+import { stringsIn } from "./namespaces.ts";
+import { findArgument, truthAt } from "../written_calls.ts";
 
 /** The decorators of a function, and the marks of the classes and the module that it runs in. */
 export function marksOf(program: Program, test: Definition, position: Position): OutsideUse[] {
@@ -45,7 +46,7 @@ export function fetchedFixtures(definition: Definition): string[] {
   return file.exprs.flatMap((expr) => {
     if (expr.kind !== "call" || !definition.contains(file.definitions[expr.owner])) return [];
     const callee = file.exprs[expr.callee];
-    const argument = argumentOf(expr, "argname", 0);
+    const argument = findArgument(expr, "argname", 0);
     const isFetch = callee.kind === "member" && callee.name === "getfixturevalue";
     return isFetch && argument ? stringsIn(file, argument.value) : [];
   });
@@ -54,14 +55,14 @@ export function fetchedFixtures(definition: Definition): string[] {
 /** `@patch("a.b")` passes its mock as the next positional argument, unless it is given a `new`. */
 function passesMock({ name, call }: OutsideUse): boolean {
   const [isPatch, object] = /^(?:unittest\.)?mock\.patch(\.object)?$/.exec(name) ?? [];
-  return isPatch !== undefined && !argumentOf(call, "new", object ? 2 : 1);
+  return isPatch !== undefined && !findArgument(call, "new", object ? 2 : 1);
 }
 
 function suppliedBy(program: Program, { file, name, call }: OutsideUse): string[] {
   if (name === "hypothesis.given") return call?.arguments.map((it) => it.name) ?? [];
-  const names = name === "pytest.mark.parametrize" && argumentOf(call, "argnames", 0);
+  const names = name === "pytest.mark.parametrize" && findArgument(call, "argnames", 0);
   if (!names) return [];
-  const indirect = argumentOf(call, "indirect");
+  const indirect = findArgument(call, "indirect");
   if (indirect && truthAt(program, file, indirect.at)) return [];
   const throughFixtures = indirect ? stringsIn(file, indirect.value) : [];
   const written = stringsIn(file, names.value);
