@@ -143,7 +143,6 @@ class Question {
       ...this.#subject(),
       files: [...files].map(([file, callers]) => ({ file, callers })),
       tests: this.#take("tests", distinct(tests, ({ symbol }) => symbol)).map((it) => it.symbol),
-      tests_note: TESTS_BY_CALLS,
       ...unlessEmpty("test_calls", this.#take("test_calls", testCalls)),
       possible_missed_callers: [],
       ...await this.#otherLines(direct),
@@ -153,7 +152,7 @@ class Question {
       ...this.#page.counts(),
       depth_reached: isCut || level.length > 0,
       ...isCut && { note: `Only the nearest ${MOST_FOLLOWED} callers were followed further` },
-      ...this.#caveats(),
+      ...this.#caveats(TESTS_BY_CALLS),
     };
   }
 
