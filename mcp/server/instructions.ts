@@ -17,7 +17,8 @@ const DETAILS: Readonly<Partial<Record<Group, string>>> = {
     "`impact` gives each use with its source line (depth=1 for a rename or a new signature). It " +
     "has already searched all text files for the name, so no grep is needed: read `mentions` and " +
     "`possible_missed_callers`, the lines that it could not rule out. After editing, call " +
-    "`check` with affected=true. `possible` edges can happen at run time.",
+    "`check` with affected=true. `possible` edges can happen at run time. For another language, " +
+    "name the file (store.go::Save): the user's language server answers, if there is one.",
   gate: "Where that policy exists, save a plan with `ripple_plan_context` before editing.",
 };
 

@@ -71,6 +71,11 @@ export function mayBeSame(s: Solver, owner: Value, other: Value): boolean {
     return other.kind === "literal" && other.origin === owner.origin &&
       other.frame.file === owner.frame.file;
   }
+  // `TestCase.assertNear = near` gives the member to every subclass of that outside class.
+  if (owner.kind === "instance" && other.kind === "external" && other.grade === "named") {
+    return owner.definition.file.language.memberOrder === "linearized" &&
+      s.program.hierarchy.orderOf(owner.definition).includes(other.name);
+  }
   if (!("definition" in owner && "definition" in other) || other.kind === "label") return false;
   if (owner.kind === "function" || other.kind === "function") {
     return owner.kind === other.kind && owner.definition === other.definition;
