@@ -81,7 +81,7 @@ function isSameHolder(s: Solver, holder: Value, patched: Value): boolean {
 
 /** A function that is set on a class becomes a method of its instances. */
 function boundTo(s: Solver, holder: Value, patched: Value, value: Value): Value {
-  const becomesMethod = holder.kind === "instance" && 
+  const becomesMethod = holder.kind === "instance" &&
     (patched.kind === "class" || patched.kind === "external");
   return becomesMethod && value.kind === "function" && !value.receiver
     ? s.make.function({ ...value, receiver: holder })
