@@ -26,6 +26,7 @@ import {
   misfitOf,
   shiftOf,
 } from "./misfits.ts";
+import { spelledOut } from "./spread_arguments.ts";
 import { suggests } from "./receivers.ts";
 import {
   checksArity,
@@ -55,10 +56,9 @@ export function* misfitCalls(comparison: Comparison): Iterable<Diagnostic> {
     if (!hasPlainArguments(after, path, expr)) continue;
     const callee = formerCallee(comparison, edge.callee);
     if (callee) {
-      yield* new CallCheck(comparison, edge, {
-        ...expr,
-        arguments: edge.arguments ?? expr.arguments,
-      }, callee).diagnostics();
+      const given = edge.arguments ??
+        spelledOut(after.graph.program, after.file(path)!, expr.arguments);
+      yield* new CallCheck(comparison, edge, { ...expr, arguments: given }, callee).diagnostics();
     }
   }
 }
@@ -106,15 +106,21 @@ class CallCheck {
     if (stale.length === 0) return [diagnostic];
     const hasOneCallee = isSure &&
       site.edges.every((other) => other === this.edge || STAND_INS.has(other.via));
-    return stale.map(({ name: from, at }) => {
+    const written = (site.expr as CallExpr).arguments;
+    return stale.map((argument) => {
+      const { name: from, at } = argument;
       const to = this.#renames.get(from)!;
+      const isSpread = !this.edge.arguments && !written.includes(argument);
       return {
         ...diagnostic,
         at,
+        line: isSpread ? after.lineAt(site.path, at) : site.line,
         message: `the parameter "${from}" of ${name} was renamed to "${to}"`,
-        repair: hasOneCallee
-          ? { kind: "rename", from, to, target: callee, role: "keyword", place: this.#place }
-          : undefined,
+        repair: !hasOneCallee
+          ? undefined
+          : isSpread
+          ? { kind: "replace", from, to }
+          : { kind: "rename", from, to, target: callee, role: "keyword", place: this.#place },
       };
     });
   }
@@ -129,7 +135,11 @@ class CallCheck {
     const misfit = misfitOf(signatures, call.arguments, oldSignatures[0]);
     const former = this.#former;
     const oldMisfit = former?.expr.kind === "call" &&
-      misfitOf(oldSignatures, this.#formerArguments(former) ?? former.expr.arguments);
+      misfitOf(
+        oldSignatures,
+        this.#formerArguments(former) ??
+          spelledOut(comparison.before.graph.program, former.file, former.expr.arguments),
+      );
     if (oldMisfit && isNoWorse(oldMisfit, misfit)) return undefined;
     if (misfit) return misfit;
     // A call that fits and was edited along with its callee is taken to be meant as it stands.

@@ -17,6 +17,7 @@ import { forwardedCalls } from "./forwarded_calls.ts";
 import { incompleteTables } from "./incomplete_tables.ts";
 import { lostBases } from "./lost_bases.ts";
 import { mistypedValues } from "./mistyped_values.ts";
+import { misfitTypeArguments } from "./type_arguments.ts";
 import { lostLiterals } from "./lost_literals.ts";
 import { staleKeywords } from "./keywords.ts";
 import { lostLocals } from "./locals.ts";
@@ -112,6 +113,7 @@ const RULES = [
   misfitCalls,
   lostBases,
   mistypedValues,
+  misfitTypeArguments,
   forwardedCalls,
   lostLiterals,
   misusedResults,

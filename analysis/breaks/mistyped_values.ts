@@ -1,12 +1,14 @@
 /**
  * Finds the values that plainly have the wrong type since a parameter, a result or a field was
- * declared anew: a string that is given for what is now a number. Only where a compiler enforces
- * the types. What is not plain is left to `unchecked`.
+ * declared anew: a string that is given for what is now a number, or a member that is read off a
+ * result which no longer has it. Where no compiler enforces the types, only the latter fails. What
+ * is not plain is left to `unchecked`.
  * @module
  */
 
-import { type ExprId, Flag, NONE } from "../collect/facts.ts";
+import { type ExprId, Flag, type MemberExpr, NONE } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
+import { isConstructor } from "../languages/languages.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import { declaredMembersAt } from "./attribution.ts";
 import { expectsFailure } from "./calls.ts";
@@ -18,29 +20,81 @@ import {
   excludes,
   fieldTypeOf,
   literalTypeAt,
+  losesMember,
   type PlainType,
   plainTypeAt,
   resultTypeOf,
   UNKNOWN,
 } from "./plain_types.ts";
 import { containerOf } from "./receivers.ts";
+import { checksArity, decoratorNames, keepsParameters } from "./signatures.ts";
 import { typeChangesOf } from "./type_changes.ts";
 
 export function* mistypedValues(comparison: Comparison): Iterable<Diagnostic> {
   const { after } = comparison;
   for (const { symbol, reason } of typeChangesOf(comparison)) {
     const old = comparison.predecessor(symbol);
-    if (!old || !after.file(symbol.path)!.isTyped || symbol.fact.overloads.length > 0) continue;
-    const places = after.definitionOf(symbol).isFunction
-      ? inCalls(comparison, old, symbol)
-      : symbol.kind === "variable"
-      ? inField(comparison, old, symbol)
-      : [];
-    for (const place of places) {
+    if (!old || symbol.fact.overloads.length > 0) continue;
+    const { isFunction, file: { isTyped } } = after.definitionOf(symbol);
+    if (!isFunction && symbol.kind !== "variable") continue;
+    const misfits = isTyped ? [...(isFunction ? inCalls : inField)(comparison, old, symbol)] : [];
+    const found = [
+      ...misfits.filter(({ file }) => file.isTyped).map((place) =>
+        [place, "this does not fit"] as const
+      ),
+      ...lostReads(comparison, old, symbol),
+    ];
+    for (const [place, fault] of found) {
       const { file, expr } = place;
-      if (!file.isTyped || expectsFailure(after.lines(file.path), expr.line)) continue;
-      const message = `${reason}, which this does not fit`;
+      if (!checksArity(file) || expectsFailure(after.lines(file.path), expr.line)) continue;
+      const message = `${reason}, which ${fault}`;
       yield { ...locationOf(after, place), cause: old, kind: "arguments", message, certain: true };
+    }
+  }
+}
+
+/** The members that are read off a function's result or a field's value, whose new type lacks them. */
+function* lostReads(
+  { before, after }: Comparison,
+  old: CodeSymbol,
+  now: CodeSymbol,
+): Iterable<readonly [PlacedExpr, string]> {
+  const [was, is] = [before.definitionOf(old), after.definitionOf(now)];
+  const isCalled = is.isFunction && !is.is(Flag.getter);
+  const typeOf = ({ graph: { program } }: Side, one: Definition) =>
+    (one.isFunction ? resultTypeOf : fieldTypeOf)(program, one);
+  const [had, has] = [typeOf(before, was), typeOf(after, is)];
+  const isPlain = is.is(Flag.getter) || decoratorNames(is).every(keepsParameters);
+  if (had === UNKNOWN || has === UNKNOWN || !isPlain) return;
+  // Where a coroutine is not awaited, its annotation is not yet its type.
+  const isCoroutine = is.is(Flag.async) && !is.file.language.hasPromises;
+  for (const { file, id } of after.placesNaming(now)) {
+    const source = isCalled ? file.callOf(id) : id;
+    if (source === undefined || after.meanings.referents(file, id).length !== 1) continue;
+    for (const [read, isAwaited] of readsOff(file, source)) {
+      const { name } = read.expr as MemberExpr;
+      const [from, to] = [had, has].map((type) => isAwaited ? awaitedType(type) : type);
+      if (isCoroutine && !isAwaited) continue;
+      if (losesMember([before.graph.program, from], [after.graph.program, to], file, name)) {
+        yield [read, `has no "${name}"`];
+      }
+    }
+  }
+}
+
+/** The members that are read off an expression, at once or through a variable that has no type. */
+function* readsOff(
+  file: SourceFile,
+  id: ExprId,
+  isAwaited = false,
+): Iterable<[PlacedExpr, isAwaited: boolean]> {
+  for (const { kind, by } of file.consumersOf(id)) {
+    const user = kind === "part" || kind === "read" ? file.exprs[by] : undefined;
+    if (user?.kind === "member" && user.usage === "read") yield [placedExpr(file, by)!, isAwaited];
+    else if (user?.kind === "await") yield* readsOff(file, by, true);
+    else if (user?.kind === "name" && file.assignmentsOf(by).length === 1) {
+      const isInferred = file.facts.variables[user.variable].annotation === NONE;
+      if (isInferred) yield* readsOff(file, by, isAwaited);
     }
   }
 }
@@ -68,7 +122,8 @@ function* inField(comparison: Comparison, old: CodeSymbol, now: CodeSymbol): Ite
     fieldTypeOf(before.graph.program, before.definitionOf(old)),
     fieldTypeOf(program, after.definitionOf(now)),
   ];
-  for (const place of has === UNKNOWN ? [] : after.placesNaming(now)) {
+  const isLocked = (now.fact.flags & ~old.fact.flags & Flag.readonly) !== 0;
+  for (const place of has === UNKNOWN && !isLocked ? [] : after.placesNaming(now)) {
     const { file, id, expr } = place;
     if (declaredMembersAt(after, place).length !== 1) continue;
     const literal = containerOf(place);
@@ -80,7 +135,9 @@ function* inField(comparison: Comparison, old: CodeSymbol, now: CodeSymbol): Ite
       written !== undefined
         ? excludes(program, givenAt(after, file, written), type)
         : isRead && excludes(program, type, wantedAt(after, file, id));
-    if (isWrong(has) && !isWrong(had)) yield place;
+    const isRefused = isLocked && expr.kind === "member" && expr.usage === "write" &&
+      !isConstructor(file.definitions[expr.owner]);
+    if (isRefused || (isWrong(has) && !isWrong(had))) yield place;
   }
 }
 

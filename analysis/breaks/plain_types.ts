@@ -7,6 +7,7 @@
 
 import { type ExprId, Flag, NONE } from "../collect/facts.ts";
 import type { Program } from "../resolve/program.ts";
+import { literalOf } from "../resolve/rules/strings.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import { isEverydayMember } from "./everyday_names.ts";
 
@@ -14,7 +15,9 @@ import { isEverydayMember } from "./everyday_names.ts";
 export type PlainType = readonly Option[];
 
 type Option =
-  | { readonly kind: "unknown" | "string" | "number" | "boolean" | "bytes" | "dict" | "object" }
+  | { readonly kind: "unknown" | "string" | "number" | "boolean" | "bytes" | "dict" }
+  /** An object literal. Its keys are absent where it spreads or computes one. */
+  | { readonly kind: "object"; readonly keys?: readonly string[] }
   | { readonly kind: "list" | "set" | "promise"; readonly of: PlainType }
   | { readonly kind: "class"; readonly definition: Definition };
 
@@ -59,7 +62,9 @@ export function literalTypeAt(file: SourceFile, id: ExprId): PlainType {
   if (expr?.kind === "constant") return primitive(expr.type);
   if (expr?.kind !== "container") return UNKNOWN;
   if (expr.type === "list") return [{ kind: "list", of: UNKNOWN }];
-  return expr.type === "object" ? [{ kind: "object" }] : UNKNOWN;
+  if (expr.type !== "object") return UNKNOWN;
+  const keys = expr.entries.map(({ key }) => literalOf(file, key));
+  return [{ kind: "object", keys: keys.every((key) => key !== undefined) ? keys : undefined }];
 }
 
 /** What a call of a function gives, going by its annotation. */
@@ -96,7 +101,7 @@ export function excludes(program: Program, given: PlainType, wanted: PlainType):
 /** Aliases of aliases end long before this; cyclic ones never do. */
 const MAX_DEPTH = 6;
 
-const STANDARD_TYPES = new Map<string, Exclude<Option["kind"], "class">>([
+const STANDARD_TYPES = new Map<string, Exclude<Option["kind"], "class" | "object">>([
   ["str", "string"],
   ["int", "number"],
   ["float", "number"],
@@ -149,12 +154,58 @@ function neverFitsClass(program: Program, given: Option, wanted: Definition): bo
     return given.kind !== "class" ||
       !program.hierarchy.classesOf(given.definition).includes(wanted);
   }
-  // TypeScript compares members, so only a built-in type, which has none of ours, is ruled out.
-  return given.kind !== "class" && given.kind !== "object" &&
-    [...wanted.instanceMembers].some(([name, { symbol }]) =>
-      /^\w+$/.test(name) && symbol && !symbol.is(Flag.optional) &&
-      !isEverydayMember(language, name) && !(name in Number.prototype)
+  // TypeScript compares members. A built-in type has none of ours, and a literal only its keys.
+  const lacks = (name: string) =>
+    given.kind === "object"
+      ? given.keys?.includes(name) === false && !(name in Object.prototype)
+      : given.kind !== "class" && !isBuiltInMember(wanted.file, name);
+  return [...wanted.instanceMembers].some(([name, { symbol }]) =>
+    /^\w+$/.test(name) && symbol && !symbol.is(Flag.optional) && lacks(name)
+  );
+}
+
+/** Whether a member was surely there to be read off one type, and is surely not on another. */
+export function losesMember(
+  [before, had]: readonly [Program, PlainType],
+  [after, has]: readonly [Program, PlainType],
+  file: SourceFile,
+  name: string,
+): boolean {
+  const declares = (cls: Definition) => cls.members.has(name) || cls.instanceMembers.has(name);
+  const wasThere = had.length > 0 &&
+    had.every((option) =>
+      option.kind === "class"
+        ? before.hierarchy.classesOf(option.definition).some(declares)
+        : file.isTyped && name in (PROTOTYPES[option.kind] ?? {})
     );
+  return wasThere && has.length > 0 && !(name in Object.prototype) && has.every((option) => {
+    if (option.kind === "unknown" || option.kind === "object") return false;
+    if (option.kind !== "class") {
+      const prototype = file.isTyped ? PROTOTYPES[option.kind] : undefined;
+      return prototype
+        ? !(name in prototype)
+        : option.kind === "list" && !isBuiltInMember(file, name);
+    }
+    const { definition } = option;
+    const family = [definition, ...after.hierarchy.subclassesOf(definition)]
+      .flatMap((cls) => after.hierarchy.classesOf(cls));
+    return isReadWhole(after, definition) &&
+      !after.hierarchy.extendsExternal(definition, /Model$/) &&
+      !family.some((cls) => declares(cls) || cls.members.has("__getattr__"));
+  });
+}
+
+const PROTOTYPES: Readonly<Partial<Record<Option["kind"], object>>> = {
+  string: String.prototype,
+  number: Number.prototype,
+  boolean: Boolean.prototype,
+  list: Array.prototype,
+  set: Set.prototype,
+  promise: Promise.prototype,
+};
+
+function isBuiltInMember({ language }: SourceFile, name: string): boolean {
+  return isEverydayMember(language, name) || name in Number.prototype;
 }
 
 /** Whether no outside base can make it a string, a list, a protocol or a TypedDict. */

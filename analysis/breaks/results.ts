@@ -6,11 +6,11 @@
 
 import { contractOf } from "../change/contract.ts";
 import type { UnitTokens } from "../change/model.ts";
-import { type Expr, type ExprId, Flag } from "../collect/facts.ts";
+import { type Expr, type ExprId, Flag, type IndexExpr } from "../collect/facts.ts";
 import type { CodeSymbol, Edge } from "../graph/model.ts";
 import { lastName } from "../collect/children.ts";
 import type { SourceFile } from "../resolve/source_file.ts";
-import { type Comparison, placedExpr } from "./comparison.ts";
+import { type Comparison, placedExpr, type Side } from "./comparison.ts";
 import { type Diagnostic, labelOf } from "./diagnostic.ts";
 import { checksArity, decoratorNames, keepsParameters } from "./signatures.ts";
 
@@ -136,8 +136,12 @@ function* unpackings(
   after: CodeSymbol,
 ): Iterable<Diagnostic> {
   const { tokens, aspects } = comparison.changeOf(after)!;
-  if (!aspects.includes("body") || after.fact.returns.length === 0) return;
-  const [had, has] = [tokens?.before, tokens?.after].map(tupleLength);
+  const isRewritten = aspects.includes("body") && after.fact.returns.length > 0;
+  const [written, declared] = [
+    isRewritten ? [tokens?.before, tokens?.after].map(tupleLength) : [],
+    [declaredLength(comparison.before, before), declaredLength(comparison.after, after)],
+  ];
+  const [had, has] = declared.map((length, side) => written[side] ?? length);
   if (had === undefined || has === undefined || had === has) return;
   const isPlain = decoratorNames(comparison.after.definitionOf(after)).every(keepsParameters);
   for (const { site, certainty, passesArguments } of comparison.after.edgesTo(after)) {
@@ -160,6 +164,22 @@ function tupleLength(tokens: UnitTokens | undefined): number | undefined {
   const [shape = "", ...others] = tokens ? contractOf(tokens).shapes : [];
   const length = /^tuple of (\d+)$/.exec(shape)?.[1];
   return length && others.length === 0 ? Number(length) : undefined;
+}
+
+/** The length of the tuple that a function is declared to return, or to promise. */
+function declaredLength(side: Side, { path, fact }: CodeSymbol): number | undefined {
+  const { exprs } = side.file(path)!;
+  const nameOf = (type: Expr | undefined) => type?.kind === "index" && lastName(exprs, type.object);
+  let type: Expr | undefined = fact.overloads.length === 0 ? exprs[fact.declared] : undefined;
+  if (type?.kind === "index" && nameOf(type) === "Promise") type = exprs[type.keys[0]];
+  if (type?.kind === "container") {
+    return type.entries.some(({ spread }) => spread) ? undefined : type.entries.length;
+  }
+  const isTuple = /^[tT]uple$/.test(nameOf(type) || "") &&
+    !/\.\.\.\s*\]|[[,]\s*(\*|Unpack\b)/.test(
+      side.text(path).slice((type as IndexExpr).at, fact.bodyStart),
+    );
+  return isTuple ? (type as IndexExpr).keys.length : undefined;
 }
 
 /** NONE stands for a starred name. */

@@ -180,3 +180,69 @@ check("a title, a route's placeholder and another's member do not name an enum's
 import { Column } from "./kind";
 describe("note", () => get("/notes/:note"));`,
 });
+
+check("a declared tuple is unpacked into another number of names", {
+  "a.ts": `
+export function pair(): [number, string«, boolean|»] { return load(); }
+export const [a, b, c] = pair(); // !arguments
+export const [d, e] = pair();`,
+  "a.py": `
+def pair() -> tuple[int, str«|, bool»]:
+    return load()
+a, b = pair()  # !arguments`,
+});
+
+check("a member is read off a result whose new type lacks it", {
+  "a.ts": `
+export interface Old { id: number; url: string }
+export interface New { id: number; href: string }
+export function load(): «Old|New» { return f(); }
+export const u = load().url; // !arguments
+export const i = load().id;
+export function name(): «string|Old» { return f(); }
+export const n = name().toUpperCase(); // !arguments
+export function many(): «Old|Old[]» { return f(); }
+export const m = many().url; // !arguments
+export function later(): «Old|Promise<Old>» { return f(); }
+export const l = later().url; // !arguments
+export interface Ev { req: «Old|New» }
+export const r = (e: Ev) => e.req.url; // !arguments`,
+  "a.py": `
+class Old:
+    url: str
+class New:
+    href: str
+def load() -> «Old|New»: ...
+def use():
+    x = load()
+    return x.url  # !arguments
+def many() -> «Old|list[Old]»: ...
+def use2():
+    return many().url  # !arguments`,
+});
+
+check("a literal lacks what a parameter's new type requires", {
+  "a.ts": `
+export interface A { id: number; url: string }
+export interface B { id: number; href: string; n: number }
+export function f(o: «A|B») {}
+f({ id: 1, url: "" }); // !arguments
+export function g(o: «{ id: number }|B») {}
+g({ id: 1 }); // !arguments`,
+});
+
+check("a generic is given another number of type arguments than it takes", {
+  "a.ts": `
+export interface Box<T«, U|»> { t: T }
+export let a: Box<string, number>; // !arguments
+export type L<T«|, U»> = T[];
+export let b: L<string>; // !arguments
+export function f<T«, U|»>(t: T) {}
+f<string, number>(""); // !arguments`,
+});
+
+check("a field that is now read-only is assigned", {
+  "a.ts": `
+export interface R { «|readonly »n: number }
+export const w = (r: R) => { r.n = 1; }; // !arguments`,
+});

@@ -71,7 +71,10 @@ const BASE_LISTS = /^(class_heritage|extends_type_clause|argument_list)$/;
 const HEAD_PARTS = anyOf(PARAMETER_LISTS, ANNOTATIONS, BASE_LISTS, /^type_parameters?$/);
 const FUNCTIONS = /^(arrow_function|(generator_)?function(_expression)?|method_definition|lambda)$/;
 const RETURNS_AND_SCOPES = anyOf(FUNCTIONS, /^return_statement$/);
-const TYPE_WRAPPERS = anyOf(ANNOTATIONS, /^(union_type|parenthesized_type|subscript)$/);
+const TYPE_WRAPPERS = anyOf(
+  ANNOTATIONS,
+  /^(union_type|parenthesized_type|subscript|binary_operator)$/,
+);
 
 function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join("|"));
@@ -115,7 +118,7 @@ function optionsOf(nodes: readonly Node[], isLiteral = false): TypeOptions {
     split(nodes.filter(({ text }) => text !== ":"), "|").flatMap((option): string[] => {
       const [first] = option;
       if (option.length === 1 && TYPE_WRAPPERS.test(first.type)) {
-        return [...optionsOf(first.children, isLiteral)];
+        return [...optionsOf(withCommas(first), isLiteral)];
       }
       // A quoted annotation means what it would without the quotes.
       if (option.length === 1 && first.type === "string" && !isLiteral) {
@@ -131,6 +134,15 @@ function optionsOf(nodes: readonly Node[], isLiteral = false): TypeOptions {
       const list = parts.map((part) => part.sort().join("|")).join();
       return [`${TYPING_ALIASES.test(name) ? name.toLowerCase() : name}[${list}]`];
     }),
+  );
+}
+
+/** A node's children. The tokens of a subscript leave out the commas between its items. */
+function withCommas({ type, children }: Node): readonly Node[] {
+  if (type !== "subscript" || children.some(({ text }) => text === ",")) return children;
+  const comma = { type: "", text: ",", children: [] };
+  return children.flatMap((child, at) =>
+    at > 2 && at < children.length - 1 ? [comma, child] : child
   );
 }
 

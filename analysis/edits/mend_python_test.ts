@@ -258,7 +258,7 @@ def f(«x|value», y=1):
     return [‹x|value› for _ in range(y)], f"{‹x|value›}"
 f(‹x|value›=1)
 functools.partial(f, ‹x|value›=2)
-f(**{"x": 1})  # check
+f(**{"‹x|value›": 1})
 h = f
 h(‹x|value›=3)
 `,
@@ -493,5 +493,28 @@ class Disk:
 def backend() -> type[Store]:
     return Disk
 backend()().read()  # check
+`,
+});
+
+check("the arguments that a call spreads from a literal are judged, and mended", {
+  "a.py": `def post(to, «body|text»): ...
+def ship(to«|, when»): ...
+def run(a):
+    post(**{"to": 1, "‹body|text›": 2})
+    options = dict(to=1, ‹body|text›=2)
+    post(**options)
+    ship(*[a])  # decide
+    grown = {"to": a}
+    grown.update(more())
+    ship(**grown)  # check
+`,
+});
+
+check("a string follows the member of a Literal alias that it was", {
+  "a.py": `from typing import Literal
+Mode = Literal["on", «"off"|"idle"»]
+def switch(mode: Mode): ...
+switch("‹off|idle›")
+print("off")
 `,
 });

@@ -14,7 +14,12 @@ import { assume } from "./narrowing.ts";
 export function collectContainer(context: Context, node: SyntaxNode): ExprId {
   const { builder } = context;
   const items = node.children;
-  if (items.length > 0 && !isMutableSlot(node, items) && !mayBeTyped(node) && isData(node)) {
+  // What a call spreads are its arguments.
+  const isSpread = /^(list|dictionary)_splat$/.test(node.parent?.type ?? "");
+  if (
+    items.length > 0 && !isSpread && !isMutableSlot(node, items) && !mayBeTyped(node) &&
+    isData(node)
+  ) {
     return builder.constant("data");
   }
   const entries = items.map((item) => collectEntry(context, item));
