@@ -30,8 +30,12 @@ const MEMBERS: Readonly<Record<LanguageName, ReadonlySet<string>>> = {
       .split(" "),
   ),
   typescript: new Set([
-    ...[Array, String, Map, Set, Promise, Object, Date, RegExp, Function, EventTarget, Response]
+    ...[Array, String, Map, Set, Promise, Object, Date, RegExp, Function, EventTarget]
       .flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype)),
+    // Those of `Response`, which Deno takes long to load.
+    ..."arrayBuffer blob body bodyUsed bytes clone formData headers json ok redirected status"
+      .split(" "),
+    ..."statusText text textStream type url".split(" "),
     ..."close data emit end error id message next off on once pipe read send value write"
       .split(" "),
   ]),

@@ -8,6 +8,7 @@ import { overlay, RippleError, type Snapshot } from "@ripple/analysis";
 import { Comparison } from "@ripple/analysis/internal/edits";
 import { compareFiles, type Effort, type FilePair, THOROUGH } from "@ripple/analysis/internal";
 import type { Repository } from "@ripple/analysis/internal/repository";
+import { isSame } from "./checkpoints.ts";
 import { Checkout, Git } from "../workspace/git/checkout.ts";
 import type { Launcher } from "../workspace/launcher.ts";
 import type { ServerChoice } from "../workspace/lsp/servers.ts";
@@ -50,7 +51,12 @@ export async function compareOver(
         ) => [pair.path, pair[side]?.bytes]),
       ),
     );
-  const before = pairs.length === 0 ? saved : await repository.graph(state("before"));
+  // Before an unsaved edit, the work tree's own graph serves, with all that it has worked out.
+  const isSaved = ({ path, before }: FilePair) =>
+    saved.index.has(path) && isSame(before?.bytes, saved.index.snapshot.read(path));
+  const before = pairs.length === 0 || (afterIs === "unsaved" && pairs.every(isSaved))
+    ? saved
+    : await repository.graph(state("before"));
   const after = afterIs === "saved" ? saved : await repository.graph(state("after"));
   const change = await compareFiles(pairs, { before: before.index, after: after.index });
   return new Comparison(before.withEffort(effort), after.withEffort(effort), change);

@@ -6,6 +6,7 @@
  */
 
 import { isAgentsShell } from "../workspace/agent_shell.ts";
+import { after } from "@ripple/analysis/internal/timer";
 import { Store, timedName } from "../workspace/state/store.ts";
 import { type Cap, CAPS, type Trigger } from "./limits.ts";
 
@@ -147,14 +148,14 @@ export class EventLog {
       advisories.push(this.#emit("ripple.action", { ...shared, ...advisory }));
     });
     const late = Promise.withResolvers<Ending & { answer?: Answer }>();
-    const timer = setTimeout(() => late.resolve({ action: "timed_out" }), timeoutMs);
+    const cancel = after(timeoutMs, () => late.resolve({ action: "timed_out" }));
     let ending: Ending = { action: "errored" };
     try {
       const { answer, ...rest } = await Promise.race([work(run), late.promise]);
       ending = rest;
       return answer;
     } finally {
-      clearTimeout(timer);
+      cancel();
       stop.abort();
       const elapsed_ms = Math.round(performance.now() - started);
       const counts = mode ? { suggestions_count: 0 } : { affected_count: 0, symbol_count: 0 };

@@ -11,6 +11,7 @@
 import { join } from "node:path";
 import { buildId } from "@ripple/analysis/internal/build";
 import { attempt } from "@ripple/analysis/internal/error";
+import { pause } from "@ripple/analysis/internal/timer";
 import { nameFor, Store } from "@ripple/gate/internal/events";
 import type { Settled } from "./protocol.ts";
 
@@ -70,7 +71,7 @@ export class Channel {
     try {
       store.write(`${id}.question`, question);
       for (let round = 1; !signal?.aborted; round++) {
-        await new Promise((resolve) => setTimeout(resolve, round < 100 ? 2 : 10));
+        await pause(round < 100 ? 2 : 10);
         const names = store.names();
         if (names.includes(`${id}.answer`)) {
           return store.read<{ outcome?: Settled }>(`${id}.answer`)?.outcome;
@@ -154,15 +155,3 @@ export class Channel {
 }
 
 const PARTS = ["question", "taken", "answer"];
-
-function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = () => {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", end);
-      resolve();
-    };
-    const timer = setTimeout(end, signal.aborted ? 0 : milliseconds);
-    signal.addEventListener("abort", end);
-  });
-}
