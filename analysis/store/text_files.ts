@@ -27,8 +27,13 @@ function choose({ listed, rules }: Sources): string[] {
 
 /** Whether a file's text shows that a tool wrote it, so that nobody would edit a name in it. */
 export function isGenerated(path: string, text: string): boolean {
-  if (text.length > MAX_SOURCE_BYTES && !languageOf(path)) return true;
+  if (isBulk(path, text.length)) return true;
   return text.slice(0, 1000).split("\n", 5).some((line) => GENERATED_MARK.test(line));
+}
+
+/** Whether a file that is no source is longer than any that people write. It need not be read. */
+export function isBulk(path: string, size: number): boolean {
+  return size > MAX_SOURCE_BYTES && !languageOf(path);
 }
 
 const GENERATED_MARK =

@@ -3,6 +3,7 @@
  *
  * Its keys are the runs of ASCII letters and digits, and the pairs of runs that one `_` or `-`
  * joins. So `get_user` is found in `get_user__id`, and not in a text with just `get` and `user`.
+ * Numbers alone are no keys, or a table of data would have a filter a third of its own size.
  * @module
  */
 
@@ -10,9 +11,9 @@
 export type WordFilter = Uint8Array;
 
 export function filterOf(text: string): WordFilter {
-  let filter = new Uint8Array(2 ** Math.ceil(Math.log2(Math.max(8, text.length / 2))));
-  let setBits = 0;
   const { keys, count } = keysIn(text);
+  let filter = new Uint8Array(2 ** Math.ceil(Math.log2(Math.min(MOST_BYTES, Math.max(8, count)))));
+  let setBits = 0;
   const mask = filter.length - 1;
   for (let at = 0; at < count; at++) {
     for (let round = 0, key = keys[at]; round < ROUNDS; round++) {
@@ -54,6 +55,8 @@ export function probeFor(word: string): (filter: WordFilter) => boolean {
     );
 }
 
+/** Enough for 30,000 distinct words. With more, as in a file of ids, it says yes more often. */
+const MOST_BYTES = 32 * 1024;
 const BITS_PER_SET_BIT = 3;
 /** In a string or a notebook, a word may follow the letter of `\n`. */
 const ESCAPED = "nrt";
@@ -72,17 +75,25 @@ function keysIn(text: string): { keys: Int32Array; count: number } {
   let count = 0;
   let run = 0;
   let previous = 0;
+  // The letters of this run and of the one before it, which is a number if it has none.
+  let letters = 0;
+  let earlierLetters = 0;
   for (let at = 0; at <= text.length; at++) {
     const code = at < text.length ? text.charCodeAt(at) : 0;
     const lower = code | 0x20;
-    if ((lower >= 0x61 && lower <= 0x7a) || (code >= 0x30 && code <= 0x39)) {
+    const isLetter = lower >= 0x61 && lower <= 0x7a;
+    if (isLetter || (code >= 0x30 && code <= 0x39)) {
+      if (isLetter) letters++;
       run = Math.imul(run ^ code, 0x01000193) + 0x9e37 | 0 || 1;
       continue;
     }
-    if (run) keys[count++] = run;
-    if (run && previous) keys[count++] = Math.imul(previous, 31) ^ run;
+    if (letters > 0) keys[count++] = run;
+    if (run && previous && letters + earlierLetters > 0) {
+      keys[count++] = Math.imul(previous, 31) ^ run;
+    }
     previous = code === UNDERSCORE || code === HYPHEN ? run : 0;
-    run = 0;
+    earlierLetters = letters;
+    run = letters = 0;
     if (code === BACKSLASH && ESCAPED.includes(text[at + 1])) at++;
   }
   return { keys, count };

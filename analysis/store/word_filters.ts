@@ -7,6 +7,7 @@
 import { decode } from "../snapshot/decode.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { Cache } from "./cache.ts";
+import { isBulk } from "./text_files.ts";
 import { filterOf, type WordFilter } from "./word_filter.ts";
 
 export class WordFilters {
@@ -48,10 +49,12 @@ export class WordFilters {
 const WORTH_SAVING = 200_000;
 const FILE_COST = 2000;
 
-/** Empty for binary data. */
+/** Empty for binary data, and for text that is too long to be searched. */
 function textOf(snapshot: Snapshot, path: string): string | undefined {
   const listing = snapshot.list();
-  const head = (listing.size?.(path) ?? 0) > 1024 * 1024 && listing.head?.(path);
+  const size = listing.size?.(path) ?? 0;
+  if (isBulk(path, size)) return "";
+  const head = size > 1024 * 1024 && listing.head?.(path);
   if (head && !decode(path, head)) return "";
   const bytes = snapshot.read(path);
   return bytes && (decode(path, bytes)?.text ?? "");

@@ -6,6 +6,7 @@
 import { basename, join } from "node:path";
 import * as esbuild from "esbuild";
 import { ROOT } from "../project.ts";
+import { commonChunk, commonImport, commonModules } from "./common_chunk.ts";
 import { denoModules, NpmPackages } from "./deno_modules.ts";
 import { lazyBuiltins } from "./lazy_builtins.ts";
 import { filesBesideChunks, namedFiles } from "./named_files.ts";
@@ -23,13 +24,14 @@ export async function bundle(): Promise<Bundle> {
   const main = join(ROOT, "cli/mod.ts");
   const { workers, assets } = namedFiles();
   const packages = await NpmPackages.neededBy(main);
-  try {
-    const { outputFiles } = await esbuild.build({
+  const buildWith = (common: readonly string[]) =>
+    esbuild.build({
       absWorkingDir: ROOT,
       entryPoints: [{ in: main, out: "ripple" }, ...workers],
       entryNames: "[name]",
       outdir: "lib",
       write: false,
+      metafile: true,
       bundle: true,
       splitting: true,
       minify: true,
@@ -51,8 +53,15 @@ export async function bundle(): Promise<Bundle> {
         "unsupported-require-call": "error",
         "indirect-require": "error",
       },
-      plugins: [lazyBuiltins(packages), denoModules(packages), filesBesideChunks],
+      plugins: [
+        commonChunk(common),
+        lazyBuiltins(packages),
+        denoModules(packages),
+        filesBesideChunks((path) => commonImport(common, path)),
+      ],
     });
+  try {
+    const { outputFiles } = await buildWith(commonModules((await buildWith([])).metafile));
     const chunks = outputFiles.map(({ path, text }) => [basename(path), text] as const);
     return { chunks: new Map(chunks.sort(([a], [b]) => a < b ? -1 : 1)), assets };
   } finally {

@@ -33,20 +33,22 @@ export function namedFiles(): { workers: string[]; assets: string[] } {
   return { workers, assets };
 }
 
-/** Points each of those literals at the file's copy beside the chunks. */
-export const filesBesideChunks: Plugin = {
-  name: "files-beside-chunks",
-  setup(build) {
-    const beside = (path: string) =>
-      `new URL("./${basename(path).replace(/\.ts$/, ".js")}", import.meta.url)`;
-    build.onLoad({ filter: /\.ts$/, namespace: "file" }, ({ path }) => ({
-      loader: "ts",
-      contents: readFileSync(path, "utf8")
-        .replace(OWN_FILE, (_, name) => beside(name))
-        .replace(PACKAGE_FILE, (_, name) => `${beside(name)}.href`),
-    }));
-  },
-};
+/** Points each of those literals at the file's copy beside the chunks, and adds a module's `ending`. */
+export function filesBesideChunks(ending: (path: string) => string): Plugin {
+  return {
+    name: "files-beside-chunks",
+    setup(build) {
+      const beside = (path: string) =>
+        `new URL("./${basename(path).replace(/\.ts$/, ".js")}", import.meta.url)`;
+      build.onLoad({ filter: /\.ts$/, namespace: "file" }, ({ path }) => ({
+        loader: "ts",
+        contents: readFileSync(path, "utf8")
+          .replace(OWN_FILE, (_, name) => beside(name))
+          .replace(PACKAGE_FILE, (_, name) => `${beside(name)}.href`) + ending(path),
+      }));
+    },
+  };
+}
 
 const OWN_FILE = /new URL\(\s*"(\.\.?\/[^"]+)",\s*import\.meta\.url,?\s*\)/g;
 const PACKAGE_FILE = /import\.meta\.resolve\(\s*"([^"]+\.wasm)",?\s*\)/g;

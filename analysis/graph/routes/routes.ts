@@ -15,7 +15,7 @@ import type { Symbols } from "../symbols.ts";
 import { isTestFile } from "../tests/tests.ts";
 import type { HttpRequest, Route } from "./model.ts";
 import { Requests } from "./requests.ts";
-import { shelvedRequests } from "./shelved.ts";
+import { shelvedHandlers, shelvedRequests } from "./shelved.ts";
 import { type Match, RouteTable } from "./table.ts";
 
 export class Routes {
@@ -24,6 +24,7 @@ export class Routes {
   readonly #testFiles = new Map<string, boolean>();
   readonly #matches = new Map<string, Match>();
   #table?: RouteTable;
+  #isRun?: (definition: Definition) => boolean;
   #openReader?: Requests;
   #requests?: readonly HttpRequest[];
   #byRoute?: Map<Route, HttpRequest[]>;
@@ -166,7 +167,9 @@ export class Routes {
 
   #running(definition: Definition): readonly Route[] {
     const mayRun = definition.isFunction || definition.isClassLike || !definition.parent?.parent;
-    return mayRun ? this.table.running(definition) : [];
+    if (!mayRun) return [];
+    this.#isRun ??= shelvedHandlers(this.graph, () => this.all);
+    return this.#isRun(definition) ? this.table.running(definition) : [];
   }
 
   #clientsOf(symbol: CodeSymbol): HttpRequest[] {

@@ -1,9 +1,10 @@
 /**
- * Keeps a repository's requests from one process to the next, since finding them reads most of an
- * application. Any edit of a source can change where a URL leads, so it discards them all.
+ * Keeps a repository's requests and handlers from one process to the next, since finding them reads
+ * most of an application. Any edit of a source can change where a URL leads, so it discards them all.
  * @module
  */
 
+import type { Definition } from "../../resolve/source_file.ts";
 import { shelvedAsJson } from "../../store/shelf.ts";
 import type { Graph } from "../graph.ts";
 import type { HttpRequest, Route } from "./model.ts";
@@ -33,6 +34,26 @@ export function shelvedRequests(
   return found;
 }
 
+/**
+ * Tells whether a route may run a definition, so that a question about any other need not read the
+ * routes. `table` is called only where this state's are not kept.
+ */
+export function shelvedHandlers(
+  { index: { shelf } }: Graph,
+  table: () => readonly Route[],
+): (definition: Definition) => boolean {
+  const placeOf = ({ id, path }: Definition) => `${id} ${path}`;
+  let kept = shelf?.take(HANDLERS);
+  if (!kept || kept.sources !== shelf?.sources) {
+    const run = table().flatMap(({ handler, middleware }) => [handler ?? [], middleware].flat());
+    kept = { sources: shelf?.sources ?? "", places: [...new Set(run.map(placeOf))] };
+    // Without routes, there was nothing to read.
+    if (run.length > 0) shelf?.put(HANDLERS, kept);
+  }
+  const places = new Set(kept.places);
+  return (definition) => places.has(placeOf(definition));
+}
+
 interface KeptRequest extends Omit<HttpRequest, "file" | "routes"> {
   readonly path: string;
   /** Positions in the table. */
@@ -40,3 +61,4 @@ interface KeptRequest extends Omit<HttpRequest, "file" | "routes"> {
 }
 
 const REQUESTS = shelvedAsJson<{ sources: string; requests: KeptRequest[] }>("requests");
+const HANDLERS = shelvedAsJson<{ sources: string; places: string[] }>("handlers");

@@ -172,7 +172,10 @@ function ask<Name extends "impact" | "callers" | "callees" | "path" | "explain">
   const { repository, caller } = context;
   const key = JSON.stringify([name, caller, isCompact, Object.entries(input).sort()]);
   return repository.answer(key, async (graph) => {
-    const { [name]: query, compactImpact } = await queries();
+    // The commonest question needs none of test selection's code.
+    const loaded =
+      await (name === "callers" ? import("@ripple/analysis/internal/callers") : queries());
+    const { [name]: query, compactImpact } = loaded as Queries;
     if (name === "impact") await prepareTests(graph, input as TestsQuestion, context);
     const askWith = (page = {}): Answer => {
       const answer = query(graph, { ...input, ...page } as never);

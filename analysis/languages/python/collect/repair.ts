@@ -10,6 +10,18 @@ import type { SyntaxTree } from "../../../collect/syntax.ts";
 
 /** The best tree that can be had for a text. */
 export function parsePython(parser: Parser, text: string): SyntaxTree {
+  let tree = RECENT.find(({ root }) => root.source.text === text);
+  if (tree) return tree;
+  tree = bestTreeOf(parser, text);
+  if (text.length <= LONGEST_KEPT && RECENT.push(tree) > 2) RECENT.shift();
+  return tree;
+}
+
+/** An edited file is parsed for the index, and then both of its states for their comparison. */
+const RECENT: SyntaxTree[] = [];
+const LONGEST_KEPT = 200_000;
+
+function bestTreeOf(parser: Parser, text: string): SyntaxTree {
   const first = parseSyntax(parser, text);
   if (first.errors.length === 0) return first;
   const { source } = first.root;
