@@ -4,6 +4,7 @@
  * @module
  */
 
+import { RippleError } from "./base/error.ts";
 import type { Graph } from "./graph/graph.ts";
 import { TraceStore } from "./select/trace/store.ts";
 import type { Snapshot } from "./snapshot/snapshot.ts";
@@ -43,12 +44,12 @@ export class Repository {
   readonly #options: RepositoryOptions;
   readonly #cache: Cache;
   readonly #version: string;
-  readonly #indexer: Indexer;
   readonly #words: WordFilters;
   readonly #shelves: Shelves;
   #openScanner: Scanner | undefined;
   #current: Built | undefined;
-  #questions = 0;
+  #indexer: Indexer;
+  #isAsked = false;
   #turn: Promise<unknown> = Promise.resolve();
 
   /** Touches no file yet. */
@@ -62,7 +63,7 @@ export class Repository {
     this.#version = `${options.build ?? (options.cacheDir && buildId())} `;
     this.#words = new WordFilters(this.#cache, `${this.#version}words ${root}`);
     this.#shelves = new Shelves(this.#cache, `${this.#version}shelf ${root} `);
-    this.#indexer = new Indexer(this.#cache, this.#version, options.onProgress);
+    this.#indexer = this.#indexerFor("whole");
   }
 
   /**
@@ -70,6 +71,7 @@ export class Repository {
    * the same object, with all that it has worked out.
    */
   graph(snapshot?: Snapshot): Promise<Graph> {
+    this.#isAsked = true;
     return this.#inTurn(async () => {
       if (snapshot) return (await this.#build(await this.#scanner.scan(snapshot))).graph;
       return (await this.#currentFor(await this.#look())).graph;
@@ -89,34 +91,68 @@ export class Repository {
     question: string,
     compute: (graph: Graph) => Answer | Promise<Answer>,
   ): Promise<Answer> {
+    return this.sparsely((repository) => repository.#answer(question, compute));
+  }
+
+  #answer<Answer>(
+    question: string,
+    compute: (graph: Graph) => Answer | Promise<Answer>,
+  ): Promise<Answer> {
     return this.#inTurn(async () => {
-      const scan = await this.#look();
-      // A process that holds a graph, as a server does, is quicker without the disk.
-      if (this.#current) return compute((await this.#currentFor(scan)).graph);
-      const entry = `${this.#version}answer ${this.#scanner.root} ${question}`;
-      const kept = this.#cache.readJson<KeptAnswer<Answer>>(entry);
-      if (
-        kept?.digest === scan.digest && kept.readings.every((r) => stillHolds(scan.snapshot, r)) &&
-        this.#textsOf(scan).repeats(kept.searches)
-      ) {
-        return kept.answer;
-      }
-      const answerFrom = async ({ graph, digest, snapshot, texts }: Built) => {
-        const answer = await compute(graph);
-        const restsOn = { digest, readings: snapshot.readings, searches: texts.searches };
-        if (digest) this.#cache.writeJson(entry, { ...restsOn, answer });
-        return answer;
-      };
-      // Most processes ask once, and need few of the facts. One that asks again keeps them all.
-      if (++this.#questions === 1) {
+      for (let tries = 1;; tries++) {
+        const scan = await this.#look();
+        // A process that holds a graph, as a server does, is quicker without the disk.
+        const isResident = this.#current !== undefined;
+        const entry = `${this.#version}answer ${this.#scanner.root} ${question}`;
+        const kept = isResident ? undefined : this.#cache.readJson<KeptAnswer<Answer>>(entry);
+        if (kept && this.#holds(kept, scan)) return kept.answer;
+        const { graph, digest, snapshot, texts } = await this.#currentFor(scan);
+        // An edit that raced the question may have mixed two states of a file into the answer.
+        const isToRepeat = () => snapshot.isTorn && tries < MOST_TRIES;
         try {
-          return await answerFrom(await this.#build(scan, "sparse"));
+          const answer = await compute(graph);
+          if (isToRepeat()) continue;
+          if (snapshot.isTorn) throw keptChanging();
+          if (digest && !isResident) {
+            const restsOn = { digest, readings: snapshot.readings, searches: texts.searches };
+            this.#cache.writeJson(entry, { ...restsOn, answer });
+          }
+          return answer;
         } catch (error) {
-          if (!(error instanceof LostFacts)) throw error;
+          if (!isToRepeat()) throw error;
         }
       }
-      return answerFrom(await this.#currentFor(scan));
     });
+  }
+
+  /**
+   * Runs work that only reads, and that keeps no graph for later. Most processes ask once and need few
+   * of the facts, so the first such work gets each as it needs it, and is run again if the cache has
+   * lost one by then. A process that asks again holds them all.
+   */
+  async sparsely<Result>(work: (repository: Repository) => Promise<Result>): Promise<Result> {
+    if (this.#isAsked || !this.#cache.folder) return await work(this);
+    this.#isAsked = true;
+    const sparse = new Repository(this.root, this.#options);
+    sparse.#indexer = this.#indexerFor("sparse");
+    const result = work(sparse);
+    // Whatever is asked meanwhile would parse the same files.
+    this.#inTurn(() => result).catch(() => {});
+    try {
+      return await result;
+    } catch (error) {
+      if (!(error instanceof LostFacts)) throw error;
+      return await work(this);
+    }
+  }
+
+  #indexerFor(kind: "whole" | "sparse"): Indexer {
+    return new Indexer(this.#cache, this.#version, kind === "sparse", this.#options.onProgress);
+  }
+
+  #holds({ digest, readings, searches }: KeptAnswer<unknown>, scan: Look): boolean {
+    return digest === scan.digest && readings.every((one) => stillHolds(scan.snapshot, one)) &&
+      this.#textsOf(scan).repeats(searches);
   }
 
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -152,14 +188,14 @@ export class Repository {
     return new TextSearch(snapshot, sources, this.#words);
   }
 
-  async #build(scan: Look, kind: "whole" | "sparse" = "whole"): Promise<Built> {
+  async #build(scan: Look): Promise<Built> {
     const snapshot = new ConsultedSnapshot(scan.snapshot);
     const texts = this.#textsOf(scan);
     const shelfFor = (contents: ReadonlyMap<string, string>) =>
       new Shelf(this.#shelves, snapshot, contents, scan.isWorkTree ?? false);
     const [graphOf, { index, isRepeatable }] = await Promise.all([
       loadSolver(scan.traces),
-      this.#indexer.index(scan, snapshot, kind, texts, shelfFor),
+      this.#indexer.index(scan, snapshot, texts, shelfFor),
     ]);
     return {
       graph: graphOf(index),
@@ -168,6 +204,14 @@ export class Repository {
       digest: isRepeatable ? scan.digest : undefined,
     };
   }
+}
+
+/** How often a question is worked out while edits keep racing it. */
+const MOST_TRIES = 4;
+
+function keptChanging(): RippleError {
+  const cause = `the source changed during each of ${MOST_TRIES} tries; ask again once it rests`;
+  return new RippleError("unreadable", `Cannot answer: ${cause}`);
 }
 
 /** Lets a graph go on with a later state of the same sources. False where it no longer holds there. */

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import * as fc from "fast-check";
 import { runs } from "./property_testing.ts";
 import { Graph } from "./graph/graph.ts";
 import { callers, graphLines, indexReport } from "./query/mod.ts";
 import { clearCache, Repository } from "./repository.ts";
-import { MAX_SOURCE_FILES } from "./snapshot/limits.ts";
+import { MAX_SOURCE_BYTES, MAX_SOURCE_FILES } from "./snapshot/limits.ts";
 import { memorySnapshot, overlay } from "./snapshot/memory.ts";
 import { aMinuteLater, TestFolder } from "./snapshot/testing.ts";
 import { workTree } from "./snapshot/work_tree.ts";
@@ -202,6 +203,9 @@ const CONTENTS = {
     "from pkg import *\nf()\n",
     "from .b import *\n",
     "def f(:\n",
+    `from flask import Flask\napp = Flask("a")\n@app.get("/f")\ndef f(): ...\ndef g(): ...\n`,
+    `from flask import Flask\napp = Flask("a")\ndef f(): ...\n@app.get("/f")\ndef g(): ...\n`,
+    `from a import app\ndef test_f():\n    app.test_client().get("/f")\n`,
   ],
   ts: [
     "export function f() {}\n",
@@ -210,6 +214,7 @@ const CONTENTS = {
     `import { f } from "@x";\nf();\n`,
   ],
   json: ["c", "d"].map((to) => `{"compilerOptions": {"paths": {"@x": ["./${to}"]}}}`),
+  md: ["Call `f`.\n", "Nothing.\n"],
   gitignore: ["", "pkg/\n", "d.ts\n"],
 };
 const PATHS = [
@@ -221,6 +226,7 @@ const PATHS = [
   "d.ts",
   "e.ts",
   "tsconfig.json",
+  "notes.md",
   ".gitignore",
 ];
 
@@ -233,16 +239,27 @@ function apply(folder, [action, path, other, choice]) {
   Deno.renameSync(folder.path(path), folder.path(other));
 }
 
+function everything(graph) {
+  const symbols = graph.index.files.flatMap((path) => graph.symbolsIn(path).slice(1));
+  return JSON.parse(JSON.stringify([
+    [...graphLines(graph)],
+    { ...indexReport(graph), parsed: 0 },
+    symbols.map(({ id }) => callers(graph, { symbol: id })),
+  ]));
+}
+
+const coldAnswer = async (folder) =>
+  everything(new Graph(await memoryIndex(workTree(folder.root))));
+
 for (const stamps of ["too new to trust", "trusted"]) {
   Deno.test(`after any edits a warm answer equals a cold one, with stamps ${stamps}`, async () => {
     using _clock = stamps === "trusted" ? aMinuteLater() : undefined;
     const path = fc.constantFrom(...PATHS);
     const action = fc.constantFrom("write", "write", "write", "write", "remove", "rename");
-    const edits = fc.array(fc.tuple(action, path, path, fc.nat(11)), {
+    const edits = fc.array(fc.tuple(action, path, path, fc.nat(35)), {
       minLength: 1,
       maxLength: 5,
     });
-    const everything = (graph) => [[...graphLines(graph)], { ...indexReport(graph), parsed: 0 }];
     await fc.assert(
       fc.property(fc.array(edits, { minLength: 6, maxLength: 10 }), async (steps) => {
         using folder = new TestFolder();
@@ -251,8 +268,10 @@ for (const stamps of ["too new to trust", "trusted"]) {
           // With the clock set ahead, only a tick of the file system's own keeps two writes apart.
           if (stamps === "trusted") await new Promise((resolve) => setTimeout(resolve, 11));
           for (const edit of step) apply(folder, edit);
-          const cold = everything(new Graph(await memoryIndex(workTree(folder.root))));
+          const cold = await coldAnswer(folder);
           assert.deepEqual(await open(folder).answer("all", everything), cold);
+          // Another question finds what the first has shelved, but no kept answer.
+          assert.deepEqual(await open(folder).answer("again", everything), cold);
           assert.deepEqual(everything(await server.graph()), cold);
         }
       }),
@@ -260,6 +279,68 @@ for (const stamps of ["too new to trust", "trusted"]) {
     );
   });
 }
+
+Deno.test("an edit that races a question gives the answer of before or after it, and spoils none", async () => {
+  const sources = ["a.py", "b.py", "c.ts", "d.ts"];
+  const edit = fc.tuple(
+    fc.constant("write"),
+    fc.constantFrom(...sources),
+    fc.constant(""),
+    fc.nat(35),
+  );
+  const race = fc.record({ edit, isUndone: fc.boolean(), isResident: fc.boolean() });
+  let repeats = 0;
+  await fc.assert(
+    fc.property(
+      fc.nat(35),
+      fc.array(race, { minLength: 4, maxLength: 6 }),
+      async (start, races) => {
+        using folder = new TestFolder();
+        sources.forEach((path, at) => apply(folder, ["write", path, "", start + 2 * at]));
+        const server = open(folder);
+        await server.graph();
+        for (const [at, { edit, isUndone, isResident }] of races.entries()) {
+          const original = Deno.readFileSync(folder.path(edit[1]));
+          const before = await coldAnswer(folder);
+          let tries = 0;
+          const raced = await (isResident ? server : open(folder)).answer(`${at}`, (graph) => {
+            if (tries++ === 0) apply(folder, edit);
+            return everything(graph);
+          });
+          repeats += tries - 1;
+          if (!isDeepStrictEqual(raced, before)) assert.deepEqual(raced, await coldAnswer(folder));
+          if (isUndone) folder.write({ [edit[1]]: original });
+          const cold = await coldAnswer(folder);
+          for (const one of [server, open(folder)]) {
+            assert.deepEqual(await one.answer(`${at}`, everything), cold);
+          }
+        }
+      },
+    ),
+    runs(8),
+  );
+  assert.ok(repeats > 0);
+});
+
+Deno.test("a question that every try finds edited is refused", async () => {
+  using folder = new TestFolder(FILES);
+  let edits = 0;
+  const raced = open(folder).answer("rate", (graph) => {
+    folder.write({ "cart.py": `${"\n".repeat(++edits)}${FILES["cart.py"]}` });
+    return callersIn(graph);
+  });
+  await assert.rejects(raced, /the source changed during each of 4 tries/);
+});
+
+Deno.test("a text file that is too long to be searched is not read", async () => {
+  const data = "rate,1\n".repeat(MAX_SOURCE_BYTES / 7 + 1);
+  using folder = new TestFolder({ ...FILES, "data.csv": data });
+  const tree = workTree(folder.root);
+  const read = new Set();
+  const watched = { list: tree.list, read: (path) => (read.add(path), tree.read(path)) };
+  assert.deepEqual(callers(await open(folder).graph(watched), { symbol: "rate" }).mentions, []);
+  assert.ok(read.has("cart.py") && !read.has("data.csv"));
+});
 
 Deno.test("a search for a name reads few files, and sees an edit to one that it passed over", async () => {
   const pages = Array.from({ length: 200 }, (_, at) => [`pages/${at}.html`, `page${at}`]);

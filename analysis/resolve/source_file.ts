@@ -244,6 +244,11 @@ export class Definition {
     return this.file.path;
   }
 
+  /** Names it in what is stored about this state of its file. */
+  get place(): string {
+    return `${this.id} ${this.path}`;
+  }
+
   get name(): string {
     return this.fact.name;
   }

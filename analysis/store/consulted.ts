@@ -14,6 +14,8 @@ export type Reading = readonly [path: string, stamp: string | null, fingerprint:
 const UNREAD = "";
 
 export class ConsultedSnapshot implements Snapshot {
+  /** Whether a source changed between its scan and a read, so that its facts and text disagree. */
+  isTorn = false;
   readonly #readings = new Map<string, Reading>();
   #listing?: Listing;
 
@@ -63,7 +65,7 @@ export class ConsultedSnapshot implements Snapshot {
    */
   moveTo(later: Snapshot): boolean {
     this.base = later;
-    return this.readings.every((reading) => {
+    return !this.isTorn && this.readings.every((reading) => {
       if (hasSameStamp(this.base, reading)) return true;
       const [path, , fingerprint] = reading;
       return fingerprintOf(this.read(path)) === fingerprint;

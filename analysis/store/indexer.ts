@@ -5,8 +5,8 @@
  */
 
 import type { FileFacts } from "../collect/facts.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { Cache } from "./cache.ts";
+import type { ConsultedSnapshot } from "./consulted.ts";
 import type { Index } from "./index.ts";
 import { KeyTables } from "./key_table.ts";
 import type { Source } from "./parse_queue.ts";
@@ -43,35 +43,36 @@ export class Indexer {
   /** By path: two files with the same content must not share the objects that stand for symbols. */
   readonly #decoded = new Recent<string, readonly [FileRecord, FileFacts]>(MAX_DECODED_BYTES);
 
-  /** `version` is part of each record's key in the cache. */
+  /**
+   * `version` is part of each record's key in the cache. With `isSparse`, facts are left there until
+   * they are asked for, so that an index may throw `LostFacts`.
+   */
   constructor(
     readonly cache: Cache,
     readonly version: string,
+    readonly isSparse: boolean,
     readonly onProgress?: (progress: Progress) => void,
   ) {}
 
-  /**
-   * The index reads its texts through `snapshot`, which stands for the scan's. A `sparse` one leaves
-   * facts in the cache until they are asked for, and so may throw `LostFacts`.
-   */
+  /** The index reads its texts through `snapshot`, which stands for the scan's. */
   async index(
     scan: Scan,
-    snapshot: Snapshot,
-    kind: "whole" | "sparse",
+    snapshot: ConsultedSnapshot,
     texts?: TextSearch,
     shelfFor?: (contents: ReadonlyMap<string, string>) => Shelf,
   ): Promise<IndexingResult> {
-    const records = this.#known(scan.contents, kind);
+    const records = this.#known(scan.contents);
     const { contents, jobs, isUnchanged } = await readMissing(scan, records);
     const crashes = jobs.length > 0 ? await this.#parse(jobs, records) : 0;
     const recordOf = (content: Content) =>
       "key" in content ? records.get(content.key)! : FileRecord.skipped(content.skip);
     const fresh = new Set(jobs.map(({ key }) => records.get(key)!));
     const byPath = new Map(scan.sources.paths.map((path, i) => [path, recordOf(contents[i])]));
-    if (kind === "whole") [this.#earlier, this.#records] = [this.#records, records];
+    [this.#earlier, this.#records] = [this.#records, records];
     const index = new RecordIndex({
       snapshot,
       texts,
+      onTorn: () => snapshot.isTorn = true,
       shelf: shelfFor?.(
         new Map(
           contents.flatMap((content, i) =>
@@ -90,12 +91,12 @@ export class Indexer {
         `The cache in ${this.cache.folder} cannot be written, so each run parses again: ` +
         this.cache.trouble,
       ],
-      load: kind === "whole" ? (path, record) => this.#factsOf(path, record) : undefined,
+      load: (path, record) => this.#factsOf(path, record),
     });
     return { index, isRepeatable: isUnchanged && crashes === 0 };
   }
 
-  #known(contents: readonly Content[], kind: "whole" | "sparse"): Map<string, FileRecord> {
+  #known(contents: readonly Content[]): Map<string, FileRecord> {
     const records = new Map<string, FileRecord>();
     const wanted: string[] = [];
     for (const content of contents) {
@@ -104,7 +105,7 @@ export class Indexer {
       if (record) records.set(content.key, record);
       else wanted.push(this.version + content.key);
     }
-    const bodies = kind === "whole" ? this.cache.read(wanted.map(bodyEntry)) : undefined;
+    const bodies = this.isSparse ? undefined : this.cache.read(wanted.map(bodyEntry));
     for (const [entry, head] of this.cache.read(wanted)) {
       const body = bodies ? bodies.get(bodyEntry(entry)) : () => this.#fetchBody(entry);
       if (body) records.set(entry.slice(this.version.length), new FileRecord(head, body));
@@ -147,8 +148,9 @@ export class Indexer {
   #factsOf(path: string, record: FileRecord): FileFacts {
     const [decodedFrom, kept] = this.#decoded.get(path) ?? [];
     if (decodedFrom === record) return kept!;
-    const facts = record.facts();
-    this.#decoded.set(path, [record, facts], record.body.length);
+    const { body } = record;
+    const facts = record.facts(body);
+    this.#decoded.set(path, [record, facts], body.length);
     return facts;
   }
 }

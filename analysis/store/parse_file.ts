@@ -3,6 +3,7 @@
  * @module
  */
 
+import { checksumOf } from "../base/checksum.ts";
 import type { Collector } from "../languages/collector.ts";
 import { ParseTimeout } from "../collect/runtime.ts";
 import { importsOf, keysOf, symbolCount } from "./keys.ts";
@@ -21,6 +22,7 @@ export function parseFile(collect: Collector, path: string, bytes: Uint8Array): 
     const summary = {
       skip: "",
       symbols: symbolCount(facts),
+      checksum: checksumOf(bytes),
       errorLines: [...new Set(facts.errors.map(({ line }) => line))],
       imports: importsOf(facts),
     };

@@ -2,7 +2,7 @@
  * A record is all that is kept of one source file's content. Its *body* is the packed facts, and its
  * *head*, a twentieth as long, is enough to choose which files to look at:
  *
- *     key count · symbol count · has faults · sorted key hashes · faults and imports
+ *     key count · symbol count · checksum · has faults · sorted key hashes · faults and imports
  * @module
  */
 
@@ -20,6 +20,8 @@ export interface ReadFaults {
 /** What is known of a file without its facts. */
 export interface Summary extends ReadFaults {
   readonly symbols: number;
+  /** That of the file's bytes, by which a later read of it can be told to be of the same content. */
+  readonly checksum?: number;
   readonly imports: readonly string[];
 }
 
@@ -43,7 +45,8 @@ export class FileRecord {
     const view = new DataView(head.buffer);
     view.setUint32(0, hashes.length, true);
     view.setUint32(4, summary.symbols, true);
-    view.setUint8(8, Number(summary.skip !== "" || summary.errorLines.length > 0));
+    view.setUint32(8, summary.checksum ?? 0, true);
+    view.setUint8(12, Number(summary.skip !== "" || summary.errorLines.length > 0));
     head.set(new Uint8Array(hashes.buffer), HEADER_BYTES);
     head.set(details, HEADER_BYTES + hashes.byteLength);
     return new FileRecord(head, facts ? pack(fileShape, facts) : new Uint8Array());
@@ -58,9 +61,13 @@ export class FileRecord {
     return this.#view.getUint32(4, true);
   }
 
+  get checksum(): number {
+    return this.#view.getUint32(8, true);
+  }
+
   /** Every index asks this of every file, and for nearly all it decodes nothing. */
   get faults(): ReadFaults {
-    return this.head[8] ? this.#details : NO_FAULTS;
+    return this.head[12] ? this.#details : NO_FAULTS;
   }
 
   get imports(): readonly string[] {
@@ -73,8 +80,8 @@ export class FileRecord {
   }
 
   /** Decodes the facts anew. */
-  facts(): FileFacts {
-    return unpack(fileShape, this.body);
+  facts(body: Uint8Array = this.body): FileFacts {
+    return unpack(fileShape, body);
   }
 
   /** Decodes only the facts' definitions. */
@@ -115,11 +122,11 @@ export function keyHash(key: string): number {
 }
 
 const HASH_RANGE = 2 ** 30;
-const HEADER_BYTES = 12;
+const HEADER_BYTES = 16;
 
 const NO_FAULTS: ReadFaults = { skip: "", errorLines: [] };
 
-type Details = Omit<Summary, "symbols">;
+type Details = Omit<Summary, "symbols" | "checksum">;
 
 const detailsShape: FieldShape<Details> = (io, summary) => ({
   skip: io.text(summary.skip),

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { checksumOf } from "../base/checksum.ts";
 import { byPath } from "../base/order.ts";
 import type { DefinitionFact, FileFacts } from "../collect/facts.ts";
 import { decode } from "../snapshot/decode.ts";
@@ -27,6 +28,8 @@ export interface IndexParts {
   readonly warnings?: readonly string[];
   readonly texts?: TextSearch;
   readonly shelf?: Shelf;
+  /** Called where a source is read, and no longer has the content that its facts are of. */
+  readonly onTorn?: () => void;
   /** Makes the table of keys, where it can share the searches of an earlier one. */
   readonly keys?: (
     files: readonly string[],
@@ -117,6 +120,8 @@ export class RecordIndex implements Index {
     let text = this.#texts.get(path);
     if (text === undefined) {
       const bytes = this.snapshot.read(path);
+      const record = this.isIndexed(path) && this.#recordOf(path);
+      if (record && (!bytes || checksumOf(bytes) !== record.checksum)) this.#parts.onTorn?.();
       text = bytes && decode(path, bytes)?.text;
       if (text !== undefined) this.#texts.set(path, text, text.length);
     }

@@ -88,6 +88,7 @@ export class Shelf {
 
   /** The value may not be changed afterwards. With `isOld`, it is the one that `take` gave. */
   put<Value>(kind: Shelved<Value>, value: Value, isOld = false): void {
+    if (this.snapshot.isTorn) return;
     const readings = this.snapshot.contentReadings.filter(([path]) => !this.contents.has(path));
     this.shelves.keep(kind, { listing: this.#listed, readings, value }, this.isWorkTree && !isOld);
   }
@@ -99,6 +100,23 @@ export class Shelf {
       JSON.stringify([paths, skipped, [...this.contents.keys()]]),
     );
   }
+}
+
+/**
+ * What `compute` gives, kept for this very state of the sources: any edit discards it. It must be a
+ * list of JSON values, and an empty one is not worth keeping.
+ */
+export function shelvedList<Item>(
+  shelf: Shelf | undefined,
+  name: string,
+  compute: () => readonly Item[],
+): readonly Item[] {
+  const kind = shelvedAsJson<{ sources: string; items: readonly Item[] }>(name);
+  const kept = shelf?.take(kind);
+  if (kept && kept.sources === shelf?.sources) return kept.items;
+  const items = compute();
+  if (items.length > 0) shelf?.put(kind, { sources: shelf.sources, items });
+  return items;
 }
 
 /** For a value that is JSON. */

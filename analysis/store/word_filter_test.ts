@@ -14,3 +14,10 @@ Deno.test("a filter rules out most other words, though it holds their parts", ()
   assert.ok(numbers.every((at) => probeFor(`get_a${at}`)(filter)));
   assert.ok(numbers.filter((at) => probeFor(`get_b${at}`)(filter)).length < 150);
 });
+
+Deno.test("a table of numbers has a small filter, which still holds a name that ends in one", () => {
+  const rows = Array.from({ length: 50_000 }, (_, at) => `${at},2024-${at * 7}`);
+  const filter = filterOf(`utf_8,_1_2\n${rows.join("\n")}`);
+  assert.ok(filter.length <= 8, `${filter.length} bytes`);
+  assert.ok(probeFor("utf_8")(filter) && probeFor("_1_2")(filter));
+});

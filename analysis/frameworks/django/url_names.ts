@@ -8,6 +8,7 @@ import type { Program } from "../../resolve/program.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { argumentOf, type Call, callAt, callsNamed } from "../../resolve/written_calls.ts";
+import { shelvedList } from "../../store/shelf.ts";
 import { type Label, type Link, type Linker, names, type Span } from "../framework.ts";
 import { libraryNameOf, partsOf, stringAt, stringsAt, wordsIn } from "../syntax.ts";
 import { tagsIn } from "../templates/directives.ts";
@@ -20,6 +21,7 @@ interface NamedUrl extends Label {
 export class UrlNames implements Linker {
   readonly #program: Program;
   #all?: readonly NamedUrl[];
+  #words?: readonly { readonly word: string; readonly views: readonly string[] }[];
 
   constructor({ program }: Solver) {
     this.#program = program;
@@ -36,8 +38,19 @@ export class UrlNames implements Linker {
   wordsFor(definition: Definition): string[] {
     const isPossible = (definition.isFunction || definition.isClassLike) &&
       definition.file.language.hasKeywordArguments;
-    return (isPossible ? this.#given() : []).filter(({ views }) => views.includes(definition))
-      .map(({ name }) => name.split(":").at(-1)!);
+    if (!isPossible) return [];
+    // Every question about a function comes here, and to read the routes loads all the views.
+    this.#words ??= shelvedList(
+      this.#program.index.shelf,
+      "URL names",
+      () =>
+        this.#given().map(({ name, views }) => ({
+          word: name.split(":").at(-1)!,
+          views: views.map(({ place }) => place),
+        })),
+    );
+    const { place } = definition;
+    return this.#words.filter(({ views }) => views.includes(place)).map(({ word }) => word);
   }
 
   /** A name that is asked for is a use of the view behind it. */

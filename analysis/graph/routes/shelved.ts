@@ -5,7 +5,7 @@
  */
 
 import type { Definition } from "../../resolve/source_file.ts";
-import { shelvedAsJson } from "../../store/shelf.ts";
+import { shelvedAsJson, shelvedList } from "../../store/shelf.ts";
 import type { Graph } from "../graph.ts";
 import type { HttpRequest, Route } from "./model.ts";
 
@@ -42,16 +42,11 @@ export function shelvedHandlers(
   { index: { shelf } }: Graph,
   table: () => readonly Route[],
 ): (definition: Definition) => boolean {
-  const placeOf = ({ id, path }: Definition) => `${id} ${path}`;
-  let kept = shelf?.take(HANDLERS);
-  if (!kept || kept.sources !== shelf?.sources) {
+  const places = new Set(shelvedList(shelf, "handlers", () => {
     const run = table().flatMap(({ handler, middleware }) => [handler ?? [], middleware].flat());
-    kept = { sources: shelf?.sources ?? "", places: [...new Set(run.map(placeOf))] };
-    // Without routes, there was nothing to read.
-    if (run.length > 0) shelf?.put(HANDLERS, kept);
-  }
-  const places = new Set(kept.places);
-  return (definition) => places.has(placeOf(definition));
+    return [...new Set(run.map(({ place }) => place))];
+  }));
+  return ({ place }) => places.has(place);
 }
 
 interface KeptRequest extends Omit<HttpRequest, "file" | "routes"> {
@@ -61,4 +56,3 @@ interface KeptRequest extends Omit<HttpRequest, "file" | "routes"> {
 }
 
 const REQUESTS = shelvedAsJson<{ sources: string; requests: KeptRequest[] }>("requests");
-const HANDLERS = shelvedAsJson<{ sources: string; places: string[] }>("handlers");

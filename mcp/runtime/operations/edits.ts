@@ -112,8 +112,12 @@ export const operations: readonly Operation[] = [
     profile: "graph",
     input: (z) =>
       z.object({ files: z.custom<EditQuestion["files"]>(), afterIs: z.enum(["saved", "unsaved"]) }),
-    run: async (question, context) =>
-      await (await import("@ripple/gate/internal/hook_analysis")).analyzeEdit(question, context),
+    async run(question, { repository }) {
+      const { analyzeEdit } = await import("@ripple/gate/internal/hook_analysis");
+      // A question about no file is asked only to make the graph ready.
+      if (question.files.length === 0) return await analyzeEdit(question, { repository });
+      return await repository.sparsely((repository) => analyzeEdit(question, { repository }));
+    },
   }),
   defineOperation({
     name: "hook_gate",

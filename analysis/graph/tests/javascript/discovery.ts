@@ -19,7 +19,9 @@ export function javascriptTests(graph: Graph): TestFinder {
   return new JavaScriptTests(graph);
 }
 
-const isNamedAsTest = matcher("", NAMED_AS_TEST);
+/** Compiled at the first use, since every question loads this module. */
+let namedAsTest: ((path: string) => boolean) | undefined;
+const isNamedAsTest = (path: string) => (namedAsTest ??= matcher("", NAMED_AS_TEST))(path);
 const isInTestFolder = matcher("", [`**/{__tests__,test,tests,spec}/**/*.${SOURCE}`]);
 const TEST_CALL = /^\s*(?:Deno\.)?(?:test|it|describe|suite)[.(]/m;
 /** Mocha applies a hook outside any suite to the tests of every file. */
