@@ -16,7 +16,7 @@ import type { Diagnostic } from "./diagnostic.ts";
 import { forwardedCalls } from "./forwarded_calls.ts";
 import { incompleteTables } from "./incomplete_tables.ts";
 import { lostBases } from "./lost_bases.ts";
-import { mistypedValues } from "./mistyped_values.ts";
+import { mistypedValues, outgrownValues } from "./mistyped_values.ts";
 import { misfitTypeArguments } from "./type_arguments.ts";
 import { lostLiterals } from "./lost_literals.ts";
 import { staleKeywords } from "./keywords.ts";
@@ -113,6 +113,7 @@ const RULES = [
   misfitCalls,
   lostBases,
   mistypedValues,
+  outgrownValues,
   misfitTypeArguments,
   forwardedCalls,
   lostLiterals,

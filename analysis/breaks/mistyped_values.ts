@@ -12,17 +12,25 @@ import { isConstructor } from "../languages/languages.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import { declaredMembersAt } from "./attribution.ts";
 import { expectsFailure } from "./calls.ts";
-import { type Comparison, type PlacedExpr, placedExpr, type Side } from "./comparison.ts";
-import { type Diagnostic, locationOf } from "./diagnostic.ts";
+import {
+  type Comparison,
+  isClassOrInterface,
+  type PlacedExpr,
+  placedExpr,
+  type Side,
+} from "./comparison.ts";
+import { type Diagnostic, fateOf, locationOf } from "./diagnostic.ts";
 import { isPositional } from "./misfits.ts";
 import {
   awaitedType,
   excludes,
   fieldTypeOf,
+  lacksMember,
   literalTypeAt,
   losesMember,
   type PlainType,
   plainTypeAt,
+  requiresMember,
   resultTypeOf,
   UNKNOWN,
 } from "./plain_types.ts";
@@ -49,6 +57,33 @@ export function* mistypedValues(comparison: Comparison): Iterable<Diagnostic> {
       if (!checksArity(file) || expectsFailure(after.lines(file.path), expr.line)) continue;
       const message = `${reason}, which ${fault}`;
       yield { ...locationOf(after, place), cause: old, kind: "arguments", message, certain: true };
+    }
+  }
+}
+
+/** The values of a type that lost a member, where they go to another type that still requires it. */
+export function* outgrownValues(comparison: Comparison): Iterable<Diagnostic> {
+  const { after } = comparison;
+  const { program } = after.graph;
+  for (const { before: old, after: now } of comparison.symbols) {
+    if (!old || old.name === now?.name || !isClassOrInterface(old.parent)) continue;
+    const owner = comparison.successor(old.parent!);
+    if (!owner || !after.file(owner.path)!.isTyped || after.symbolsNamed(old.name).length === 0) {
+      continue;
+    }
+    const type = after.definitionOf(owner);
+    if (!lacksMember(program, type, old.name)) continue;
+    for (const file of new Set(after.placesNaming(owner).map(({ file }) => file))) {
+      for (const id of file.isTyped ? file.exprs.keys() : []) {
+        const [given, ...others] = givenAt(after, file, id);
+        if (given?.kind !== "class" || given.definition !== type || others.length > 0) continue;
+        const place = placedExpr(file, id)!;
+        if (!requiresMember(wantedAt(after, file, id), old.name)) continue;
+        if (expectsFailure(after.lines(file.path), place.expr.line)) continue;
+        const message = `${fateOf(old, now)}, and this goes where "${old.name}" is still required`;
+        const kind = now ? "renamed" : "removed";
+        yield { ...locationOf(after, place), cause: old, kind, message, certain: true };
+      }
     }
   }
 }
@@ -191,10 +226,12 @@ function takenBy({ graph }: Side, { file, fact }: Definition, position: number):
     : UNKNOWN;
 }
 
-/** The type of a literal, or of a name that is declared with one. */
+/** The type of a literal, of `new C()`, or of a name that is declared with one. */
 function givenAt({ graph: { program } }: Side, file: SourceFile, id: ExprId): PlainType {
   const expr = file.exprs[id];
+  if (expr.kind === "call" && expr.form === "new") return plainTypeAt(program, file, expr.callee);
   if (expr.kind !== "name" || expr.variable === NONE) return literalTypeAt(file, id);
+  if (expr.usage !== "read") return UNKNOWN;
   const [source, ...others] = file.assignmentsOf(id).map((id) => file.exprs[id]);
   if (source?.kind === "typed" || others.length > 0) return UNKNOWN;
   const annotation = source?.kind === "parameter"

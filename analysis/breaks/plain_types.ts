@@ -159,9 +159,25 @@ function neverFitsClass(program: Program, given: Option, wanted: Definition): bo
     given.kind === "object"
       ? given.keys?.includes(name) === false && !(name in Object.prototype)
       : given.kind !== "class" && !isBuiltInMember(wanted.file, name);
-  return [...wanted.instanceMembers].some(([name, { symbol }]) =>
-    /^\w+$/.test(name) && symbol && !symbol.is(Flag.optional) && lacks(name)
+  return [...wanted.instanceMembers.keys()].some((name) =>
+    isRequiredBy(wanted, name) && lacks(name)
   );
+}
+
+/** Whether each option of a type has a member of this name that may not be left out. */
+export function requiresMember(type: PlainType, name: string): boolean {
+  return type.length > 0 &&
+    type.every((one) => one.kind === "class" && isRequiredBy(one.definition, name));
+}
+
+/** Whether neither a class or interface nor anything that it extends has a member. */
+export function lacksMember(program: Program, type: Definition, name: string): boolean {
+  return isReadWhole(program, type) && !(name in Object.prototype) &&
+    !program.hierarchy.classesOf(type).some(({ instanceMembers }) => instanceMembers.has(name));
+}
+
+function isRequiredBy({ instanceMembers }: Definition, name: string): boolean {
+  return /^\w+$/.test(name) && instanceMembers.get(name)?.symbol?.is(Flag.optional) === false;
 }
 
 /** Whether a member was surely there to be read off one type, and is surely not on another. */

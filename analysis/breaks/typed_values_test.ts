@@ -246,3 +246,14 @@ check("a field that is now read-only is assigned", {
 export interface R { «|readonly »n: number }
 export const w = (r: R) => { r.n = 1; }; // !arguments`,
 });
+
+check("a value goes where the member that its type lost is still required", {
+  "ticket.ts": "export class Ticket { seat = 1; «price|fare»: number = 0 }",
+  "till.ts": `
+import { Ticket } from "./ticket";
+const sum = (item: { price: number }) => item.price;
+const tip = (item: { price?: number; seat: number }) => item.price;
+export const charge = (ticket: Ticket) => sum(ticket); // !renamed
+export const first = sum(new Ticket()); // !renamed
+export const thank = (ticket: Ticket) => tip(ticket);`,
+});
