@@ -1,5 +1,5 @@
 /**
- * Two habits of maps.
+ * Three habits of maps.
  * @module
  */
 
@@ -17,7 +17,9 @@ export function memo<K, V>(map: Map<K, V>, key: K, make: () => V): V {
   return value;
 }
 
-/** For `memo`, where each entry is a map of its own. */
-export function newMap<K, V>(): Map<K, V> {
-  return new Map();
+/** The map under a key, where each entry is a map of its own. */
+export function mapIn<K, InnerKey, V>(maps: Map<K, Map<InnerKey, V>>, key: K): Map<InnerKey, V> {
+  let map = maps.get(key);
+  if (!map) maps.set(key, map = new Map());
+  return map;
 }

@@ -6,7 +6,7 @@
 
 import { type ImportExpr, WHOLE_EXPORT } from "../collect/facts.ts";
 import { Key } from "../store/keys.ts";
-import { memo, newMap } from "../base/maps.ts";
+import { mapIn, memo } from "../base/maps.ts";
 import type { ModuleTarget } from "../languages/module_resolver.ts";
 import type { Program } from "./program.ts";
 import type { SourceFile, Variable } from "./source_file.ts";
@@ -41,7 +41,7 @@ export class Exports {
   /** Undefined where the module surely has no such name. */
   lookup(module: Module, name: string): Export | undefined {
     if (module.kind === "folder") return this.#submodule(module, name);
-    return memo(memo(this.#found, module.path, newMap), name, () => {
+    return memo(mapIn(this.#found, module.path), name, () => {
       const file = this.program.file(module.path);
       const search = new StarSearch(name, file);
       const found = this.#own(file, name) ?? this.#throughStars(file, search) ??
@@ -55,7 +55,7 @@ export class Exports {
   /** What a Python name that no scope binds gets from the file's star imports. */
   starred(file: SourceFile, name: string): Export | undefined {
     if (file.language.hasExports || file.facts.stars.length === 0) return undefined;
-    return memo(memo(this.#starred, file, newMap), name, () => {
+    return memo(mapIn(this.#starred, file), name, () => {
       const search = new StarSearch(name, file);
       return this.#throughStars(file, search) ?? search.fallback ?? null;
     }) ?? undefined;

@@ -17,7 +17,7 @@ import { Exports } from "./exports.ts";
 import { ImplicitImports } from "./implicit_imports.ts";
 import { Hierarchy } from "./hierarchy.ts";
 import type { LibraryModels } from "./libraries.ts";
-import { append, memo, newMap } from "../base/maps.ts";
+import { append, mapIn, memo } from "../base/maps.ts";
 import type { ModuleResolver, ModuleTarget } from "../languages/module_resolver.ts";
 import { type Definition, SourceFile } from "./source_file.ts";
 
@@ -77,7 +77,7 @@ export class Program {
   /** The same without loading them. */
   pathsInLanguageWith(key: string, peer: SourceFile): readonly string[] {
     return memo(
-      memo(this.#keyedIn, peer.language, newMap),
+      mapIn(this.#keyedIn, peer.language),
       key,
       () => [...this.pathsWith(key)].filter((path) => factsLanguageOf(path) === peer.language),
     );
@@ -91,7 +91,7 @@ export class Program {
   }
 
   resolveModule(from: SourceFile, specifier: string): ModuleTarget {
-    const known = memo(this.#targets, from, newMap);
+    const known = mapIn(this.#targets, from);
     let target = known.get(specifier);
     if (!target) {
       known.set(specifier, target = this.modules(from.path).resolve(from.path, specifier));

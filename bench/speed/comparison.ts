@@ -69,7 +69,11 @@ const SERVER_ROWS: readonly Row[] = [
   ["server: start to `tools/list`", "0.3", ({ server }) => seconds(server.handshake)],
   ["server: warm", "0.020 on networkx", ({ server }) => server.warm.toFixed(3)],
   ["server: an edit, to a fresh answer", "", ({ server }) => seconds(server.edit)],
-  ["server: an edit, to a choice of tests", "", ({ server }) => seconds(server.tests)],
+  [
+    "server: an edit, to a choice of tests",
+    "0.33 on networkx",
+    ({ server }) => seconds(server.tests),
+  ],
 ];
 
 const peak = (pick: (costs: Costs) => Cost) => beside(pick, (cost) => cost.peakBytes, megabytes);

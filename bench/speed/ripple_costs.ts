@@ -84,6 +84,7 @@ export async function rippleCosts(
  */
 export async function wholeGraphCost(
   { program, copy }: Ripple,
+  mostSeconds = WHOLE_GRAPH_SECONDS,
 ): Promise<Cost & { check(answer: Answer): void; symbols: Asked[] }> {
   const ripple = new Ripple(program, copy, "graph-cache");
   // sympy's graph is longer than a string can be, so only the lines with the name are read.
@@ -91,7 +92,7 @@ export async function wholeGraphCost(
   try {
     const redirected = ["sh", "-c", 'exec "$@" > "$0"', out];
     const command = [...redirected, ...ripple.command("graph", "--format", "jsonl")];
-    const cost = await measure(command, { env: ripple.env }, WHOLE_GRAPH_SECONDS);
+    const cost = await measure(command, { env: ripple.env }, mostSeconds);
     const name = ripple.symbol.split("::").at(-1)!;
     const { stdout } = await run(["grep", "-F", `${name}"`, out], { accept: [0, 1] });
     const defined = await run(["grep", "-F", '"type":"symbol"', out], { accept: [0, 1] });
@@ -117,6 +118,8 @@ export interface ServerCosts<Beside = unknown> {
   readonly beside: Beside;
   /** Its resident memory after each tenth of the edits. */
   readonly residentBytes: readonly number[];
+  /** The same once it has chosen tests, for which it reads all the source. */
+  readonly finalBytes: number;
 }
 
 export async function serverCosts<Beside>(
@@ -134,6 +137,8 @@ export async function serverCosts<Beside>(
     const { structuredContent } = await client.callTool(input, undefined, { timeout: 600_000 });
     return structuredContent as unknown as Answer;
   };
+  const resident = async () =>
+    1024 * Number((await run(["ps", "-o", "rss=", "-p", String(transport.pid)])).stdout);
   try {
     const handshake = await timed(() => client.connect(transport).then(() => client.listTools()));
     check((await ask()).callers.length > 0, "the server lists no caller");
@@ -146,8 +151,7 @@ export async function serverCosts<Beside>(
         checkShows(await ask({ path: copy.subject.file }), added)
       );
       if ((attempt + 1) % Math.ceil(edits / 10) === 0) {
-        const { stdout } = await run(["ps", "-o", "rss=", "-p", String(transport.pid)]);
-        residentBytes.push(Number(stdout) * 1024);
+        residentBytes.push(await resident());
       }
       return cost;
     });
@@ -164,6 +168,7 @@ export async function serverCosts<Beside>(
       warm: warm.wall,
       edit: edit.wall,
       residentBytes,
+      finalBytes: await resident(),
     };
   } finally {
     await client.close();

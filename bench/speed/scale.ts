@@ -6,7 +6,7 @@
 import { table } from "../table.ts";
 import { type Cost, megabytes, seconds } from "./cost.ts";
 import { hookCosts } from "./hook_costs.ts";
-import { check, Ripple, rippleCosts, serverCosts } from "./ripple_costs.ts";
+import { check, Ripple, rippleCosts, serverCosts, wholeGraphCost } from "./ripple_costs.ts";
 import { SCALE, type Subject, subjectNamed, WorkingCopy } from "./subjects.ts";
 
 /** One question of networkx alone, and of two million lines that hold it. */
@@ -14,10 +14,11 @@ export async function scale(program: string, runs: number): Promise<string> {
   const small = await figuresOf(program, subjectNamed("networkx"), runs);
   const large = await figuresOf(program, SCALE, runs);
   return table([
-    ["measure", "networkx", "eight packages", "growth"],
-    ...small.map(([measure, figure, format], row) => {
-      const grown = large[row][1];
-      return [measure, format(figure), format(grown), `${(grown / figure).toFixed(1)}×`];
+    ["measure", "target", "networkx", "eight packages", "growth"],
+    ...small.map(([measure, figure, format, target = ""], row) => {
+      const [, grown, formatGrown] = large[row];
+      const growth = `${(grown / figure).toFixed(1)}×`;
+      return [measure, target, format(figure), formatGrown(grown), growth];
     }),
   ]);
 }
@@ -37,8 +38,15 @@ export async function endurance(program: string): Promise<string> {
 }
 
 const EDITS = 1000;
+const WHOLE_GRAPH_SECONDS = 1200;
+const HOOK_TARGET = "3× at most";
 
-type Figure = readonly [measure: string, figure: number, format: (figure: number) => string];
+type Figure = readonly [
+  measure: string,
+  figure: number,
+  format: (figure: number) => string,
+  target?: string,
+];
 
 async function figuresOf(program: string, subject: Subject, runs: number): Promise<Figure[]> {
   using copy = await WorkingCopy.of(subject);
@@ -46,12 +54,22 @@ async function figuresOf(program: string, subject: Subject, runs: number): Promi
   const ripple = new Ripple(program, copy);
   const { cold, edit, question, indexBytes } = await rippleCosts(ripple, runs, [subject]);
   const hooks = await hookCosts(ripple, runs);
-  const { beside, residentBytes } = await serverCosts(ripple, runs, () => hookCosts(ripple, runs));
+  const { beside, residentBytes, finalBytes, tests } = await serverCosts(
+    ripple,
+    runs,
+    () => hookCosts(ripple, runs),
+  );
   await copy.git("checkout", "--", ".");
   const { parsed } = JSON.parse((await ripple.measure("index", "--json")).stdout);
   check(parsed === 0, `${parsed} files were parsed again on going back to the first commit`);
-  const times = (measure: string, { wall, cpu }: Cost): Figure[] => [
-    [`${measure}: wall s`, wall, seconds],
+  const graph = await wholeGraphCost(ripple, WHOLE_GRAPH_SECONDS);
+  const times = (measure: string, { wall, cpu, wasStopped }: Cost, target?: string): Figure[] => [
+    [
+      `${measure}: wall s`,
+      wall,
+      (time) => (wasStopped ? "stopped at " : "") + seconds(time),
+      target,
+    ],
     [`${measure}: CPU s`, cpu, seconds],
   ];
   return [
@@ -59,12 +77,16 @@ async function figuresOf(program: string, subject: Subject, runs: number): Promi
     ...times("cold, to the first answer", cold),
     ...times("an edit, to a fresh answer", edit),
     ...times("warm, a new question", question),
-    ...times("both hooks of a rename", hooks.rename),
-    ["the same, with a server: wall s", beside.rename.wall, seconds],
-    ...times("the hook after no change", hooks.idle),
+    ...times("both hooks of a rename", hooks.rename, HOOK_TARGET),
+    ["the same, with a server: wall s", beside.rename.wall, seconds, HOOK_TARGET],
+    ...times("the hook after no change", hooks.idle, HOOK_TARGET),
+    ["server: an edit, to a choice of tests: wall s", tests, seconds],
+    ...times("cold, the whole graph", graph, "is built"),
+    ["peak MB, the whole graph", graph.peakBytes, megabytes],
     ["peak MB, cold", cold.peakBytes, megabytes],
     ["peak MB, the hooks", hooks.rename.peakBytes, megabytes],
-    ["resident MB, the server", Math.max(...residentBytes), megabytes],
+    ["resident MB, the server", Math.max(...residentBytes), megabytes, "under 1,536"],
+    ["the same, once it has chosen tests", finalBytes, megabytes, "under 1,536"],
     ["index MB", indexBytes, megabytes],
   ];
 }

@@ -5,6 +5,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import * as fc from "fast-check";
 import { Sandbox } from "@ripple/mcp/internal";
+import { runs } from "../../analysis/property_testing.ts";
 import { Channel } from "../../mcp/runtime/sandbox/channel.ts";
 import { testRepository } from "../testing.ts";
 import { hookSession } from "./run_hook.ts";
@@ -107,20 +108,35 @@ Deno.test("the channel serves only queries, and a second server takes over from 
   assert.equal(await channel.ask(question), undefined);
 });
 
-Deno.test("a question whose server is killed is answered all the same", async () => {
+Deno.test("a question or a hook whose server is killed at any moment is answered all the same", async () => {
   await using repo = await testRepository(FILES, { git: true });
   const [program, ...args] = [...repo.command, "serve", "--repo", repo.root];
-  const server = new Deno.Command(program, { args, env: repo.env, stdin: "piped", stdout: "null" })
-    .spawn();
-  const input = server.stdin.getWriter();
-  const hello = { jsonrpc: "2.0", method: "notifications/initialized" };
-  await input.write(new TextEncoder().encode(`${JSON.stringify(hello)}\n`));
-  await served(repo);
-  const asked = repo.call("callers", { symbol: "rate" });
-  await delay(5);
-  server.kill("SIGKILL");
-  await Promise.all([server.status, input.close().catch(() => {})]);
-  assert.equal((await asked).callers.length, 1);
+  const session = () => hookSession(repo.sandbox, stateOf(repo), "s", NEVER);
+  await (await session()).begin();
+  // From before the server takes the question, through its parsing and saving, to its answer.
+  const moments = await fc.sample(fc.nat(600), runs(2));
+  for (const [at, moment] of [0, ...moments].entries()) {
+    const options = { args, env: repo.env, stdin: "piped", stdout: "null" };
+    const server = new Deno.Command(program, options).spawn();
+    const input = server.stdin.getWriter();
+    const hello = { jsonrpc: "2.0", method: "notifications/initialized" };
+    await input.write(new TextEncoder().encode(`${JSON.stringify(hello)}\n`));
+    await served(repo);
+    repo.write({ [`user${at}.py`]: `${USERS[0]}# ${at}\n` });
+    const edit = { file: "tax.py", content: `${HOMES[1]}# ${at}\n` };
+    const asked = Promise.all([
+      repo.call("callers", { symbol: "rate" }),
+      session().then((hooks) => hooks.beforeEdit(edit)),
+    ]);
+    await delay(moment);
+    server.kill("SIGKILL");
+    await Promise.all([server.status, input.close().catch(() => {})]);
+    const [{ callers }, { breaks }] = await asked;
+    const users = ["cart.py", ...Array.from({ length: at + 1 }, (_, each) => `user${each}.py`)];
+    for (const found of [callers, breaks]) {
+      assert.deepEqual([...new Set(found.map(({ file }) => file))], users, `after ${moment} ms`);
+    }
+  }
 });
 
 Deno.test("the gate reads no facts from the index that every repository shares", async () => {

@@ -6,7 +6,7 @@
 
 import type { ExprId } from "../../collect/facts.ts";
 import type { Module } from "../exports.ts";
-import { memo, newMap } from "../../base/maps.ts";
+import { mapIn, memo } from "../../base/maps.ts";
 import type { Reason } from "../reasons.ts";
 import type { Definition } from "../source_file.ts";
 import type { Call, Frame } from "./frame.ts";
@@ -267,7 +267,7 @@ export class ValueTable {
     const table: Map<string | number, Value> = closure
       ? this.#byText
       : receiver
-      ? memo(this.#bound, receiver, newMap)
+      ? mapIn(this.#bound, receiver)
       : this.#plain;
     const key = closure ? `f${plain} ${closure.id} ${receiver?.id}` : plain;
     return table.get(key) as FunctionValue ??

@@ -10,7 +10,7 @@
  * @module
  */
 
-import { append, memo, newMap } from "../../../base/maps.ts";
+import { append, mapIn, memo } from "../../../base/maps.ts";
 import type { ModuleResolver, ModuleTarget, ProjectFiles } from "../../module_resolver.ts";
 import { folderOf, foldersAbove, inFolder, nameOf } from "../../../base/paths.ts";
 import { isSetApart } from "../set_apart.ts";
@@ -37,7 +37,7 @@ class PythonModules implements ModuleResolver {
 
   resolve(from: string, specifier: string): ModuleTarget {
     return memo(
-      memo(this.#resolved, from, newMap),
+      mapIn(this.#resolved, from),
       specifier,
       () =>
         specifier.startsWith(".")
@@ -81,7 +81,7 @@ class PythonModules implements ModuleResolver {
     // All the files of a folder find the same, but for one that has the name itself.
     const near = nameOf(from).startsWith(`${top}.`)
       ? this.#findAll(nearRoots, from, name)
-      : memo(memo(this.#near, nearRoots, newMap), name, () => this.#findAll(nearRoots, from, name));
+      : memo(mapIn(this.#near, nearRoots), name, () => this.#findAll(nearRoots, from, name));
     if (near.some(({ kind }) => kind !== "folder")) return first(near);
 
     const holders = this.#holdersOf(top);
