@@ -91,6 +91,15 @@ Deno.test("config with conflict markers, or half typed, is named in a warning", 
   }
 });
 
+Deno.test("an answer about Python warns of an invalid pyproject.toml above it, and no other", async () => {
+  const invalid = "[project]\nname = shop\n";
+  for (const [path, count] of [["pyproject.toml", 1], ["sample/pyproject.toml", 0]]) {
+    const graph = await graphOf({ "tax.py": "def rate(): ...\nrate()\n", [path]: invalid });
+    const { warnings = [] } = impact(graph, { symbol: "rate" });
+    assert.equal(warnings.filter((text) => /line 2 is not valid TOML/.test(text)).length, count);
+  }
+});
+
 Deno.test("no config stops an answer, whatever its text or the shape of its values", async () => {
   const strays = ["{", "}", "[", "]", ",", "=", '"', "\n", "/*", "7", "null", '"*"', '".."'];
   const config = fc.oneof(

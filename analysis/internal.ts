@@ -15,7 +15,7 @@ export { UnittestRunners } from "./languages/python/unittest/runner.ts";
 export { runnerFor } from "./graph/tests/javascript/runner.ts";
 export { type RunnerName, RUNNERS } from "./graph/tests/javascript/conventions.ts";
 export type { Graph } from "./graph/graph.ts";
-export type { CodeSymbol } from "./graph/model.ts";
+export type { CallSite, CodePlace, CodeSymbol, OutsideHold } from "./graph/model.ts";
 export { type Expectation, testChangesIn, type Weakening } from "./change/test_strength.ts";
 export { type Effort, EFFORTS, QUICK, STANDARD, THOROUGH } from "./resolve/effort.ts";
 export { isDocument, isLostDocument } from "./change/documents.ts";

@@ -55,6 +55,14 @@ refuse() {
   echo "error: Cannot start \\"ripple\\": $1; \\"npm install -g deno\\" installs the newest" >&2
   exit 2
 }
+# Below these limits the runtime dies at its start, before ripple could say why.
+limits=$(ulimit -v 2>/dev/null && ulimit -Hn) low=
+case $limits in [0-9]*) [ "\${limits%%[!0-9]*}" -lt 34000000 ] && low="ulimit -v unlimited" ;; esac
+case $limits in *[0-9]) [ "\${limits##*[!0-9]}" -lt 32 ] && low="ulimit -n 1024" ;; esac
+if [ -n "$low" ]; then
+  echo "error: Cannot start \\"ripple\\": a limit of this shell is too low; it needs \\"$low\\"" >&2
+  exit 2
+fi
 deno=
 for own in ${denos.map((pattern) => `"$home"/${pattern}`).join(" ")}; do
   [ -x "$own" ] && deno=$own && break

@@ -40,6 +40,15 @@ Deno.test("the packages install outside the checkout", async (t) => {
     assert.match(stderr.toString(), /the working folder is gone/);
   });
 
+  await t.step("a launcher names a limit under which the runtime would die", () => {
+    const limits = ["-n 24", ...Deno.build.os === "linux" ? ["-v 4000000"] : []];
+    for (const limit of limits) {
+      const script = `ulimit ${limit} && "$0" --version`;
+      const { stderr } = spawnSync("sh", ["-c", script, join(dist, "ripple")]);
+      assert.match(stderr.toString(), new RegExp(`it needs "ulimit ${limit.slice(0, 2)}`));
+    }
+  });
+
   await t.step("a launcher without a Deno of its own refuses an old or a relative one", () => {
     rmSync(join(dist, "deno"));
     const start = (PATH) =>

@@ -18,8 +18,20 @@ export async function actsOnLoad(unit: Unit, text: string): Promise<boolean> {
 }
 
 const FUNCTION = /function|^(method_definition|lambda)$/;
-const BUILDS_A_VALUE =
-  /^(re\.compile|frozenset|set|tuple|dict|list|range|(dataclasses\.)?(dataclass|field)|staticmethod|classmethod|property|(functools\.)?(cache|lru_cache|cached_property)|(contextlib\.)?(async)?contextmanager|(datetime\.)?timedelta|Decimal|TypeVar|(enum\.)?auto|logging\.getLogger|Set|Map|WeakMap|RegExp|Symbol|Object\.freeze|(React\.)?(memo|forwardRef|createContext)|z\.[^]*)$/;
+/** The callees and decorators that only build a value. Their arguments are still looked at. */
+const BUILDERS = [
+  /re\.compile|frozenset|set|tuple|dict|list|range|len|str|int|float|min|max|sorted|Decimal|Path/,
+  /(dataclasses\.)?(dataclass|field)|staticmethod|classmethod|property|TypeVar|NewType/,
+  /(functools\.)?(cache|lru_cache|cached_property|partial)|(contextlib\.)?(async)?contextmanager/,
+  /(datetime\.)?timedelta|td|(enum\.)?auto|logging\.getLogger|(gettext|reverse)_lazy|_/,
+  /(forms|serializers)\.[A-Z]\w*|(pydantic\.)?(Field|ConfigDict|field_validator|model_validator)/,
+  /Set|Map|WeakMap|WeakSet|RegExp|Symbol|URL|Error|String|Number|BigInt|Text(En|De)coder/,
+  /Object\.(freeze|keys|values|entries|fromEntries)|Array\.from|(Math|Intl|JSON)\.\w+/,
+  /(React\.)?(memo|forwardRef|createContext|lazy)|StyleSheet\.create|cva|z\s*\.[^]*/,
+  // A string's or a list's methods that change nothing, and those that derive a schema from another.
+  /[^]*\.(join|split|trim|strip|omit|pick|partial|optional|nullable|nullish|refine|describe)/,
+];
+const BUILDS_A_VALUE = new RegExp(`^(${BUILDERS.map(({ source }) => source).join("|")})$`);
 
 function isEffect(node: SyntaxNode): boolean {
   switch (node.type) {

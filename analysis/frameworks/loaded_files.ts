@@ -34,6 +34,10 @@ export const INERT_DECORATORS =
 /** Outside bases that call no method and read no attribute by a name of their own choosing. */
 export const INERT_BASES = /(?:^|\.)(?:object|ABC|Generic|Protocol|NamedTuple|TypedDict)$/;
 
+/** Outside classes that call their subclasses' members, but keep no register of the subclasses. */
+export const UNREGISTERED_BASES =
+  /^(?:django\.(?:forms|views|http|core\.(?:signing|exceptions|validators|paginator|mail)|db\.models\.(?:Manager|QuerySet|\w*Choices))|rest_framework\.(?:serializers|views|viewsets|generics|permissions|pagination|exceptions)|pydantic\.BaseModel)(?:\.|$)/;
+
 /** Outside functions that look at an object, and call no method of it by name. */
 export const INERT_CALLEES =
   /^(?:console|JSON|Object|Promise|typing|logging|copy|dataclasses|pytest|unittest(?!\.mock)|vitest|(?:node:)?assert)\b/;

@@ -147,6 +147,8 @@ export interface OutsideHold {
     | "unread_files";
   /** One sentence, without a final period. */
   readonly reason: string;
+  /** For a `loaded_file`: all that is known is that some text holds the file's name. */
+  readonly isByMention?: true;
 }
 
 /** A place that asks a module or a class for a name that it lacks. */

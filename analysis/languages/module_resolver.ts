@@ -41,4 +41,6 @@ export interface ModuleResolver {
   moduleId(path: string): string;
   /** Config that could not be read, and names that collide. */
   warnings(): readonly string[];
+  /** Config above this file that could not be read, where no unresolved import would show that. */
+  warningsAbove?(path: string): readonly string[];
 }

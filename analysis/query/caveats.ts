@@ -39,7 +39,8 @@ export function caveatsOf(graph: Graph, basis: Basis): Caveats {
       ...uses.flatMap(({ cuts }) => cuts).slice(0, MAX_WARNINGS),
       ...uses.length > 0 ? unwrittenUses(graph, uses[0], isEmpty) : [],
       ...unseenMentions(graph.index, names, peer),
-      // Config that could not be read shows as imports that could not be followed.
+      ...languageOf(peer) ? graph.program.modules(peer).warningsAbove?.(peer) ?? [] : [],
+      // Other config that could not be read shows as imports that could not be followed.
       ...doubts.some(({ doubt }) => doubt === "unresolved_import")
         ? graph.warnings().slice(0, MAX_WARNINGS)
         : [],

@@ -196,10 +196,10 @@ function remarks({ facts: { observation, allowances }, assessment: { proof } }: 
   const retyped = (observation.unchecked ?? []).flatMap(({ needs, reason }) =>
     needs === "files" ? [] : reason
   );
-  const remark = (items: readonly string[] = [], text: string) =>
-    items.length > 0 ? [`${text}: ${some(items, 2)}.`] : [];
+  const remark = (items: readonly string[] = [], text: string, most = 2) =>
+    items.length > 0 ? [`${text}: ${some(items, most)}.`] : [];
   return [
-    ...remark(allowances.granted.map(describeAllowance), "Allowed beside the plan"),
+    ...remark(allowances.granted.map(describeAllowance), "Allowed beside the plan", MAX_FINDINGS),
     ...remark(
       observation.expectations.map(({ unit, line }) => `${unit.path}:${line}`),
       "Expected values changed",

@@ -20,6 +20,7 @@ import {
   LOADED_FILES,
   LOADED_FOLDERS,
   LOADED_NAMES,
+  UNREGISTERED_BASES,
 } from "../../frameworks/loaded_files.ts";
 import { isConstructor, languageOf } from "../../languages/languages.ts";
 import { STANDARD_LIBRARY } from "../../languages/python/modules/standard_library.ts";
@@ -158,7 +159,9 @@ function byBase(program: Program, definition: Definition): OutsideHold | undefin
   if (definition.kind === "class" && file.language.generatesMembers) {
     // A metaclass or `__init_subclass__` is told of each subclass.
     const base = outsideBasesOf(program, definition).find((base) =>
-      base === UNKNOWN_BASE || (base.includes(".") && !STANDARD_LIBRARY.has(base.split(".")[0]))
+      base === UNKNOWN_BASE ||
+      (base.includes(".") && !STANDARD_LIBRARY.has(base.split(".")[0]) &&
+        !UNREGISTERED_BASES.test(base))
     );
     const reason = `It extends ${base && baseName(base)}, which may register its subclasses`;
     if (base) return { kind: "outside_base", reason };
@@ -287,7 +290,7 @@ function byExport(graph: Graph, symbol: CodeSymbol, subject: string): OutsideHol
     const loader = loaderOf(graph, graph.symbolAt(exporter, 0), names);
     if (loader) {
       const reason = `${subject} is exported from ${exporter}, which ${loader.reason}`;
-      return { kind: loader.kind, reason };
+      return { ...loader, reason };
     }
     for (const other of starImportersOf(graph.program, exporter)) exporters.add(other);
   }
@@ -319,7 +322,8 @@ function loaderOf(
       pattern.test(graph.index.text(path)!.slice(end, end + 10))
     )
   );
-  return naming && { kind: "loaded_file", reason: `${naming.path}:${naming.line} names` };
+  return naming &&
+    { kind: "loaded_file", reason: `${naming.path}:${naming.line} names`, isByMention: true };
 }
 
 /** These name what they take from a file, so it is among that name's own mentions. */

@@ -10,13 +10,19 @@ import type { ProjectFiles } from "../module_resolver.ts";
 
 export class ConfigFiles {
   readonly #parsed = new Map<string, object>();
-  readonly #warnings: string[] = [];
+  readonly #warnings = new Map<string, string>();
 
   constructor(readonly index: ProjectFiles) {}
 
   /** For the files that were read so far. */
   get warnings(): readonly string[] {
-    return this.#warnings.toSorted();
+    return [...this.#warnings.values()].sort();
+  }
+
+  /** Why this file cannot be read, if it is there and cannot. */
+  warningOf(path: string): string | undefined {
+    this.get(path);
+    return this.#warnings.get(path);
   }
 
   /** The value under a chain of keys; in an INI file, under a section and an option. */
@@ -38,7 +44,8 @@ export class ConfigFiles {
   }
 
   #fail(path: string, cause: string): object {
-    this.#warnings.push(
+    this.#warnings.set(
+      path,
       `Cannot read "${path}": ${cause}; its import roots and test settings are ignored`,
     );
     return {};

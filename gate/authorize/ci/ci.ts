@@ -80,7 +80,7 @@ export async function judgeBranch(
   const ifPlanned = [
     ...isPlanned
       ? unallowed(crossingsOf(plans, files, examined.testFiles), allowances.granted).flatMap((c) =>
-        crossingFindings(c)
+        crossingFindings(c, allowances)
       )
       : [],
     ...harmFindings(plans, examined, allowances).filter(({ kind }) => kind !== "unparsed"),

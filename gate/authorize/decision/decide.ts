@@ -107,7 +107,7 @@ export function decide(facts: GateFacts): Verdict {
     )),
     ...ruleFindings(files),
     ...policyFindings(facts),
-    ...crossings.flatMap((crossing) => crossingFindings(crossing, observation)),
+    ...crossings.flatMap((crossing) => crossingFindings(crossing, facts.allowances, observation)),
     ...harmFindings(plans, observation, facts.allowances),
     ...approvalFindings(facts),
     ...evidenceFindings(facts, assessment),

@@ -71,6 +71,7 @@ export function crossingsOf(
 /** One finding for a file that is not open at all, else one for each unit. */
 export function crossingFindings(
   { file, isWholeFile, units }: Crossing,
+  { refused }: Pick<Allowances, "refused">,
   observation?: Pick<Observation, "buried" | "scope" | "dirtyAtStart" | "filtered">,
 ): Finding[] {
   const place = observation?.buried.find((buried) => buried === file)?.place;
@@ -88,7 +89,8 @@ export function crossingFindings(
   const finding = (name: string, what: string): Finding => ({
     kind: "outside",
     file: file.path,
-    why: `${name} ${what}${place ? ` in ${place}` : ""}, outside the boundary.`,
+    why: `${name} ${what}${place ? ` in ${place}` : ""}, outside the boundary.` +
+      (refused?.has(name) ? ` It is no helper: ${refused.get(name)}.` : ""),
     fix: isInherited
       ? `${name} held edits before the plan: ask a human to commit them, or to widen the plan.`
       : place

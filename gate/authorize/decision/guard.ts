@@ -101,5 +101,5 @@ async function crossedBy(
       : allow.followUps && status === "renamed" && holds(intent, path, before!.name));
   const units = outermost(crossing.units).filter((unit) => !mayBeAllowed(unit))
     .filter(({ status, users }) => !users || status === "changed");
-  return crossingFindings({ ...crossing, units }).map(({ symbol }) => symbol ?? path);
+  return crossingFindings({ ...crossing, units }, {}).map(({ symbol }) => symbol ?? path);
 }

@@ -60,6 +60,13 @@ class PythonModules implements ModuleResolver {
     return (this.#ids ??= moduleIds(this.layout)).byPath.get(path) ?? path;
   }
 
+  warningsAbove(path: string): readonly string[] {
+    const folders = path.split("/").map((_, at, parts) => parts.slice(0, at));
+    return folders.flatMap((parts) =>
+      this.layout.configs.warningOf([...parts, "pyproject.toml"].join("/")) ?? []
+    );
+  }
+
   warnings(): readonly string[] {
     const { warnings } = this.#ids ??= moduleIds(this.layout);
     return [...this.layout.configs.warnings, ...warnings];

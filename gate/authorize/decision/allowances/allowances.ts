@@ -57,9 +57,14 @@ export async function allowancesFor(
     }
   }
   if (allow.followUps) granted.push(...await renamesIn(code(), editing, examined));
-  if (allow.helpers) granted.push(...await helpersIn(code(), widened(editing, granted), examined));
+  const { helpers, refused } = await helpersIn(
+    allow.helpers ? code() : [],
+    widened(editing, granted),
+    examined,
+  );
+  granted.push(...helpers);
   if (!allow.followUps || (code().length === 0 && examined.breaks.length === 0)) {
-    return { granted, mendable: [] };
+    return { granted, refused, mendable: [] };
   }
   const { made, mendable } = await followUpsOf(
     context,
@@ -69,6 +74,7 @@ export async function allowancesFor(
   );
   return {
     granted: [...granted, ...made],
+    refused,
     mendable: mendable.filter(({ file }) => isFreeCode(file)),
   };
 }

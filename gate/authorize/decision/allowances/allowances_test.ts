@@ -62,6 +62,52 @@ Deno.test("a new name that other code comes to mean is no helper", async () => {
   await repo.decides("repair", /Job\._step was added/);
 });
 
+Deno.test("a subclass is a helper, unless its base may register it", async () => {
+  const head =
+    "from django import forms\nfrom django.db import models\nfrom src.base import Plugin\n";
+  using repo = new GateRepository(PYTHON, {
+    "src/base.py": "class Plugin:\n    def __init_subclass__(cls): ...\n",
+    "src/cart.py": head + PYTHON.files["src/cart.py"],
+  });
+  const { cart } = repo.shop;
+  await planTotal(repo);
+  repo.replace(cart, "* 10", "* Rate().value");
+  append(repo, cart, "class Rate(forms.Form):\n    value = forms.IntegerField()");
+  assert.deepEqual(await allowed(repo), [`helper ${cart}::Rate`]);
+  repo.replace(cart, "(forms.Form)", "(models.Model)");
+  await repo.decides("repair", /no helper: it extends django.*Model, which may register/);
+  repo.replace(cart, "(models.Model)", "(Plugin)");
+  await repo.decides("repair", /no helper: it extends Plugin, which may register/);
+});
+
+Deno.test("a helper may serve a planned constant, be passed on, or share its file's name with a URL", async () => {
+  const cart = TYPESCRIPT.cart;
+  using repo = new GateRepository(TYPESCRIPT, {
+    [cart]: 'import { each } from "./each.ts";\nexport const RATES = each(Number);\n',
+    "src/each.ts": 'export const each = (make) => [make(1), "/cart"];\n',
+  });
+  await repo.plan({ targetFile: cart, symbol: "RATES" });
+  repo.replace(cart, "(Number)", "(rate)");
+  append(repo, cart, "export function rate(n) { return n; }\nexport type Rate = number;");
+  assert.deepEqual(await allowed(repo), [`helper ${cart}::rate`, `helper ${cart}::Rate`]);
+});
+
+Deno.test("a name that older code imports, or whose file it loads by path, is no helper", async () => {
+  const users = [
+    [
+      "try:\n    from src.cart import rate as r\nexcept ImportError:\n    r = int\nr()\n",
+      /uses it/,
+    ],
+    ['import runpy\nrunpy.run_path("src/cart.py")\n', /src\/old\.py:2 names/],
+  ];
+  for (const [text, why] of users) {
+    using repo = new GateRepository(PYTHON, { "src/old.py": text });
+    await planTotal(repo);
+    addHelper(repo, "rate");
+    await repo.decides("repair", why);
+  }
+});
+
 Deno.test("a new file of helpers is allowed, unless it runs code or others use it", async () => {
   using repo = new GateRepository(PYTHON);
   await planTotal(repo);

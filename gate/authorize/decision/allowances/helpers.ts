@@ -4,19 +4,20 @@
  * @module
  */
 
-import { posix } from "node:path";
 import {
-  actsOnLoad,
+  type CallSite,
+  type Change,
+  type CodePlace,
   type CodeSymbol,
-  type FileChange,
   type Graph,
   languageOf,
   type Unit,
 } from "@ripple/analysis/internal";
 import { isTestFile } from "@ripple/analysis/internal/query";
 import type { Boundary } from "../../intent/intent.ts";
-import { type Crossing, holds, isNewName, outermost, textOf, unitId, unitOf } from "../boundary.ts";
+import { type Crossing, holds, isNewName, outermost, unitId, unitOf } from "../boundary.ts";
 import type { Examined } from "../observe.ts";
+import { faultOf, faultOfFile, isOnlyAType } from "./helper_faults.ts";
 import type { Allowance } from "./model.ts";
 
 /** Planned symbols that stand where they stood, under a name that meant nothing before. */
@@ -35,8 +36,10 @@ export async function renamesIn(
       if (!isInPlace || !isNewName(after!, file)) continue;
       const { after: graph } = await graphs();
       const symbol = symbolOf(graph, after!);
-      const isChanged = ({ path }: CodeSymbol) => change.files.some((one) => one.path === path);
-      if (symbol && !/^__\w+__$/.test(symbol.name) && usersOf(graph, symbol).every(isChanged)) {
+      const isChanged = ({ path }: User) => change.files.some((one) => one.path === path);
+      if (
+        symbol && !/^__\w+__$/.test(symbol.name) && usersOf(graph, symbol, change).every(isChanged)
+      ) {
         found.push({ kind: "rename", file: file.path, symbol: unitId(after!) });
       }
     }
@@ -48,9 +51,11 @@ export async function renamesIn(
 export async function helpersIn(
   crossings: readonly Crossing[],
   plans: readonly Boundary[],
-  { graphs }: Examined,
-): Promise<Allowance[]> {
+  { change, graphs }: Examined,
+): Promise<{ helpers: Allowance[]; refused: Map<string, string> }> {
   const candidates: Candidate[] = [];
+  const refused = new Map<string, string>();
+  const isPlanned = ({ path, name }: User) => plans.some((plan) => holds(plan, path, name));
   for (const { file, units, isWholeFile } of crossings) {
     if (isWholeFile && (file.status !== "added" || !languageOf(file.path))) continue;
     const added = outermost(units.filter((unit) => unitOf(unit).name !== ""))
@@ -58,41 +63,53 @@ export async function helpersIn(
       .map(({ after }) => after!);
     if (added.length === 0) continue;
     const { before, after } = await graphs();
-    if (isWholeFile && !await isHelperFile(file, before)) continue;
-    for (const unit of added) {
+    const fileFault = isWholeFile && await faultOfFile(file, before);
+    if (fileFault) refused.set(file.path, fileFault);
+    for (const unit of fileFault ? [] : added) {
       const symbol = symbolOf(after, unit);
-      const isInert = symbol && isNewName(unit, file) && !isFoundByOthers(after, symbol) &&
-        !await actsOnLoad(unit, textOf(file.path, file.after));
-      const users = isInert
-        ? usersOf(after, symbol).filter(({ path }) => !isTestFile(after, path))
-        : undefined;
+      const fault = symbol ? await faultOf(unit, symbol, file, after) : "it is no single symbol";
+      if (fault) refused.set(isWholeFile ? file.path : unitId(unit), fault);
+      const users = fault ? undefined : usersOf(after, symbol!, change)
+        .filter((user) => isPlanned(user) || !isTestFile(after, user.path));
       candidates.push({ unit, isInNewFile: isWholeFile, users });
     }
   }
-  const isPlanned = ({ path, qualifiedName }: CodeSymbol) =>
-    plans.some((plan) => holds(plan, path, qualifiedName));
-  return servingOnly(isPlanned, candidates).map(({ unit, isInNewFile }) => (
+  const serving = servingOnly(isPlanned, candidates);
+  for (const { unit, isInNewFile, users } of candidates.filter((one) => !serving.includes(one))) {
+    const id = isInNewFile ? unit.path : unitId(unit);
+    const other = users?.find((user) => user.spellsIt && !isPlanned(user) && !isWithin(user, unit));
+    if (!users || refused.has(id)) continue;
+    const user = other && (other.name ? `${other.path}::${other.name}` : other.path);
+    refused.set(id, user ? `${user} uses it, and is not planned` : "no planned code uses it");
+  }
+  const helpers = serving.map(({ unit, isInNewFile }) => (
     { kind: "helper", file: unit.path, ...!isInNewFile && { symbol: unitId(unit) } } as const
   )).filter((one, at, all) => one.symbol || all.findIndex(({ file }) => file === one.file) === at);
+  return { helpers, refused };
+}
+
+function isWithin({ path, name }: User, unit: Unit): boolean {
+  return path === unit.path && `${name}.`.startsWith(`${unit.name}.`);
 }
 
 interface Candidate {
   readonly unit: Unit;
   readonly isInNewFile: boolean;
   /** Undefined where it can be no helper, whoever uses it. */
-  readonly users: readonly CodeSymbol[] | undefined;
+  readonly users: readonly User[] | undefined;
 }
 
 /** Those that planned code reaches, and that only it or other such helpers use. */
-function servingOnly(isPlanned: (user: CodeSymbol) => boolean, all: Candidate[]): Candidate[] {
-  const isIn = (some: readonly Candidate[]) => (user: CodeSymbol) =>
+function servingOnly(isPlanned: (user: User) => boolean, all: Candidate[]): Candidate[] {
+  const isIn = (some: readonly Candidate[]) => (user: User) =>
     isPlanned(user) ||
     some.some(({ unit, isInNewFile }) =>
-      unit.path === user.path &&
-      (`${user.qualifiedName}.`.startsWith(`${unit.name}.`) || (isInNewFile && !user.parent))
+      isWithin(user, unit) || (isInNewFile && unit.path === user.path && user.name === "")
     );
   for (let left = all;;) {
-    const own = left.filter(({ users }) => users?.every(isIn(left)));
+    const own = left.filter(({ users }) =>
+      users?.every((user) => !user.spellsIt || isIn(left)(user))
+    );
     const reached: Candidate[] = [];
     for (
       let next;
@@ -100,6 +117,14 @@ function servingOnly(isPlanned: (user: CodeSymbol) => boolean, all: Candidate[])
     ) {
       reached.push(next);
     }
+    // A type runs nothing, so it may wait for its first user.
+    const files = new Set(reached.map(({ unit }) => unit.path));
+    reached.push(
+      ...own.filter((one) =>
+        isOnlyAType(one.unit) && !reached.includes(one) &&
+        (!one.isInNewFile || files.has(one.unit.path))
+      ),
+    );
     // A new file is allowed whole or not at all.
     const kept = reached.filter(({ unit, isInNewFile }) =>
       !isInNewFile || all.every((one) => one.unit.path !== unit.path || reached.includes(one))
@@ -109,39 +134,32 @@ function servingOnly(isPlanned: (user: CodeSymbol) => boolean, all: Candidate[])
   }
 }
 
-/** It runs nothing at its top level, and its name cannot take the place of another module's. */
-async function isHelperFile(file: FileChange, before: Graph): Promise<boolean> {
-  const { name, dir } = posix.parse(file.path);
-  const top = file.units.map(unitOf).find(({ kind }) => kind === "module");
-  const whole = top &&
-    await actsOnLoad({ ...top, line: 1, endLine: Infinity }, textOf(file.path, file.after));
-  const spelled = /^(index|__init__)$/.test(name) ? posix.basename(dir) : name;
-  const isImported = before.occurrencesOf(spelled).some(({ path, line }) =>
-    /\b(import|from|require)\b/.test(before.index.text(path)?.split("\n")[line - 1] ?? "")
-  );
-  return file.after!.mode === "file" && !whole && !isImported;
+/** Code that runs or reads a symbol. An empty name is its file's top level. */
+interface User {
+  readonly path: string;
+  readonly name: string;
+  /** False where it only gets the symbol as a value, from another user. */
+  readonly spellsIt: boolean;
 }
 
-/** The symbols whose code runs or reads it. An import is judged by its own users. */
-function usersOf(graph: Graph, symbol: CodeSymbol): CodeSymbol[] {
+/** An import is left out, since it is judged by its own users. */
+function usersOf(graph: Graph, symbol: CodeSymbol, { files }: Change): User[] {
   const { calls, references, doubts } = graph.usesOf(symbol);
   const reads = references.filter(({ kind }) => kind !== "import" && kind !== "export");
-  return [...calls.map(({ site }) => site), ...reads, ...doubts].map(({ within }) => within);
-}
-
-/** Whether a framework, a template or the language may find it by its name or its place. */
-function isFoundByOthers(graph: Graph, symbol: CodeSymbol): boolean {
-  const { outsideHolds, cuts } = graph.usesOf(symbol);
-  const isPrivate = /^(_(?!_\w+__$)|#)/.test(symbol.name);
-  const isHeld = outsideHolds.some(({ kind }) =>
-    kind !== "published" && kind !== "handed_on" &&
-    !(isPrivate && (kind === "loaded_file" || kind === "outside_base"))
-  );
-  const isMember = symbol.parent?.kind !== "module";
-  // A new field changes what a class's constructor takes, and what its instances hold.
-  return isHeld || cuts.length > 0 || (isMember && symbol.kind === "variable") ||
-    (isMember && !isPrivate &&
-      graph.usesOf(symbol).mentions.some(({ path }) => path !== symbol.path));
+  const userAt = ({ path, line, within }: CodePlace, spellsIt: boolean): User => {
+    // A constant's value is computed by the top level, and yet is planned with the constant.
+    const constant = files.find((file) => file.path === path)?.units.findLast(({ after }) =>
+      after?.kind === "variable" && after.line <= line && line <= after.endLine
+    );
+    return { path, name: within.qualifiedName || (constant?.after?.name ?? ""), spellsIt };
+  };
+  const isPassedTo = ({ name, path }: CallSite) =>
+    symbol.parent?.kind === "module" && name !== symbol.name &&
+    !references.some((reference) => reference.kind === "import" && reference.path === path);
+  return [
+    ...calls.map(({ site }) => userAt(site, !isPassedTo(site))),
+    ...[...reads, ...doubts].map((place) => userAt(place, true)),
+  ];
 }
 
 function symbolOf(graph: Graph, { path, name }: Unit): CodeSymbol | undefined {

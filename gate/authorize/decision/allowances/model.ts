@@ -15,6 +15,8 @@ export interface Allowance {
 
 export interface Allowances {
   readonly granted: readonly Allowance[];
+  /** Why each new symbol or file that is no helper is none, by its id. */
+  readonly refused?: ReadonlyMap<string, string>;
   /** The broken places that `ripple edits apply` would mend, with an edit that is allowed. */
   readonly mendable: readonly { readonly file: string; readonly line: number }[];
 }
