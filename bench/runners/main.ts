@@ -19,7 +19,7 @@ const MANAGERS = [...MANAGER_PINS, "pdm==2.29.4", "poetry==2.5.3"];
 
 const TESTS = [
   "gate/check/python_managers_test.ts",
-  "gate/check/scripts_test.ts",
+  "gate/check/routing_test.ts",
   ...["javascript", "pytest", "unittest"].map((name) => `gate/check/runners/${name}_test.ts`),
 ];
 

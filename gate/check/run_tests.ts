@@ -6,7 +6,6 @@
 import { mkdtempSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Snapshot } from "@ripple/analysis";
-import { RUNNERS } from "@ripple/analysis/internal";
 import { isWithin } from "@ripple/analysis/internal/paths";
 import { repositoryConfig } from "../workspace/config.ts";
 import type { Launcher } from "../workspace/launcher.ts";
@@ -27,9 +26,9 @@ import {
 } from "./projects/targets.ts";
 import { PLUGIN_NOT_FOUND } from "./runners/pytest.ts";
 import type { Copy, Job, Outcome } from "./runners/runner.ts";
-import { packageAt, scriptLaunchesOf } from "./runners/scripts/package.ts";
+import { scriptLaunchesOf } from "./runners/scripts/package.ts";
 import { type Build, Workspace } from "./runners/scripts/workspace.ts";
-import { routeToScripts, routeUnknown, type Routing } from "./scripts.ts";
+import { routeToScripts, routeUnknown, type Routing, siblingScripts } from "./routing.ts";
 
 /** Which tests to run, and how. */
 export interface TestRequest {
@@ -70,6 +69,8 @@ export interface CheckResult {
   /** How each test ended, uncut. */
   readonly outcomes: readonly Outcome[];
   readonly runs: readonly Run[];
+  /** The test files that were not started, though `check` can run them by name. */
+  readonly deferred?: ReadonlySet<string>;
 }
 
 /** Runs the tests. Nothing is started unless every name passes `parseTarget`. */
@@ -146,6 +147,7 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
     answer: { ...answer, ...notes.length > 0 && { notes: [...new Set(notes)].map(cut) } },
     outcomes,
     runs,
+    deferred: new Set([...leftOut.keys()].filter((path) => projects.of(path))),
   };
 }
 
@@ -241,15 +243,4 @@ function repeatsFor({ job, report }: Run): Step[] {
     skip: [],
     isRepeat: true,
   }));
-}
-
-/** The package's other scripts for the same runner, where each names a part of the suite. */
-function siblingScripts({ root, project }: Job): string[] {
-  const namesPart = (line = "") => /\s--(?:project|selectProjects|dir)[= ]/.test(line);
-  if (project.command || !namesPart(project.script)) return [];
-  const { command } = RUNNERS.find(({ name }) => name === project.runner)!;
-  return Object.entries(packageAt(root, project.folder).scripts)
-    .filter(([name]) => name.startsWith("test") && !/watch|ui|debug|cov/.test(name))
-    .map(([, line]) => line)
-    .filter((line) => line !== project.script && command.test(line) && namesPart(line));
 }

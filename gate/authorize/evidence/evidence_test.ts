@@ -194,3 +194,22 @@ def test_rate(): assert json.load(open("rates.json"))["rate"] == 2`,
     await repo.decides("continue", /ripple ran the checks/);
   });
 }
+
+Deno.test("a test of another script is needed even where the whole suite is", async () => {
+  const test = 'const test = require("node:test");\ntest("t", () => {});';
+  using repo = new GateRepository({ ...TYPESCRIPT, files: {} }, {
+    ...STRICT,
+    "package.json": JSON.stringify({
+      scripts: { "test": "node --test unit/*.js", "test:db": "node --test db/*.js" },
+    }),
+    "unit/a.test.js": test,
+    "db/b.test.js": test,
+    "native.c": "int a;",
+  });
+  await repo.approvedPlan({ targetFile: "native.c", controlMode: "file" });
+  repo.write({ "native.c": "int b;" });
+  assert.equal((await repo.check()).selection.all, true);
+  await repo.decides("repair", /db.b.test.js::t can fail by this change/);
+  await repo.check({ tests: ["db/b.test.js"] });
+  await repo.decides("continue");
+});

@@ -104,7 +104,7 @@ export async function evidenceOf(
   const isExcused = (id: string) =>
     mayPassOver && !isPlanned(id) &&
     (seen.has(id) || enclosingIds(id).some((one) => skipped.has(one)) ||
-      (needed.all && isWholeSuite));
+      (needed.all && isWholeSuite && !result.deferred?.has(fileOf(id))));
   const missing = tests.filter((id) => !passed.has(id) && !isExcused(id));
   const notRun = missing.filter((id) => isOwnCommand && wasAskedFor(result, id));
   return {
@@ -118,9 +118,9 @@ export async function evidenceOf(
 const MAX_UNREACHED = 5;
 const MAX_MISSING = 200;
 
-function wasAskedFor({ runs, answer }: CheckResult, id: string): boolean {
+function wasAskedFor({ runs, answer, deferred }: CheckResult, id: string): boolean {
   const ids = enclosingIds(id);
-  return answer.not_run?.some(({ test }) => ids.includes(test)) ||
+  return deferred?.has(fileOf(id)) || answer.not_run?.some(({ test }) => ids.includes(test)) ||
     runs.some(({ job: { targets, project } }) =>
       targets.length === 0
         ? isWithin(project.folder, fileOf(id))

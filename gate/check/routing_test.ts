@@ -122,3 +122,15 @@ for (
     assert.equal(repo.git("status", "--porcelain").trim(), "?? test.db");
   });
 }
+
+Deno.test("the script that `test` reaches is taken before one that stands earlier", async () => {
+  const scripts = { "test": "npm run test:ci", "test:bare": "node --test" };
+  using repo = withScripts({ ...scripts, "test:ci": "DATABASE=test.db node --test" }, {
+    "db.test.js": RESETS,
+    "dev.db": "precious",
+  });
+  for (const request of [{ expected: ["db.test.js"] }, { tests: ["db.test.js"] }]) {
+    assert.deepEqual(statuses(await repo.run(request)), ["passed db.test.js::t"]);
+  }
+  assert.equal(repo.read("dev.db"), "precious");
+});

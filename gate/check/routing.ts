@@ -12,7 +12,7 @@ import { patternOf } from "./job.ts";
 import type { Batch } from "./plan.ts";
 import { textAt } from "./projects/files.ts";
 import type { Project, Projects } from "./projects/projects.ts";
-import { filesOf } from "./projects/targets.ts";
+import type { Job } from "./runners/runner.ts";
 import { configOf, isOpaque } from "./runners/script.ts";
 import { callsIn } from "./runners/scripts/call.ts";
 import { scriptsReachedFrom } from "./runners/scripts/chain.ts";
@@ -50,33 +50,32 @@ export function routeToScripts(
           `name the file, or add the script to "scripts" under [check]`
         : undefined;
 
-    if (targets.length === 0) {
-      const reason = whyNot(project.script);
-      if (!reason) routing.batches.push(batch);
-      const files = reason ? projects.testFilesUnder(project.folder) : [];
-      for (const path of files.filter((one) => projects.of(one) === project)) {
-        routing.leftOut.set(path, reason!);
-      }
-      continue;
-    }
-
     // Another config is another suite, whose files were given to its own script already.
-    const lines = [project.script, ...allowed, ...testLines(pkg)]
+    const lines = [...allowed, project.script, ...testLines(pkg)]
       .filter((line) => configOf(line) === configOf(project.script!));
     const calls = lines.flatMap((line) => callsIn(line, pattern).map((call) => ({ line, call })));
-    const isReadable = calls[0]?.line === project.script;
-    const byCall = Map.groupBy(targets, ({ path }) => {
+    const isReadable = calls.some(({ line }) => line === project.script);
+    const scriptFor = (path: string) => {
       const inside = project.folder ? path.slice(project.folder.length + 1) : path;
-      const covering = isReadable ? calls.filter(({ call }) => call.covers(inside)) : [];
-      return covering.find(({ line }) => !whyNot(line)) ?? covering[0];
-    });
-    for (const [found, own] of byCall) {
-      const script = found?.line ?? project.script;
+      const found = isReadable ? calls.find(({ call }) => call.covers(inside)) : undefined;
       const reason = !found && isReadable && isRestricted
-        ? `no script of its package names it; name the file to run it`
-        : whyNot(script);
-      if (reason) { for (const path of filesOf(own)) routing.leftOut.set(path, reason); }
-      else routing.batches.push({ ...batch, project: { ...project, script }, targets: own });
+        ? "no script of its package names it; name the file to run it"
+        : whyNot(found?.line ?? project.script!);
+      if (reason) routing.leftOut.set(path, reason);
+      return found;
+    };
+
+    if (targets.length === 0) {
+      const files = isRestricted ? projects.testFilesUnder(project.folder) : [];
+      files.filter((path) => projects.of(path) === project).forEach(scriptFor);
+      const script = isReadable ? calls[0].line : project.script;
+      if (!whyNot(script)) routing.batches.push({ ...batch, project: { ...project, script } });
+      continue;
+    }
+    for (const [found, own] of Map.groupBy(targets, ({ path }) => scriptFor(path))) {
+      if (routing.leftOut.has(own[0].path)) continue;
+      const script = found?.line ?? project.script;
+      routing.batches.push({ ...batch, project: { ...project, script }, targets: own });
     }
   }
   return routing;
@@ -100,6 +99,15 @@ export function routeUnknown(root: string, projects: Projects, files: readonly s
     for (const path of own) routing.leftOut.set(path, reason);
   }
   return routing;
+}
+
+/** The package's other scripts for the same runner, where each names a part of the suite. */
+export function siblingScripts({ root, project }: Job): string[] {
+  const namesPart = (line = "") => /\s--(?:project|selectProjects|dir)[= ]/.test(line);
+  if (project.command || !namesPart(project.script)) return [];
+  const { command } = RUNNERS.find(({ name }) => name === project.runner)!;
+  return testLines(packageAt(root, project.folder))
+    .filter((line) => line !== project.script && command.test(line) && namesPart(line));
 }
 
 const OTHER_RUNNERS =
