@@ -65,7 +65,7 @@ export function* diagnosisLines(
     yield line(ok, `${subject}: ${detail}${fix ? `. ${fix}` : ""}`);
   }
   if (testRunners.length === 0) yield line(false, "no tests were found");
-  if (connections.length === 0) {
+  if (connections.length + agentHooks.length === 0) {
     yield line(false, `no agent is connected. Run \`ripple setup ${HOST_NAMES.join("|")}\`.`);
   }
 }

@@ -5,29 +5,37 @@
  */
 
 import { createHash } from "node:crypto";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { attempt, RippleError } from "@ripple/analysis/internal/error";
+import { programOnPath, workTreeAt } from "@ripple/mcp/internal";
 import { Drafts } from "./drafts.ts";
 import { type HostCheck, setupAdvice } from "./handshake.ts";
-import { handlersOf } from "./hook_entries.ts";
+import { enablesPlugin, handlersOf } from "./hook_entries.ts";
 import { codexHome, HOST_NAMES, type HostName, HOSTS } from "./hosts.ts";
 import { JsonDocument, type JsonPath } from "./json_document.ts";
 import { registeredCommand, tomlIn } from "./server_entry.ts";
 
 type Problem = Pick<HostCheck, "detail" | "fix">;
 
-/** One check for each scope in which a host has ripple's server. */
+/** One check for each scope in which a host has ripple's server, or its plugin. */
 export function checkHooks(root: string, env: Record<string, string>): HostCheck[] {
   const drafts = new Drafts(root);
+  // In a linked work tree, Codex goes by the hooks of the main checkout, and by their trust.
+  const { git, gitCommon } = workTreeAt(root);
+  const main = gitCommon && git !== gitCommon ? new Drafts(dirname(gitCommon)) : drafts;
   return HOST_NAMES.flatMap((host) =>
     Object.entries(HOSTS[host].placements(root, env)).flatMap(([scope, placement]) => {
       const file = placement.hooks ?? placement.plugin;
+      const hasPlugin = host === "claude-code" &&
+        attempt(() => enablesPlugin(new JsonDocument(file!, drafts.read(file!))));
+      if (hasPlugin) return { host, file: file!, ...pluginState(env) };
       // The handshake reports a server's file that cannot be read.
       if (!file || !attempt(() => registeredCommand(drafts, placement))) return [];
       let problem: Problem | undefined;
       try {
-        if (placement.hooks) problem = problemWith(host, file, drafts, env);
-        else if (!drafts.read(file)) problem = { detail: "ripple's plugin is missing" };
+        if (placement.hooks) {
+          problem = problemWith(host, file, host === "codex" ? main : drafts, env);
+        } else if (!drafts.read(file)) problem = { detail: "ripple's plugin is missing" };
       } catch (error) {
         if (!(error instanceof RippleError)) throw error;
         problem = { detail: error.message };
@@ -36,6 +44,11 @@ export function checkHooks(root: string, env: Record<string, string>): HostCheck
       return { host, file, ok: !problem, detail: "ripple's hooks are on", ...found };
     })
   );
+}
+
+function pluginState(env: Record<string, string>): Problem & { ok: boolean } {
+  if (programOnPath("ripple", env)) return { ok: true, detail: "ripple's plugin is on" };
+  return { ok: false, detail: "the plugin needs ripple on PATH", fix: "Install it there." };
 }
 
 function problemWith(
@@ -60,7 +73,6 @@ function problemWith(
 }
 
 interface CodexSettings {
-  readonly projects?: Record<string, { trust_level?: string }>;
   readonly hooks?: { state?: Record<string, { trusted_hash?: string; enabled?: boolean }> };
 }
 

@@ -58,10 +58,8 @@ function commandsFor(host: HostName, event: string, launch: readonly string[]) {
   const key = host === "cursor" ? "additional_context" : "systemMessage";
   const notice = /^sessionStart$/i.test(event) &&
     `echo '${JSON.stringify({ [key]: NOT_INSTALLED })}'`;
-  // A forecast would arrive with the batch's results, when later edits may have mended all it names.
-  const forecast = host === "claude-code" && event === "PreToolUse"
-    ? "RIPPLE_HOOK_FORECAST=0 "
-    : "";
+  // These hosts pass a forecast on only with the edit's result, where it is stale or said twice.
+  const forecast = event === "PreToolUse" ? "RIPPLE_HOOK_FORECAST=0 " : "";
   const posix = `command -v ${shellLine([launch[0]])} >/dev/null || ` +
     `${notice ? `{ ${notice}; exit 0; }` : "exit 0"}; RIPPLE_LOG_EVENTS=0 ${forecast}${command}`;
   if (host !== "vscode") return { command: Deno.build.os === "windows" ? command : posix };
@@ -81,6 +79,12 @@ export function removeHooks(drafts: Drafts, file: string): void {
   if (ours.length === 0) return;
   removeHandlers(document, ours);
   drafts.write(file, /^\s*\{\s*("version": 1)?\s*\}\s*$/.test(document.text) ? "" : document.text);
+}
+
+/** Whether these settings of Claude Code turn ripple's plugin on, which brings hooks of its own. */
+export function enablesPlugin(settings: JsonDocument): boolean {
+  return Object.entries(settings.get(["enabledPlugins"]) ?? {})
+    .some(([name, isOn]) => name.startsWith("ripple@") && isOn);
 }
 
 function removeHandlers(document: JsonDocument, paths: readonly JsonPath[]): void {

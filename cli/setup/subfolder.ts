@@ -9,7 +9,7 @@ import { attempt } from "@ripple/analysis/internal/error";
 import { realPath } from "@ripple/gate/internal/paths";
 import { rootAbove } from "@ripple/mcp/internal";
 import { Drafts } from "./drafts.ts";
-import { handlersOf } from "./hook_entries.ts";
+import { enablesPlugin, handlersOf } from "./hook_entries.ts";
 import { HOSTS } from "./hosts.ts";
 import { JsonDocument } from "./json_document.ts";
 
@@ -22,9 +22,7 @@ export function subfolderNotice(folder: string, env: Record<string, string>): st
   const hasHooks = (file: string) =>
     attempt(() => {
       const document = new JsonDocument(file, drafts.read(file));
-      const plugins = Object.entries(document.get(["enabledPlugins"]) ?? {});
-      return handlersOf(document, "Stop").length > 0 ||
-        plugins.some(([name, isOn]) => name.startsWith("ripple@") && isOn);
+      return handlersOf(document, "Stop").length > 0 || enablesPlugin(document);
     });
   const running = [local!.hooks!, user!.hooks!, join(folder, project!.hooks!)];
   if (!hasHooks(project!.hooks!) || running.some(hasHooks)) return undefined;

@@ -129,6 +129,9 @@ test("the plugin brings the server, the hooks and a skill, and writes nothing", 
   await project.runHost(["plugin", "validate", join(ROOT, "plugin")]);
   await project.runHost(["plugin", "marketplace", "add", ROOT]);
   await project.runHost(["plugin", "install", "ripple@ripple"]);
+  const { stdout } = await project.cli("doctor");
+  assert.match(stdout, /ok +claude-code .*plugin is on/);
+  assert.doesNotMatch(stdout, /no agent is connected/);
   const files = () => project.git("status", "--porcelain", "--ignored");
   const before = files();
   const { opening, after } = await project.session([

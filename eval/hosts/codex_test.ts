@@ -43,8 +43,8 @@ async function trustHooks(project) {
   project.write({ [config]: `${project.read(config)}\n${stringify({ hooks: { state } })}` });
 }
 
-async function hooksByDoctor(project) {
-  return (await project.json("doctor")).agentHooks[0];
+async function hooksByDoctor(project, folder = ".") {
+  return (await project.json("doctor", "--repo", folder)).agentHooks[0];
 }
 
 test("doctor tells untrusted hooks from trusted ones, and those speak", async (project) => {
@@ -68,6 +68,24 @@ test("doctor tells untrusted hooks from trusted ones, and those speak", async (p
   const file = ".codex/hooks.json";
   project.write({ [file]: project.read(file).replace("apply_patch|Bash", "apply_patch") });
   assert.match((await hooksByDoctor(project)).detail, /hooks for PostToolUse$/);
+});
+
+test("in a linked worktree the hooks are trusted too, and hold up a subagent", async (project) => {
+  await project.setUp();
+  await trustHooks(project);
+  const folder = "../linked";
+  project.git("worktree", "add", "-q", folder);
+  assert.equal((await hooksByDoctor(project, folder)).ok, true);
+  const { heard, after } = await project.session([
+    [{ tool: "collaboration.spawn_agent", input: { task_name: "help", message: "Rename it." } }],
+    [{ tool: "collaboration.wait_agent", input: { timeout_ms: 300_000 } }],
+    ripple("impact", { symbol: "levy" }),
+  ], { flags, folder, subagents: { "Rename it.": [patch(RENAME)] } });
+  const told = heard.filter(({ prompt }) => prompt === "Rename it.").map(({ text }) => text);
+  assert.deepEqual(told[1].match(/ripple: .*/g), ["ripple: this edit broke 2 places."]);
+  assert.match(told[2], /still broken/);
+  assert.match(after[2], /"defined_at":"tax\.py:1"/);
+  assert.equal(project.read("tax.py"), SHOP["tax.py"]);
 });
 
 test("an answer reaches the model once, and check runs only where it was allowed", async (project) => {

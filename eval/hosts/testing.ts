@@ -153,7 +153,7 @@ export class HostedProject extends TestRepository {
     const command = [...through, installHost(this.host), ...args];
     const { code, stdout, stderr } = await runProgram(
       isolated({ command, env: this.env, scripts }, this.scratch),
-      { cwd: this.path(folder), env: this.env, seconds: 400 },
+      { cwd: this.path(folder), env: this.env, seconds: 900 },
     );
     assert.equal(code, 0, stdout + stderr);
     return stdout + stderr;

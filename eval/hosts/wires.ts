@@ -57,7 +57,9 @@ const MESSAGES: Wire = {
 const RESPONSES: Wire = {
   path: /\/responses$/,
   read: ({ instructions, input, tools = [] }) => ({
-    fromUser: textOf(input.filter(({ role }: Json) => role === "user")),
+    fromUser: textOf(
+      input.filter(({ role, type }: Json) => role === "user" || type === "agent_message"),
+    ),
     text: textOf(newIn(
       [instructions, tools, ...input],
       (one) => one?.role === "assistant" || /_call$/.test(one?.type),
