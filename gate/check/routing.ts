@@ -15,7 +15,7 @@ import type { Project, Projects } from "./projects/projects.ts";
 import type { Job } from "./runners/runner.ts";
 import { configOf, isOpaque } from "./runners/script.ts";
 import { callsIn } from "./runners/scripts/call.ts";
-import { scriptsReachedFrom } from "./runners/scripts/chain.ts";
+import { fanOutsIn, scriptsReachedFrom } from "./runners/scripts/chain.ts";
 import { type Package, packageAt } from "./runners/scripts/package.ts";
 import { commandsIn, programOf } from "./runners/scripts/shell.ts";
 
@@ -42,7 +42,8 @@ export function routeToScripts(
     }
     const pkg = packageAt(root, project.folder);
     const reached = linesReached(pkg, ["test"]);
-    const isRestricted = isAffected && reached.some(startsKnownRunner) && !reached.some(isOpaque);
+    const isRestricted = isAffected && reached.some(startsKnownRunner) &&
+      !reached.some(hasHiddenStep);
     const allowed = linesReached(pkg, ["test", ...project.scripts ?? []]);
     const whyNot = (line: string) =>
       isRestricted && !allowed.includes(line)
@@ -57,7 +58,10 @@ export function routeToScripts(
     const isReadable = calls.some(({ line }) => line === project.script);
     const scriptFor = (path: string) => {
       const inside = project.folder ? path.slice(project.folder.length + 1) : path;
-      const found = isReadable ? calls.find(({ call }) => call.covers(inside)) : undefined;
+      const covering = isReadable ? calls.filter(({ call }) => call.covers(inside)) : [];
+      // No test is left out that `test` may run.
+      const open = covering.filter(({ line }) => !whyNot(line));
+      const found = open.find(({ call }) => call.names(inside)) ?? open[0] ?? covering[0];
       const reason = !found && isReadable && isRestricted
         ? "no script of its package names it; name the file to run it"
         : whyNot(found?.line ?? project.script!);
@@ -119,6 +123,12 @@ function linesReached(pkg: Package, names: readonly string[]): string[] {
 
 function startsKnownRunner(line: string): boolean {
   return RUNNERS.some(({ command }) => command.test(line));
+}
+
+/** Whether one of a line's commands may run scripts or tests that cannot be read from it. */
+function hasHiddenStep(line: string): boolean {
+  return fanOutsIn(line).length > 0 || /\brun ["']?\//.test(line) ||
+    commandsIn(line).some((words) => isOpaque(words.map(({ text }) => text).join(" ")));
 }
 
 function startsOtherRunner(line: string): boolean {

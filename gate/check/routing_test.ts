@@ -134,3 +134,13 @@ Deno.test("the script that `test` reaches is taken before one that stands earlie
   }
   assert.equal(repo.read("dev.db"), "precious");
 });
+
+Deno.test("a file that is named goes to the mocha script that lists it", async () => {
+  using repo = withScripts({ "test": "mocha unit", "test:db": "DATABASE=test.db mocha db" }, {
+    "unit/a.spec.js": `it("t", () => {});`,
+    "db/b.spec.js": `it("t", () => require("assert").equal(process.env.DATABASE, "test.db"));`,
+  });
+  assert.deepEqual(statuses(await repo.run({ tests: ["db/b.spec.js"] })), [
+    "passed db/b.spec.js::t",
+  ]);
+});

@@ -60,7 +60,9 @@ export function scriptLaunches(job: Job, invocation: Invocation): Launch[] {
 /** The first command that names the job's files, else the first that starts the runner. */
 function callFor(job: Job, line: string, pattern: RunnerPattern): Call | undefined {
   const calls = callsIn(line, pattern);
-  return calls.find(({ covers }) => fileArguments(job).every(covers)) ?? calls[0];
+  const files = fileArguments(job);
+  return calls.find(({ names }) => files.every(names)) ??
+    calls.find(({ covers }) => files.every(covers)) ?? calls[0];
 }
 
 function throughScript(

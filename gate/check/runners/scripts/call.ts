@@ -19,6 +19,8 @@ export interface Call {
   readonly files: readonly Word[];
   /** Each option, with its value where that is the next word. */
   readonly options: readonly (readonly Word[])[];
+  /** Whether it does run this file, as far as its own words tell. */
+  names(path: string): boolean;
   /** Whether it may run this file, given from the package's folder. It errs towards yes. */
   covers(path: string): boolean;
 }
@@ -41,10 +43,11 @@ export function callsIn(line: string, pattern: RunnerPattern): Call[] {
       const { text } = words[words.indexOf(file) - 1];
       return /^-[^=]+$/.test(text) && !TAKES_NO_VALUE.test(text);
     });
-    const isOpen = hasMoved || isDoubtful || files.length === 0 || pattern.loadsEveryFile ||
+    const isOpen = hasMoved || isDoubtful || pattern.loadsEveryFile ||
       options.some(([{ text }]) => MOVES_ROOT.test(text));
-    const covers = (path: string) => isOpen || files.some(({ text }) => mayName(text, path));
-    return [{ words, at, files, options, covers }];
+    const names = (path: string) =>
+      files.length === 0 ? !pattern.loadsEveryFile : files.some(({ text }) => mayName(text, path));
+    return [{ words, at, files, options, names, covers: (path) => isOpen || names(path) }];
   });
 }
 
