@@ -11,6 +11,7 @@ import { CELERY, DRAMATIQ } from "./celery.ts";
 import { CLICK } from "./click.ts";
 import { DJANGO } from "./django/django.ts";
 import { EXPRESS } from "./express.ts";
+import { FACTORY_BOY } from "./factory_boy.ts";
 import { FASTAPI } from "./fastapi.ts";
 import { FLASK } from "./flask.ts";
 import type { Framework, Registration } from "./framework.ts";
@@ -61,6 +62,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   TRPC,
   TEST_FIXTURES,
   PYTEST_BDD,
+  FACTORY_BOY,
   LAZY_ROUTES,
 ];
 

@@ -3,6 +3,8 @@
  * @module
  */
 
+import { folderOf, inFolder } from "../base/paths.ts";
+import type { Program } from "../resolve/program.ts";
 import type { Framework } from "./framework.ts";
 import {
   type FileRole,
@@ -14,12 +16,20 @@ import {
 export const SVELTEKIT: Framework = {
   name: "SvelteKit",
   packages: [],
-  ...fileRouting({ dependencies: ["@sveltejs/kit"], sign: /\/\+[^/]+$/, rolesIn: () => roleOf }),
+  ...fileRouting({ dependencies: ["@sveltejs/kit"], sign: /\/\+[^/]+$/, rolesIn }),
 };
 
 const OPTIONS = /^(?:default|load|prerender|ssr|csr|trailingSlash|entries|config)$/;
 
-function roleOf(path: string): FileRole | undefined {
+function rolesIn({ index }: Program, root: string): (path: string) => FileRole | undefined {
+  const shown = new Set(
+    index.files.filter((path) => /\/\+page[^/]*\.svelte$/.test(path)).map(folderOf),
+  );
+  return (path) => roleOf(path, shown.has(folderOf(inFolder(root, path))));
+}
+
+/** A page without a component only redirects, and its `load` answers the request. */
+function roleOf(path: string, hasComponent: boolean): FileRole | undefined {
   if (/^src\/hooks(?:\.server|\.client)?\.[jt]s$/.test(path)) {
     return { scope: "", hooks: /^(?:handle\w*|init|reroute|transport)$/ };
   }
@@ -34,5 +44,10 @@ function roleOf(path: string): FileRole | undefined {
   }
   if (name !== "page") return { hooks: OPTIONS };
   if (ending === "svelte") return { pattern, handlers: { default: "GET" } };
-  return { pattern, handlers: { actions: "POST" }, hooks: OPTIONS };
+  return {
+    pattern,
+    handlers: { actions: "POST", ...!hasComponent && { load: "GET" } },
+    hooks: OPTIONS,
+    isShared: true,
+  };
 }

@@ -206,6 +206,9 @@ async function svelteKit(kit: string): Promise<void> {
   const manifest = (await load("sync/create_manifest_data/index.js")).default({ config });
   for (const { id, leaf, endpoint } of manifest.routes) {
     const path = plain(id.replace(/\/\([^)]*\)/g, "")) || "/";
+    if (leaf?.server && /^export const actions\b/m.test(readFileSync(leaf.server, "utf8"))) {
+      routes.push(["POST", path, [leaf.server, ""], []]);
+    }
     if (endpoint) routes.push(["", path, [endpoint.file, ""], []]);
     if (leaf) routes.push(["GET", path, [leaf.component ?? leaf.server ?? leaf.universal, ""], []]);
   }

@@ -68,7 +68,9 @@ function serves(route: Route, method: string, path: string): boolean {
     shapeOf(route.pattern) === shapeOf(path);
 }
 
-function handles(graph: Graph, { handler }: Route, home: Home): boolean {
+function handles(graph: Graph, { handler, file }: Route, home: Home): boolean {
+  // Where only a file is known, it may export a function that another defines.
+  if (!home[1] && file.path === home[0]) return true;
   return handler !== undefined && isAt(graph, handler, home);
 }
 

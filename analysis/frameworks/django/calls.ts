@@ -28,6 +28,8 @@ interface Receiver {
   readonly definition: Definition;
   readonly signal: Signal;
   readonly senders: readonly Model[];
+  /** The many-to-many field of `sender=Book.tags.through`. */
+  readonly field: Definition | undefined;
 }
 
 export class Signals implements Linker {
@@ -60,6 +62,16 @@ export class Signals implements Linker {
       return receivers.filter(({ signal }) => signals.includes(signal));
     }
     const queries = this.s.service(Queries);
+    if (RELINKS.includes(name)) {
+      const manager = file.exprs[receiver];
+      if (manager.kind !== "member") return [];
+      const models = this.s.ground.service(Models);
+      const fields = queries.ofRow(file, manager.object).flatMap((model) =>
+        models.field(model, manager.name)?.target ?? models.backwards(model, manager.name)?.field ??
+          []
+      );
+      return receivers.filter(({ field }) => field && fields.includes(field));
+    }
     const models = [...queries.ofRow(file, receiver), ...queries.ofQuerySet(file, receiver)];
     return receivers.filter(({ senders }) => senders.some((sender) => models.includes(sender)));
   }
@@ -87,9 +99,19 @@ export class Signals implements Linker {
     const { file } = call;
     return functions.filter(({ fact }) => fact.parameters.at(-1)?.kind === "keyword_rest")
       .flatMap((definition) => {
-        const senders = this.s.service(Models).named(file, argumentOf(call, "sender", 1));
+        const models = this.s.service(Models);
+        const sender = argumentOf(call, "sender", 1);
+        const through = file.exprs[sender];
+        const relation = through?.kind === "member" && through.name === "through" &&
+          file.exprs[through.object];
+        const [field] = relation && relation.kind === "member"
+          ? models.named(file, relation.object).flatMap((it) =>
+            models.field(it, relation.name)?.target ?? []
+          )
+          : [];
+        const senders = models.named(file, sender);
         return itemsAt(file, signals).flatMap((id) => this.#signalsAt(file, id))
-          .map((signal) => ({ definition, signal, senders }));
+          .map((signal) => ({ definition, signal, senders, field }));
       });
   }
 
@@ -157,6 +179,7 @@ function triggersOf({ signal }: Receiver): readonly string[] {
   if (typeof signal !== "string") return SENDS;
   return [
     ...SENDS,
+    ...signal === "m2m_changed" ? RELINKS : [],
     ...signal.endsWith("_save") ? SAVES : signal.endsWith("_delete") ? DELETES : [],
   ];
 }
@@ -164,5 +187,6 @@ function triggersOf({ signal }: Receiver): readonly string[] {
 const SENDS = ["send", "send_robust", "asend", "asend_robust"];
 const SAVES = ["save", "asave", "create", "acreate", "get_or_create", "update_or_create"];
 const DELETES = ["delete", "adelete"];
-const TRIGGERS = new Set([...SENDS, ...SAVES, ...DELETES]);
+const RELINKS = ["add", "remove", "set", "clear", "aadd", "aremove", "aset", "aclear"];
+const TRIGGERS = new Set([...SENDS, ...SAVES, ...DELETES, ...RELINKS]);
 const COMMAND = /(?:^|\/)management\/commands\/([^_/][^/]*)\.py$/;

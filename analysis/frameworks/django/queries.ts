@@ -76,7 +76,21 @@ export class Queries {
         ? []
         : this.ofQuerySet(rows.file, rows.id);
     }
+    if (program.hierarchy.extendsExternal(cls, /^django_filters\..*Filter$/)) {
+      return this.#filteredBy(cls);
+    }
     return program.hierarchy.extendsExternal(cls, /Admin$/) ? this.#administeredBy(cls) : [];
+  }
+
+  /** The models of the filter sets that have a filter of this class. */
+  #filteredBy(filter: Definition): Model[] {
+    const { program } = this.s;
+    return allCallsNamed(program, filter.name).flatMap(({ file, expr }) => {
+      const holder = classAround(file.definitions[expr.owner]);
+      const isIt = holder && program.hierarchy.extendsExternal(holder, /FilterSet$/) &&
+        program.definitionsOf(file, expr.callee).includes(filter);
+      return isIt ? this.ofOptions(holder) : [];
+    });
   }
 
   #administeredBy(admin: Definition): Model[] {

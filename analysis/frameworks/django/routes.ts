@@ -29,7 +29,7 @@ import {
   placeOf,
 } from "../routing/declared.ts";
 import type { Span } from "../framework.ts";
-import { stringAt } from "../syntax.ts";
+import { decoratorsOf, stringAt } from "../syntax.ts";
 import { patternOf } from "../routing/paths.ts";
 
 export interface DjangoRoute extends DeclaredRoute {
@@ -269,7 +269,10 @@ class UrlReader {
             patternOf(texts("url_path", own.name)[0], "regex"),
           ];
           const [name] = texts("url_name", own.name.replaceAll("_", "-"));
-          return texts("methods", "get").map((it) => route(it.replace(HOLE, ""), steps, name, own));
+          return [
+            ...texts("methods", "get").map((it) => route(it.replace(HOLE, ""), steps, name, own)),
+            ...mappedTo(own).map(([method, other]) => route(method, steps, name, other)),
+          ];
         })
     );
     return [...standard, ...extra];
@@ -309,6 +312,19 @@ const ACTIONS: readonly [string, string, "list" | "detail", RegExp][] = [
   ["partial_update", "patch", "detail", /\.ModelViewSet$|UpdateModelMixin$/],
   ["destroy", "delete", "detail", /\.ModelViewSet$|DestroyModelMixin$/],
 ];
+
+/** The methods that share an action's path by `@action.mapping.patch`. */
+function mappedTo(action: Definition): [string, Definition][] {
+  const { file, parent } = action;
+  return file.definitions.filter((it) => it.parent === parent).flatMap((method) =>
+    decoratorsOf(method).flatMap(({ name, receiver }): [string, Definition][] => {
+      const mapping = file.exprs[receiver];
+      const isIt = mapping?.kind === "member" && mapping.name === "mapping" &&
+        lastName(file.exprs, mapping.object) === action.name;
+      return isIt ? [[name, method]] : [];
+    })
+  );
+}
 
 function namesOf(
   { namespaces, applications }: Base,

@@ -32,6 +32,8 @@ export interface FileRole {
   readonly handlers?: Readonly<Record<string, string>>;
   /** The other exports that the framework takes. */
   readonly hooks?: RegExp;
+  /** Whether those also run for the other files of its folder, as a page's `load` does. */
+  readonly isShared?: boolean;
   /** The framework refuses the file unless it has one of these exports. */
   readonly needs?: readonly string[];
 }
@@ -105,6 +107,7 @@ class FileRoutes {
       const file = this.program.file(own.path);
       const around = this.files.filter(({ path, root, role }) => {
         if (root !== own.root || role.scope === null) return false;
+        if (role.isShared) return folderOf(path) === folderOf(own.path);
         if (role.pattern !== undefined) return path === own.path;
         const folder = role.scope === undefined ? folderOf(path) : inFolder(root, role.scope);
         return below(folder.replace(/\/$/, ""), own.path) !== undefined;

@@ -182,6 +182,11 @@ export class Columns implements Linker {
     seen.add(id);
     const classesAt = (id: ExprId): Definition[] => {
       const given = file.exprs[id];
+      // `func.count(Book.id)` and `aliased(Book)` are about `Book` too.
+      const inner = given?.kind === "call" && given.arguments.length > 0
+        ? classesAt(given.arguments[0].value)
+        : [];
+      if (inner.some((it) => this.#mapped.has(it))) return inner;
       const found = given ? this.#classesAt(file, id) : [];
       const owners = given?.kind === "member" ? classesAt(given.object) : [];
       // `select(Book.shelf)` is about `Book`, whatever that attribute holds.

@@ -23,7 +23,9 @@ export class AstroCollector extends ComponentCollector {
   }
 
   protected override statementsOf(statements: readonly SyntaxNode[]): readonly SyntaxNode[] {
-    const name = this.types.get("Props")?.child("name");
+    const imported = statements.filter(({ type }) => type === "import_statement")
+      .find(({ text }) => /\bProps\s*[,}]/.test(text));
+    const name = this.types.get("Props")?.child("name") ?? imported;
     if (name) this.props.adopt(this.cx.name("Props", name.start, "type"));
     return statements;
   }

@@ -257,7 +257,10 @@ class Scanner {
       if (due.at(-1) === "`") {
         if (char === "`") due.pop();
         else if (char === "\\") this.at++;
-        else if (text.startsWith("${", this.at)) due.push("}");
+        else if (text.startsWith("${", this.at)) {
+          due.push("}");
+          this.at++;
+        }
       } else if (char === due.at(-1)) {
         due.pop();
         if (due.length === 0) return this.at++;
