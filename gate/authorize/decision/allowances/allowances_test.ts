@@ -119,6 +119,22 @@ Deno.test("a new file of helpers is allowed, unless it runs code or others use i
   await repo.decides("repair", /rates\.py was added/);
 });
 
+Deno.test("a rename's follow-up in a template is allowed, and no other edit to it", async () => {
+  const page = "shop/templates/page.html";
+  using repo = new GateRepository(PYTHON, {
+    "shop/models.py": "from django.db import models\nclass Book(models.Model):\n" +
+      "    def label(self):\n        return f'{self.pk} of many'\n",
+    "shop/views.py": "from django.shortcuts import render\nfrom shop.models import Book\n" +
+      "def show(request):\n    return render(request, 'page.html', {'book': Book()})\n",
+    [page]: "<p>{{ book.label }}</p>\n",
+  });
+  await repo.plan({ targetFile: "shop/models.py", symbol: "Book.label" });
+  for (const file of ["shop/models.py", page]) repo.replace(file, "label", "caption");
+  assert.ok((await allowed(repo))!.includes(`follow-up ${page}`));
+  repo.replace(page, "<p>", "<p hidden>");
+  await repo.decides("repair", /page\.html changed/);
+});
+
 inBothLanguages("a rename is allowed with exactly the suggested follow-ups", async (repo) => {
   const { cart, app } = repo.shop;
   append(repo, cart, "export const none = () => total([]);", "def none():\n    return total([])");

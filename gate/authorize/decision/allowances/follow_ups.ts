@@ -24,19 +24,25 @@ export async function followUpsOf(
   for (const { file, units } of crossings) {
     const suggested = files.get(file.path);
     if (!suggested || file.status !== "changed") continue;
-    const before = { ...versionOf(suggested), mode: file.before!.mode };
-    const [rest] = (await compareFiles([{ path: file.path, before, after: file.after }])).files;
-    const beyond = crossingOf([], rest, false)!.units
-      .flatMap(({ before, after }) =>
-        [before, after].flatMap((unit) => unit ? [unitId(unit)] : [])
-      );
-    if (rest.doubt || beyond.includes(file.path)) continue;
+    const beyond = await unitsBeyond(suggested, file);
+    if (beyond.includes(file.path)) continue;
     for (const unit of units) {
       if ([unit.before, unit.after].some((side) => side && beyond.includes(unitId(side)))) continue;
       made.push({ kind: "follow-up", file: file.path, symbol: unitId(unitOf(unit)) });
     }
   }
   return { made, mendable: suggestions.filter(({ action }) => action === "fix") };
+}
+
+/** The ids of the units in which a file differs from its suggested text. Its path stands for all. */
+async function unitsBeyond(suggested: Uint8Array, file: FileChange): Promise<string[]> {
+  const { path, after } = file;
+  const before = { ...versionOf(suggested), mode: file.before!.mode };
+  // A template has no units, so it must be the suggested text to the byte.
+  if (before.id === versionOf(after!.bytes).id && before.mode === after!.mode) return [];
+  const [rest] = (await compareFiles([{ path, before, after }])).files;
+  return rest.doubt ? [path] : crossingOf([], rest, false)!.units
+    .flatMap(({ before, after }) => [before, after].flatMap((unit) => unit ? [unitId(unit)] : []));
 }
 
 /** The edits that ripple suggests for the part of a change that lies inside the plans. */
