@@ -26,7 +26,7 @@ import {
   subjectOf,
   unresolvedSiteOf,
 } from "./sites.ts";
-import { testsOf } from "./tests.ts";
+import { testsOf, whyMostTests } from "./tests.ts";
 
 /**
  * A symbol's transitive callers, and apart from them the tests and entry points that reach it. At
@@ -45,6 +45,7 @@ export function impact(usual: Graph, args: ImpactArguments): ImpactAnswer {
   const reached = [...new Set([...starts, ...hops.map(({ from }) => from.within)])];
   const calls = hops.filter(({ from }) => !isTest(graph, from.within));
   const tests = testsOf(graph, symbol);
+  const wide = whyMostTests(graph, symbol);
   const doubts = distinctBy(
     starts.flatMap((start) => listedDoubts(graph, graph.usesOf(start))),
     (site) => `${site.name} ${lineKey(site)}`,
@@ -90,6 +91,7 @@ export function impact(usual: Graph, args: ImpactArguments): ImpactAnswer {
     omitted_tests: 0,
     ...page.counts(),
     depth_reached: hasMore,
+    ...wide && { tests_note: wide },
     ...unfollowed.length > 0 && { note: notFollowed(unfollowed) },
     ...hasMore && farthest < depth && isEnough(hops) && { note: stoppedAt(farthest) },
     ...caveatsOf(graph, {

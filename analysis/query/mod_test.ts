@@ -137,6 +137,16 @@ Deno.test("impact gives the imports, and the same tests at any depth", () => {
   assert.deepEqual(near.tests, ["tests/test_cart.py::test_main"]);
 });
 
+Deno.test("impact says why most tests are listed", async () => {
+  const tests = Array.from({ length: 60 }, (_, at) => `def test_${at}(): pass\n`).join("");
+  const graph = await graphOf({
+    "a.py": "def load(): ...\ndef idle(): ...\nload()\n",
+    "test_a.py": `import a\n${tests}`,
+  });
+  assert.match(impact(graph, { symbol: "load" }).tests_note, /a\.load\. One whole "ripple check"/);
+  assert.equal(impact(graph, { symbol: "idle" }).tests_note, undefined);
+});
+
 Deno.test("impact gives a function's calls of itself, apart from its callers", async () => {
   const graph = await graphOf({ "a.py": "def walk(node):\n    walk(node.left)\n" });
   const { files, recursive_calls } = impact(graph, { symbol: "walk" });

@@ -6,7 +6,12 @@
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { findSymbol } from "./find_symbol.ts";
-import { type SelectOptions, staticTestsFor, testsForSymbols } from "../select/select.ts";
+import {
+  type Selection,
+  type SelectOptions,
+  staticTestsFor,
+  testsForSymbols,
+} from "../select/select.ts";
 
 /** A test's id, or that of a file for all its tests. */
 export interface ListedTest {
@@ -16,8 +21,17 @@ export interface ListedTest {
 
 /** Likeliest to fail first. */
 export function testsOf(graph: Graph, symbol: CodeSymbol): ListedTest[] {
-  const ids = prepared.get(symbol) ?? staticTestsFor(graph, [symbol]).each;
-  return ids.map((id) => ({ id, path: id.split("::", 1)[0] }));
+  return selectionFor(graph, symbol).each.map((id) => ({ id, path: id.split("::", 1)[0] }));
+}
+
+/** Where those are most of the suite: why, and what would choose fewer. */
+export function whyMostTests(graph: Graph, symbol: CodeSymbol): string | undefined {
+  return selectionFor(graph, symbol).wide;
+}
+
+function selectionFor(graph: Graph, symbol: CodeSymbol): Selection {
+  if (!prepared.has(symbol)) prepared.set(symbol, staticTestsFor(graph, [symbol]));
+  return prepared.get(symbol)!;
 }
 
 /** Makes `testsOf` follow a work tree's settings and trace, which cannot be read without waiting. */
@@ -28,7 +42,7 @@ export async function prepareTests(
 ): Promise<void> {
   if (question.symbol === undefined) return;
   const symbol = findSymbol(graph, question.symbol);
-  prepared.set(symbol, (await testsForSymbols(graph, [symbol], options())).each);
+  prepared.set(symbol, await testsForSymbols(graph, [symbol], options()));
 }
 
-const prepared = new WeakMap<CodeSymbol, readonly string[]>();
+const prepared = new WeakMap<CodeSymbol, Selection>();

@@ -50,8 +50,9 @@ class Migration(migrations.Migration):
 `,
   "shop/templatetags/money.py": `from django import template
 register = template.Library()
+def rounded(value): ...
 @register.filter
-def euros(value): ...
+def euros(value): return rounded(value)
 @register.filter(name="loud")
 def shout(value): ...
 `,
@@ -94,6 +95,7 @@ Deno.test("a model's methods and a template's filters are reached by their names
     "Cart.save": "test_cart test_follows test_model test_named test_unknown",
     "Line.price": "test_model",
     "euros": "test_cart test_follows test_inline test_named test_unknown",
+    "rounded": "test_cart test_follows test_inline test_named test_unknown",
     "shout": "test_follows test_help test_moved test_unknown",
   });
   const edited = await forEdits(SITE, { "shop/templates/help.html": "Help" });
@@ -109,6 +111,29 @@ def test_other(): Cart.objects.filter(id=1)
   await expectFor({ ...SITE, "shop/tests/test_shop.py": tests }, {
     "Note.text": "test_cascades test_joins",
   });
+});
+
+Deno.test("a suite's own post() requests what its callers ask for", async () => {
+  const tests = `from django.test import TestCase
+class Shop(TestCase):
+    def post(self, page): return self.client.post(f"/{page}/")
+    def test_help(self): self.post("help")
+    def test_old(self): self.post("old")
+    def test_unknown(self): self.post(input())
+`;
+  await expectFor({ ...SITE, "shop/tests/test_shop.py": tests }, {
+    "views.old": "test_old test_unknown",
+    "views.cart": "test_unknown",
+  });
+});
+
+Deno.test("of tests that are equally near, one that is named after the change comes first", async () => {
+  const { tests } = await forSymbol({
+    "mail.py": "def send_alert(): ...\ndef run(): send_alert()\n",
+    "test_a.py": "from mail import run\ndef test_other(): run()\n",
+    "test_b.py": "from mail import run\ndef test_alert_is_sent(): run()\n",
+  }, "send_alert");
+  assert.deepEqual(tests, ["test_b.py::test_alert_is_sent", "test_a.py::test_other"]);
 });
 
 Deno.test("a URL table that is built in several statements still waits for requests", async () => {
@@ -286,4 +311,13 @@ Deno.test("a file of generated tests reaches what its conftest.py defines", asyn
     "tests/test_other.py": "def test_other(): ...",
   }, "pay");
   assert.deepEqual(tests, ["tests/test_story.py"]);
+});
+
+Deno.test("a file that a rename breaks is not said to have changed", async () => {
+  const { changed, unreached } = await forEdits({
+    "tax.py": "def rate(): return 1 + 2\n",
+    "script.py": "from tax import rate\n",
+    "test_tax.py": "import tax\ndef test_rate(): tax.rate()\n",
+  }, { "tax.py": ["rate", "share"] });
+  assert.deepEqual([...changed, ...unreached].filter((name) => name.startsWith("script")), []);
 });

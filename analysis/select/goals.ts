@@ -205,7 +205,8 @@ function unitGoals(builder: WebBuilder, file: FileChange, unit: UnitChange): Goa
   const { before, after, status } = unit;
   const isNameGone = before && (status === "removed" || status === "renamed");
   const broken = isNameGone
-    ? filesBrokenWithout(builder, before).map((path) => moduleGoal(builder, path))
+    ? filesBrokenWithout(builder, before)
+      .map((path) => ({ ...moduleGoal(builder, path), isGuess: path !== file.path }))
     : [];
   if ((after ?? before)!.kind === "import") return [...broken, ...importGoals(builder, file, unit)];
   if (!after || !isIndexed(builder, after.path)) {

@@ -64,6 +64,7 @@ export function* impact(answer: ImpactAnswer, style: Style): Lines {
     answer.omitted_tests,
     style,
   );
+  if (answer.tests_note) yield style.dim(`  ${answer.tests_note}`);
   for (const [name, title] of LINE_LISTS) {
     const lines = byFile<TestCall>(
       answer[name] ?? [],

@@ -10,7 +10,7 @@ import { languageOf } from "../../languages/languages.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { dialectOf } from "../dialects.ts";
 import type { WebBuilder } from "./builder.ts";
-import { isFoundByDjango, linkDjangoEntries } from "./django.ts";
+import { isDjangoSettings, isFoundByDjango, linkDjangoEntries } from "./django.ts";
 import { undecorated } from "./targets.ts";
 import { quotedIn, symbolAround, wordFor, wordsIn } from "./text.ts";
 import type { Node } from "./web.ts";
@@ -195,7 +195,9 @@ export class DynamicNames {
         nodes.web.link(from, isLast ? nodes.module(path) : nodes.imported(path), DEFERRED);
       }
     });
-    return steps.length === names.length && steps.at(-1)!.some(({ kind }) => kind === "definition");
+    const isSetting = isDjangoSettings(this.builder, file.path);
+    return steps.length === names.length &&
+      steps.at(-1)!.some(({ kind }) => kind === "definition" || (isSetting && kind === "module"));
   }
 
   /** `"visit_" + kind` may be any member that starts so, and `f"plugins.{name}"` any such module. */

@@ -4,7 +4,6 @@
  * @module
  */
 
-import { append } from "../../base/maps.ts";
 import {
   FLAGS,
   FROM,
@@ -83,20 +82,25 @@ export class Slice {
 
   /** A shortest chain of links from one root to a goal; undefined where there is none. */
   chain(root: Node): Link[] | undefined {
-    const dependents = new Map<Node, Link[]>();
-    for (const link of this.#linksOf(this.#sourcesFirst()).map((at) => this.web.linkAt(at))) {
-      for (const source of sourcesOf(link)) append(dependents, source, link);
+    const { links } = this.web.joined;
+    const dependents: number[][] = new Array(this.web.size);
+    for (const at of this.#linksOf(this.#sourcesFirst())) {
+      (dependents[links[at + FROM]] ??= []).push(at);
+      if (links[at + WHEN] !== links[at + FROM]) (dependents[links[at + WHEN]] ??= []).push(at);
     }
-    const arrivals = new Map<Node, Link | undefined>([[root, undefined]]);
-    for (const node of arrivals.keys()) {
-      if (this.distanceOf(node) === 0) {
+    // For each node that was reached, the position of the link that led to it.
+    const arrivals = new Map([[root.id, ABSENT]]);
+    for (const [id, last] of arrivals) {
+      if (this.#distances[id] === 0) {
         const chain: Link[] = [];
-        for (let link = arrivals.get(node); link; link = arrivals.get(link.from)) chain.push(link);
+        for (let at = last; at !== ABSENT; at = arrivals.get(links[at + FROM])!) {
+          chain.push(this.web.linkAt(at));
+        }
         return chain.reverse();
       }
-      for (const link of dependents.get(node) ?? []) {
-        const isOpen = sourcesOf(link).every((source) => arrivals.has(source));
-        if (isOpen && !arrivals.has(link.to)) arrivals.set(link.to, link);
+      for (const at of dependents[id] ?? []) {
+        const isOpen = arrivals.has(links[at + FROM]) && arrivals.has(links[at + WHEN]);
+        if (isOpen && !arrivals.has(links[at + TO])) arrivals.set(links[at + TO], at);
       }
     }
     return undefined;
@@ -190,10 +194,6 @@ function lengthOf(web: Web, at: number): number {
   const [from, when] = [links[at + FROM], links[at + WHEN]];
   return 1 + web.tollOf(from) + (when === from ? 0 : 2 + web.tollOf(when)) +
     (links[at + FLAGS] & LinkFlag.deferred ? 3 : 0);
-}
-
-function sourcesOf({ from, when }: Link): Node[] {
-  return when ? [from, when] : [from];
 }
 
 const ABSENT = -1;

@@ -76,6 +76,10 @@ export class Requests {
     for (const { file, id, fit, routes: reached } of routes.requests) {
       const called = lastName(file.exprs, (file.exprs[id] as CallExpr).callee) ?? "";
       if (!CLIENT_METHOD.test(called)) this.#lifted.add(called);
+      // A suite's own `post` is a helper, though it is called like a client's.
+      else if (isOwnCall(file, file.exprs[id] as CallExpr)) {
+        this.#lifted.add(`${file.path} ${called}`);
+      }
       const isServed = reached.some((route) =>
         route.file.language === file.language && !builder.isTestSide(route.file.path)
       );
@@ -206,10 +210,12 @@ export class Requests {
     const { exprs, definitions } = file;
     const isComputed = lastName(exprs, call.callee) === "getattr" &&
       CLIENT.test(lastName(exprs, call.arguments[0]?.value ?? NONE) ?? "");
+    const isHelper = (name = "") => this.#lifted.has(`${file.path} ${name}`);
+    if (isOwnCall(file, call) && isHelper(lastName(exprs, call.callee))) return true;
     if (!isComputed && !isClientMethod(file, call.callee)) return false;
     // The request of a helper that is handed its URL stands at the helper's calls.
     const helper = definitions[call.owner].symbol;
-    return isComputed || !this.#lifted.has(helper.fact.name);
+    return isComputed || !(this.#lifted.has(helper.name) || isHelper(helper.name));
   }
 
   /** Django's `assertRedirects(response, url)` requests that URL. */
@@ -226,6 +232,11 @@ export class Requests {
     }
     return node;
   }
+}
+
+function isOwnCall({ exprs }: SourceFile, call: CallExpr): boolean {
+  const callee = exprs[call.callee];
+  return callee.kind === "member" && lastName(exprs, callee.object) === "self";
 }
 
 function isClientMethod({ exprs }: SourceFile, id: ExprId): boolean {

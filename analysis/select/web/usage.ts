@@ -38,7 +38,9 @@ export class Usage {
     if (!call) return false;
     const callees = this.targets.definitionsOf(call.callee);
     if (callees.length === 0) {
-      return EAGER_CALLERS.has(lastName(this.file.exprs, call.callee) ?? "");
+      // `@register.filter` shares only its name with the `filter` that calls back.
+      return call.form !== "decorator" &&
+        EAGER_CALLERS.has(lastName(this.file.exprs, call.callee) ?? "");
     }
     return !definition.isFunction ||
       callees.some((one) => this.builder.reading(one.file).usage.#callsArguments(one));

@@ -265,6 +265,24 @@ Deno.test("a trace serves a new work tree, and one from a file only the call tha
   }
 });
 
+Deno.test("a trace outlives a commit and a rebase", async () => {
+  using repo = new RunnableRepository(FILES);
+  const context = contextOf(repo);
+  const commit = (path) => {
+    Deno.writeTextFileSync(`${repo.root}/${path}`, "def idle(): ...\n");
+    repo.git("add", path);
+    repo.git("commit", "--quiet", "--message", path);
+  };
+  await check({}, context);
+  repo.git("branch", "side");
+  commit("one.py");
+  repo.git("branch", "ahead");
+  repo.git("checkout", "--quiet", "side");
+  commit("two.py");
+  repo.git("rebase", "--quiet", "ahead");
+  assert.equal(await chosen(context, { symbols: ["calc.add"] }), "test_add test_both[+]");
+});
+
 Deno.test("the settings can turn tracing off", async () => {
   using repo = new RunnableRepository({
     ...FILES,
