@@ -11,6 +11,7 @@ import { Flag, NONE } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { type Comparison, hasLocals, type Side, type SymbolChange } from "./comparison.ts";
 import { labelOf } from "./diagnostic.ts";
+import { isRequired } from "./misfits.ts";
 import { decoratorNames, keepsParameters } from "./signatures.ts";
 
 export interface TypeChange {
@@ -26,6 +27,7 @@ export interface TypeChange {
  * - `declarations`: a class's subclasses, its calls, and where it is given type arguments.
  * - `readers`: all but the places that only write a value, which a type that grew still takes.
  * - `owner`: all that use the type of which it is a member.
+ * - `values`: the places that keep a function under a declared type, or take its `typeof`.
  * - an object: the calls that fill one of these parameters, by index.
  */
 export type Reach =
@@ -33,6 +35,7 @@ export type Reach =
   | "declarations"
   | "readers"
   | "owner"
+  | "values"
   | { readonly parameters: readonly number[] };
 
 /** The rest of a sentence that starts with the symbol's name, and whom it concerns if not all. */
@@ -121,7 +124,8 @@ function differenceOf(was: State, now: State): Difference | undefined {
       return decoratorDifference(was, now) ?? functionDifference(was, now);
     case "class":
     case "interface":
-      return decoratorDifference(was, now) ?? baseDifference(was, now);
+      return decoratorDifference(was, now) ?? baseDifference(was, now) ??
+        signatureDifference(was, now);
     case "type":
       return aliasDifference(was.contract, now.contract);
     case "variable":
@@ -143,7 +147,11 @@ function functionDifference(was: State, now: State): Difference | undefined {
     });
   });
   const result = resultDifference(was, now);
-  if (narrowed.length === 0 && !result) return undefined;
+  if (narrowed.length === 0 && !result) {
+    // Its calls are judged one by one.
+    const isAlike = outlineOf(was.symbol) === outlineOf(now.symbol);
+    return isAlike ? undefined : ["has another signature", "values"];
+  }
   const name = narrowed.at(0);
   const what = name === undefined
     ? result!
@@ -153,6 +161,11 @@ function functionDifference(was: State, now: State): Difference | undefined {
   );
   const isKnown = has.signatures.length === 1 && !parameters.includes(-1);
   return isKnown && !result ? [what, { parameters }] : what;
+}
+
+/** What a function's type shows of it, apart from the types that it names. */
+function outlineOf({ fact: { parameters, flags } }: CodeSymbol): string {
+  return `${parameters.filter(isRequired).length} ${flags & Flag.async}`;
 }
 
 function resultDifference(was: State, now: State): string | undefined {
@@ -169,8 +182,16 @@ function resultDifference(was: State, now: State): string | undefined {
   return has.declared.size === 0 && hasNewShape(had, has) ? "returns another shape" : undefined;
 }
 
+/** An interface's call and index signatures are no symbols, and so are all that its own body holds. */
+function signatureDifference(was: State, now: State): string | undefined {
+  return now.symbol.kind === "interface" && !isSame(was.contract.body, now.contract.body)
+    ? "has another call or index signature"
+    : undefined;
+}
+
 /** A class that keeps each base is still all that it was, to whoever only holds an instance. */
 function baseDifference(was: State, now: State): Difference | undefined {
+  if (now.contract.isAbstract && !was.contract.isAbstract) return "is now abstract";
   if (was.contract.bases === now.contract.bases) return undefined;
   const [had, has] = [was, now].map(({ side, symbol }) => {
     const { file, fact } = side.definitionOf(symbol);
@@ -188,7 +209,9 @@ function baseDifference(was: State, now: State): Difference | undefined {
 
 function decoratorDifference(was: State, now: State): string | undefined {
   const [had, has] = [was, now].map(({ side, symbol }) =>
-    decoratorNames(side.definitionOf(symbol)).filter((name) => !keepsParameters(name)).join()
+    decoratorNames(side.definitionOf(symbol)).filter((name) =>
+      !keepsParameters(name) || name.endsWith("contextmanager")
+    ).join()
   );
   return had === has ? undefined : "has other decorators";
 }
@@ -232,9 +255,9 @@ function variableDifference(was: State, now: State): Difference | undefined {
 /** A Python value that can only be a type: `Literal["a"]`, `list[int]`, `Cat | Dog`. */
 const WRITTEN_AS_TYPE = /^(\w+ \. )?([A-Z][a-z]\w*|list|dict|tuple|set|type) [[|]/;
 
-/** Whether a value's type is more than its shape says: it comes from a call, or from `as const`. */
+/** Whether a value's type is more than its shape says: it comes from a call, `<T>` or `as const`. */
 function isBuilt({ shapes, inferredFrom }: Contract): boolean {
-  return shapes.has("") || inferredFrom.endsWith(" as const");
+  return shapes.has("") || /^new .* < | as const$/.test(inferredFrom);
 }
 
 /** A member came or went. The uses of one that went are found by its name. */
@@ -260,7 +283,17 @@ function membership(
     return member.fact.flags & Flag.optional ? undefined : said(`now requires "${member.name}"`);
   }
   if (parent.kind === "class") {
-    return after && isRequiredField(side, after)
+    const { file, fact } = side.definitionOf(parent);
+    if (!after) {
+      const isInherited = side.graph.basesOf(parent)
+        .some((base) => side.definitionOf(base).members.has(member.name));
+      return RUN_BY_SYNTAX.test(member.name) && !isInherited ? said(gained) : undefined;
+    }
+    const isProtocol = fact.bases.some((id) => {
+      const base = file.exprs[id];
+      return lastName(file.exprs, base.kind === "index" ? base.object : id) === "Protocol";
+    });
+    return isProtocol || isRequiredField(side, after)
       ? said(`now requires "${member.name}"`)
       : undefined;
   }
@@ -273,6 +306,10 @@ function membership(
     ? said(gained)
     : undefined;
 }
+
+/** The special methods without which some syntax fails, as `object` has none to stand in. */
+const RUN_BY_SYNTAX =
+  /^__(a?(iter|next|enter|exit)|(get|set|del)item|call|len|contains|await|[lg][te]|[ri]?(add|sub|mul|or|and|truediv))__$/;
 
 const OPTIONAL_IN_SCHEMA = /(^|\. )(optional|nullish|exactOptional)\b/;
 

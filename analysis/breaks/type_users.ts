@@ -4,15 +4,14 @@
  */
 
 import { memo } from "../base/maps.ts";
-import { childrenOf } from "../collect/children.ts";
 import { type Argument, type ExprId, Flag, NONE, type Parameter } from "../collect/facts.ts";
 import type { CallSite, CodeSymbol, Occurrence, Reference } from "../graph/model.ts";
 import { isPlumbing } from "../graph/uses/uses.ts";
 import { isDunder } from "../collect/naming.ts";
 import { isConstructor } from "../languages/languages.ts";
 import { QUICK } from "../resolve/effort.ts";
-import type { SourceFile } from "../resolve/source_file.ts";
-import { affordableCalls, type Side } from "./comparison.ts";
+import { affordableCalls, isClassOrInterface, type Side } from "./comparison.ts";
+import { carriersOf } from "./type_carriers.ts";
 import { mayRun } from "./mentions.ts";
 import { isPositional } from "./misfits.ts";
 import { holderOf, type Reach } from "./type_changes.ts";
@@ -29,7 +28,10 @@ export function filesUsing(side: Side, changed: CodeSymbol, reach: Reach = "all"
   const files = new Set<string>();
   const seen = new Map<CodeSymbol, Set<string>>();
   const pending: [CodeSymbol, Reach, number][] = [[changed, reach, 0]];
-  if (reach === "owner") pending.push([changed.parent!, "all", 0]);
+  // Syntax uses a special method wherever an instance goes.
+  const isUnnamed = isClassOrInterface(changed.parent) && !isConstructor(changed) &&
+    isDunder(changed.name);
+  if (reach === "owner" || isUnnamed) pending.push([changed.parent!, "all", 0]);
   const isInline = (changed.fact.flags & Flag.inline) !== 0;
   if (isInline && holderOf(changed).kind !== "class") pending.push([holderOf(changed), "all", 0]);
   for (const type of typesMergedWith(side, changed, files)) pending.push([type, reach, 0]);
@@ -40,16 +42,17 @@ export function filesUsing(side: Side, changed: CodeSymbol, reach: Reach = "all"
     parts.add(JSON.stringify(part));
     const references = graph.usesOf(symbol).references.filter((one) => feels(side, one, part));
     for (const { path } of references) files.add(path);
-    for (const path of callersOf(side, symbol, part, symbol === changed)) files.add(path);
-    if (steps === MOST_STEPS || typeof part !== "string") continue;
-    for (const reference of references) {
-      if (part === "declarations" && reference.kind !== "base") continue;
-      if (part === "readers" && isWholeParameterType(side, reference)) continue;
-      const [carrier, carried = "all"] = carrierAt(side, reference) ?? [];
-      const isKept = part === "declarations" || (part === "readers" && isOption(side, reference));
-      if (carrier) pending.push([carrier, isKept ? part : carried, steps + 1]);
+    const sites = part === "values"
+      ? []
+      : [...callsFeeling(side, symbol, part, symbol === changed)];
+    for (const { path } of sites) files.add(path);
+    if (steps === MOST_STEPS) continue;
+    for (const [carrier, carried] of carriersOf(side, symbol, part, [...references, ...sites])) {
+      // An alias adds no distance: it is the same type under another name.
+      pending.push([carrier, carried, steps + Number(carrier.kind !== "type")]);
     }
   }
+  if (reach === "values") return files;
   for (const { path } of [...graph.overridesOf(changed), ...graph.overriddenBy(changed)]) {
     files.add(path);
   }
@@ -59,6 +62,7 @@ export function filesUsing(side: Side, changed: CodeSymbol, reach: Reach = "all"
 
 function feels(side: Side, reference: Reference, reach: Reach): boolean {
   if (isPlumbing(reference)) return false;
+  if (reach === "values") return isKeptAsValue(side, reference);
   if (reach === "readers") return !isOnlyWritten(side, reference);
   if (reach !== "declarations" || reference.kind === "base") return true;
   const file = side.file(reference.path);
@@ -66,6 +70,17 @@ function feels(side: Side, reference: Reference, reach: Reach): boolean {
     const user = file.exprs[by];
     return kind === "part" && user.kind === "index" && user.object === reference.exprId;
   });
+}
+
+/** What is given to a call as an argument is doubted there, by `calls.ts`. */
+function isKeptAsValue(side: Side, { kind, path, exprId }: Reference): boolean {
+  const file = side.file(path);
+  return !!file?.isTyped && (kind === "read" || kind === "annotation") &&
+    file.consumersOf(exprId).some(({ kind, by }) =>
+      kind === "variable"
+        ? file.facts.variables[by].annotation !== NONE
+        : kind === "part" && /^(typeof|typed)$/.test(file.exprs[by].kind)
+    );
 }
 
 /** A key, an assignment, or one member of an enum that is handed on and not compared. */
@@ -86,41 +101,16 @@ function isOnlyWritten(side: Side, { kind, path, exprId, target }: Reference): b
   });
 }
 
-/** The expression itself, and each union that it is an option of. */
-function withUnions(file: SourceFile, id: ExprId): ExprId[] {
-  const unions = file.consumersOf(id)
-    .filter(({ kind, by }) => kind === "part" && file.exprs[by].kind === "either");
-  return [id, ...unions.flatMap(({ by }) => withUnions(file, by))];
-}
-
-/** Whoever calls `send(message: Message)` loses nothing when `Message` grows. An implementer may. */
-function isWholeParameterType(side: Side, { path, exprId, within }: Reference): boolean {
-  const file = side.file(path);
-  const types = file ? withUnions(file, exprId) : [];
-  return !(within.fact.flags & Flag.signature) &&
-    within.fact.parameters.some(({ annotation }) => types.includes(annotation));
-}
-
-/** Whether it is all of an alias's or a field's type, or one option, so that those grow with it. */
-function isOption(side: Side, { path, exprId, within }: Reference): boolean {
-  const file = side.file(path);
-  if (!file) return false;
-  const type = within.kind === "type"
-    ? within.fact.declared
-    : file.variableOf(side.definitionOf(within))?.fact.annotation;
-  return type !== undefined && withUnions(file, exprId).includes(type);
-}
-
 /**
  * No argument is followed for this, which is the dear part of a search: a call that rests on a
  * parameter is among the doubts at any effort.
  */
-function* callersOf(
+function* callsFeeling(
   side: Side,
   symbol: CodeSymbol,
   reach: Reach,
   withDoubts: boolean,
-): Iterable<string> {
+): Iterable<CallSite> {
   const graph = side.graph.withEffort(QUICK);
   const { parameters } = symbol.fact;
   const isFelt = ({ expr }: CallSite, bound: number, given?: readonly Argument[]) => {
@@ -131,20 +121,15 @@ function* callersOf(
   };
   for (const edge of affordableCalls(graph, symbol)) {
     if (!edge.passesArguments || isFelt(edge.site, edge.bound, edge.arguments)) {
-      yield edge.site.path;
+      yield edge.site;
     }
   }
-  if (!withDoubts) return;
-  if (!graph.isSlowToTrace(symbol)) {
-    const bound = Number(
-      symbol.kind === "method" && side.file(symbol.path)!.language.bindsReceiver &&
-        !(symbol.fact.flags & Flag.static),
-    );
-    for (const site of graph.usesOf(symbol).doubts) if (isFelt(site, bound)) yield site.path;
-  } else if (isDunder(symbol.name) && !isConstructor(symbol) && symbol.parent?.kind === "class") {
-    // Syntax runs it wherever an instance goes.
-    yield* filesUsing(side, symbol.parent);
-  }
+  if (!withDoubts || graph.isSlowToTrace(symbol)) return;
+  const bound = Number(
+    symbol.kind === "method" && side.file(symbol.path)!.language.bindsReceiver &&
+      !(symbol.fact.flags & Flag.static),
+  );
+  yield* graph.usesOf(symbol).doubts.filter((site) => isFelt(site, bound));
 }
 
 /** Whether an argument may go to the parameter at an index. */
@@ -168,39 +153,6 @@ function fills(
     case "keyword_spread":
       return true;
   }
-}
-
-/** The symbol whose own type a reference is a part of, and which part. */
-function carrierAt(
-  side: Side,
-  { within, kind, at, path }: Reference,
-): [CodeSymbol, Reach] | undefined {
-  if (!side.file(path) || within.kind === "module") return undefined;
-  if (kind === "base" || within.kind === "type") return [within, "all"];
-  if (kind === "annotation") {
-    if (within.kind === "variable") return [within, "all"];
-    if (at >= within.fact.bodyStart) return undefined;
-    const { parameters, declared, overloads } = within.fact;
-    const index = parameters.findLastIndex((parameter) => parameter.at < at);
-    if (!side.definitionOf(within).isFunction || overloads.length > 0 || parameters.length === 0) {
-      return [within, "all"];
-    }
-    // What follows the last parameter's name is its type, or the result's.
-    const mayBeResult = index === parameters.length - 1 && declared !== NONE &&
-      at >= startOf(side.file(path)!, declared);
-    return [within, index < 0 || mayBeResult ? "all" : { parameters: [index] }];
-  }
-  // A schema that is built from another has its members.
-  const isSchema = within.kind === "variable" && kind === "read" && side.file(path)!.isTyped;
-  return isSchema ? [within, "all"] : undefined;
-}
-
-/** Where the first name in a type stands. */
-function startOf(file: SourceFile, id: ExprId): number {
-  const expr = file.exprs[id];
-  if (expr.kind === "definition") return file.definitions[expr.definition].fact.start;
-  const parts = childrenOf(expr).filter((part) => part !== NONE).map((part) => startOf(file, part));
-  return Math.min("at" in expr ? expr.at : Infinity, ...parts);
 }
 
 /**

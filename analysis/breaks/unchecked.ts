@@ -10,10 +10,11 @@ import { languageOf } from "../languages/languages.ts";
 import { memberResolution } from "../resolve/resolution.ts";
 import { IGNORE_FILE } from "../snapshot/exclusions.ts";
 import { Skip } from "../snapshot/limits.ts";
-import type { Comparison } from "./comparison.ts";
+import type { Comparison, Side } from "./comparison.ts";
 import { fateOf, labelOf } from "./diagnostic.ts";
 import { harmOf, mayRun, mentionsLeftToChecker } from "./mentions.ts";
 import type { Unchecked } from "./model.ts";
+import { reboundNames } from "./rebound_names.ts";
 import { checksArity } from "./signatures.ts";
 import { holderOf, typeChangesOf } from "./type_changes.ts";
 import { filesUsing } from "./type_users.ts";
@@ -24,6 +25,7 @@ export function uncheckedOf(comparison: Comparison, isAsked: PathTest = () => tr
     ...unreadUsers(comparison, isAsked),
     ...skippedDefinitions(comparison, isAsked),
     ...retypedUses(comparison, isAsked),
+    ...reboundUses(comparison, isAsked),
     ...lookalikes(comparison, isAsked),
   ];
 }
@@ -103,12 +105,26 @@ function retypedUses(comparison: Comparison, isAsked: PathTest): Unchecked[] {
   return typeChangesOf(comparison).flatMap(({ symbol, reason, reach }) => {
     if (!isAsked(symbol.path)) return [];
     const { id } = comparison.predecessor(symbol) ?? symbol;
-    const byNeed = Map.groupBy([...filesUsing(after, symbol, reach)].sort(byText), (path) => {
-      const file = after.file(path);
-      return file && checksArity(file) ? "type_checker" as const : "tests" as const;
-    });
-    return [...byNeed].map(([needs, files]) => ({ symbol: id, reason, files, needs }));
+    return byNeed(after, id, reason, filesUsing(after, symbol, reach));
   });
+}
+
+function reboundUses(comparison: Comparison, isAsked: PathTest): Unchecked[] {
+  const { after } = comparison;
+  return [...reboundNames(comparison)].flatMap(({ path, name, reason, importers, carriers }) => {
+    if (!isAsked(path)) return [];
+    const users = [...importers, ...carriers.flatMap((carrier) => [...filesUsing(after, carrier)])];
+    return byNeed(after, `${path}::${name}`, reason, new Set(users));
+  });
+}
+
+/** One entry for the files that a type checker reads, and one for the rest. */
+function byNeed(side: Side, symbol: string, reason: string, users: Set<string>): Unchecked[] {
+  const groups = Map.groupBy([...users].sort(byText), (path) => {
+    const file = side.file(path);
+    return file && checksArity(file) ? "type_checker" as const : "tests" as const;
+  });
+  return [...groups].map(([needs, files]) => ({ symbol, reason, files, needs }));
 }
 
 /** A member's old name is still used on other types, whose values may be the member's owner's. */

@@ -55,6 +55,29 @@ checkRows("ts", [
     "X.a is inferred from a value that changed",
   ],
   [`${ZOD}z.object({ a: z.string()«|.max(3), b: z.any().optional()» });`, "X.parse(v);"],
+  [
+    "export const X = new Map<string, «A|B»>();",
+    "f(X);",
+    "X is inferred from a value that changed",
+  ],
+  ["export «|abstract »class X {}", "new X();", "X is now abstract"],
+  ["export function X(a: A«|, b: B») {}", "const f: F = X;", "X has another signature"],
+  [
+    "export interface X { (a: «A|B»): void }",
+    "(x: X) => x(v);",
+    "X has another call or index signature",
+  ],
+  ["function y(): «A|B» {}\nexport const X = () => y();", "X();", "y has another return type"],
+  [
+    "type P = «A|B»;\nexport const X = forwardRef<E, P>((p) => p);",
+    "X(v);",
+    "P stands for another type",
+  ],
+  [
+    "type A = «1|2»; type B = A[]; type C = B[];\nexport function X(c: C) {}",
+    "X(v);",
+    "A stands for another type",
+  ],
   ["export function X(a: number) { return «1|a * 2»; }", "X(1);"],
   ["export function X(a) { return { sum: «f(a)|g(a, 1)»«|, more: 1» }; }", "X(1);"],
   ["export function X(a: string«| | number, b?: B») {}", "X(v);"],
@@ -62,6 +85,7 @@ checkRows("ts", [
   ["export interface X { a: A«|; b?: B» }", "let v: X;"],
   ["export const X = «5|6»;", "f(X);"],
   ["export const X = { a: «1|2»«|, b: 2» };", "f(X);"],
+  ["export interface X { «a: A; b?: B|b?: B, c?: C, a: A» }", "let v: X;"],
   ["export class X { a() {} «|b() {}» }", "new X();"],
   ["interface «A|B» { id: string }\nexport function X(a: «A|B»): «A|B» { return a; }", "X(v);"],
 ]);
@@ -80,6 +104,14 @@ checkRows("py", [
   ["class X(BaseModel):\n    a: int«|\n    b: int = 0»", "X(a=1)"],
   ["def X(a: «int|Optional[int]»): ...", "X(1)"],
   ['def X() -> «Optional[List["A"]]|list[A] | None»: ...', "X()"],
+  ["class X:\n    a = 1«\n    def __iter__(self): ...|»", "f(X())", 'X lost the member "__iter__"'],
+  ["class X(Protocol):\n    a: int«|\n    def b(self): ...»", "v: X", 'X now requires "b"'],
+  ["«|@contextmanager\n»def X():\n    yield 1", "X()", "X has other decorators"],
+  [
+    "class X:\n    def __init__(self, a: «A|B»):\n        self.a = a",
+    "def f(x: X): x.a.b",
+    'X.__init__ takes another type for "a"',
+  ],
   ["def X(a: «list|Sequence»[str]): ...", "X(1)"],
   ["def X() -> «Optional[A]|A»: ...", "X()"],
   ["def X(a):\n    return «1|a + 2»", "X(1)"],
@@ -136,6 +168,19 @@ Deno.test("a field that is now required concerns all who use its type", async ()
     "use.ts": 'import type { Box } from "./box";\nexport const box: Box = load();',
   });
   assert.deepEqual(files, ["use.ts"]);
+});
+
+Deno.test("a name that is imported from elsewhere now is unchecked for those who take it", async () => {
+  const found = await unchecked({
+    "old.py": "def send(a): ...\ndef kept(): ...",
+    "new.py": "def send(a, b): ...",
+    "api.py": "from «old|new» import send\nfrom old import kept",
+    "use.py": "from api import send\nsend(1)",
+    "other.py": "from api import kept",
+  });
+  assert.deepEqual(found.map(({ reason, files }) => [reason, files]), [
+    ["send now stands for send of new.py", ["use.py"]],
+  ]);
 });
 
 Deno.test("a base that is added concerns subclasses and calls, and no mere holder", async () => {

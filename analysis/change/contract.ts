@@ -20,6 +20,7 @@ export interface Contract {
   readonly generics: string;
   /** What it extends or implements. */
   readonly bases: string;
+  readonly isAbstract: boolean;
   /** The shapes of a variable's value or of a function's results, with "" for one that is not plain. */
   readonly shapes: ReadonlySet<string>;
   /** Its whole body, read as a type. */
@@ -48,6 +49,7 @@ export function contractOf(tokens: UnitTokens, rename = (word: string) => word):
     declared: new Set(inHead(ANNOTATIONS).flatMap((node) => [...optionsOf([node])])),
     generics: textOf(inHead(/^type_parameters?$/)),
     bases: textOf(inHead(BASE_LISTS)),
+    isAbstract: tokens.signature.some(({ role, text }) => role === "mark" && text === "abstract"),
     shapes: new Set(results.map(shapeOf)),
     get body() {
       return optionsOf(body);
