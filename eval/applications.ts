@@ -131,6 +131,8 @@ export const APPLICATIONS: readonly Application[] = [{
     whitenoise==6.12.0
     drf-spectacular==0.29.0`),
   files: {
+    // Its own settings are for the suite that the release leaves out.
+    "pytest.ini": "[pytest]\ntestpaths = tests\n",
     "tests/conftest.py": startDjango("pretalx.common.settings.test_settings"),
     "tests/test_smoke.py": PRETALX_SMOKE_TEST,
   },
