@@ -59,6 +59,8 @@ export interface Known {
   /** Indexes that may hold the two states of the files. */
   readonly before?: Index;
   readonly after?: Index;
+  /** "old new", for each name that other code, outside these files, has replaced by another. */
+  readonly renames?: readonly string[];
   /** Kept between comparisons of the same files. */
   readonly parses?: Map<string, Promise<ParsedSource | undefined>>;
 }
@@ -73,7 +75,10 @@ export async function compareFiles(
   const differ = files.some(({ before, after }) => before ?? after)
     ? await import("./unit_changes.ts")
     : undefined;
-  const [units, members] = [differ?.unitChanges(files), differ?.memberChanges(files)];
+  const [units, members] = [
+    differ?.unitChanges(files, known.renames),
+    differ?.memberChanges(files),
+  ];
   const changes = files.map((file, index) => ({
     ...describe(file, units?.[index] ?? []),
     members: members?.[index] ?? [],

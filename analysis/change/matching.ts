@@ -14,9 +14,12 @@ export interface OutlinePair {
   readonly after: Outline | undefined;
 }
 
-/** Maps each part that has a counterpart to it, in both directions. */
-export function matchParts(files: readonly OutlinePair[]): ReadonlyMap<Part, Part> {
-  const matcher = new Matcher();
+/** Maps each part that has a counterpart to it, in both directions. See `Known.renames`. */
+export function matchParts(
+  files: readonly OutlinePair[],
+  renames: readonly string[] = [],
+): ReadonlyMap<Part, Part> {
+  const matcher = new Matcher(renames);
   for (const file of files) matcher.byName(file);
   const before = files.flatMap((file) => file.before?.parts ?? []);
   const after = files.flatMap((file) => file.after?.parts ?? []);
@@ -43,6 +46,8 @@ class Matcher {
   readonly partners = new Map<Part, Part>();
   readonly #likeness = new Likeness();
   #substitutions: ReadonlySet<string> | undefined;
+
+  constructor(private readonly renames: readonly string[]) {}
 
   byName({ before, after }: OutlinePair): void {
     if (!before || !after) return;
@@ -158,7 +163,7 @@ class Matcher {
 
   /** "old new", for each word that was replaced in a body of which no other part changed. */
   #findSubstitutions(): Set<string> {
-    const found = new Set<string>();
+    const found = new Set(this.renames);
     for (const [{ tokens: { body: had } }, { tokens: { body: has } }] of this.partners) {
       if (had.length !== has.length || had.some(({ role }, i) => role !== has[i].role)) continue;
       had.forEach(({ text }, i) => text !== has[i].text && found.add(`${text} ${has[i].text}`));

@@ -160,6 +160,8 @@ function effectOf(nodes: readonly SyntaxNode[], calls: readonly SyntaxNode[]): S
     ...step.type === "decorator" ? [step.text.slice(1)] : [],
   ];
   if (options.includes("only") || names.some((name) => ONLY.test(name))) return "only";
+  // A hook's context may have any name. A query's `skip` takes a count.
+  if (calls.some(({ text }) => /^\w+\.skip\(\)$/.test(text))) return "skip";
   if (options.some(Boolean) || names.some((name) => SKIP.test(name))) return "skip";
   if (step.type === "decorator") return "decorator";
   const exits = names.some((name) => /^((sys|os|pytest|process|Deno)\.)?_?exit$|^done$/.test(name));

@@ -48,7 +48,10 @@ export async function testChangesIn(
     const all = [...old?.values() ?? []].flat();
     for (const unit of file.units) {
       const { before, after } = unit;
-      if ((before ?? after)!.kind === "import" || (before && before.path !== file.oldPath)) {
+      if (before && before.path !== file.oldPath) continue;
+      if ((before ?? after)!.kind === "import") {
+        const loss = lossByImport(unit, change, renames);
+        if (loss) found.weakenings.push({ unit: after!, ...loss });
         continue;
       }
       const home = change.files.find(({ path }) => path === after?.path);
@@ -58,6 +61,9 @@ export async function testChangesIn(
         now: after && now?.get(after.name) || [],
         all,
         renames,
+        isInOldScope: !file.units.some((other) =>
+          !other.before && after?.within.includes(other.after!.name)
+        ),
       };
       const isUnread = after && (!old || !now);
       const loss = isUnread
@@ -83,6 +89,30 @@ interface Steps {
   readonly all: readonly Step[];
   /** New names by old. */
   readonly renames: ReadonlyMap<string, string>;
+  /** Whether the suite or class around the unit was there before. */
+  readonly isInOldScope: boolean;
+}
+
+/** An import decides what the tests run. It may follow a symbol or a file that this change moved. */
+function lossByImport(
+  { before, after, users, tokens }: UnitChange,
+  { files }: Change,
+  renames: ReadonlyMap<string, string>,
+): Loss | undefined {
+  if (!after) return undefined;
+  const [old, now] = [tokens?.before, tokens?.after].map((all) =>
+    Object.values(all ?? {}).flat().flatMap(({ text }) => text.match(/[\w$]+/g) ?? [])
+      .filter((word) => word !== "type")
+  );
+  if (!before) {
+    const mayShadow = after.name.includes("#") || (!users && !now.includes("__future__"));
+    return mayShadow ? possibly("may replace what the tests already use") : undefined;
+  }
+  const moved = files.filter(({ status }) => status === "renamed")
+    .map(({ oldPath }) => /([^/]+?)(\/(index|__init__))?\.\w+$/.exec(oldPath)?.[1]);
+  const follows = [after.name, ...old].some((word) => renames.has(word) || moved.includes(word));
+  const isHarmless = follows || users?.before.length === 0 || old.join() === now.join();
+  return isHarmless ? undefined : possibly("now comes from elsewhere");
 }
 
 function lossIn(
@@ -130,13 +160,16 @@ function lossIn(
 }
 
 /** A new test may be born skipped. What is held is new code that reaches the tests that were there. */
-function lossByAdding(unit: Unit, { now, all }: Steps): Loss | undefined {
+function lossByAdding(unit: Unit, { now, all, isInOldScope }: Steps): Loss | undefined {
   if (now.some(({ effect }) => effect === "only")) return { how: "skips tests" };
   if (unit.kind === "test" || unit.kind === "suite") return undefined;
   const name = unit.name.split(".").at(-1)!;
+  // Inside a suite's block, a name hides the file's and the runner's, but not a test's own.
+  const hidesInSuite = isInOldScope && languageOf(unit.path)!.testsAreBlocks &&
+    !all.some(({ binds, parent }) => parent && binds.includes(name));
   const shadows = /#\d+$/.test(name) ||
-    (unit.within.length === 0 && all.some(({ words }) => words.has(name))) ||
-    (name.startsWith("assert") && all.some(({ words }) => words.has(name)));
+    ((unit.within.length === 0 || hidesInSuite || name.startsWith("assert")) &&
+      all.some(({ words }) => words.has(name)));
   if (shadows) return possibly("takes a name that the tests already use");
   const runsUnasked = /^(__test__|pytest|(async)?set_?up|run$)/i.test(name) ||
     now.some(({ words }) => words.has("autouse"));

@@ -10,8 +10,11 @@ import type { Part } from "./outline.ts";
 import type { Token } from "./tokens.ts";
 
 /** For each file, the units that differ: those it has now in source order, then those it lost. */
-export function unitChanges(files: readonly OutlinePair[]): UnitChange[][] {
-  const partners = matchParts(files);
+export function unitChanges(
+  files: readonly OutlinePair[],
+  renames?: readonly string[],
+): UnitChange[][] {
+  const partners = matchParts(files, renames);
   const differences = new Map(
     files.flatMap((file) => file.after?.parts ?? [])
       .map((part) => [part, difference(partners.get(part), part, partners)]),

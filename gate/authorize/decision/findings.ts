@@ -153,7 +153,8 @@ export function harmFindings(
       ? "Run `ripple edits apply`: the plan allows the follow-up edits that it makes."
       : isInside
       ? `Update ${symbol} at line ${line}.`
-      : `Keep the change compatible with ${symbol}, or ask a human to widen the plan to it.`;
+      : `Keep the change compatible with ${symbol}, or ask a human to widen the plan to it.` +
+        (place.kind === "removed" && hasNewSymbol(examined, place.cause) ? RENAME_FIRST : "");
     return {
       kind: isInside ? "broken_inside" : "broken_outside",
       file,
@@ -187,6 +188,17 @@ export function harmFindings(
     ]),
   }));
   return [...weakened, ...broken, ...unparsed, ...unchecked];
+}
+
+const RENAME_FIRST =
+  " If it was renamed, change the name alone, run `ripple edits apply`, and then edit its body.";
+
+/** Whether the file of this symbol gained one, which may be it under another name. */
+function hasNewSymbol({ change }: Examined, id: string): boolean {
+  return change.files.some(({ path, units }) =>
+    id.startsWith(`${path}::`) &&
+    units.some(({ before, after }) => !before && after!.kind !== "import")
+  );
 }
 
 /** A name that is gone and probably still used, as in a template, closes the gate as a break does. */

@@ -135,6 +135,18 @@ Deno.test("a rename's follow-up in a template is allowed, and no other edit to i
   await repo.decides("repair", /page\.html changed/);
 });
 
+Deno.test("a renamed symbol may then be rewritten, and gain a helper", async () => {
+  using repo = new GateRepository();
+  const { cart, app } = repo.shop;
+  await planTotal(repo);
+  repo.replace(cart, "function total", "function cost");
+  repo.replace(cart, "prices.length * 10", "sumOf(prices)");
+  append(repo, cart, "const sumOf = (all: number[]) => all.reduce((a, b) => a + b, 0);");
+  assert.match((await repo.decides("human-review")).fixNow[0], /change the name alone/);
+  repo.write({ [app]: repo.read(app).replaceAll("total", "cost") });
+  assert.ok((await allowed(repo))!.includes(`follow-up ${app}::main`));
+});
+
 inBothLanguages("a rename is allowed with exactly the suggested follow-ups", async (repo) => {
   const { cart, app } = repo.shop;
   append(repo, cart, "export const none = () => total([]);", "def none():\n    return total([])");

@@ -52,7 +52,13 @@ export async function suggestedFor(
   { change, graphs }: Examined,
 ): Promise<Pick<Mending, "files" | "suggestions">> {
   const pairs = change.files.flatMap((file) => plannedPart(file, plans));
-  const planned = await compareFiles(pairs);
+  // A symbol that was renamed and rewritten is known only by its callers, which are left out here.
+  const renames = change.files.flatMap(({ units }) => units)
+    .filter(({ status }) => status === "renamed")
+    .map(({ before, after }) =>
+      [before, after].map((unit) => unit!.name.split(".").at(-1)).join(" ")
+    );
+  const planned = await compareFiles(pairs, { renames });
   if (!mayBreak(planned)) return { files: new Map(), suggestions: [] };
   const { Comparison, diagnose, mend } = await import("@ripple/analysis/internal/edits");
   const { before } = await graphs();
