@@ -23,3 +23,12 @@ export function mapIn<K, InnerKey, V>(maps: Map<K, Map<InnerKey, V>>, key: K): M
   if (!map) maps.set(key, map = new Map());
   return map;
 }
+
+/** A function that works out its answer once for each object, and lets the object be collected. */
+export function once<K extends object, V>(make: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, make(key));
+    return known.get(key)!;
+  };
+}

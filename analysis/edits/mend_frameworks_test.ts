@@ -156,3 +156,15 @@ checkMending("a slot prop's new name is carried to those who fill the slot", {
 <template><List v-slot="{ ‹item|row: item› }">{{ item }}</List></template>
 `,
 });
+
+checkMending("an endpoint's new name is carried to url_for", {
+  "views.py": `from flask import Blueprint, views
+shop = Blueprint("shop", __name__)
+class Books(views.MethodView):
+    def get(self): ...
+shop.add_url_rule("/books", view_func=Books.as_view("«books|shelf»"))
+@shop.route("/us")
+def «about|info»(): ...
+`,
+  "templates/a.html": `{{ url_for("shop.‹books|shelf›") }}\n{{ url_for("shop.‹about|info›") }}\n`,
+});

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { once } from "../base/maps.ts";
 import type { LibraryModels } from "../resolve/libraries.ts";
 import type { Program } from "../resolve/program.ts";
 import { Key } from "../store/keys.ts";
@@ -13,7 +14,7 @@ import { DJANGO } from "./django/django.ts";
 import { EXPRESS } from "./express.ts";
 import { FACTORY_BOY } from "./factory_boy.ts";
 import { FASTAPI } from "./fastapi.ts";
-import { FLASK } from "./flask.ts";
+import { FLASK } from "./flask/flask.ts";
 import type { Framework, Registration } from "./framework.ts";
 import { HONO } from "./hono.ts";
 import { NESTJS } from "./nest/nest.ts";
@@ -89,16 +90,9 @@ export function isHistory(path: string): boolean {
 const MODELS = FRAMEWORKS.flatMap(({ models }) => models ?? []);
 
 /** Every call is offered to these, so a repository that imports none of them pays one look-up. */
-const KNOWING_CALLS = new WeakMap<Program, readonly Framework[]>();
-
-function knowingCalls(program: Program): readonly Framework[] {
-  let found = KNOWING_CALLS.get(program);
-  if (!found) {
-    found = FRAMEWORKS.filter((it) => it.models?.callResult && isImported(program, it));
-    KNOWING_CALLS.set(program, found);
-  }
-  return found;
-}
+const knowingCalls = once((program: Program) =>
+  FRAMEWORKS.filter((it) => it.models?.callResult && isImported(program, it))
+);
 
 function isImported(program: Program, { packages }: Framework): boolean {
   return packages.some((name) => program.pathsWith(Key.package(name)).size > 0);

@@ -37,6 +37,12 @@ const OF_PAGE = new RegExp(`^(?:${SEGMENT_CONFIG})$`);
 const OF_LAYOUT = new RegExp(`^(?:default|${SEGMENT_CONFIG})$`);
 const OF_OLD_PAGE = /^(?:get(?:ServerSideProps|StaticProps|StaticPaths)|config)$/;
 
+const METADATA_FILES: Readonly<Record<string, string>> = {
+  sitemap: "sitemap.xml",
+  robots: "robots.txt",
+  manifest: "manifest.webmanifest",
+};
+
 const PAGE = { handlers: { default: "GET" }, needs: ["default"] };
 
 /** `path` has no `src/` and no ending. */
@@ -68,7 +74,10 @@ function roleOf(path: string): FileRole | undefined {
   ) {
     return { hooks: OF_LAYOUT, needs: ["default"] };
   }
-  const isMetadata = /^(?:sitemap|robots|manifest|(?:apple-)?icon|(?:opengraph|twitter)-image)$/;
+  if (Object.hasOwn(METADATA_FILES, name)) {
+    return { ...PAGE, pattern: joinPatterns(pattern, METADATA_FILES[name]), hooks: OF_PAGE };
+  }
+  const isMetadata = /^(?:(?:apple-)?icon|(?:opengraph|twitter)-image)$/;
   return isMetadata.test(name) ? { scope: null, hooks: OF_LAYOUT, needs: ["default"] } : undefined;
 }
 

@@ -316,6 +316,10 @@ export class Constants {
     if (expr.form === "decorator") return this.of(given[0]);
     const callee = spot.file.exprs[expr.callee];
     const name = lastName(spot.file.exprs, expr.callee) ?? "";
+    // Django's and Flask's view function stands for its class.
+    if (callee.kind === "member" && name === "as_view") {
+      return this.of({ ...spot, id: callee.object });
+    }
     if (callee.kind === "member" && TEXT_METHODS.test(name)) {
       const texts = this.of({ ...spot, id: callee.object })
         .flatMap((it) => it.kind === "text" ? it.text : []);

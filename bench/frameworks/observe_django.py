@@ -239,7 +239,7 @@ def handlers_of(view: Any) -> dict[str, Home | None]:
     """By method; the empty one stands for any. A class stands for the methods that a library supplies."""
     cls = getattr(view, "view_class", None) or getattr(view, "cls", None)
     if cls is None:
-        return {"": home_of(view) or home_of(type(view))}
+        return {"": home_of(view)}
     verbs = ("get", "post", "put", "patch", "delete")
     actions = getattr(view, "actions", None) or {
         it: it for it in verbs if hasattr(cls, it)

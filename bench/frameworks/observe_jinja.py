@@ -107,7 +107,9 @@ def watch_flask() -> None:
     applications = []
 
     def view_of(app: Any, endpoint: str) -> Any:
-        view = inspect.unwrap(app.view_functions[endpoint])
+        view = inspect.unwrap(
+            app.view_functions[endpoint], stop=lambda it: hasattr(it, "view_class")
+        )
         return getattr(view, "view_class", view)
 
     def handler_of(app: Any, endpoint: str, method: str) -> Home | None:

@@ -159,7 +159,9 @@ function hono(entry: string): void {
     mounted.add(app.routes);
     tables.add(this.routes);
     for (const { handler } of app.routes) {
-      if (!homes.has(handler)) homes.set(handler, exporterOf(app) ?? loader.running.at(-1)!);
+      if (handler !== STAND_IN && !homes.has(handler)) {
+        homes.set(handler, exporterOf(app) ?? loader.running.at(-1)!);
+      }
     }
     return route.call(this, path, app);
   };
@@ -172,7 +174,12 @@ function hono(entry: string): void {
     const { method, path, handler } of new Map(served.map((it) => [it.method + it.path, it]))
       .values()
   ) {
-    routes.push([method, plain(path), [own(homes.get(handler) ?? entry), ""], []]);
+    routes.push([
+      method,
+      plain(path),
+      [homes.has(handler) ? own(homes.get(handler)!) : "", ""],
+      [],
+    ]);
   }
 }
 
@@ -192,7 +199,11 @@ async function next(folder: string): Promise<void> {
   });
   const all = [found.appRoutes, found.appRouteHandlers, found.pageRoutes, found.pageApiRoutes]
     .flat();
-  for (const { route, filePath } of all.filter(({ filePath }) => existsSync(filePath))) {
+  for (
+    const { route, filePath } of all.filter(({ filePath }) =>
+      /\.[jt]sx?$/.test(filePath) && existsSync(filePath)
+    )
+  ) {
     routes.push(["", plain(route), [own(filePath), ""], []]);
   }
 }

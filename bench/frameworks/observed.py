@@ -71,6 +71,8 @@ def note(
 
 def home_of(thing: Any, member: str = "") -> tuple[str, str] | None:
     thing = inspect.unwrap(thing)
+    if not hasattr(thing, "__qualname__"):
+        thing = type(thing)
     path = own(
         getattr(sys.modules.get(getattr(thing, "__module__", "")), "__file__", None)
     )

@@ -5,6 +5,7 @@
  */
 
 import { extname } from "node:path";
+import { foldersAbove, inFolder } from "../../analysis/base/paths.ts";
 import { shapeOf } from "../../analysis/frameworks/routing/paths.ts";
 import type { Graph } from "../../analysis/graph/graph.ts";
 import type { Route } from "../../analysis/graph/routes/model.ts";
@@ -27,8 +28,11 @@ export function judgeRoutes(graph: Graph, seen: readonly SeenRoute[]): Judged[] 
       })),
     ];
   });
-  // A repository may hold several applications. The list is of the handlers' folders and language.
-  const partOf = (path: string) => path.split("/")[0] + extname(path);
+  // A repository may hold several applications. The list is of the handlers' packages and language.
+  const partOf = (path: string) =>
+    (foldersAbove(path).filter((it) => graph.index.has(inFolder(it, "package.json"))).sort().at(
+      -1,
+    ) ?? "") + extname(path);
   const parts = new Set(seen.map(([, , [path]]) => partOf(path)));
   const extra = all.filter((route) =>
     route.handler && parts.has(partOf(route.handler.path)) && !isTestFile(graph, route.file.path) &&

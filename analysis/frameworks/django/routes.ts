@@ -3,6 +3,7 @@
  * @module
  */
 
+import { once } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
 import { type CallExpr, NONE } from "../../collect/facts.ts";
 import {
@@ -28,23 +29,17 @@ import {
   pathsAt,
   placeOf,
 } from "../routing/declared.ts";
-import type { Span } from "../framework.ts";
 import { decoratorsOf, stringAt } from "../syntax.ts";
 import { patternOf } from "../routing/paths.ts";
 
 export interface DjangoRoute extends DeclaredRoute {
   /** Its name under the `app_name` of each table, where `include` gives another namespace. */
   readonly appName?: string | undefined;
-  /** Where its name is written: `name=`, or a view set's `basename=`. */
-  readonly named?: Span | undefined;
 }
 
-const KNOWN = new WeakMap<Program, readonly DjangoRoute[]>();
-
-export function djangoRoutes(program: Program): readonly DjangoRoute[] {
-  if (!KNOWN.has(program)) KNOWN.set(program, new UrlReader(program).routes());
-  return KNOWN.get(program)!;
-}
+export const djangoRoutes = once((program: Program): readonly DjangoRoute[] =>
+  new UrlReader(program).routes()
+);
 
 /** Where a table is included. */
 interface Base {

@@ -12,6 +12,7 @@ import {
   container,
   contentsOf,
   each,
+  itemsOf,
   type Model,
   plain,
   receiver,
@@ -46,10 +47,12 @@ export const DJANGO_MODELS: Partial<LibraryModels> = {
   functions: {
     ...each("django.db.models.ForeignKey django.db.models.OneToOneField", relatedRow),
     "django.db.models.ManyToManyField": sequenceOf(relatedRow),
+    // A paginator and each of its pages stand as the rows that it is given.
+    "django.core.paginator.Paginator": sequenceOf(itemsOf(argument(0, "object_list"))),
     "django.shortcuts.get_object_or_404": rowOf,
     "django.shortcuts.get_list_or_404": sequenceOf(rowOf),
   },
-  methods: METHODS,
+  methods: { ...METHODS, ...each("get_page page", receiver) },
   containerTypes: each("django.db.models.QuerySet django.db.models.query.QuerySet", "sequence"),
   transparentTypes: ["django_stubs_ext.WithAnnotations"],
   inheritedMember(s, owner, name, bases) {

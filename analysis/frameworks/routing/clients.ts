@@ -160,9 +160,11 @@ function baseOf(constants: Constants, { calls }: Outside): string {
 /** Stands on both sides of a route's name, in a URL that is made from that name. */
 export const NAMED = "\u0001";
 
-/** What Django's `reverse("name")` gives, as a text. */
+const BY_NAME = /^(?:(?:django|rest_framework)\..*\.reverse(?:_lazy)?|(?:flask|quart)\.url_for)$/;
+
+/** What Django's `reverse("name")` or Flask's `url_for("name")` gives, as a text. */
 export function namedUrlAt(constants: Constants, origin: string, call: Spot): string | undefined {
-  if (!/^(?:django|rest_framework)\..*\.reverse(?:_lazy)?$/.test(origin)) return undefined;
-  const [name, ...others] = constants.texts(argumentAt(call, 0, "viewname"));
+  if (!BY_NAME.test(origin)) return undefined;
+  const [name, ...others] = constants.texts(argumentAt(call, 0, "viewname", "endpoint"));
   return others.length > 0 || name.includes(HOLE) ? undefined : NAMED + name + NAMED;
 }

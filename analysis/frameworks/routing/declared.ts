@@ -5,6 +5,7 @@
 
 import { argumentsOf, type Constants, HOLE, type Spot } from "../../resolve/constants.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import type { Span } from "../framework.ts";
 
 export const HTTP_METHODS: readonly string[] = "get post put patch delete head options".split(" ");
 
@@ -16,6 +17,8 @@ export interface DeclaredRoute {
   readonly pattern: string;
   /** Its name for `reverse`, with its namespaces. */
   readonly name?: string | undefined;
+  /** Where that name is written, unless it is the handler's own. */
+  readonly named?: Span | undefined;
   /** Where it is declared. */
   readonly file: SourceFile;
   readonly line: number;

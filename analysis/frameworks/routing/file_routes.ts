@@ -4,7 +4,7 @@
  * @module
  */
 
-import { memo } from "../../base/maps.ts";
+import { memo, once } from "../../base/maps.ts";
 import { below, folderOf, foldersAbove, inFolder } from "../../base/paths.ts";
 import { asConfig, ConfigFiles } from "../../languages/typescript/modules/config_files.ts";
 import { Constants } from "../../resolve/constants.ts";
@@ -54,11 +54,7 @@ export function patternOfFolders(path: string): string {
 export function fileRouting(
   router: FileRouter,
 ): Required<Pick<Framework, "isUsedBy" | "routes" | "entryPointOf" | "faults">> {
-  const known = new WeakMap<Program, FileRoutes>();
-  const of = (program: Program) => {
-    if (!known.has(program)) known.set(program, new FileRoutes(program, router));
-    return known.get(program)!;
-  };
+  const of = once((program: Program) => new FileRoutes(program, router));
   return {
     isUsedBy: (program) => of(program).files.length > 0,
     routes: (program) => of(program).routes(),

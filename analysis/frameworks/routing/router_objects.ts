@@ -23,6 +23,7 @@ import type { Program } from "../../resolve/program.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { callsNamed } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
+import { stringAt } from "../syntax.ts";
 import {
   type DeclaredRoute,
   decoratedBy,
@@ -52,6 +53,12 @@ export interface RouterStyle {
   readonly mounts: readonly string[];
   /** Methods that take a function to run for each of the router's routes. */
   readonly hooks: readonly string[];
+  /** The name of a router that this call makes, which goes before those of its routes. */
+  routerName?(constants: Constants, call: Spot): string | undefined;
+  /** Where the call that adds a route gives it a name. Without one, it has its handler's. */
+  routeName?(constants: Constants, call: Spot): Spot | undefined;
+  /** Where a path that is read from the application's settings is written. */
+  settingAt?(constants: Constants, spot: Spot): Spot | undefined;
   /** What a handler, or the call that makes a router, a mount or a route, has run beforehand. */
   dependenciesOf?(constants: Constants, subject: Definition | Spot): Definition[];
 }
@@ -64,6 +71,8 @@ export function routesOfStyle(program: Program, style: RouterStyle): DeclaredRou
 interface Base {
   readonly prefix: string;
   readonly middleware: readonly Definition[];
+  /** Those of the routers, from the outermost. */
+  readonly names?: readonly string[];
 }
 
 interface Router {
@@ -100,8 +109,13 @@ class RouterReader {
       }
     }
     return this.#added.flatMap(({ held, route }) =>
-      this.#basesOf(held, route.pattern, []).map(({ prefix, middleware }) => (
-        { ...route, pattern: prefix, middleware: [...middleware, ...route.middleware] }
+      this.#basesOf(held, route.pattern, []).map(({ prefix, middleware, names = [] }) => (
+        {
+          ...route,
+          pattern: prefix,
+          name: route.name && [...names, route.name].join("."),
+          middleware: [...middleware, ...route.middleware],
+        }
       ))
     );
   }
@@ -159,6 +173,20 @@ class RouterReader {
     if (direct.length > 0 || !isParameter) return direct;
     const passed = this.#callsOf(owner).flatMap((it) => on({ definition: owner, call: it }));
     const name = lastName(call.file.exprs, receiver.id) ?? "";
+    // A plug-in's hook is called by no code in view, and only its annotation says what it is given.
+    const { annotation = NONE } = owner.fact.parameters.find((it) => it.name === name) ?? {};
+    const type = annotation === NONE
+      ? undefined
+      : this.program.externalNameOf(call.file, annotation);
+    if (passed.length === 0 && this.style.application.test(type ?? "")) {
+      const own = { prefix: "", middleware: [] };
+      const router = memo(
+        this.#routers,
+        `${owner.uid}`,
+        () => ({ own, isApplication: true, mounts: [] }),
+      );
+      return [[{ router, prefix: "" }, call]];
+    }
     const [path] = this.#constants.texts(argumentsOf(call)[0]);
     if (passed.length > 0 || !ROUTER_NAME.test(name) || !path.startsWith("/")) return passed;
     const router = memo(this.#routers, `${owner.uid}`, () => (
@@ -204,7 +232,9 @@ class RouterReader {
   #ownBase({ calls: [{ spot }], subclass }: Outside): Base {
     const calls = [spot, ...subclass ? this.#constants.superCalls(subclass, spot) : []];
     const prefix = calls.map((call) => this.#prefixOption(call)).findLast(Boolean);
+    const name = this.style.routerName?.(this.#constants, spot);
     return {
+      names: name ? [name] : [],
       prefix: this.#paths(prefix)[0],
       middleware: calls.flatMap((call) => this.#dependencies(call)),
     };
@@ -274,6 +304,14 @@ class RouterReader {
       )
       : [];
     const handlers = ofClass.length > 0 ? ofClass : methods.map((it) => [it, last] as const);
+    const written = this.style.routeName?.(constants, call);
+    const naming = this.style.routeName && {
+      name: written ? constants.texts(written)[0] : last?.name,
+      named: written && stringAt(written.file, written.id),
+    };
+    // A route that a helper adds stands at the call of that helper.
+    const place = placeOf(decorated ? call : call.bindings?.call ?? call);
+    const isHelped = !decorated && last?.file !== call.file && last?.file === place.file;
     for (const pattern of this.#paths(path)) {
       for (const [method, handler] of handlers) {
         const middleware = [
@@ -282,7 +320,10 @@ class RouterReader {
           ...handler ? this.#dependencies(handler) : [],
         ];
         const route = { method: method === HOLE ? "" : method.toUpperCase(), pattern, handler };
-        this.#added.push({ held, route: { ...route, middleware, ...placeOf(call) } });
+        this.#added.push({
+          held,
+          route: { ...route, middleware, ...naming, ...isHelped ? place : placeOf(call) },
+        });
       }
     }
   }
@@ -297,7 +338,11 @@ class RouterReader {
     );
     if (mounts.length === 0) {
       const start = router.isApplication ? "" : HOLE;
-      return [{ prefix: joinPatterns(start, router.own.prefix, path), middleware }];
+      return [{
+        prefix: joinPatterns(start, router.own.prefix, path),
+        middleware,
+        names: router.own.names,
+      }];
     }
     return mounts.flatMap((mount) => {
       const own = mount.hasPrefix && this.style.mountReplacesPrefix ? "" : router.own.prefix;
@@ -305,7 +350,11 @@ class RouterReader {
       // In Node's routers, "/" below a prefix is the prefix itself.
       const trimmed = this.style.notation === "colons" ? full.replace(/(?<=.)\/$/, "") : full;
       return this.#basesOf(mount.parent, trimmed, [...inside, router]).map((base) => (
-        { ...base, middleware: [...base.middleware, ...mount.middleware, ...middleware] }
+        {
+          ...base,
+          names: [...base.names ?? [], ...router.own.names ?? []],
+          middleware: [...base.middleware, ...mount.middleware, ...middleware],
+        }
       ));
     }).slice(0, MAX_BASES);
   }
@@ -317,7 +366,10 @@ class RouterReader {
   }
 
   #paths(spot: Spot | undefined): string[] {
-    const paths = pathsAt(this.#constants, spot);
+    const paths = pathsAt(
+      this.#constants,
+      spot && (this.style.settingAt?.(this.#constants, spot) ?? spot),
+    );
     return (paths.length > 0 ? paths : [""]).map((it) => patternOf(it, this.style.notation));
   }
 

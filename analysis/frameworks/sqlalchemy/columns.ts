@@ -143,8 +143,16 @@ export class Columns implements Linker {
     return [
       ...classes.flatMap(({ members }) => members.get("__tablename__")!.symbol ?? [])
         .map((target): Link => ({ ...table, target, kind: "string" })),
-      ...this.#columns(column, classes),
+      ...this.#columns(
+        column,
+        classes.length > 0 || !table ? classes : this.#byDefaultTable(table),
+      ),
     ];
+  }
+
+  #byDefaultTable({ file, word }: Span): Definition[] {
+    const name = word.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
+    return this.#mapped.named(name, file).filter((cls) => !tableOf(cls));
   }
 
   #columns(span: Span, classes: readonly Definition[]): Link[] {

@@ -105,3 +105,8 @@ export function backrefOf(field: Definition): Span | undefined {
 export function tableOf({ file, members }: Definition): string | undefined {
   return stringAt(file, members.get("__tablename__")?.fact.values[0])?.word;
 }
+
+/** What Flask-SQLAlchemy calls the table of a class that names none. */
+export function defaultTableOf({ name }: Definition): string {
+  return name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])/g, "_").toLowerCase();
+}

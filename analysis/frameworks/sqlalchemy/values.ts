@@ -22,12 +22,13 @@ import {
 import { Key } from "../../store/keys.ts";
 import { rowsOf } from "../rows.ts";
 import { initializerOf, stringAt } from "../syntax.ts";
-import { MappedClasses, tableOf } from "./mapped.ts";
+import { defaultTableOf, MappedClasses, tableOf } from "./mapped.ts";
 
 export const SQLALCHEMY_MODELS: Partial<LibraryModels> = {
   methods: {
     ...each("filter_by where options limit offset outerjoin group_by unique", receiver),
     ...each("one one_or_none first_or_404 one_or_404 get_or_404", contentsOf(receiver)),
+    paginate: receiver,
     fetchall: sequenceOf(contentsOf(receiver)),
   },
   callResult,
@@ -47,7 +48,7 @@ export const SQLALCHEMY_MODELS: Partial<LibraryModels> = {
   },
 };
 
-const GIVES_ROWS = /^(?:query|scalars)$/;
+const GIVES_ROWS = /^(?:query|scalars|paginate)$/;
 const GIVES_ROW =
   /^(?:get|get_one|get_or_404|scalar|scalar_one|scalar_one_or_none|first_or_404|one_or_404)$/;
 const KEEPS_ENTITY =
@@ -116,7 +117,7 @@ function isToMany(s: Solver, relationship: Call, cls: Definition): boolean {
   if (argumentOf(relationship, "secondary") !== NONE) return true;
   const targets = s.ground.service(MappedClasses).relatedBy(relationship);
   if (targets.includes(cls)) return argumentOf(relationship, "remote_side") === NONE;
-  const tables = targets.map((it) => tableOf(it) ?? it.name.toLowerCase());
+  const tables = targets.map((it) => tableOf(it) ?? defaultTableOf(it));
   return !program.hierarchy.classesOf(cls).some((owner) =>
     callsNamed(owner.file, "ForeignKey").some((key) =>
       owner.contains(owner.file.definitions[key.expr.owner]) &&

@@ -48,9 +48,13 @@ export class TemplateFiles implements Linker {
       .filter(({ target }) => target === template.module);
   }
 
-  /** The templates that a tag's first argument names. */
+  /** The templates that a tag's first argument names, also through a helper: `theme("forms.html")`. */
   namedBy(tag: Call): string[] {
-    return stringsAt(tag.file, argumentOf(tag, "", 0)).flatMap((span) => this.#linksOf(span))
+    const given = argumentOf(tag, "", 0);
+    const helper = callAt(tag.file, given);
+    return stringsAt(tag.file, helper ? argumentOf(helper, "", 0) : given).flatMap((span) =>
+      this.#linksOf(span)
+    )
       .map(({ target }) => target.path);
   }
 

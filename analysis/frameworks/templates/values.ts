@@ -76,6 +76,13 @@ class Renderers {
     ].filter(({ isFunction }) => isFunction);
   }
 
+  /** The functions that give Flask-Login its `current_user`. */
+  userLoaders(): Definition[] {
+    return allCallsNamed(this.s.program, "user_loader").flatMap(({ file, id }) =>
+      file.definitions.filter(({ fact }) => fact.decorators.includes(id))
+    );
+  }
+
   of(template: SourceFile): readonly Renderer[] {
     return memo(
       this.#known,
@@ -102,6 +109,10 @@ function renderersAt(
       return owner.kind === "class" ? [{ view: owner }] : [];
     }
     const call = kind === "part" ? callAt(file, by) : undefined;
+    if (call && file.isTemplate && call.expr.form === "call") {
+      // As in `{% include theme("row.html") %}`.
+      return renderersAt(program, { file, id: by }, wrappers);
+    }
     if (call && (file.isTemplate || RENDERS.test(call.name))) return [{ call, name: id }];
     if (call) {
       // A helper may be given the name, and render it with a context of its own.
@@ -123,6 +134,11 @@ function contextValue(s: Solver, template: SourceFile, name: string): Values {
       const shared = renderers.processors()
         .flatMap((processor) => s.read(returnsOf(s.root(processor.file), processor)))
         .flatMap((context) => context.kind === "literal" ? entryNamed(s, context, name) : []);
+      if (name === "current_user") {
+        shared.push(
+          ...renderers.userLoaders().flatMap((it) => s.read(returnsOf(s.root(it.file), it))),
+        );
+      }
       const own = renderers.of(template).flatMap((renderer) =>
         "view" in renderer
           ? viewContext(s, renderer.view, name, (context) => entryIn(s, context, name))
@@ -204,6 +220,10 @@ function attribute(s: Solver, frame: Frame, owner: Value, name: string, isCalled
     isContainer(owner) && owner.shape === "mapping" && !/^(?:items|keys|values|get)$/.test(name)
   ) {
     return owner.kind === "literal" ? entryNamed(s, owner, name) : contents(s, owner);
+  }
+  // A page of rows has them as `items`, or as `object_list` in Django.
+  if (isContainer(owner) && owner.shape === "sequence" && /^(?:items|object_list)$/.test(name)) {
+    return [owner];
   }
   const members = memberOf(s, frame, owner, name);
   // A module is a template that Jinja imported.

@@ -185,7 +185,7 @@ export class Requests {
       // `isAbsolute(url) ? url : API + url` gives a relative URL twice, and the longer is meant.
       const isShort = (text: string) =>
         text.startsWith("/") && texts.some((other) => other !== text && other.endsWith(text));
-      return texts.filter((text) => !isShort(text)).map((spelled) => {
+      const read = (spelled: string) => {
         const [start, name, rest] = spelled.split(NAMED);
         const isNamed = start === "" && name && /^(?:[?#]|\0?$)/.test(rest);
         if (isNamed) return request(name, this.#named(name, method));
@@ -195,7 +195,16 @@ export class Requests {
           : text;
         const isUrl = isClient || url.includes("/");
         return request(url, isUrl ? this.graph.routes.matchFrom(file.path, method, url) : UNKNOWN);
-      });
+      };
+      const long = texts.filter((text) => !isShort(text)).map(read);
+      // Where it fits nothing, its start may be one that a rewrite or a proxy takes off.
+      const short = long.some(({ routes }) => routes.length > 0)
+        ? []
+        : texts.filter(isShort).map(read);
+      return [
+        ...long,
+        ...short.filter(({ fit }) => fit === "one").map((it) => ({ ...it, isSure: false })),
+      ];
     });
   }
 

@@ -58,7 +58,16 @@ export function entryNamed(s: Solver, value: LiteralValue, name: string): Values
   const { frame, frame: { file }, origin } = value;
   return s.read(frame.query(`entry ${origin} ${name}`, (s) => {
     const found: Value[] = [...value.shape === "record" ? storedOn(s, value, name) : []];
-    if (file.exprs[origin].kind === "call") found.push(...written(s, value));
+    const made = file.exprs[origin];
+    if (made.kind === "call") {
+      // `dict(a=1, b=2)` says which value each key has.
+      const isKeyed = made.arguments.length > 0 &&
+        made.arguments.every(({ kind }) => kind === "keyword");
+      const own = made.arguments.filter((it) => it.name === name);
+      found.push(
+        ...isKeyed ? own.flatMap((it) => evaluate(s, frame, it.value)) : written(s, value),
+      );
+    }
     for (const { key, value: id, spread } of entriesOf(value).toReversed()) {
       const literal = file.exprs[key];
       if (spread) {
