@@ -68,8 +68,10 @@ export function staleParts(
     }
   }
   const all = [...names];
+  // What a file's code means can change with a name that it spells.
+  const altered = new Set(stale);
   for (const [path, { reads, prefixes }] of stored.parts) {
-    const isStale = reads.some((one) => changed.includes(one)) ||
+    const isStale = reads.some((one) => altered.has(one)) ||
       prefixes.some((start) => all.some((name) => name.startsWith(start)));
     if (isStale) stale.add(path);
   }

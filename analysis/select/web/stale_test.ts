@@ -7,7 +7,15 @@ import { WebBuilder, webOf } from "./builder.ts";
 const FILES = {
   "shop/__init__.py": "from shop.tax import rate as vat\nfrom shop.cart import *\n",
   "shop/tax.py": "LIMIT = 3\ndef rate():\n    return LIMIT\ndef other():\n    pass\n",
-  "shop/hooks.py": "HOOKS = []\ndef hook(f):\n    return f\ndef fire():\n    return HOOKS\n",
+  "shop/hooks.py": `from shop import store
+HOOKS = []
+def hook(f):
+    store.keep(f)
+    return f
+def fire():
+    return HOOKS
+`,
+  "shop/store.py": "KEPT = []\n",
   "shop/cart.py": `from shop.hooks import hook
 class Cart:
     def total(self):
@@ -72,6 +80,7 @@ const EDITS = {
   "a field": ["shop/big.py", "        pass", "        self.note = 1"],
   "the first read of a member": ["shop/lonely.py", "pass", "return x.size"],
   "a decorator that registers": ["shop/hooks.py", "return f", "HOOKS.append(f)"],
+  "a function that a decorator calls": ["shop/store.py", "", "def keep(f):\n    KEPT.append(f)\n"],
   "the first import of a file": ["shop/tax.py", "", "from shop import lonely\n"],
   "another template": ["shop/cart.py", "page.html", "mail.txt"],
   "a template's text": ["shop/page.html", "extra", "total"],
