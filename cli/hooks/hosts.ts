@@ -56,7 +56,7 @@ const renderForVsCode: HookHost["render"] = ({ moment, name, isContinued }, { de
   return { ...fields, hookSpecificOutput: { hookEventName: name, ...fields } };
 };
 
-export const HOOK_HOSTS: Readonly<Record<HostName, HookHost>> = {
+export const HOOK_HOSTS: Readonly<Record<string, HookHost>> = {
   "claude-code": {
     title: "Claude Code",
     // Cursor runs Claude Code's hooks too.
@@ -77,4 +77,4 @@ export const HOOK_HOSTS: Readonly<Record<HostName, HookHost>> = {
   },
   // Only ripple's own plugin reads this.
   "opencode": { title: "opencode", render: (_, { denies, text }) => ({ denies, text }) },
-};
+} satisfies Record<HostName, HookHost>;
