@@ -209,7 +209,8 @@ function alteredCallees(
     return isHarmless ? [] : [after];
   }
   const member = (after ?? before)!;
-  if (member.parent?.kind !== "class") return [];
+  const onlyFollowsItsClass = before?.name === after?.name && aspects.length === 0;
+  if (member.parent?.kind !== "class" || onlyFollowsItsClass) return [];
   const cls = after ? member.parent : comparison.successor(member.parent);
   if (!cls || !comparison.predecessor(cls)) return [];
   if (isConstructor(member)) return status === "changed" ? [] : [cls];

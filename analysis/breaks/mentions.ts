@@ -63,8 +63,10 @@ export function* staleMentions(
       if (harm.kind === "arguments" && IMPORT_LINE.test(after.code(path, line))) continue;
       const likely = harm.breaksEveryUse && readsAsUse(comparison, cause, mention);
       const isWord = !likely && (mention.kind === "string" || mention.kind === "config");
-      // A letter in quotes is data far more often than a name.
-      if (isWord && /^(["']).\1$/.test(after.text(path).slice(at - 1, mention.end + 1))) continue;
+      // A lone letter in a string is an option or a drive far more often than a name.
+      if (isWord && cause.name.length === 1 && !DOCTEST_PROMPT.test(after.code(path, line))) {
+        continue;
+      }
       yield {
         within: after.holderAt(path, at),
         line,

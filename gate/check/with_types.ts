@@ -6,6 +6,7 @@
 import { repositoryConfig } from "../workspace/config.ts";
 import { type CheckAnswer, cut } from "./answer.ts";
 import { type CheckFlags, checkSettings } from "./projects/settings.ts";
+import { firstOfEachFile } from "./types/added_errors.ts";
 import { checkTypes, type TypeContext } from "./types/type_check.ts";
 
 /** The checkers have a timeout of their own, as long as that of the tests. */
@@ -27,7 +28,10 @@ export async function withTypes(
     passed: errors.length > 0 ? false : answer.passed,
     summary: `${answer.summary}; ${count}${extent}`,
     type_checkers: checkers,
-    type_errors: errors.slice(0, MAX_ERRORS).map((one) => ({ ...one, message: cut(one.message) })),
+    type_errors: firstOfEachFile(errors, MAX_ERRORS).map((one) => ({
+      ...one,
+      message: cut(one.message),
+    })),
     ...errors.length > MAX_ERRORS && { omitted_type_errors: errors.length - MAX_ERRORS },
   };
 }

@@ -27,6 +27,17 @@ export function addedErrors(
   return added;
 }
 
+/** At most so many, in their order. No file has a second error while another's first is left out. */
+export function firstOfEachFile<Found extends { readonly file: string }>(
+  errors: readonly Found[],
+  most: number,
+): Found[] {
+  const ranked = [...Map.groupBy(errors, ({ file }) => file).values()]
+    .flatMap((inFile) => [...inFile.entries()]).sort(([a], [b]) => a - b);
+  const kept = new Set(ranked.slice(0, most).map(([, error]) => error));
+  return errors.filter((error) => kept.has(error));
+}
+
 /** The closest match is taken first, so that of two equal messages the new line is reported. */
 const LIKENESSES: readonly ((error: PlacedError) => string)[] = [
   (error) => `${wordsOf(error)}\0${error.source}`,

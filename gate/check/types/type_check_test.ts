@@ -4,7 +4,7 @@ import { NODE_MODULES, PYTHON as INTERPRETER } from "../../../scripts/test_tools
 import { Checkout, Git } from "../../workspace/git/checkout.ts";
 import { TestRepository } from "../../workspace/git/test_repository.ts";
 import { directLauncher, RunnableRepository } from "../testing.ts";
-import { addedErrors } from "./added_errors.ts";
+import { addedErrors, firstOfEachFile } from "./added_errors.ts";
 import { ignoredByMypy, ignoredByTsconfig } from "./ignored_files.ts";
 import { recordFor } from "./record.ts";
 import { checkTypes } from "./type_check.ts";
@@ -185,4 +185,9 @@ Deno.test("of two errors with one message, the new line is reported", () => {
   const error = (line, source) => ({ file: "a.ts", line, code: "TS1", message: "bad", source });
   const added = addedErrors([error(1, "old")], [error(1, "new"), error(9, "old")]);
   assert.deepEqual(added, [error(1, "new")]);
+});
+
+Deno.test("a list of errors that is cut still names each file", () => {
+  const errors = ["a", "a", "a", "b", "c"].map((file, line) => ({ file, line }));
+  assert.deepEqual(firstOfEachFile(errors, 4).map(({ line }) => line), [0, 1, 3, 4]);
 });
