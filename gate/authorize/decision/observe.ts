@@ -21,7 +21,7 @@ import {
 } from "@ripple/analysis/internal";
 import { settle, type Unsettled } from "../../check/types/settle.ts";
 import type { GateContext } from "../../workspace/context.ts";
-import type { Checkout, State } from "../../workspace/git/checkout.ts";
+import type { Checkout, Git, State } from "../../workspace/git/checkout.ts";
 import { unknownFilters } from "../../workspace/git/conversions.ts";
 import {
   against,
@@ -167,7 +167,7 @@ export async function examine(
   const { weakenings, expectations } = await testChangesIn(tested, change);
   const dropped = tested.filter(({ status, path }) => status === "renamed" && !testFiles.has(path))
     .map(({ units }): Weakening => ({ unit: units[0].before!, how: "was removed" }));
-  const broken = canBreak ? await breaksOf(before, after, change) : {};
+  const broken = canBreak ? await breaksOf(before, after, change, checkout.git) : {};
   return {
     ...nothing,
     testFiles,
@@ -219,7 +219,7 @@ function mayBreakUsers({ status, aspects, before }: UnitChange): boolean {
     aspects.some((aspect) => aspect === "signature" || aspect === "decorators");
 }
 
-async function breaksOf(before: Graph, after: Graph, change: Change) {
+async function breaksOf(before: Graph, after: Graph, change: Change, git: Git) {
   const { findBreaks } = await import("@ripple/analysis/internal/edits");
   const causes = new Map(
     change.files.filter(({ oldPath }) => before.index.files.includes(oldPath))
@@ -235,7 +235,17 @@ async function breaksOf(before: Graph, after: Graph, change: Change) {
     holder: symbolsIn(found.file).find(({ id }) => id === found.within)?.qualifiedName ?? "",
   });
   const { breaks, doubtful, unchecked } = findBreaks(before, after, change);
-  return { breaks: breaks.map(placed), doubtful: doubtful.map(placed), unchecked };
+  // The graph does not read the ignore rules above its root, nor the user's own. No commit holds
+  // such a file, so it is only listed.
+  const ignored = await git.ignoredAmong([...breaks, ...doubtful].map(({ file }) => file));
+  const isSeen = ({ file }: Break) => !ignored.has(file);
+  const unseen = [...breaks, ...doubtful].filter((place) => !isSeen(place))
+    .map((place) => ({ ...place, likely: undefined }));
+  return {
+    breaks: breaks.filter(isSeen).map(placed),
+    doubtful: [...doubtful.filter(isSeen), ...unseen].map(placed),
+    unchecked,
+  };
 }
 
 async function filteredAmong(checkout: Checkout, pairs: readonly FilePair[]) {

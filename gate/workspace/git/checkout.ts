@@ -41,6 +41,8 @@ export interface CurrentChange {
 export class Checkout {
   readonly #listings = new Map<string, Promise<Entries>>();
   readonly #differences = new Map<string, Promise<readonly FilePair[]>>();
+  /** By id. Most states differ from each other in the same few files. */
+  readonly #blobs = new Map<string, Uint8Array>();
   #index: Promise<ReadonlyMap<string, IndexEntry>> | undefined;
 
   constructor(readonly git: Git) {}
@@ -71,7 +73,7 @@ export class Checkout {
   async version(state: Exclude<State, "worktree">, path: string): Promise<Version | undefined> {
     const entry = (await this.#entries(state)).get(path);
     if (!entry) return undefined;
-    const blobs = await this.git.blobs([entry.id]);
+    const blobs = await this.#read([entry.id]);
     return { id: entry.id, mode: entry.mode, bytes: blobs.get(entry.id) };
   }
 
@@ -91,7 +93,7 @@ export class Checkout {
     const [before, after] = await Promise.all([this.#entries(from), this.#entries(to)]);
     const paths = [...new Set([...before.keys(), ...after.keys()])];
     const differing = paths.filter((path) => !isSame(before.get(path), after.get(path)));
-    const blobs = await this.git.blobs(
+    const blobs = await this.#read(
       differing.flatMap((path) => [before.get(path), after.get(path)])
         .flatMap((entry) => entry && !entry.bytes && entry.mode !== "submodule" ? [entry.id] : []),
     );
@@ -115,6 +117,12 @@ export class Checkout {
       if (after.get(path)?.mode === "submodule") pairs.push(...await this.#inside(path, entry.id));
     }
     return pairs.sort((a, b) => a.path < b.path ? -1 : 1);
+  }
+
+  async #read(ids: readonly string[]): Promise<ReadonlyMap<string, Uint8Array>> {
+    const found = await this.git.blobs(ids.filter((id) => !this.#blobs.has(id)));
+    for (const [id, bytes] of found) this.#blobs.set(id, bytes);
+    return this.#blobs;
   }
 
   /** How a submodule's files differ from the commit recorded for it. */

@@ -21,15 +21,22 @@ export interface IndexEntry extends Entry {
 }
 
 /** The entries of a commit. */
-export async function commitEntries(git: Git, commit: string): Promise<Entries> {
+export async function commitEntries(git: Git, ref: string): Promise<Entries> {
+  const commit = await git.commit(ref);
+  const key = `${commit} ${git.prefix}`;
+  if (lastListed?.key === key) return lastListed.entries;
   const entries = new Map<string, Entry>();
-  for (const record of await git.records(["ls-tree", "-r", "-z", await git.commit(commit)])) {
+  for (const record of await git.records(["ls-tree", "-r", "-z", commit])) {
     const tab = record.indexOf("\t");
     const [mode, , id] = record.slice(0, tab).split(" ");
     entries.set(record.slice(tab + 1), { id, mode: MODES[mode] ?? "file" });
   }
+  lastListed = { key, entries };
   return entries;
 }
+
+/** A commit never changes, and a server compares with the same one at each look. */
+let lastListed: { readonly key: string; readonly entries: Entries } | undefined;
 
 /** The entries of the index. A path with a merge conflict gets an id that equals no content's. */
 export async function indexEntries(git: Git): Promise<ReadonlyMap<string, IndexEntry>> {

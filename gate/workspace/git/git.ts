@@ -117,6 +117,13 @@ export class Git {
     return blobs;
   }
 
+  /** Those of the paths that git ignores. A tracked file never is. */
+  async ignoredAmong(paths: readonly string[]): Promise<Set<string>> {
+    if (paths.length === 0) return new Set();
+    const input = [...new Set(paths)].join("\0");
+    return new Set(fields((await this.attempt(["check-ignore", "-z", "--stdin"], input)).stdout));
+  }
+
   /** The settings whose names match, by their lower-case names. */
   async settings(pattern: string): Promise<Map<string, string>> {
     const { stdout } = await this.attempt(["config", "-z", "--get-regexp", pattern]);
