@@ -322,11 +322,20 @@ function isEnum(side: Side, symbol: CodeSymbol): boolean {
 export function isRequiredField(side: Side, field: CodeSymbol): boolean {
   const definition = side.definitionOf(field);
   const { file } = definition;
-  const { bases, decorators } = field.parent!.fact;
-  return file.language.generatesMembers && bases.length + decorators.length > 0 &&
+  const mayBeMade = () =>
+    side.graph.program.hierarchy.orderOf(side.definitionOf(field.parent!)).some((base) =>
+      typeof base === "string"
+        ? !READS_NO_ANNOTATIONS.test(base)
+        : base.fact.decorators.length + base.fact.conforms.length > 0
+    );
+  return file.language.generatesMembers && mayBeMade() &&
     !definition.is(Flag.optional | Flag.inline) &&
     file.variableOf(definition)?.fact.values.length === 0;
 }
+
+/** The outside bases to which a field's annotation means nothing. */
+const READS_NO_ANNOTATIONS =
+  /^(django|rest_framework|unittest)\.|(^|\.)(object|ABC|Generic|Exception)$/;
 
 /** Whether it is a property of a type that is written out as a parameter's. */
 function isParameterMember(side: Side, member: CodeSymbol): boolean {

@@ -112,6 +112,7 @@ checkRows("py", [
     "def f(x: X): x.a.b",
     'X.__init__ takes another type for "a"',
   ],
+  ["from django.db import models\nclass X(models.Model):\n    a = 1«|\n    b: int»", "X()"],
   ["def X(a: «list|Sequence»[str]): ...", "X(1)"],
   ["def X() -> «Optional[A]|A»: ...", "X()"],
   ["def X(a):\n    return «1|a + 2»", "X(1)"],
