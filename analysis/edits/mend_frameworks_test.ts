@@ -168,3 +168,12 @@ def «about|info»(): ...
 `,
   "templates/a.html": `{{ url_for("shop.‹books|shelf›") }}\n{{ url_for("shop.‹about|info›") }}\n`,
 });
+
+checkMending("a field's validator is renamed with it, or it would no longer run", {
+  "forms.py": `from django import forms
+class Order(forms.Form):  # check
+    «amount|total» = forms.IntegerField()
+    def clean_‹amount|total›(self):
+        return self.cleaned_data["‹amount|total›"]
+`,
+});

@@ -31,6 +31,7 @@ import { REACT } from "./react.ts";
 import { SQLALCHEMY } from "./sqlalchemy/sqlalchemy.ts";
 import { TEMPLATES } from "./templates/templates.ts";
 import { REACT_ROUTER } from "./react_router.ts";
+import { REACT_ROUTES } from "./react_routes.ts";
 import { SVELTEKIT } from "./sveltekit.ts";
 import { NODE_WEB, PYTHON_WEB } from "./web.ts";
 
@@ -48,6 +49,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   NUXT,
   SVELTEKIT,
   REACT_ROUTER,
+  REACT_ROUTES,
   CLICK,
   CELERY,
   DRAMATIQ,

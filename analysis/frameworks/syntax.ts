@@ -139,3 +139,14 @@ export function membersIn(
 
 /** Enough for a name bound to a choice of names; it also ends a cycle. */
 const MAX_STEPS = 4;
+
+/** The keys of an object that is written at `id`, or that a function written there returns. */
+export function keysAt(file: SourceFile, id: ExprId): Span[] {
+  const expr = file.exprs[id];
+  const objects = expr?.kind === "definition"
+    ? file.definitions[expr.definition].fact.returns
+    : [id];
+  return objects.map((it) => file.exprs[it])
+    .flatMap((object) => object?.kind === "container" ? object.entries : [])
+    .flatMap(({ key }) => stringAt(file, key) ?? []);
+}

@@ -4,12 +4,19 @@
  * @module
  */
 
-import { unwrapped } from "../resolve/rules/containers.ts";
+import { type ExprId, NONE } from "../collect/facts.ts";
+import { contents, unwrapped } from "../resolve/rules/containers.ts";
+import { evaluate } from "../resolve/rules/evaluate.ts";
 import { memberOf } from "../resolve/rules/members.ts";
 import { argument, container, each, type Model, returnedBy } from "../resolve/rules/models.ts";
 import { writtenType } from "../resolve/types/annotations.ts";
-import type { Framework } from "./framework.ts";
+import type { Solver } from "../resolve/solver/solver.ts";
+import type { SourceFile } from "../resolve/source_file.ts";
+import { argumentOf, callsNamed } from "../resolve/written_calls.ts";
+import type { Framework, Link, Linker } from "./framework.ts";
 import { lazyComponent } from "./lazy.ts";
+import { linksTo, wordsOfMember } from "./store_words.ts";
+import { keysAt, membersIn } from "./syntax.ts";
 
 const first = argument(0);
 
@@ -58,9 +65,33 @@ const store: Model = (use) => {
   ];
 };
 
+/** `this.count` in a store's options, and the keys of `$patch`. */
+class StoreWords implements Linker {
+  constructor(private readonly s: Solver) {}
+
+  wordsFor = wordsOfMember;
+
+  linksIn(file: SourceFile): Link[] {
+    const { s } = this;
+    const valuesAt = (id: ExprId) => id === NONE ? [] : evaluate(s, s.root(file), id);
+    const storesOf = (id: ExprId) => valuesAt(id).flatMap((hook) => contents(s, hook));
+    const own = callsNamed(file, "defineStore").flatMap((call) => {
+      const options = file.exprs[call.expr.arguments.at(-1)?.value ?? NONE];
+      const parts = options?.kind === "container" ? options.entries.map(({ value }) => value) : [];
+      const reads = membersIn(file, () => true).filter(({ object }) => parts.includes(object));
+      return reads.flatMap((read) => linksTo(s, storesOf(call.id), [read], read.kind));
+    });
+    const patched = callsNamed(file, "$patch").flatMap((call) =>
+      linksTo(s, valuesAt(call.receiver), keysAt(file, argumentOf(call, "", 0)), "key")
+    );
+    return [...own, ...patched];
+  }
+}
+
 export const PINIA: Framework = {
   name: "Pinia",
   packages: ["pinia"],
+  linkers: [StoreWords],
   models: {
     functions: { "pinia.defineStore": container("callable", store), "pinia.storeToRefs": first },
   },

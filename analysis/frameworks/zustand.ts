@@ -4,11 +4,19 @@
  * @module
  */
 
-import { CALL_SIGNATURE } from "../collect/facts.ts";
+import { CALL_SIGNATURE, NONE } from "../collect/facts.ts";
+import { awaited } from "../resolve/rules/containers.ts";
+import { evaluate } from "../resolve/rules/evaluate.ts";
 import { argument, container, each, type Model, receiver } from "../resolve/rules/models.ts";
 import { resolved, returnedBy } from "../resolve/rules/models.ts";
-import { writtenType } from "../resolve/types/annotations.ts";
-import type { Framework } from "./framework.ts";
+import type { Solver } from "../resolve/solver/solver.ts";
+import type { Values } from "../resolve/solver/values.ts";
+import type { SourceFile } from "../resolve/source_file.ts";
+import { typeOf, writtenType } from "../resolve/types/annotations.ts";
+import { argumentOf, type Call, callAt, callsNamed } from "../resolve/written_calls.ts";
+import type { Framework, Link, Linker } from "./framework.ts";
+import { linksTo, wordsOfMember } from "./store_words.ts";
+import { keysAt, libraryNameOf } from "./syntax.ts";
 
 const first = argument(0);
 const state = resolved(receiver);
@@ -25,10 +33,58 @@ const curried = method(CURRIED, typed);
 const selected = returnedBy(first, state);
 const reopened = method(CALL_SIGNATURE, state);
 
+/** The state of the `create<State>(…)` in whose initializer a parameter such as `set` is called. */
+function stateAround(s: Solver, { file, expr }: Call, position: number): Values {
+  const isGiven = file.assignmentsOf(expr.callee).some((id) => {
+    const source = file.exprs[id];
+    return source.kind === "parameter" && source.index === position;
+  });
+  return (isGiven ? ["create", "createStore"].flatMap((name) => callsNamed(file, name)) : [])
+    .filter((call) => {
+      const isInOne = file.definitions.some(({ kind, fact: { start, end } }) =>
+        kind === "variable" && start <= call.expr.at && call.expr.at < expr.at && expr.at < end
+      );
+      return isInOne &&
+        libraryNameOf(s.program, call).startsWith("zustand");
+    }).flatMap(({ expr }) =>
+      expr.typeArguments.slice(0, 1).flatMap((id) => typeOf(s, s.root(file), id))
+    );
+}
+
+/** The keys that `set({ … })` and `useStore.setState({ … })` write. */
+class Updates implements Linker {
+  constructor(private readonly s: Solver) {}
+
+  wordsFor = wordsOfMember;
+
+  linksIn(file: SourceFile): Link[] {
+    const { s } = this;
+    return ["set", "setState"].flatMap((name) => callsNamed(file, name)).flatMap((call) => {
+      const keys = keysAt(file, argumentOf(call, "", 0));
+      if (keys.length === 0) return [];
+      const states = call.receiver === NONE
+        ? stateAround(s, call, 0)
+        : evaluate(s, s.root(file), call.receiver)
+          .flatMap((store) =>
+            store.kind === "method" && store.name === CALL_SIGNATURE
+              ? awaited(s, store.receiver)
+              : []
+          );
+      return linksTo(s, states, keys, "key");
+    });
+  }
+}
+
 export const ZUSTAND: Framework = {
   name: "zustand",
   packages: ["zustand"],
+  linkers: [Updates],
   models: {
+    callResult(s, { file }, id) {
+      const call = callAt(file, id)!;
+      const states = call.name === "get" && call.receiver === NONE ? stateAround(s, call, 1) : [];
+      return states.length > 0 ? states : undefined;
+    },
     functions: {
       ...each<Model>(
         "zustand zustand.create zustand.createStore zustand/vanilla.createStore zustand/traditional.createWithEqualityFn",

@@ -8,7 +8,7 @@ import { Flag } from "../collect/facts.ts";
 import { RippleError } from "../base/error.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../graph/model.ts";
-import { languageOf } from "../languages/languages.ts";
+import { factsLanguageOf, languageOf } from "../languages/languages.ts";
 import { isSymbol } from "../collect/naming.ts";
 import { unseenMentions } from "./caveats.ts";
 import { filesMatching, findFile, parseLocation, startOfLine } from "./find_file.ts";
@@ -35,11 +35,11 @@ export function findSymbol(graph: Graph, text: string): CodeSymbol {
 /** Never empty: it throws instead. */
 function matchesOf(graph: Graph, text: string): readonly CodeSymbol[] {
   const split = text.indexOf("::");
-  if (split > 0 && languageOf(text.slice(0, split))) {
+  if (split > 0 && factsLanguageOf(text.slice(0, split))) {
     return inFile(graph, text.slice(0, split), text.slice(split + 2));
   }
   const location = parseLocation(text);
-  if (location && languageOf(location.file)) {
+  if (location && factsLanguageOf(location.file)) {
     const { file, line } = location;
     return onLine(graph, findFile(graph.index, file, `:${line}`), line);
   }

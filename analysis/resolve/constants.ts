@@ -205,6 +205,10 @@ export class Constants {
         return this.of(at(expr.value));
       case "operator": {
         const sides = [at(expr.left), at(expr.right)];
+        // A client's `with` gives the client.
+        if (/^__a?enter__$/.test(expr.method)) {
+          return this.of(sides[0]).filter(({ kind }) => kind === "outside");
+        }
         if (expr.method === "__mod__") return filled(this.texts(sides[0]), /%[sd]/g);
         if (!/^__i?add__$/.test(expr.method)) return [];
         const values = sides.map((side) => this.of(side));

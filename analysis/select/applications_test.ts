@@ -321,3 +321,22 @@ Deno.test("a file that a rename breaks is not said to have changed", async () =>
   }, { "tax.py": ["rate", "share"] });
   assert.deepEqual([...changed, ...unreached].filter((name) => name.startsWith("script")), []);
 });
+
+Deno.test("a macro is reached by the tests of the pages that import it", () =>
+  expectFor({
+    "site_.py": `from flask import Flask, render_template
+app = Flask(__name__)
+@app.template_filter()
+def money(value): ...
+@app.route("/cart")
+def cart(): return render_template("cart.html")
+@app.route("/help")
+def help_page(): return "help"
+`,
+    "templates/prices.html": "{% macro price(value) %}{{ value|money }}{% endmacro %}",
+    "templates/cart.html": `{% from "prices.html" import price %}{{ price(1) }}`,
+    "test_site.py": `from site_ import app
+def test_cart(): app.test_client().get("/cart")
+def test_help(): app.test_client().get("/help")
+`,
+  }, { "templates/prices.html::price": "test_cart" }));

@@ -11,7 +11,15 @@ import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
 import type { Link, Linker, Span } from "../framework.ts";
-import { classAround, libraryNameOf, memberNamed, membersIn, partsOf, wordsIn } from "../syntax.ts";
+import {
+  classAround,
+  initializerOf,
+  libraryNameOf,
+  memberNamed,
+  membersIn,
+  partsOf,
+  wordsIn,
+} from "../syntax.ts";
 import { appFolderOf, MIGRATIONS, type Model, Models } from "./models.ts";
 import { Queries } from "./queries.ts";
 
@@ -54,7 +62,7 @@ export class Lookups implements Linker {
         ...this.#labelled(span),
       ];
     });
-    return [...written, ...this.#attributes(file, word)];
+    return [...written, ...this.#attributes(file, word), ...this.#methods(file, word)];
   }
 
   migrationsOf(definition: Definition): string | undefined {
@@ -267,6 +275,33 @@ export class Lookups implements Linker {
         return field ? { ...span, at, word: field.word, target: field.target } : [];
       })
     );
+  }
+
+  /** `clean_title`, `validate_title` and `get_title` are called for the field `title`. */
+  #methods(file: SourceFile, word: string): Link[] {
+    const { program } = this.s;
+    return file.definitions.flatMap((method): Link[] => {
+      const [, verb, name] = /^(clean_|validate_|get_)(\w+)$/.exec(method.name) ?? [];
+      const cls = method.parent;
+      if (!name?.includes(word) || method.kind !== "method" || !this.#isOptions(cls!)) return [];
+      const own = memberNamed(program, cls!, name);
+      const isComputed = !!own && initializerOf(own)?.name === "SerializerMethodField";
+      if (verb === "get_" && !isComputed) return [];
+      const fields = own?.kind === "variable"
+        ? [own]
+        : this.#queries.ofOptions(cls).flatMap((model) =>
+          this.#models.field(model, name)?.target ?? []
+        );
+      const [id] = file.expressionsOf(method);
+      return fields.map((target) => ({
+        file,
+        id,
+        at: method.fact.at + verb.length,
+        word: name,
+        target,
+        kind: "string",
+      }));
+    });
   }
 
   /** Whether it is a form, a serializer, an admin or a filter set. */

@@ -12,7 +12,7 @@ import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
-import { initializerOf, libraryNameOf, memberNamed, stringAt } from "../syntax.ts";
+import { initializerOf, libraryNameOf, memberNamed, settingOf, stringAt } from "../syntax.ts";
 
 /** A class of the repository, or the bare name of a library's model, such as `User`. */
 export type Model = Definition | string;
@@ -155,6 +155,24 @@ export class Models {
         })
       )
     );
+  }
+
+  /** The model that a view names as its `model`, or at the start of its `queryset`. */
+  shownBy(view: Definition): Definition[] {
+    const setting = settingOf(this.#program, view, "model") ??
+      settingOf(this.#program, view, "queryset");
+    if (!setting) return [];
+    const { file } = setting;
+    let { id } = setting;
+    for (
+      let expr = file.exprs[id];
+      expr.kind === "call" || expr.kind === "member";
+      expr = file.exprs[id]
+    ) {
+      if (expr.kind === "member" && this.named(file, id).length > 0) break;
+      id = expr.kind === "call" ? expr.callee : expr.object;
+    }
+    return this.named(file, id).filter((model) => typeof model !== "string");
   }
 
   /** Whether an attribute of this name follows some relation backwards. */

@@ -18,10 +18,12 @@ import {
   receiver,
   sequenceOf,
 } from "../../resolve/rules/models.ts";
+import { evaluate } from "../../resolve/rules/evaluate.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Value, Values } from "../../resolve/solver/values.ts";
 import { callAt } from "../../resolve/written_calls.ts";
 import { rowsOf } from "../rows.ts";
+import { settingOf } from "../syntax.ts";
 import { Models, type Relation } from "./models.ts";
 
 /** The methods that give another query set. */
@@ -58,22 +60,44 @@ export const DJANGO_MODELS: Partial<LibraryModels> = {
   inheritedMember(s, owner, name, bases) {
     if (bases.some((base) => MANAGER.test(base))) return managerMember(s, owner, name);
     const models = s.ground.service(Models);
+    if (owner.kind === "instance" && bases.some((base) => VIEW.test(base))) {
+      const rows = Object.hasOwn(OF_VIEW, name) ? models.shownBy(owner.definition) : [];
+      return rows.length === 0
+        ? undefined
+        : rows.map((definition) => OF_VIEW[name](s, { definition, open: true }));
+    }
     if (bases.length === 0 || !models.isModel(owner.definition)) return undefined;
     if (name === "objects" || name === "_default_manager") return [rowsOf(s, owner)];
     const relation = owner.kind === "instance" && models.backwards(owner.definition, name);
-    return relation ? [wayBack(s, relation)] : undefined;
+    return relation ? wayBack(s, relation) : undefined;
   },
   addedMember(s, cls, name) {
     const relation = cls === USER && s.ground.service(Models).backwards("User", name);
-    return relation ? [wayBack(s, relation)] : [];
+    return relation ? wayBack(s, relation) : [];
   },
 };
 
 const USER = "django.contrib.auth.models.User";
 
-function wayBack(s: Solver, { field, kind }: Relation): Value {
+const VIEW = /^(?:django\.views|rest_framework\.(?:viewsets|generics))\./;
+
+/** What a generic view has of its model. */
+const OF_VIEW: Readonly<
+  Record<string, (s: Solver, row: Pick<Owner, "definition" | "open">) => Value>
+> = {
+  object: (s, row) => s.make.instance(row),
+  object_list: rowsOf,
+  get_object: (s, row) => s.make.method(rowsOf(s, row), "first"),
+  get_queryset: (s, row) => s.make.method(rowsOf(s, row), "all"),
+};
+
+/** The way back is a subclass of the model's own manager, and so has its methods. */
+function wayBack(s: Solver, { field, kind }: Relation): Values {
   const row = { definition: field.parent!, open: true };
-  return kind === "OneToOneField" ? s.make.instance(row) : rowsOf(s, row);
+  if (kind === "OneToOneField") return [s.make.instance(row)];
+  const manager = settingOf(s.program, row.definition, "objects");
+  const own = manager ? evaluate(s, s.root(manager.file), manager.id) : [];
+  return [rowsOf(s, row), ...own.filter(({ kind }) => kind === "instance")];
 }
 
 export const MANAGER =

@@ -8,6 +8,7 @@ import { returnsOf } from "../../resolve/rules/calls.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Value, Values } from "../../resolve/solver/values.ts";
 import type { Definition } from "../../resolve/source_file.ts";
+import { Key } from "../../store/keys.ts";
 import { rowsOf } from "../rows.ts";
 import { memberNamed, settingOf, stringAt } from "../syntax.ts";
 import { Models } from "./models.ts";
@@ -26,9 +27,7 @@ export function viewContext(
   if (form) return program.definitionsOf(form.file, form.id).map(instanceOf);
   const isList = program.hierarchy.extendsExternal(view, /ListView$|FilterView$/);
   const chosen = settingOf(program, view, "context_object_name");
-  const model = settingOf(program, view, "model");
-  for (const definition of model ? s.ground.service(Models).named(model.file, model.id) : []) {
-    if (typeof definition === "string") continue;
+  for (const definition of s.ground.service(Models).shownBy(view)) {
     const suffix = isList ? "_list" : "";
     const own = (chosen && stringAt(chosen.file, chosen.id)?.word) ??
       definition.name.toLowerCase() + suffix;
@@ -50,3 +49,27 @@ export function viewContext(
     ? stored.flatMap(({ value }) => evaluate(s, root, value))
     : s.read(returnsOf(root, method)).flatMap(entryIn);
 }
+
+/** The generic views that name no template, and so use this one: `shop/book_detail.html`. */
+export function viewsDefaultingTo(s: Solver, template: string): Definition[] {
+  const { program } = s;
+  const [, name, suffix] =
+    /(?:^|\/)templates\/\w+\/([a-z\d]+)_(detail|list|form|confirm_delete)\.html$/.exec(template) ??
+      [];
+  return (name ? DEFAULT_VIEWS[suffix] : []).flatMap((base) =>
+    [...program.pathsWith(Key.base(base))].flatMap((path) => program.file(path).definitions)
+      .filter((view) =>
+        view.kind === "class" &&
+        program.hierarchy.extendsExternal(view, new RegExp(`\\.${base}$`)) &&
+        !settingOf(program, view, "template_name") &&
+        s.ground.service(Models).shownBy(view).some((model) => model.name.toLowerCase() === name)
+      )
+  );
+}
+
+const DEFAULT_VIEWS: Readonly<Record<string, readonly string[]>> = {
+  detail: ["DetailView"],
+  list: ["ListView"],
+  form: ["CreateView", "UpdateView"],
+  confirm_delete: ["DeleteView"],
+};

@@ -18,7 +18,7 @@ import type { Solver } from "../../resolve/solver/solver.ts";
 import { isContainer, type Value, type Values } from "../../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { allCallsNamed, argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
-import { viewContext } from "../django/views.ts";
+import { viewContext, viewsDefaultingTo } from "../django/views.ts";
 import type { Span } from "../framework.ts";
 import { decoratorsOf, stringAt } from "../syntax.ts";
 import { type Directive, directiveAt, isImport } from "./directives.ts";
@@ -87,10 +87,12 @@ class Renderers {
     return memo(
       this.#known,
       template,
-      () =>
-        this.s.service(TemplateFiles).stringsNaming(template).flatMap((span) =>
+      () => [
+        ...this.s.service(TemplateFiles).stringsNaming(template).flatMap((span) =>
           renderersAt(this.s.program, span)
         ),
+        ...viewsDefaultingTo(this.s, template.path).map((view) => ({ view })),
+      ],
     );
   }
 }

@@ -144,5 +144,7 @@ const LITERAL_HOLDERS = new Set([
 /** A single letter counts only where a name is expected: `__all__ = ("f",)`, `parametrize(["x"])`. */
 function couldBeName(literal: SyntaxNode, parent: SyntaxNode): boolean {
   const text = literal.find("string_content")?.text ?? "";
-  return NAME.test(text) || (/^[A-Za-z_]$/.test(text) && !LITERAL_HOLDERS.has(parent.parent!.type));
+  // A path may name a route.
+  return NAME.test(text) || /^\/\S*$/.test(text) ||
+    (/^[A-Za-z_]$/.test(text) && !LITERAL_HOLDERS.has(parent.parent!.type));
 }

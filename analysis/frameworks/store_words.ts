@@ -1,0 +1,33 @@
+/**
+ * What zustand and Pinia share: keys and strings that name the members of a store.
+ * @module
+ */
+
+import { Flag } from "../collect/facts.ts";
+import { declaredSymbols } from "../resolve/sites/member_symbols.ts";
+import type { Solver } from "../resolve/solver/solver.ts";
+import type { Values } from "../resolve/solver/values.ts";
+import type { Definition } from "../resolve/source_file.ts";
+import type { Link, Span } from "./framework.ts";
+
+/** A store's members are those of a type or of an object literal. */
+export function wordsOfMember({ fact, name, parent }: Definition): string[] {
+  return (fact.flags & Flag.inline) !== 0 || parent?.kind === "interface" || fact.kind === "method"
+    ? [name]
+    : [];
+}
+
+export function linksTo(
+  s: Solver,
+  stores: Values,
+  spans: readonly Span[],
+  kind: Link["kind"],
+): Link[] {
+  return spans.flatMap((span) =>
+    stores.flatMap((store) => declaredSymbols(s, store, span.word)).map((target) => ({
+      ...span,
+      target,
+      kind,
+    }))
+  );
+}
