@@ -48,7 +48,7 @@ const PATIENCE = { base: 5000, perCharacter: 0.005 };
  * no file. That clock is costly to read, and most parses end before its first reading.
  */
 function countdown(milliseconds: number): () => boolean {
-  let nextLook = performance.now() + Math.min(milliseconds, 100);
+  let nextLook = performance.now() + Math.min(milliseconds, 1000);
   let started: NodeJS.CpuUsage | undefined;
   return () => {
     if (performance.now() < nextLook) return false;
