@@ -147,7 +147,8 @@ export class Repository {
   }
 
   #indexerFor(kind: "whole" | "sparse"): Indexer {
-    return new Indexer(this.#cache, this.#version, kind === "sparse", this.#options.onProgress);
+    const heads = kind === "sparse" ? `${this.#version}heads ${this.root}` : undefined;
+    return new Indexer(this.#cache, this.#version, heads, this.#options.onProgress);
   }
 
   #holds({ digest, readings, searches }: KeptAnswer<unknown>, scan: Look): boolean {

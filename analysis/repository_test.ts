@@ -186,6 +186,18 @@ Deno.test("facts that are lost in the middle of a question are parsed again", as
   assert.deepEqual([answer, parsed], [["cart.total:3 return rate()"], [0, 2]]);
 });
 
+Deno.test("the copy of a large repository's heads follows its edits", async () => {
+  const many = Array.from({ length: 150 }, (_, at) => [`m${at}.py`, `def f${at}(): ...\n`]);
+  using folder = new TestFolder({ ...FILES, ...Object.fromEntries(many) });
+  const ask = (question) =>
+    open(folder).answer(question, (graph) => [graph.index.report.parsed, callersIn(graph).length]);
+  assert.deepEqual(await ask("first"), [152, 1]);
+  assert.deepEqual(await ask("second"), [0, 1]);
+  folder.write({ "m7.py": `${FILES["cart.py"]}# Another.\n` });
+  assert.deepEqual(await ask("third"), [1, 2]);
+  assert.deepEqual(await ask("fourth"), [0, 2]);
+});
+
 Deno.test("too many source files are refused before one is read", async () => {
   using folder = new TestFolder();
   const paths = Array.from({ length: MAX_SOURCE_FILES + 1 }, (_, i) => `m${i}.py`);

@@ -9,6 +9,7 @@ import type { Cache } from "./cache.ts";
 import type { ConsultedSnapshot } from "./consulted.ts";
 import type { Index } from "./index.ts";
 import { KeyTables } from "./key_table.ts";
+import { packMap, unpackMap } from "./packed_map.ts";
 import type { Source } from "./parse_queue.ts";
 import { Recent } from "./recent.ts";
 import { FileRecord } from "./record.ts";
@@ -44,13 +45,14 @@ export class Indexer {
   readonly #decoded = new Recent<string, readonly [FileRecord, FileFacts]>(MAX_DECODED_BYTES);
 
   /**
-   * `version` is part of each record's key in the cache. With `isSparse`, facts are left there until
-   * they are asked for, so that an index may throw `LostFacts`.
+   * `version` is part of each record's key in the cache. With `headsEntry` it is sparse: facts are left
+   * there until they are asked for, so that an index may throw `LostFacts`, and a copy of the heads of
+   * this repository's records is kept under that name.
    */
   constructor(
     readonly cache: Cache,
     readonly version: string,
-    readonly isSparse: boolean,
+    readonly headsEntry: string | undefined,
     readonly onProgress?: (progress: Progress) => void,
   ) {}
 
@@ -61,9 +63,13 @@ export class Indexer {
     texts?: TextSearch,
     shelfFor?: (contents: ReadonlyMap<string, string>) => Shelf,
   ): Promise<IndexingResult> {
-    const records = this.#known(scan.contents);
+    const { records, scattered } = this.#known(scan.contents);
     const { contents, jobs, isUnchanged } = await readMissing(scan, records);
     const crashes = jobs.length > 0 ? await this.#parse(jobs, records) : 0;
+    if (this.headsEntry && scattered >= MOST_SCATTERED && crashes === 0) {
+      const heads = new Map([...records].map(([key, { head }]) => [key, head]));
+      this.cache.write([[this.headsEntry, packMap(heads)]]);
+    }
     const recordOf = (content: Content) =>
       "key" in content ? records.get(content.key)! : FileRecord.skipped(content.skip);
     const fresh = new Set(jobs.map(({ key }) => records.get(key)!));
@@ -96,21 +102,29 @@ export class Indexer {
     return { index, isRepeatable: isUnchanged && crashes === 0 };
   }
 
-  #known(contents: readonly Content[]): Map<string, FileRecord> {
+  /** `scattered` counts the records that were neither in memory nor in the copy of the heads. */
+  #known(contents: readonly Content[]): { records: Map<string, FileRecord>; scattered: number } {
+    const { cache, headsEntry, version } = this;
+    const isFirst = headsEntry !== undefined && this.#records.size === 0;
+    const heads = unpackMap(isFirst ? cache.read([headsEntry]).get(headsEntry) : undefined);
     const records = new Map<string, FileRecord>();
     const wanted: string[] = [];
     for (const content of contents) {
       if (!("key" in content)) continue;
-      const record = this.#records.get(content.key) ?? this.#earlier.get(content.key);
-      if (record) records.set(content.key, record);
-      else wanted.push(this.version + content.key);
+      const { key } = content;
+      const head = heads.get(key);
+      const record = head
+        ? new FileRecord(head, () => this.#fetchBody(version + key))
+        : this.#records.get(key) ?? this.#earlier.get(key);
+      if (record) records.set(key, record);
+      else wanted.push(version + key);
     }
-    const bodies = this.isSparse ? undefined : this.cache.read(wanted.map(bodyEntry));
-    for (const [entry, head] of this.cache.read(wanted)) {
+    const bodies = headsEntry ? undefined : cache.read(wanted.map(bodyEntry));
+    for (const [entry, head] of cache.read(wanted)) {
       const body = bodies ? bodies.get(bodyEntry(entry)) : () => this.#fetchBody(entry);
-      if (body) records.set(entry.slice(this.version.length), new FileRecord(head, body));
+      if (body) records.set(entry.slice(version.length), new FileRecord(head, body));
     }
-    return records;
+    return { records, scattered: wanted.length };
   }
 
   #fetchBody(entry: string): Uint8Array {
@@ -158,6 +172,9 @@ export class Indexer {
 function bodyEntry(headEntry: string): string {
   return `body ${headEntry}`;
 }
+
+/** With fewer heads outside the copy, to read them one by one costs less than to write it anew. */
+const MOST_SCATTERED = 100;
 
 /** Counted in packed bytes; decoded, facts take about ten times as many. */
 const MAX_DECODED_BYTES = 16 * 1024 * 1024;

@@ -7,6 +7,7 @@
 import { decode } from "../snapshot/decode.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { Cache } from "./cache.ts";
+import { packMap, unpackMap } from "./packed_map.ts";
 import { isBulk } from "./text_files.ts";
 import { filterOf, type WordFilter } from "./word_filter.ts";
 
@@ -18,7 +19,7 @@ export class WordFilters {
 
   /** The filter of each path, or undefined for a file that cannot be read. */
   of(paths: readonly string[], snapshot: Snapshot): (WordFilter | undefined)[] {
-    const kept = this.#kept ??= unpack(this.cache?.read([this.entry]).get(this.entry));
+    const kept = this.#kept ??= unpackMap(this.cache?.read([this.entry]).get(this.entry));
     const current = new Set<string>();
     let newText = 0;
     const filters = paths.map((path) => {
@@ -40,7 +41,7 @@ export class WordFilters {
     if (kept.size > 3 * paths.length + 1000) {
       for (const key of kept.keys()) if (!current.has(key)) kept.delete(key);
     }
-    if (newText >= WORTH_SAVING) this.cache?.write([[this.entry, pack(kept)]]);
+    if (newText >= WORTH_SAVING) this.cache?.write([[this.entry, packMap(kept)]]);
     return filters;
   }
 }
@@ -58,20 +59,4 @@ function textOf(snapshot: Snapshot, path: string): string | undefined {
   if (head && !decode(path, head)) return "";
   const bytes = snapshot.read(path);
   return bytes && (decode(path, bytes)?.text ?? "");
-}
-
-/** A line of JSON with each key and its filter's length, and then the filters. */
-function pack(filters: ReadonlyMap<string, WordFilter>): Uint8Array {
-  const lengths = [...filters].map(([key, { length }]) => [key, length]);
-  const parts = [new TextEncoder().encode(`${JSON.stringify(lengths)}\n`), ...filters.values()];
-  const packed = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
-  parts.reduce((at, part) => (packed.set(part, at), at + part.length), 0);
-  return packed;
-}
-
-function unpack(packed: Uint8Array | undefined): Map<string, WordFilter> {
-  if (!packed) return new Map();
-  let at = packed.indexOf(0x0a) + 1;
-  const lengths: [string, number][] = JSON.parse(new TextDecoder().decode(packed.subarray(0, at)));
-  return new Map(lengths.map(([key, length]) => [key, packed.subarray(at, at += length)]));
 }
