@@ -108,6 +108,15 @@ Deno.test("a name that older code imports, or whose file it loads by path, is no
   }
 });
 
+Deno.test("a new constant is a helper in a management command, but not in the settings", async () => {
+  const files = ["shop/management/commands/prune.py", "shop/settings.py"];
+  const text = "def limit():\n    return 200\n";
+  using repo = new GateRepository(PYTHON, Object.fromEntries(files.map((file) => [file, text])));
+  await repo.plan({ targetFile: files[0], allowedSymbols: files.map((file) => `${file}::limit`) });
+  for (const file of files) repo.write({ [file]: `MOST = 200\n${text.replace("200", "MOST")}` });
+  assert.deepEqual((await repo.gate()).changedOutsideBoundarySymbols, [`${files[1]}::MOST`]);
+});
+
 Deno.test("a new file of helpers is allowed, unless it runs code or others use it", async () => {
   using repo = new GateRepository(PYTHON);
   await planTotal(repo);

@@ -72,7 +72,8 @@ function foundBy(graph: Graph, symbol: CodeSymbol): string | undefined {
   const isMember = symbol.parent?.kind !== "module";
   const isHarmless = ({ kind, isByMention }: OutsideHold) =>
     kind === "published" || kind === "handed_on" ||
-    (kind === "loaded_file" && (isPrivate || (isByMention && !isPathSpelled(graph, symbol)))) ||
+    (kind === "loaded_file" &&
+      (isPrivate || (isByMention ? !isPathSpelled(graph, symbol) : isPassedOver(symbol)))) ||
     (kind === "outside_base" && isPrivate && symbol.kind !== "class");
   const hold = uses.outsideHolds.find((hold) => !isHarmless(hold));
   if (hold) return hold.reason.replace(/^It/, "it");
@@ -83,6 +84,16 @@ function foundBy(graph: Graph, symbol: CodeSymbol): string | undefined {
   const mention = !isPrivate && uses.mentions.find(({ path }) => path !== symbol.path);
   return mention ? `${mention.path}:${mention.line} may come to mean it` : undefined;
 }
+
+/** Whether the framework that loads its file is known to take only other names from it. */
+function isPassedOver({ path, name }: CodeSymbol): boolean {
+  return TAKEN_NAMES.some(([file, taken]) => file.test(path) && !taken.test(name));
+}
+
+const TAKEN_NAMES = [
+  [/(^|\/)management\/commands\/\w+\.py$/, /^Command$/],
+  [/(^|\/)urls\.py$/, /^(urlpatterns|app_name|handler\d+)$/],
+] as const;
 
 /** Whether any text names its file as a path. A URL such as `"/users"` shares only the stem. */
 function isPathSpelled(graph: Graph, { path }: CodeSymbol): boolean {
