@@ -43,7 +43,7 @@ Deno.test("any facts come back as they went in", async () => {
 
 Deno.test("keys find their files, before and after the table is inverted", () => {
   const files = Array.from({ length: 40 }, (_, i) => `file ${i + 1}`);
-  const keys = Array.from({ length: 400 }, (_, i) => i + 1);
+  const keys = Array.from({ length: 3000 }, (_, i) => i + 1);
   const summary = { skip: "", symbols: 0, errorLines: [], imports: [] };
   const records = files.map((_, i) =>
     FileRecord.of(summary, keys.filter((key) => key % (i + 1) === 0).map(String))

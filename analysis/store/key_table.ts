@@ -21,7 +21,7 @@ export class KeyTable {
   }
 
   #search(hash: number): string[] {
-    if (this.#found.size < SCANS_BEFORE_INVERTING) {
+    if (this.#found.size < SCANS_BEFORE_INVERTING + WARM_UP_STEPS / this.files.length) {
       const { files, records } = this;
       const found = [];
       for (let at = 0; at < files.length; at++) {
@@ -65,7 +65,9 @@ export class KeyTables {
 const MOST_CORRECTIONS = 64;
 
 /** A scan takes a few steps a file, and inverting several for each of a file's 200 or so keys. */
-const SCANS_BEFORE_INVERTING = 200;
+const SCANS_BEFORE_INVERTING = 60;
+/** What inverting costs besides, in steps of a scan, while the engine has yet to compile it. */
+const WARM_UP_STEPS = 100_000;
 const BUCKET_MASK = 0xffff;
 
 /** The files with a hash in bucket `b` are `members[starts[b]]` up to `members[starts[b + 1]]`. */
