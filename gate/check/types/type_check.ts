@@ -131,7 +131,7 @@ export async function checkTypes(
       problems.push(`Types were not checked by ${name}: ${error.message}`);
     }
   }
-  if (checkers.length + absent.length > 0) {
+  if (projects.some(({ program }) => program)) {
     const asked = [...new Set(projects.map(({ checker }) => checker.name))];
     const record = { clean, absent, read: [...read], checkers: asked };
     await keepRecord(context, base.commit, pairs, record);
