@@ -244,6 +244,16 @@ export class Comparison {
     return entry ? entry.before : this.before.symbol(symbol.path, symbol.qualifiedName);
   }
 
+  /**
+   * Whether an override of the old graph was renamed as its base was. The base then answers for the
+   * places that may mean either, so that a thousand overrides do not each look at all of them.
+   */
+  followsItsBase(old: CodeSymbol): boolean {
+    const name = old.kind === "method" ? this.successor(old)?.name : undefined;
+    return name !== undefined && name !== old.name &&
+      this.before.graph.overriddenBy(old).some((base) => this.successor(base)?.name === name);
+  }
+
   /** How a symbol of the new graph changed, if it did. */
   changeOf(symbol: CodeSymbol): SymbolChange | undefined {
     return this.#byAfter.get(symbol);

@@ -22,9 +22,8 @@ export function* lostHeldNames(comparison: Comparison): Iterable<Diagnostic> {
     if (!harm || harm.kind === "arguments") continue;
     const within = after ?? comparison.successor(before.parent!);
     const uses = comparison.before.graph.usesOf(before);
-    if (!within || !uses.references.every(isPlumbing) || uses.calls.length > 0) continue;
     const hold = uses.outsideHolds.find(({ kind }) => BY_NAME.has(kind));
-    if (!hold) continue;
+    if (!within || !hold || !uses.references.every(isPlumbing) || uses.calls.length > 0) continue;
     yield {
       within,
       line: within.line,

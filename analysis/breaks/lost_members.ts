@@ -4,13 +4,14 @@
  * @module
  */
 
+import { append, memo } from "../base/maps.ts";
 import { Flag } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { isConstructor } from "../languages/languages.ts";
 import { lastName } from "../collect/children.ts";
 import { Key } from "../store/keys.ts";
 import type { Value } from "../resolve/solver/values.ts";
-import { type Definition, definitionsOf } from "../resolve/source_file.ts";
+import { type Definition, definitionsOf, type SourceFile } from "../resolve/source_file.ts";
 import { isDunder } from "../collect/naming.ts";
 import { type Comparison, type PlacedExpr, placedExpr, type Side } from "./comparison.ts";
 import { type Diagnostic, fateOf, labelOf } from "./diagnostic.ts";
@@ -26,6 +27,7 @@ import {
 } from "./attribution.ts";
 
 export function* lostMembers(comparison: Comparison): Iterable<Diagnostic> {
+  const reaching = new Map<string, Map<CodeSymbol, PlacedExpr[]>>();
   for (const { before, after } of comparison.symbols) {
     if (!before || before.kind === "module" || before.name === after?.name) continue;
     if (before.kind === "test" || before.kind === "suite" || isConstructor(before)) continue;
@@ -33,10 +35,36 @@ export function* lostMembers(comparison: Comparison): Iterable<Diagnostic> {
     const holder = comparison.successor(before.parent!);
     if (!after && !holder) continue;
     const lost = new LostSymbol(comparison, before, after);
-    yield* lost.uses();
+    const peer = comparison.before.file(before.path)!;
+    if (comparison.followsItsBase(before)) {
+      const key = `${peer.language.name} ${before.name}`;
+      const places = memo(reaching, key, () => placesByTarget(comparison, before.name, peer));
+      yield* lost.uses(places.get(before) ?? []);
+      continue;
+    }
+    yield* lost.uses(comparison.after.placesSpelling(before.name, peer));
     yield* lost.computedNames();
     yield* lost.implementations();
   }
+}
+
+/** The places that spell a name, by the members that they named before the change. */
+function placesByTarget(
+  comparison: Comparison,
+  name: string,
+  peer: SourceFile,
+): Map<CodeSymbol, PlacedExpr[]> {
+  const { meanings } = comparison.before;
+  const places = new Map<CodeSymbol, PlacedExpr[]>();
+  for (const place of comparison.after.placesSpelling(name, peer)) {
+    const old = comparison.counterpart(place);
+    const edges = old && meanings.siteNaming(old.file, old.id)?.edges;
+    const named = old
+      ? [...meanings.referents(old.file, old.id), ...edges?.map(({ callee }) => callee) ?? []]
+      : [];
+    for (const symbol of new Set(named)) append(places, symbol, place);
+  }
+  return places;
 }
 
 class LostSymbol {
@@ -51,12 +79,11 @@ class LostSymbol {
     this.#attributor = new Attributor(comparison, symbol, this.#ownerNow());
   }
 
-  *uses(): Iterable<Diagnostic> {
-    const { after, before } = this.comparison;
+  *uses(places: readonly PlacedExpr[]): Iterable<Diagnostic> {
+    const { after } = this.comparison;
     const { name } = this.symbol;
     const { program } = after.graph;
-    const peer = before.file(this.symbol.path)!;
-    for (const place of after.placesSpelling(name, peer)) {
+    for (const place of places) {
       const { file, id, expr } = place;
       if (expr.kind !== "string" && expr.kind !== "member") continue;
       if (resolutionOf(program, file, id) !== "value") continue;
@@ -119,8 +146,9 @@ class LostSymbol {
       owner.fact.kind === "interface"
         ? DISPATCH_RULES.has(via)
         : isProtocol || via === "substitute";
-    const edges = comparison.before.edgesTo(symbol).flatMap(({ site }) => site.edges);
-    for (const { callee } of edges.filter(({ via }) => isStandIn(via))) {
+    const standIns = comparison.before.edgesTo(symbol)
+      .flatMap(({ site }) => site.edges.filter(({ via }) => isStandIn(via)));
+    for (const callee of new Set(standIns.map(({ callee }) => callee))) {
       const now = comparison.successor(callee);
       if (now?.name === symbol.name) {
         yield this.#diagnostic(now, now.line, now.fact.at, "implementation");

@@ -39,7 +39,7 @@ export function* staleMentions(
   const reported = Map.groupBy(found, ({ cause }) => cause);
   for (const change of comparison.symbols) {
     const harm = harmOf(comparison, change);
-    if (!harm) continue;
+    if (!harm || comparison.followsItsBase(change.before!)) continue;
     const cause = change.before!;
     const lines = new Set(reported.get(cause)?.map(({ within, line }) => `${within.path} ${line}`));
     // Keys come and go in most edits, and their uses in code are found by the other rules.

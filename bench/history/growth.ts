@@ -61,16 +61,19 @@ const CASES: Readonly<Record<string, Case>> = {
   subclasses: {
     home: ["base.py", "class B:\n    def NAME(self):\n        return 0\n"],
     names: ["run", "perform"],
-    users: (count) =>
-      inFiles(
+    // The calls stay as many. Each has an edge to every override, so more of both would be squared.
+    users: (count) => ({
+      ...inFiles(
         count,
         20,
         ".py",
         "from base import B\n",
-        (at) =>
-          `class C${at}(B):\n    def NAME(self):\n        return ${at}\n` +
-          `def use${at}(one: B, other):\n    return one.NAME() + other.NAME()\n`,
+        (at) => `class C${at}(B):\n    def NAME(self):\n        return ${at}\n`,
       ),
+      "use.py": `from base import B\n${
+        repeated(10, (at) => `def use${at}(one: B, other):\n    return one.NAME() + other.NAME()\n`)
+      }`,
+    }),
     command: ["edits", "analyze"],
     found: ({ breaks }) => breaks.length,
   },
@@ -108,6 +111,7 @@ export async function main(args: string[]): Promise<number> {
   let worst = 0;
   for (const name of names) {
     const [small, large] = [await cpuOf(name, size), await cpuOf(name, size * 10)];
+    console.error(`${name}: ${seconds(small)} s, then ${seconds(large)} s`);
     worst = Math.max(worst, large / small);
     rows.push([name, seconds(small), seconds(large), (large / small).toFixed(1)]);
   }
