@@ -17,7 +17,7 @@ import type { Fault } from "../selection/model.ts";
 import { faultsIn } from "../selection/seed_faults.ts";
 import { draw, withFault } from "../selection/truth.ts";
 import { table } from "../table.ts";
-import { leavingOut, pythonIn, usualCommand, verdictOf } from "./own_command.ts";
+import { GIVEN_OPTIONS, leavingOut, pythonIn, usualCommand, verdictOf } from "./own_command.ts";
 
 /** Prints a row for each fault. Exits 1 where the two disagree on any. */
 export async function main(args: string[]): Promise<number> {
@@ -37,7 +37,7 @@ export async function main(args: string[]): Promise<number> {
   const usual = values.command ? { line: values.command, stop: "" } : usualCommand(folder);
   const own = (line: string, env: Record<string, string>, fault?: Fault) =>
     cachedJson(
-      `check/${fingerprint(commit, relative(root, folder), line, env, fault)}`,
+      `check/${fingerprint(commit, relative(root, folder), line, GIVEN_OPTIONS, env, fault)}`,
       () => verdictOf(folder, line, env),
     );
   const soundVariables = async () => {

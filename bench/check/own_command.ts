@@ -8,6 +8,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { BenchError, run } from "../process.ts";
 
+/** What the caller tells pytest on both sides, as to leave out a test that crashes Python. */
+export const GIVEN_OPTIONS = Deno.env.get("PYTEST_ADDOPTS") ?? "";
+
 /** What is typed in the project's folder. */
 export interface OwnCommand {
   readonly line: string;
@@ -37,6 +40,9 @@ export function pythonIn(folder: string): string {
   return existsSync(join(folder, ".venv")) ? ".venv/bin/python" : "python3";
 }
 
+/** A shell adds a signal's number to this. */
+const SIGNALLED = 128;
+
 /** Runs a line in the project's folder. */
 export async function verdictOf(
   folder: string,
@@ -46,6 +52,11 @@ export async function verdictOf(
   const accept = Array.from({ length: 256 }, (_, code) => code);
   const { code, stdout, stderr } = await run(["sh", "-c", line], { cwd: folder, env, accept });
   const failed = [...stdout.matchAll(/^(?:FAILED|ERROR) (\S+\.py::[\w:]+)/gm)].map(([, id]) => id);
+  // A crash is no verdict, and must not be cached as one.
+  if (code > SIGNALLED) {
+    const test = stderr.split("\n").findLast((one) => /File ".*\btest_\w+\.py"/.test(one)) ?? "";
+    throw new BenchError(`Cannot use "${line}": signal ${code - SIGNALLED} ended it\n${test}`);
+  }
   const lastLine = (stderr + stdout).trim().split("\n").at(-1)!;
   return { hasFailed: code !== 0, failed: [...new Set(failed)], lastLine };
 }
@@ -60,5 +71,5 @@ export function leavingOut(line: string, sound: Verdict): Record<string, string>
     throw new BenchError(`Cannot use "${line}": it fails without a fault\n${sound.lastLine}`);
   }
   const options = sound.failed.map((id) => `--deselect=${id}`);
-  return { PYTEST_ADDOPTS: [Deno.env.get("PYTEST_ADDOPTS") ?? "", ...options].join(" ").trim() };
+  return { PYTEST_ADDOPTS: [GIVEN_OPTIONS, ...options].join(" ").trim() };
 }
