@@ -33,6 +33,7 @@ async function decisionFor(shop: Shop, path: string, text: string) {
     observation: {
       ...{ change, scope: "changed", base: undefined, fingerprints: [FINGERPRINT] },
       ...{ testFiles: new Set([shop.test]), dirtyAtStart: new Set(), unstaged: [] },
+      filtered: new Map(),
       ...{
         graphs: () => Promise.reject(),
         expectations: [],
