@@ -84,16 +84,20 @@ export const REGISTRATIONS: readonly Registration[] = FRAMEWORKS.flatMap((it) =>
 
 export const FRAMEWORK_FILES: readonly RegExp[] = FRAMEWORKS.flatMap((it) => it.loadedFiles ?? []);
 
+const HISTORY_FILES = FRAMEWORKS.flatMap((it) => it.historyFiles ?? []);
+
 /** Whether a file records a past state, as a migration does. */
 export function isHistory(path: string): boolean {
-  return FRAMEWORKS.some(({ historyFiles }) => historyFiles?.test(path));
+  return HISTORY_FILES.some((pattern) => pattern.test(path));
 }
 
 const MODELS = FRAMEWORKS.flatMap(({ models }) => models ?? []);
 
-/** Every call is offered to these, so a repository that imports none of them pays one look-up. */
-const knowingCalls = once((program: Program) =>
-  FRAMEWORKS.filter((it) => it.models?.callResult && isImported(program, it))
+const ARGUMENT_MEMBERS = MODELS.flatMap(({ argumentMember }) => argumentMember ?? []);
+
+/** Every call and inherited member is offered to these, so a plain library pays one look-up. */
+const importedModels = once((program: Program) =>
+  FRAMEWORKS.flatMap((it) => it.models && isImported(program, it) ? it.models : [])
 );
 
 function isImported(program: Program, { packages }: Framework): boolean {
@@ -104,8 +108,8 @@ export const LIBRARY_MODELS: LibraryModels = {
   functions: Object.assign({}, ...MODELS.map(({ functions }) => functions)),
   methods: Object.assign({}, ...MODELS.map(({ methods }) => methods)),
   callResult(s, frame, id) {
-    for (const { models } of knowingCalls(s.program)) {
-      const found = models!.callResult!(s, frame, id);
+    for (const models of importedModels(s.program)) {
+      const found = models.callResult?.(s, frame, id);
       if (found) return found;
     }
     return undefined;
@@ -115,13 +119,13 @@ export const LIBRARY_MODELS: LibraryModels = {
   storeMethods: Object.assign({}, ...MODELS.map(({ storeMethods }) => storeMethods)),
   callbackArguments: Object.assign({}, ...MODELS.map(({ callbackArguments }) => callbackArguments)),
   argumentMember: (...given) =>
-    MODELS.values().map((it) => it.argumentMember?.(...given)).find(Boolean),
+    ARGUMENT_MEMBERS.values().map((find) => find(...given)).find(Boolean),
   containerTypes: Object.assign({}, ...MODELS.map(({ containerTypes }) => containerTypes)),
   transparentTypes: MODELS.flatMap(({ transparentTypes = [] }) => transparentTypes),
   addedMember: (s, cls, name) =>
-    MODELS.flatMap(({ addedMember }) => addedMember?.(s, cls, name) ?? []),
+    importedModels(s.program).flatMap(({ addedMember }) => addedMember?.(s, cls, name) ?? []),
   inheritedMember(s, owner, name, bases) {
-    for (const models of MODELS) {
+    for (const models of importedModels(s.program)) {
       const found = models.inheritedMember?.(s, owner, name, bases);
       if (found) return found;
     }
