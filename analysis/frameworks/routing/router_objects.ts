@@ -173,12 +173,15 @@ class RouterReader {
     if (direct.length > 0 || !isParameter) return direct;
     const passed = this.#callsOf(owner).flatMap((it) => on({ definition: owner, call: it }));
     const name = lastName(call.file.exprs, receiver.id) ?? "";
-    // A plug-in's hook is called by no code in view, and only its annotation says what it is given.
+    // A plug-in's hook is called by no code in view, so its annotation must say what it is given.
     const { annotation = NONE } = owner.fact.parameters.find((it) => it.name === name) ?? {};
     const type = annotation === NONE
       ? undefined
       : this.program.externalNameOf(call.file, annotation);
-    if (passed.length === 0 && this.style.application.test(type ?? "")) {
+    // Only an application has settings, as in `app.config["PREFIX"]`.
+    const prefix = this.#prefixOption(call);
+    const hasSettings = name === "app" && prefix && this.style.settingAt?.(this.#constants, prefix);
+    if (passed.length === 0 && (hasSettings || this.style.application.test(type ?? ""))) {
       const own = { prefix: "", middleware: [] };
       const router = memo(
         this.#routers,
