@@ -54,3 +54,34 @@ function isListed(fresh, target, path, line) {
 function listOf(items) {
   return [...new Set(items.map((it) => it.trim()))].sort().join(", ") || "none";
 }
+
+Deno.test("a feature file, a macro and a directive's template are read as people save them", async () => {
+  const source = {
+    "test_jar.py":
+      `import flask\nfrom pytest_bdd import given, scenarios\nscenarios("jar.feature")\n@given("a café")\ndef jar(): ...\n`,
+    "tip.ts":
+      `import { Directive } from "@angular/core";\n@Directive({ selector: "[appTip]" })\nexport class Tip {}\n`,
+  };
+  const texts = {
+    "jar.feature": "Feature: é\n  Given a café\n",
+    "a.component.html": "é\n<p appTip></p>\n",
+    "templates/a.html": "é{% macro row() %}{% endmacro %}\n{{ row() }}\n",
+  };
+  const ways = [
+    (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`,
+    (text) => new Uint8Array(Uint16Array.from(`\uFEFF${text}`, (c) => c.charCodeAt(0)).buffer),
+    (text) => Uint8Array.from(text, (c) => c.charCodeAt(0)),
+  ];
+  for (const [way, save] of ways.entries()) {
+    const saved = Object.fromEntries(
+      Object.entries(texts).map(([path, text]) => [path, save(text)]),
+    );
+    const graph = new Graph(await memoryIndex(memorySnapshot({ ...source, ...saved })));
+    const places = ["jar", "Tip", "row"].flatMap((name) => {
+      const { calls, references } = graph.usesOf(graph.symbolsNamed(name)[0]);
+      return [...calls.map(({ site }) => site), ...references].filter(({ path }) => path in texts);
+    });
+    const wanted = Object.keys(texts).map((path) => `${path}:2`);
+    assert.deepEqual(places.map(({ path, line }) => `${path}:${line}`), wanted, `way ${way}`);
+  }
+});
