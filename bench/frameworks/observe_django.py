@@ -204,9 +204,10 @@ def watch_signals() -> None:
 
 def option_lists() -> None:
     """The fields that forms, serializers, filter sets and admins list."""
-    lists = [
+    classes: list[Any] = list(own_classes())
+    lists: list[tuple[type, type, Any, tuple[str, ...]]] = [
         (cls, cls.Meta, cls.Meta.model, ("fields", "exclude", "read_only_fields"))
-        for cls in own_classes()
+        for cls in classes
         if hasattr(getattr(vars(cls).get("Meta"), "model", None), "_meta")
     ]
     if "django.contrib.admin" in sys.modules:

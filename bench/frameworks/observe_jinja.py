@@ -104,7 +104,7 @@ def watch_jinja() -> None:
 
 def watch_flask() -> None:
     flask = load("flask")
-    applications = []
+    applications: list[Any] = []
 
     def view_of(app: Any, endpoint: str) -> Any:
         view = inspect.unwrap(

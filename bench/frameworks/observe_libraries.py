@@ -191,7 +191,7 @@ def value_of(node: ast.expr, names: dict[str, Any]) -> Any:
 
 
 def watch_fastapi() -> None:
-    applications = []
+    applications: list[Any] = []
 
     def handler_of(route: Any) -> Home | None:
         return home_of(route.endpoint) if hasattr(route, "dependant") else None

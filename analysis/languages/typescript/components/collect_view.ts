@@ -100,7 +100,8 @@ export abstract class ViewCollector {
     const { cx } = this;
     let value = this.code(code);
     if (slot && this.#host !== NONE) {
-      value = cx.access(this.#host, slotKey(slot.name), slot.at);
+      // A slot whose name is computed, or one of a library, may hand out anything.
+      value = cx.either([cx.access(this.#host, slotKey(slot.name), slot.at), value]);
     }
     if (!pattern) return;
     const isNode = pattern instanceof SyntaxNode;
