@@ -176,3 +176,15 @@ def test_broken(): assert False
     "passed test_a.py::test_flaky_fixture",
   ]);
 });
+
+Deno.test("a folder that the project ignores stays out, also below its testpaths", async () => {
+  using repo = new RunnableRepository({
+    "pytest.ini": "[pytest]\ntestpaths = build/tests\naddopts = --ignore=build/tests/live\n",
+    "build/tests/test_a.py": "def test_a(): pass",
+    "build/tests/live/test_b.py": "def test_b(): assert False",
+  });
+  const tests = ["build/tests/test_a.py", "build/tests/live/test_b.py"];
+  const result = await repo.run({ tests, selected: true });
+  assert.deepEqual(statuses(result), [`passed ${tests[0]}::test_a`]);
+  assert.deepEqual(result.answer.not_run.map(({ test }) => test), [tests[1]]);
+});

@@ -6,6 +6,7 @@ pytest and the standard library, and leaves the tests the environment they would
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 from collections.abc import Iterator
@@ -64,13 +65,19 @@ def is_ignored(session: Any, argument: str) -> bool:
     config = session.config
     path = Path(os.path.abspath(config.invocation_params.dir / argument))
     steps = [step for step in [path, *path.parents] if config.rootpath in step.parents]
+    starts = [
+        Path(found)
+        for word in config.getini("testpaths")
+        for found in glob.glob(str(config.rootpath / word), recursive=True)
+    ]
+    named = {step for start in starts for step in [start, *start.parents]}
     return any(
         session.gethookproxy(step.parent).pytest_ignore_collect(
             collection_path=step, config=config
         )
         for step in steps
         # `norecursedirs` does not hold for the folders that `testpaths` names.
-        if step == path or not config.getini("testpaths")
+        if step == path or step not in named
     )
 
 
