@@ -11,6 +11,7 @@
  * @module
  */
 
+import { throwIfHalted } from "../../base/halt.ts";
 import { memo } from "../../base/maps.ts";
 import type { Effort } from "../effort.ts";
 import type { Program } from "../program.ts";
@@ -110,6 +111,7 @@ export class Solver {
 
   /** A query's values: final outside a rule; within one, those found so far. */
   read(query: Query): Values {
+    throwIfHalted();
     const cell = this.#cellOf(query);
     const { reliance } = this.#current;
     reliance.isCut ||= cell.isCut;

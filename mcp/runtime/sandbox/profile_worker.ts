@@ -51,6 +51,8 @@ export class ProfileWorker {
   readonly #calls = new Map<number, RunningCall>();
   readonly #children = new Map<number, ProcessTree>();
   readonly #unanswered = new Set<number>();
+  /** Set when the Worker is ended, since `terminate` alone lets a computation run on. */
+  readonly #halt = new Int32Array(new SharedArrayBuffer(4));
   #lastCall = 0;
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
   #closing: Promise<unknown> | undefined;
@@ -94,7 +96,7 @@ export class ProfileWorker {
     this.#calls.set(call, running);
     this.#unanswered.add(call);
     listener.signal?.addEventListener("abort", cancel);
-    this.#post({ type: "call", call, body });
+    this.#post({ type: "call", call, body, halt: this.#halt });
     const outcome = await promise;
     listener.signal?.removeEventListener("abort", cancel);
     running.controller.abort();
@@ -107,6 +109,7 @@ export class ProfileWorker {
   async close(error = CANCELLED): Promise<void> {
     // To name a timer's function is to load Node's timers, which most commands never need.
     if (this.#graceTimer !== undefined) clearTimeout(this.#graceTimer);
+    Atomics.store(this.#halt, 0, 1);
     this.#worker.terminate();
     const calls = [...this.#calls.values()];
     for (const call of calls) call.settle(failure(error));
@@ -121,7 +124,9 @@ export class ProfileWorker {
     if (this.isClosed) return;
     this.#graceTimer = setTimeout(() => {
       this.#graceTimer = undefined;
-      const [oldest] = this.#unanswered;
+      // A server's first `index` may itself wait behind the cancelled call, and it saves as it goes.
+      const [oldest] = [...this.#unanswered]
+        .filter((call) => this.#calls.get(call)?.body.operation !== "index");
       if ([...this.#unanswered].every((call) => this.#calls.has(call))) return;
       if (this.#calls.has(oldest)) return this.#closeIfStuck();
       // Calls that are queued behind this one are retried only if they change nothing.

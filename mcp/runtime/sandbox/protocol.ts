@@ -30,7 +30,7 @@ export interface Call {
 }
 
 export type ToWorker =
-  | { type: "call"; call: number; body: Call }
+  | { type: "call"; call: number; body: Call; halt: Int32Array }
   | { type: "cancel"; call: number }
   | { type: "reply"; request: number; outcome: Settled }
   | { type: "child output"; child: number; bytes: Uint8Array }

@@ -4,6 +4,7 @@
  * @module
  */
 
+import { haltOn } from "@ripple/analysis/internal/halt";
 import { Repository } from "@ripple/analysis/internal/repository";
 import { nameFor } from "@ripple/gate/internal/events";
 import { mayHoldIntent } from "@ripple/gate/internal/kept";
@@ -41,6 +42,7 @@ console.log = console.info = console.debug = console.error;
 port.onmessage = ({ data: message }) => {
   switch (message.type) {
     case "call":
+      haltOn(message.halt);
       return void serve(message.call, message.body);
     case "cancel":
       return calls.get(message.call)?.abort();
