@@ -198,7 +198,7 @@ export interface ImpactAnswer extends Subject, Mentions, Caveats, Paged {
   readonly files: readonly { readonly file: string; readonly callers: readonly ImpactSite[] }[];
   /** The ids of the tests that a change to it can fail, the likeliest first. */
   readonly tests: readonly string[];
-  /** Where `tests` is most of the suite: why, and what would choose fewer. */
+  /** Says why `tests` is most of the suite, or that it holds only the tests among the callers. */
   readonly tests_note?: string;
   /** The lines at which tests call it directly. */
   readonly test_calls?: readonly TestCall[];

@@ -6,7 +6,7 @@
 import type { Graph } from "../graph/graph.ts";
 import type { CodePlace, CodeSymbol } from "../graph/model.ts";
 import { codeAt } from "../graph/source_line.ts";
-import { isTest } from "../graph/tests/tests.ts";
+import { isTest, testsRunning } from "../graph/tests/tests.ts";
 import { isPlumbing } from "../graph/uses/uses.ts";
 import { THOROUGH } from "../resolve/effort.ts";
 import type { ImpactAnswer, ImpactArguments, Line, Located, TestCall } from "./answers.ts";
@@ -44,8 +44,10 @@ export function impact(usual: Graph, args: ImpactArguments): ImpactAnswer {
   const farthest = hops.at(-1)?.hops ?? 0;
   const reached = [...new Set([...starts, ...hops.map(({ from }) => from.within)])];
   const calls = hops.filter(({ from }) => !isTest(graph, from.within));
-  const tests = testsOf(graph, symbol);
-  const wide = whyMostTests(graph, symbol);
+  const selected = testsOf(graph, symbol);
+  const tests = selected ??
+    distinctBy(reached.flatMap((each) => testsRunning(graph, each)), ({ id }) => id);
+  const testsNote = selected ? whyMostTests(graph, symbol) : TESTS_BY_CALLS;
   const doubts = distinctBy(
     starts.flatMap((start) => listedDoubts(graph, graph.usesOf(start))),
     (site) => `${site.name} ${lineKey(site)}`,
@@ -91,7 +93,7 @@ export function impact(usual: Graph, args: ImpactArguments): ImpactAnswer {
     omitted_tests: 0,
     ...page.counts(),
     depth_reached: hasMore,
-    ...wide && { tests_note: wide },
+    ...testsNote && { tests_note: testsNote },
     ...unfollowed.length > 0 && { note: notFollowed(unfollowed) },
     ...hasMore && farthest < depth && isEnough(hops) && { note: stoppedAt(farthest) },
     ...caveatsOf(graph, {
@@ -117,6 +119,10 @@ function notFollowed([first, ...others]: readonly CodeSymbol[]): string {
   const more = others.length > 0 ? ` and ${others.length} more special methods` : "";
   return `The callers of ${first.id}${more} are left out: much code may run them, so ask for them apart`;
 }
+
+const TESTS_BY_CALLS =
+  "In a repository this large, only the tests among these callers are listed; " +
+  "`tests`, or `thorough`, gives all that a change can fail";
 
 type ListName =
   | "callers"

@@ -134,7 +134,11 @@ Deno.test("impact gives the imports, and the same tests at any depth", () => {
   assert.deepEqual(near.imports, [
     { file: "shop/cart.py", line: 1, code: "from shop.tax import tax as vat" },
   ]);
-  assert.deepEqual(near.tests, ["tests/test_cart.py::test_main"]);
+  assert.deepEqual([near.tests, near.tests_note], [["tests/test_cart.py::test_main"], undefined]);
+  const thrifty = shop.withEffort({ ...shop.effort, selectionBytes: -1 });
+  const cut = impact(thrifty, { symbol: "tax", depth: 1 });
+  assert.deepEqual(cut.tests, []);
+  assert.match(cut.tests_note, /only the tests among these callers/);
 });
 
 Deno.test("impact says why most tests are listed", async () => {

@@ -79,8 +79,8 @@ export function picture(graph: Graph, args: GraphArguments = {}): Picture {
   const depth = wholeNumber("depth", args.depth ?? DEFAULT_DEPTH, 1);
   const subject = findSymbol(graph, args.symbol);
   const drawn = blastRadius(graph, [subject], { depth, prefix, withCallees: true });
-  const selected = testsOf(graph, subject).map(({ id }) => id);
-  return { ...drawn, nodes: withTests(drawn.nodes, subject, selected) };
+  const selected = testsOf(graph, subject)?.map(({ id }) => id);
+  return selected ? { ...drawn, nodes: withTests(drawn.nodes, subject, selected) } : drawn;
 }
 
 /** All that reaches any of these symbols within `depth` calls. */

@@ -19,8 +19,9 @@ export interface ListedTest {
   readonly path: string;
 }
 
-/** Likeliest to fail first. */
-export function testsOf(graph: Graph, symbol: CodeSymbol): ListedTest[] {
+/** Likeliest to fail first. Undefined where the graph's effort does not pay for selection. */
+export function testsOf(graph: Graph, symbol: CodeSymbol): ListedTest[] | undefined {
+  if (!isAffordable(graph)) return undefined;
   return selectionFor(graph, symbol).each.map((id) => ({ id, path: id.split("::", 1)[0] }));
 }
 
@@ -37,12 +38,18 @@ function selectionFor(graph: Graph, symbol: CodeSymbol): Selection {
 /** Makes `testsOf` follow a work tree's settings and trace, which cannot be read without waiting. */
 export async function prepareTests(
   graph: Graph,
-  question: { readonly symbol?: string },
+  question: { readonly symbol?: string; readonly thorough?: boolean },
   options: () => SelectOptions,
 ): Promise<void> {
-  if (question.symbol === undefined) return;
+  if (question.symbol === undefined || !(question.thorough || isAffordable(graph))) return;
   const symbol = findSymbol(graph, question.symbol);
   prepared.set(symbol, await testsForSymbols(graph, [symbol], options()));
 }
 
 const prepared = new WeakMap<CodeSymbol, Selection>();
+
+function isAffordable({ index, effort }: Graph): boolean {
+  const listing = index.snapshot.list();
+  return index.files.reduce((sum, path) => sum + (listing.size?.(path) ?? 0), 0) <=
+    effort.selectionBytes;
+}

@@ -28,6 +28,11 @@ export interface Effort {
    */
   readonly specialMethodDependents: number;
   /**
+   * Test selection holds all the source in memory. Above this many bytes of it, an answer lists only
+   * the tests that its own search for callers meets, and says so.
+   */
+  readonly selectionBytes: number;
+  /**
    * A search cannot spread far in a small body of code. Where imports join at most this many files
    * to a function's own, a search that was cut is run again with `THOROUGH`'s budget.
    */
@@ -40,6 +45,7 @@ export const QUICK: Effort = {
   searchSteps: [],
   nestedSearches: 0,
   specialMethodDependents: 0,
+  selectionBytes: 0,
   smallGroup: 0,
 };
 
@@ -51,6 +57,7 @@ export const STANDARD: Effort = {
   name: "standard",
   searchSteps: [1500, 500],
   nestedSearches: 10,
+  selectionBytes: 12_000_000,
   specialMethodDependents: 1000,
   smallGroup: 200,
 };
@@ -60,6 +67,7 @@ export const THOROUGH: Effort = {
   name: "thorough",
   searchSteps: [10_000, 10_000],
   nestedSearches: 600,
+  selectionBytes: Infinity,
   specialMethodDependents: 1000,
   smallGroup: 0,
 };
