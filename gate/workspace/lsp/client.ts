@@ -38,9 +38,9 @@ export class LanguageServer {
   /** Whether it has ever said which version of a file its diagnostics are about. */
   namesVersions = false;
   /** The last diagnostics that it sent for each open file, since that was opened. */
-  readonly published = new Map<string, Published & { readonly time: number }>();
+  readonly published: Map<string, Published & { readonly time: number }> = new Map();
   /** The files that changed on disk, and that it has not been shown since. */
-  readonly unseen = new Set<string>();
+  readonly unseen: Set<string> = new Set();
   readonly #connection: MessageConnection;
   readonly #gone = Promise.withResolvers<RippleError>();
   readonly #progress = new Set<unknown>();
