@@ -23,9 +23,10 @@ export const DENO_VERSION = "2.9.6";
 /**
  * On runs of seconds, V8's last tier of compiler costs more time than it saves, and with its default
  * young heap a third of the memory. A young heap that starts at its full size is collected less often.
+ * Deno's code cache holds only the functions that were compiled as their file loaded, so all are.
  */
 export const ENGINE_FLAG =
-  "--v8-flags=--no-turbofan,--min-semi-space-size=8,--max-semi-space-size=8";
+  "--v8-flags=--no-lazy,--no-turbofan,--min-semi-space-size=8,--max-semi-space-size=8";
 
 /** Deno must neither read the target repository's config, nor ask, nor look for updates. */
 const RUN_FLAGS = [

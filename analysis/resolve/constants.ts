@@ -65,7 +65,8 @@ const MAX_OPTIONS = 32;
 export class Constants {
   /** The functions whose parameters or receiver were read with no call to say what they hold. */
   readonly open = new Set<Definition>();
-  readonly #reading = new Set<string>();
+  /** The spots under way, outermost first. They are few, so a search beats making a key. */
+  readonly #reading: Spot[] = [];
   #steps = 0;
 
   /** `textOf` models outside calls that give a text. */
@@ -76,14 +77,14 @@ export class Constants {
 
   of(spot: Spot | undefined): Constant[] {
     if (!spot || spot.id === NONE) return [];
-    if (this.#reading.size === 0) this.#steps = 0;
-    const key = `${spot.id} ${spot.bindings?.call?.id} ${spot.file.path}`;
-    const isSpent = ++this.#steps > MAX_STEPS || this.#reading.size > MAX_DEPTH;
-    if (isSpent || this.#reading.has(key)) return [];
-    this.#reading.add(key);
+    const reading = this.#reading;
+    if (reading.length === 0) this.#steps = 0;
+    const isSpent = ++this.#steps > MAX_STEPS || reading.length > MAX_DEPTH;
+    if (isSpent || reading.some((other) => isSameReading(spot, other))) return [];
+    reading.push(spot);
     const found = this.#read(spot);
-    this.#reading.delete(key);
-    return found.slice(0, MAX_OPTIONS);
+    reading.pop();
+    return found.length > MAX_OPTIONS ? found.slice(0, MAX_OPTIONS) : found;
   }
 
   /** The texts that it may be; a lone `HOLE` if none is known. */
@@ -392,6 +393,10 @@ export function calleeOf(call: Spot): Spot {
 export function receiverOf(call: Spot): Spot | undefined {
   const callee = call.file.exprs[calleeOf(call).id];
   return callee.kind === "member" ? { ...call, id: callee.object } : undefined;
+}
+
+function isSameReading(a: Spot, b: Spot): boolean {
+  return a.id === b.id && a.file === b.file && a.bindings?.call?.id === b.bindings?.call?.id;
 }
 
 function bindingsOf(start: Bindings | undefined, definition: Definition): Bindings | undefined {

@@ -80,8 +80,10 @@ export class TestCollector {
     const holders = parent.parent && this.#couldBeTest(definition)
       ? [parent, ...this.program.hierarchy.subclassesOf(parent)]
       : [definition];
-    const paths = new Set(holders.flatMap((holder) => this.pathsShowing(holder)));
-    return [...paths].sort().flatMap((path) =>
+    const { testPaths } = this;
+    const paths = holders.flatMap((holder) => this.pathsShowing(holder))
+      .filter((path) => testPaths.has(path));
+    return [...new Set(paths)].sort().flatMap((path) =>
       memo(this.#byDefinition, path, () => Map.groupBy(this.itemsIn(path), (it) => it.definition))
         .get(definition) ?? []
     );

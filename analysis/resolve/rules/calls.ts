@@ -20,6 +20,7 @@ import { constructedArguments } from "../types/generics.ts";
 import { parsedValues } from "../types/schemas.ts";
 import { resultFrame } from "./contexts.ts";
 import { requestedInstances } from "../types/injection.ts";
+import { callAt } from "../written_calls.ts";
 import { asSubstitute } from "../types/substitutes.ts";
 import { evaluate } from "./evaluate.ts";
 import { merged } from "./merging.ts";
@@ -172,24 +173,28 @@ function constructed(s: Solver, cls: ClassValue, call: Call): Values {
     typeArguments: constructedArguments(s, cls, call),
   });
   if (cls.role === "substitute") return asSubstitute(s, instance);
+  const { program } = s;
+  const returned = methodNamed(s, definition, "__new__").flatMap(returnedCalls);
   // A decorator class with options answers `Class(option=…)` with a partial of itself.
-  const isGivenNothing = definition.file.language.hasKeywordArguments &&
-    call.args.every(({ name }) => name);
-  const partials = (isGivenNothing ? methodNamed(s, definition, "__new__") : []).flatMap((
-    { file, fact },
-  ) =>
-    fact.returns.filter((id) => {
-      const expr = file.exprs[id];
-      return expr.kind === "call" &&
-        s.program.externalNameOf(file, expr.callee) === "functools.partial";
-    })
-  );
-  // `__new__` may give an object of another class altogether.
-  const others = methodNamed(s, definition, "__new__")
-    .flatMap((maker) => s.read(returnsOf(s.root(maker.file), maker)))
-    .filter((value) => value.kind === "instance" && !value.open && value.definition !== definition);
+  const isPartial = definition.file.language.hasKeywordArguments &&
+    call.args.every(({ name }) => name) &&
+    returned.some(({ file, expr }) =>
+      program.externalNameOf(file, expr.callee) === "functools.partial"
+    );
+  // `__new__` may give an object of another class altogether. Only one that it names is taken:
+  // to follow all that it returns would read every subclass at each call of a constructor.
+  const others = returned.flatMap(({ file, expr }) => program.definitionsOf(file, expr.callee))
+    .filter((other) => other.fact.kind === "class" && other !== definition);
   return [
-    partials.length > 0 ? s.make.partial(cls, call) : instance,
-    ...others.flatMap((value) => asSubstitute(s, value)),
+    isPartial ? s.make.partial(cls, call) : instance,
+    ...others.flatMap((other) =>
+      asSubstitute(s, s.make.instance({ definition: other, open: false }))
+    ),
   ];
+}
+
+/** The calls whose results a function returns, at once or from a variable. */
+function returnedCalls({ file, fact }: Definition) {
+  return fact.returns.flatMap((id) => [id, ...file.assignmentsOf(id)])
+    .flatMap((id) => callAt(file, id) ?? []);
 }
