@@ -77,16 +77,25 @@ export class TestCollector {
   itemsOf(definition: Definition): readonly Item[] {
     const { parent } = definition;
     if (definition.file.language.testsAreBlocks || !parent || parent.isFunction) return [];
-    const holders = parent.parent && this.#couldBeTest(definition)
-      ? [parent, ...this.program.hierarchy.subclassesOf(parent)]
-      : [definition];
     const { testPaths } = this;
-    const paths = holders.flatMap((holder) => this.pathsShowing(holder))
-      .filter((path) => testPaths.has(path));
+    const paths = this.#pathsRunning(definition, parent).filter((path) => testPaths.has(path));
     return [...new Set(paths)].sort().flatMap((path) =>
       memo(this.#byDefinition, path, () => Map.groupBy(this.itemsIn(path), (it) => it.definition))
         .get(definition) ?? []
     );
+  }
+
+  #pathsRunning(definition: Definition, parent: Definition): string[] {
+    const { program } = this;
+    if (this.#couldBeTest(definition)) {
+      const holders = parent.parent
+        ? [parent, ...program.hierarchy.subclassesOf(parent)]
+        : [definition];
+      return holders.flatMap((holder) => this.pathsShowing(holder));
+    }
+    // Elsewhere it can be a test only under another name.
+    const renaming = program.pathsWith(Key.alias(definition.fact.name));
+    return [definition.file.path, ...renaming, ...program.pathsWith(Key.star)];
   }
 
   /** The files that may hold a definition, or the class around it, under some name. */

@@ -114,11 +114,12 @@ export class Slice {
     const { links } = this.web.joined;
     const positions = this.#linksOf(order);
     const rules = new Int32Array(positions.length * 3);
-    positions.forEach((at, rule) => {
+    for (let rule = 0; rule < positions.length; rule++) {
+      const at = positions[rule];
       rules[rule * 3] = places[links[at + FROM]];
       rules[rule * 3 + 1] = places[links[at + WHEN]];
       rules[rule * 3 + 2] = places[links[at + TO]];
-    });
+    }
     return { places, size: order.length, rules };
   }
 
@@ -166,32 +167,37 @@ function spread(
   words: number,
   roots: readonly number[],
 ): void {
-  const grewIn = new Int32Array(bits.length / words).fill(-2);
-  for (const root of roots) grewIn[root] = 0;
-  for (let round = 0, isGrowing = true; isGrowing; round++) {
-    isGrowing = false;
-    for (let rule = 0; rule < rules.length; rule += 3) {
-      if (grewIn[rules[rule]] < round - 1 && grewIn[rules[rule + 1]] < round - 1) continue;
-      const from = rules[rule] * words;
-      const when = rules[rule + 1] * words;
-      const to = rules[rule + 2] * words;
-      let gained = 0;
-      for (let word = 0; word < words; word++) {
-        const arriving = bits[from + word] & bits[when + word];
-        gained |= arriving & ~bits[to + word];
-        bits[to + word] |= arriving;
-      }
-      if (gained === 0) continue;
-      grewIn[rules[rule + 2]] = round;
-      isGrowing = true;
-    }
+  // Time counts the rules that were looked at, so each rule's last turn was one round ago.
+  const round = rules.length / 3;
+  const grewAt = new Float64Array(bits.length / words).fill(-Infinity);
+  for (const root of roots) grewAt[root] = 0;
+  for (let now = 0, lastGrowth = 0, rule = 0; now <= lastGrowth + round && round > 0; now++) {
+    const from = rules[rule];
+    const when = rules[rule + 1];
+    const to = rules[rule + 2];
+    if ((rule += 3) === rules.length) rule = 0;
+    if (grewAt[from] < now - round && grewAt[when] < now - round) continue;
+    if (join(bits, words, from * words, when * words, to * words)) grewAt[to] = lastGrowth = now;
   }
+}
+
+/** Adds to one set what two others have in common, and says whether it grew. */
+function join(bits: Int32Array, words: number, from: number, when: number, to: number): boolean {
+  let gained = 0;
+  for (let word = 0; word < words; word++) {
+    const arriving = bits[from + word] & bits[when + word] & ~bits[to + word];
+    if (arriving === 0) continue;
+    gained |= arriving;
+    bits[to + word] |= arriving;
+  }
+  return gained !== 0;
 }
 
 /** A name that is written out is a surer way than one which only may lead there. */
 function lengthOf(web: Web, at: number): number {
   const { links } = web.joined;
-  const [from, when] = [links[at + FROM], links[at + WHEN]];
+  const from = links[at + FROM];
+  const when = links[at + WHEN];
   return 1 + web.tollOf(from) + (when === from ? 0 : 2 + web.tollOf(when)) +
     (links[at + FLAGS] & LinkFlag.deferred ? 3 : 0);
 }

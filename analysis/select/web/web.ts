@@ -112,7 +112,8 @@ export class Web {
   }
 
   tollOf(id: number): number {
-    return (this.keys[id].charCodeAt(0) - ZERO) * 10 * Number(this.keys[id][0] !== PRIVATE);
+    // `PRIVATE` comes before the digits.
+    return Math.max(0, this.keys[id].charCodeAt(0) - ZERO) * 10;
   }
 
   link(from: Node, to: Node, options: LinkOptions = PLAIN): void {
