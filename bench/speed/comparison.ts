@@ -74,6 +74,7 @@ const SERVER_ROWS: readonly Row[] = [
     "0.33 on networkx",
     ({ server }) => seconds(server.tests),
   ],
+  ["server: an edit, to `impact`", "", ({ server }) => seconds(server.impact)],
 ];
 
 const peak = (pick: (costs: Costs) => Cost) => beside(pick, (cost) => cost.peakBytes, megabytes);

@@ -112,8 +112,10 @@ export interface ServerCosts<Beside = unknown> {
   readonly handshake: number;
   readonly warm: number;
   readonly edit: number;
-  /** From an edit to an `impact` answer, which chooses tests. */
+  /** From an edit to the tests for the target. */
   readonly tests: number;
+  /** From an edit to its `impact`, which has those tests and the callers of its callers. */
+  readonly impact: number;
   /** What was measured beside it, before any edit. */
   readonly beside: Beside;
   /** Its resident memory after each tenth of the edits. */
@@ -132,11 +134,17 @@ export async function serverCosts<Beside>(
   const client = new Client({ name: "ripple-bench", version: "0" });
   const env = { ...Deno.env.toObject(), ...ripple.env };
   const transport = new StdioClientTransport({ command, args, env });
-  const ask = async (filter: { path?: string } = {}, name = "callers") => {
-    const input = { name, arguments: { symbol, ...filter } };
+  const call = async (name: string, given: Record<string, unknown>) => {
+    const input = { name, arguments: given };
     const { structuredContent } = await client.callTool(input, undefined, { timeout: 600_000 });
     return structuredContent as unknown as Answer;
   };
+  const ask = (filter: { path?: string } = {}) => call("callers", { symbol, ...filter });
+  const choosingTests = (name: string, given: Record<string, unknown>) =>
+    medianRun(Math.min(edits, 5), () => {
+      copy.edit();
+      return timed(async () => check("tests" in await call(name, given), `${name} gives no tests`));
+    });
   const resident = async () =>
     1024 * Number((await run(["ps", "-o", "rss=", "-p", String(transport.pid)])).stdout);
   try {
@@ -155,14 +163,11 @@ export async function serverCosts<Beside>(
       }
       return cost;
     });
-    const tests = await medianRun(Math.min(edits, 5), () => {
-      copy.edit();
-      return timed(async () =>
-        check("tests" in await ask({}, "impact"), "impact chooses no tests")
-      );
-    });
+    const impact = await choosingTests("impact", { symbol });
+    const tests = await choosingTests("tests", { symbols: [symbol] });
     return {
       tests: tests.wall,
+      impact: impact.wall,
       beside,
       handshake: handshake.wall,
       warm: warm.wall,
