@@ -4,9 +4,8 @@
  */
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { programOnPath } from "@ripple/mcp/internal";
 import type { Browser, Page } from "playwright-core";
 
 type Playwright = typeof import("playwright-core");
@@ -34,8 +33,7 @@ const ENGINES: readonly Engine[] = [
 ];
 
 function onPath(...names: string[]): string | undefined {
-  const folders = Deno.env.get("PATH")!.split(delimiter);
-  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  return names.map((name) => programOnPath(name, Deno.env.toObject())).find(Boolean);
 }
 
 type PageTest = (open: (html: string) => Promise<Page>) => Promise<void>;

@@ -4,6 +4,8 @@
  *
  * The latest checkpoint has the files' stamps beside it. While those stand, git is asked only for
  * the old content of the files that moved. Without them, it is asked for the whole difference.
+ * The gate's `Baseline` is kept apart on purpose: it trusts no such stamp, covers every kind of
+ * file, and needs git, which a hook must do without.
  * @module
  */
 

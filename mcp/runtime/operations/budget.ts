@@ -15,6 +15,28 @@ const DEFAULT_LIMIT = 100;
 /** Shorter text is an id or a path, which is useless when cut. */
 const SHORTEST_CUT_TEXT = 400;
 
+/**
+ * Shortens the two lists whose ends are seldom read, so that they do not crowd out the callers.
+ * Both are ranked: selection may give thousands of tests, and a common name hundreds of mentions.
+ */
+export function withFewerTails(whole: Answer): Answer {
+  const answer = withFirst(whole, "tests", 30);
+  const shorter = sizeOf(answer) > BUDGET ? withFirst(answer, "mentions", 20) : answer;
+  if (shorter === answer) return answer;
+  return { ...shorter, mentions_advice: "Give a limit to page through all of them" };
+}
+
+function withFirst(answer: Answer, list: string, count: number): Answer {
+  const { [list]: entries, [`omitted_${list}`]: omitted = 0 } = answer;
+  if (!Array.isArray(entries) || entries.length <= count) return answer;
+  return {
+    ...answer,
+    [list]: entries.slice(0, count),
+    truncated: true,
+    [`omitted_${list}`]: Number(omitted) + entries.length - count,
+  };
+}
+
 /** Asks again with a lower `limit` until the answer fits, which keeps its own counts right. */
 export async function fitByPaging(
   first: Answer,

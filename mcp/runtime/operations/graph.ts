@@ -5,7 +5,7 @@
 
 import { RippleError } from "@ripple/analysis/internal/error";
 import type { Graph } from "@ripple/analysis/internal";
-import { type Answer, BUDGET, fitByPaging } from "./budget.ts";
+import { fitByPaging, withFewerTails } from "./budget.ts";
 import { type Context, defineOperation, type Operation, type Zod } from "./operation.ts";
 import { pageFields } from "./schemas.ts";
 
@@ -46,8 +46,17 @@ export const operations: readonly Operation[] = [
         omitted_tests: z.int(),
         depth_reached: z.boolean(),
       }),
-    run: ({ compact, ...input }, context) =>
-      ask("impact", input, context, compact ?? context.trusted.compact === true),
+    run(input, context) {
+      const compact = input.compact ?? context.trusted.compact === true;
+      return ask("impact", { ...input, compact }, context, async (graph) => {
+        const { impact, compactImpact } = await queries();
+        await prepareTests(graph, input, context);
+        return (page) => {
+          const answer = impact(graph, { ...input, ...page });
+          return compact ? compactImpact(answer, "limit" in input || "offset" in input) : answer;
+        };
+      });
+    },
   }),
   defineOperation({
     name: "callers",
@@ -75,7 +84,12 @@ export const operations: readonly Operation[] = [
         references: sites(z),
         mentions: lines(z),
       }),
-    run: (input, context) => ask("callers", input, context),
+    run: (input, context) =>
+      ask("callers", input, context, async (graph) => {
+        // The commonest question needs none of test selection's code.
+        const { callers } = await import("@ripple/analysis/internal/callers");
+        return (page) => callers(graph, { ...input, ...page });
+      }),
   }),
   defineOperation({
     name: "callees",
@@ -94,7 +108,11 @@ export const operations: readonly Operation[] = [
         external: z.array(z.string()),
         unresolved: sites(z),
       }),
-    run: (input, context) => ask("callees", input, context),
+    run: (input, context) =>
+      ask("callees", input, context, async (graph) => {
+        const { callees } = await queries();
+        return (page) => callees(graph, { ...input, ...page });
+      }),
   }),
   defineOperation({
     name: "path",
@@ -106,13 +124,21 @@ export const operations: readonly Operation[] = [
     },
     input: (z) => z.object({ source: z.string(), target: z.string() }),
     output: (z) => z.object({ found: z.boolean(), path: sites(z) }),
-    run: (input, context) => ask("path", input, context),
+    run: (input, context) =>
+      ask("path", input, context, async (graph) => {
+        const answer = (await queries()).path(graph, input);
+        return () => answer;
+      }),
   }),
   defineOperation({
     name: "explain",
     profile: "graph",
     input: (z) => z.object({ location: z.string(), limit: z.int().optional() }),
-    run: (input, context) => ask("explain", input, context),
+    run: (input, context) =>
+      ask("explain", input, context, async (graph) => {
+        const { explain } = await queries();
+        return (page) => explain(graph, { ...input, ...page });
+      }),
   }),
   defineOperation({
     name: "index",
@@ -160,35 +186,23 @@ function queries() {
   return import("@ripple/analysis/internal/query");
 }
 
-type Queries = Awaited<ReturnType<typeof queries>>;
+/** Gives the answer for a page. */
+type Query = (page: { limit?: number }) => object;
 
 /** Goes through the cache of answers, so that a repeated question does not even load the solver. */
-function ask<Name extends "impact" | "callers" | "callees" | "path" | "explain">(
-  name: Name,
-  input: Parameters<Queries[Name]>[1],
-  context: Context,
-  isCompact = false,
+function ask(
+  name: string,
+  input: object,
+  { repository, caller }: Context,
+  queryOn: (graph: Graph) => Promise<Query>,
 ): Promise<object> {
-  const { repository, caller } = context;
-  const key = JSON.stringify([name, caller, isCompact, Object.entries(input).sort()]);
+  const key = JSON.stringify([name, caller, Object.entries(input).sort()]);
   return repository.answer(key, async (graph) => {
-    // The commonest question needs none of test selection's code.
-    const loaded =
-      await (name === "callers" ? import("@ripple/analysis/internal/callers") : queries());
-    const { [name]: query, compactImpact } = loaded as Queries;
-    if (name === "impact") await prepareTests(graph, input as TestsQuestion, context);
-    const askWith = (page = {}): Answer => {
-      const answer = query(graph, { ...input, ...page } as never);
-      const isPage = "limit" in input || "offset" in input;
-      return { ...isCompact ? compactImpact(answer as never, isPage) : answer };
-    };
+    const query = await queryOn(graph);
     // The server would do this too, but with another look at every file for each try.
-    const isToFit = caller === "mcp" && name !== "path" && !("limit" in input);
-    if (!isToFit) return askWith();
-    return await fitByPaging(
-      fewerMentions(fewerTests(askWith())),
-      (limit) => fewerMentions(fewerTests(askWith({ limit }))),
-    );
+    if (caller !== "mcp" || "limit" in input) return query({});
+    const forModel = (page = {}) => withFewerTails({ ...query(page) });
+    return await fitByPaging(forModel(), (limit) => forModel({ limit }));
   });
 }
 
@@ -214,33 +228,6 @@ async function prepareTests(
     }
   });
 }
-
-/** Selection may give thousands, the likeliest first. */
-function fewerTests(answer: Answer): Answer {
-  const { tests, omitted_tests: omitted = 0 } = answer;
-  const extra = Array.isArray(tests) ? tests.length - FEW_TESTS : 0;
-  if (extra <= 0) return answer;
-  const few = (tests as unknown[]).slice(0, FEW_TESTS);
-  return { ...answer, tests: few, truncated: true, omitted_tests: Number(omitted) + extra };
-}
-
-const FEW_TESTS = 30;
-
-/** A common name has hundreds, which must not crowd the callers out of an answer that is too long. */
-function fewerMentions(answer: Answer): Answer {
-  const { mentions, omitted_mentions: omitted = 0 } = answer;
-  const extra = Array.isArray(mentions) ? mentions.length - FEW_MENTIONS : 0;
-  if (extra <= 0 || JSON.stringify(answer).length <= BUDGET) return answer;
-  return {
-    ...answer,
-    mentions: (mentions as unknown[]).slice(0, FEW_MENTIONS),
-    truncated: true,
-    omitted_mentions: Number(omitted) + extra,
-    mentions_advice: "Give a limit to page through all of them",
-  };
-}
-
-const FEW_MENTIONS = 20;
 
 function namesakes(z: Zod) {
   return z.boolean().optional().describe("also the lines that were ruled out");
