@@ -1,15 +1,16 @@
 /**
- * The type checkers whose errors are the truth of the history benchmark. Each judges one file of a
+ * The type checkers whose errors are the truth of the history benchmark. Each judges files of a
  * work tree, and runs none of its code. Dependencies are not installed, so their types are unknown.
  * @module
  */
 
 import { dirname, join } from "node:path";
-import ts from "typescript";
-import { pythonEnvironment } from "../corpus.ts";
+import { npmInstall, pythonEnvironment } from "../corpus.ts";
+import { nearest } from "../../gate/check/types/files.ts";
 import { run } from "../process.ts";
 
 export interface TypeError {
+  readonly file: string;
   readonly line: number;
   readonly message: string;
 }
@@ -19,67 +20,62 @@ export interface Checker {
   readonly name: string;
   /** Matches the paths that it checks. */
   readonly reads: RegExp;
-  errorsIn(root: string, file: string): Promise<TypeError[]>;
+  errorsIn(root: string, files: readonly string[]): Promise<TypeError[]>;
 }
 
 const TY = "ty==1.5.0";
+/** The native compiler, since every file of every commit needs a program of its own. */
+const TYPESCRIPT = { name: "typescript", version: "7.1.2" };
 
 export const CHECKERS: readonly Checker[] = [
-  { name: TY, reads: /\.py$/, errorsIn: tyErrors },
-  { name: `typescript ${ts.version}`, reads: /(?<!\.d)\.[cm]?tsx?$/, errorsIn: tscErrors },
+  {
+    name: TY,
+    reads: /\.py$/,
+    errorsIn: async (...place) => tyErrors(await tyEnvironment(), ...place),
+  },
+  { name: `typescript ${TYPESCRIPT.version}`, reads: /(?<!\.d)\.[cm]?tsx?$/, errorsIn: tscErrors },
 ];
+
+/** Whether an error is about an import that finds nothing, which is the easiest kind to see. */
+export function isLostName({ message }: TypeError): boolean {
+  return /^(TS(2305|2307|2459|2460|2613|2614|2724|1192) |\[unresolved-import\])/.test(message);
+}
 
 /** The interpreter of an environment that holds ty alone. */
 export function tyEnvironment(): Promise<string> {
   return pythonEnvironment("ty", [TY]);
 }
 
-async function tyErrors(root: string, file: string): Promise<TypeError[]> {
-  const python = await tyEnvironment();
+/** A `node_modules` that holds the compiler alone. */
+export async function compilerModules(): Promise<string> {
+  return join(await npmInstall(TYPESCRIPT), "node_modules");
+}
+
+/** What the ty beside an interpreter finds in some files. */
+export async function tyErrors(
+  python: string,
+  root: string,
+  files: readonly string[],
+): Promise<TypeError[]> {
   // An empty configuration, as the repository's own may exclude files or switch rules off.
   const options = ["--output-format", "concise", "--python", python, "--config-file", "/dev/null"];
-  const command = [join(dirname(python), "ty"), "check", ...options, "--", file];
+  const command = [join(dirname(python), "ty"), "check", ...options, "--", ...files];
   const { stdout } = await run(command, { cwd: root, accept: [0, 1] });
-  return [...stdout.matchAll(/^.*?:(\d+):\d+: error(.*)$/gm)]
-    .map(([, line, message]) => ({ line: Number(line), message }));
+  return [...stdout.matchAll(/^(.*?):(\d+):\d+: error(.*)$/gm)]
+    .map(([, file, line, message]) => ({ file, line: Number(line), message }));
 }
 
-const parsed = new Map<string, ts.SourceFile | undefined>();
-
-function tscErrors(root: string, file: string): Promise<TypeError[]> {
-  const path = join(root, file);
-  const { options, fileNames } = projectOf(root, path);
-  const host = ts.createCompilerHost(options);
-  const parse = host.getSourceFile;
-  host.getSourceFile = (name, ...rest) => {
-    if (parsed.get(name)?.text !== ts.sys.readFile(name)) parsed.set(name, parse(name, ...rest));
-    return parsed.get(name);
-  };
-  const ambient = fileNames.filter((name) => name.endsWith(".d.ts"));
-  const program = ts.createProgram([path, ...ambient], options, host);
-  const source = program.getSourceFile(path)!;
-  return Promise.resolve(
-    program.getSemanticDiagnostics(source).map(({ start = 0, code, messageText }) => ({
-      line: source.getLineAndCharacterOfPosition(start).line + 1,
-      message: `TS${code} ${ts.flattenDiagnosticMessageText(messageText, "\n").split("\n")[0]}`,
-    })),
-  );
-}
-
-function projectOf(
-  root: string,
-  path: string,
-): Pick<ts.ParsedCommandLine, "options" | "fileNames"> {
-  const found = ts.findConfigFile(dirname(path), ts.sys.fileExists);
-  const file = found?.startsWith(root) ? found : undefined;
-  const config = file ? ts.readConfigFile(file, ts.sys.readFile).config : {};
-  const own = ts.parseJsonConfigFileContent(config, ts.sys, file ? dirname(file) : root);
-  // What a shared configuration from a package that is not installed would most likely set.
-  const usual: ts.CompilerOptions = {
-    strict: true,
-    target: ts.ScriptTarget.ESNext,
-    module: ts.ModuleKind.Preserve,
-    jsx: ts.JsxEmit.Preserve,
-  };
-  return { options: { ...usual, ...own.options, types: [] }, fileNames: own.fileNames };
+async function tscErrors(root: string, files: readonly string[]): Promise<TypeError[]> {
+  const script = join(import.meta.dirname!, "tsc_errors.cjs");
+  const errors: TypeError[] = [];
+  for (
+    const [config = "", group] of Map.groupBy(
+      files,
+      (file) => nearest(root, file, ["tsconfig.json"]),
+    )
+  ) {
+    const command = ["node", script, await compilerModules(), config, ...group];
+    errors.push(...JSON.parse((await run(command, { cwd: root })).stdout));
+  }
+  return errors;
 }

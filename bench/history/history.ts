@@ -27,15 +27,15 @@ export interface ForgottenFile {
 const MOST_SOURCE_FILES = 20;
 
 export class History {
-  private constructor(readonly root: string) {}
+  private constructor(readonly root: string, private readonly checkers: readonly Checker[]) {}
 
   /** Clones `repository` into the empty folder `root`, and leaves the original as it is. */
-  static async of(repository: string, root: string): Promise<History> {
+  static async of(repository: string, root: string, checkers = CHECKERS): Promise<History> {
     const clone = ["git", "clone", "--quiet", "--shared", "--no-checkout", "--", repository, root];
     if ((await run(clone, { accept: [0, 128] })).code !== 0) {
       throw new BenchError(`Cannot read the history of "${repository}": expected a git repository`);
     }
-    const history = new History(root);
+    const history = new History(root, checkers);
     await history.#fillInBlobs();
     return history;
   }
@@ -49,18 +49,18 @@ export class History {
     }
   }
 
-  /** The newest first. Merges are left out. */
-  async commits(count: number): Promise<Commit[]> {
+  /** The newest first, without merges. `fewest` is how many source files each must have changed. */
+  async commits(count: number, fewest = 2): Promise<Commit[]> {
     const format = "--format=%x00%H %P";
     const log = await this.#git("log", "--no-merges", "--no-renames", "--name-status", format);
     return log.split("\0").flatMap((entry) => {
       const [head, ...lines] = entry.split("\n");
       const [id, parent] = head.split(" ");
-      const sources = lines.filter((line) => checkerOf(line));
+      const sources = lines.filter((line) => this.#checkerOf(line));
       const modified = sources.filter((line) => line.startsWith("M\t")).map((line) =>
         line.slice(2)
       );
-      const isEdit = sources.length > 1 && sources.length <= MOST_SOURCE_FILES;
+      const isEdit = sources.length >= fewest && sources.length <= MOST_SOURCE_FILES;
       return parent && isEdit && modified.length > 0 ? { id, parent, modified } : [];
     }).slice(0, count);
   }
@@ -74,24 +74,47 @@ export class History {
 
   /** The files that have errors when left as they were, and had them neither before nor in the commit. */
   async forgettable(commit: Commit): Promise<ForgottenFile[]> {
-    const errorsIn = (file: string) => checkerOf(file)!.errorsIn(this.root, file);
-    const without = (errors: readonly TypeError[], known: readonly TypeError[]) =>
-      errors.filter((error) => !known.some(({ message }) => message === error.message));
-    const candidates: ForgottenFile[] = [];
-    for (const file of commit.modified) {
+    let errors: TypeError[] = [];
+    for (const file of await this.#suspects(commit)) {
       await this.replay(commit, file);
-      if (!(await Deno.lstat(join(this.root, file))).isFile) continue;
-      candidates.push({ file, errors: await errorsIn(file) });
+      errors.push(...await this.#errorsIn([file]));
     }
     for (const state of [commit.id, commit.parent]) {
+      if (errors.length === 0) break;
       await this.#git("read-tree", "-u", "--reset", state);
-      for (const [at, { file, errors }] of candidates.entries()) {
-        if (errors.length > 0) {
-          candidates[at] = { file, errors: without(errors, await errorsIn(file)) };
-        }
-      }
+      errors = without(errors, await this.#errorsIn(filesOf(errors)));
     }
-    return candidates.filter(({ errors }) => errors.length > 0);
+    return [...Map.groupBy(errors, ({ file }) => file)].map(([file, errors]) => ({ file, errors }));
+  }
+
+  /** Sifts all of a commit's files in one run: each one's old text is checked beside its new one. */
+  async #suspects(commit: Commit): Promise<string[]> {
+    await this.replay(commit);
+    const originals = new Map<string, string>();
+    for (const file of commit.modified) {
+      if (!(await Deno.lstat(join(this.root, file))).isFile) continue;
+      const copy = file.replace(/[^/]*$/, "forgotten_$&");
+      const text = await this.#git("show", `${commit.parent}:${file}`);
+      await Deno.writeTextFile(join(this.root, copy), text);
+      originals.set(copy, file);
+    }
+    const errors = await this.#errorsIn([...originals].flat());
+    for (const copy of originals.keys()) await Deno.remove(join(this.root, copy));
+    const old = errors.filter(({ file }) => originals.has(file))
+      .map((error) => ({ ...error, file: originals.get(error.file)! }));
+    return filesOf(without(old, errors));
+  }
+
+  async #errorsIn(files: readonly string[]): Promise<TypeError[]> {
+    const errors: TypeError[] = [];
+    for (const [checker, group] of Map.groupBy(files, (file) => this.#checkerOf(file)!)) {
+      errors.push(...await checker.errorsIn(this.root, group));
+    }
+    return errors;
+  }
+
+  #checkerOf(path: string): Checker | undefined {
+    return this.checkers.find(({ reads }) => reads.test(path));
   }
 
   async #git(...args: string[]): Promise<string> {
@@ -100,6 +123,12 @@ export class History {
   }
 }
 
-function checkerOf(path: string): Checker | undefined {
-  return CHECKERS.find(({ reads }) => reads.test(path));
+function without(errors: readonly TypeError[], known: readonly TypeError[]): TypeError[] {
+  const keyOf = ({ file, message }: TypeError) => `${file} ${message}`;
+  const keys = new Set(known.map(keyOf));
+  return errors.filter((error) => !keys.has(keyOf(error)));
+}
+
+function filesOf(errors: readonly TypeError[]): string[] {
+  return [...new Set(errors.map(({ file }) => file))];
 }

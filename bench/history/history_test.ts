@@ -1,23 +1,26 @@
 import assert from "node:assert/strict";
 import { testRepository } from "../../cli/testing.ts";
+import { PYTHON } from "../../scripts/test_tools.ts";
+import { tyErrors } from "./checkers.ts";
 import { History } from "./history.ts";
 import { outcomeOf } from "./score.ts";
 
 Deno.test("a file is forgettable only where the rest of its commit needed its edit", async () => {
   const state = (name: string, note: string) => ({
-    "tsconfig.json": '{ "compilerOptions": { "lib": ["es5"] } }',
-    "lib.ts": `export const ${name} = 1;`,
-    "use.ts": `import { ${name} } from "./lib";\nconst wrong: string = 1;`,
-    "note.ts": `export const note = "${note}";`,
+    "lib.py": `${name} = 1`,
+    "use.py": `from lib import ${name}\nwrong: str = 1`,
+    "note.py": `note = "${note}"`,
   });
   await using repo = await testRepository(state("rate", "a"), { git: true });
   repo.write(state("tax", "b"));
   repo.git("commit", "-am", "Rename");
-  const history = await History.of(repo.root, `${repo.root}/../clone`);
+  const history = await History.of(repo.root, `${repo.root}/../clone`, [
+    { name: "ty", reads: /\.py$/, errorsIn: (root, files) => tyErrors(PYTHON, root, files) },
+  ]);
   const [commit] = await history.commits(5);
   const found = await history.forgettable(commit);
   assert.deepEqual(found.map(({ file, errors }) => [file, errors.map(({ line }) => line)]), [
-    ["use.ts", [1]],
+    ["use.py", [1]],
   ]);
 });
 

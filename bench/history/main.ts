@@ -1,8 +1,9 @@
 /**
- * `deno task bench history DIR [--commits N] [--whole N] [--misses] [--checker] [--answers FOLDER]`:
- * replays the newest commits of a git repository with one file forgotten, and counts how often `edits analyze`
- * names that file. A type checker says which files needed their edit. Whole commits must give no
- * break. `--checker` also asks `check --affected` about each file that was not named.
+ * `deno task bench history DIR [--commits N] [--files N] [--whole N] [--misses] [--checker]
+ * [--answers FOLDER]`: replays the newest commits of a git repository with one file forgotten, and
+ * counts how often `edits analyze` names that file. A type checker says which files needed their
+ * edit. Whole commits must give no break. `--files` skips the commits that changed fewer source files.
+ * `--checker` also asks `check --affected` about each file that was not named.
  * `--answers` keeps ripple's answers in a folder, and asks only for those that it lacks.
  * @module
  */
@@ -14,9 +15,9 @@ import { cachedJson, fingerprint } from "../cache.ts";
 import { BenchError } from "../process.ts";
 import { ripple, withEmptyIndex } from "../ripple.ts";
 import { table } from "../table.ts";
-import { CHECKERS } from "./checkers.ts";
+import { CHECKERS, isLostName } from "./checkers.ts";
 import { type Commit, History } from "./history.ts";
-import { filesWithTypeErrors } from "./with_checker.ts";
+import { outcomeWithChecker } from "./with_checker.ts";
 import { type Answer, doubtedFiles, type Outcome, outcomeOf, OUTCOMES } from "./score.ts";
 
 /** So that one sweeping rename does not make up the sample. */
@@ -30,24 +31,27 @@ export async function main(args: string[]): Promise<number> {
     allowPositionals: true,
     options: {
       commits: { type: "string", default: "100" },
+      files: { type: "string", default: "2" },
       whole: { type: "string", default: "30" },
       misses: { type: "boolean" },
       checker: { type: "boolean" },
       answers: { type: "string" },
     },
   });
-  const [count, whole] = [Number(values.commits), Number(values.whole)];
-  if (positionals.length !== 1 || ![count, whole].every((n) => Number.isInteger(n) && n >= 0)) {
+  const [count, files, whole] = [values.commits, values.files, values.whole].map(Number);
+  if (
+    positionals.length !== 1 || ![count, files, whole].every((n) => Number.isInteger(n) && n >= 0)
+  ) {
     throw new BenchError(
-      "Cannot run the benchmark: expected history DIR [--commits N] [--whole N] [--misses] " +
-        "[--checker] [--answers FOLDER]",
+      "Cannot run the benchmark: expected history DIR [--commits N] [--files N] [--whole N] " +
+        "[--misses] [--checker] [--answers FOLDER]",
     );
   }
   const repository = resolve(positionals[0]);
   const root = await Deno.realPath(await Deno.makeTempDir({ prefix: "ripple-history-" }));
   try {
     const history = await History.of(repository, root);
-    const commits = await history.commits(count);
+    const commits = await history.commits(count, files);
     if (commits.length === 0) {
       throw new BenchError(
         `Cannot measure "${repository}": no commit changed several source files`,
@@ -62,7 +66,7 @@ export async function main(args: string[]): Promise<number> {
       const check: Check = (commit, file) =>
         kept(values.answers, `${commit.id.slice(0, 10)}-${file}-checked`, async () => {
           await history.replay(commit, file);
-          return await filesWithTypeErrors(root, file, options);
+          return await outcomeWithChecker(root, file, options);
         });
       const asks = { analyze, check: values.checker ? check : undefined };
       return replayAll(history, commits, whole, asks, values.misses ? console.log : () => {});
@@ -71,6 +75,7 @@ export async function main(args: string[]): Promise<number> {
       [
         "repository",
         "forgotten",
+        "lost a name",
         ...OUTCOMES,
         "whole",
         "with a break",
@@ -80,6 +85,7 @@ export async function main(args: string[]): Promise<number> {
       [
         basename(repository),
         tally.outcomes.length,
+        tally.lostNames,
         ...OUTCOMES.map((outcome) => tally.outcomes.filter((one) => one === outcome).length),
         Math.min(whole, commits.length),
         tally.withBreak,
@@ -97,7 +103,7 @@ export async function main(args: string[]): Promise<number> {
   }
 }
 
-type Check = (commit: Commit, forgotten: string) => Promise<string[]>;
+type Check = (commit: Commit, forgotten: string) => Promise<Outcome>;
 type Analyze = (commit: Commit, forgotten?: string) => Promise<Answer>;
 
 async function kept<Value>(
@@ -118,6 +124,8 @@ interface Tally {
   readonly outcomes: Outcome[];
   /** The same, where an error of the checker names a file too. */
   readonly checked: Outcome[];
+  /** The forgotten files that import a name or a module which is gone. */
+  lostNames: number;
   withBreak: number;
   withManyDoubts: number;
 }
@@ -129,7 +137,7 @@ async function replayAll(
   { analyze, check }: { analyze: Analyze; check?: Check },
   note: (line: string) => void,
 ): Promise<Tally> {
-  const tally: Tally = { outcomes: [], checked: [], withBreak: 0, withManyDoubts: 0 };
+  const tally: Tally = { outcomes: [], checked: [], lostNames: 0, withBreak: 0, withManyDoubts: 0 };
   const checkers = fingerprint(CHECKERS.map(({ name }) => name));
   for (const [position, commit] of commits.entries()) {
     const id = commit.id.slice(0, 10);
@@ -140,12 +148,16 @@ async function replayAll(
     const drawn = forgettable.toSorted((a, b) =>
       fingerprint(id, a.file).localeCompare(fingerprint(id, b.file))
     );
-    for (const { file, errors: [{ line, message }] } of drawn.slice(0, FILES_PER_COMMIT)) {
+    for (const { file, errors } of drawn.slice(0, FILES_PER_COMMIT)) {
       const outcome = outcomeOf(await analyze(commit, file), file);
       tally.outcomes.push(outcome);
-      const isFound = outcome !== "named" && (await check?.(commit, file))?.includes(file);
-      tally.checked.push(isFound ? "named" : outcome);
-      if (outcome !== "named") note(`${outcome} ${id} ${file}:${line} ${message.slice(0, 200)}`);
+      const checked = check && outcome !== "named" ? await check(commit, file) : outcome;
+      tally.checked.push(checked);
+      tally.lostNames += Number(errors.some(isLostName));
+      if (outcome === "named") continue;
+      const [{ line, message }] = errors;
+      const verdict = check ? `${outcome}, then ${checked}` : outcome;
+      note(`${verdict} ${id} ${file}:${line} ${message.slice(0, 200)}`);
     }
     if (position >= whole) continue;
     const answer = await analyze(commit);

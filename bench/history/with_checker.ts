@@ -6,18 +6,17 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { installTestDependencies } from "../../scripts/test_deps.ts";
-import { NODE_MODULES } from "../../scripts/test_tools.ts";
 import { BenchError, type RunOptions } from "../process.ts";
 import { ripple } from "../ripple.ts";
-import { tyEnvironment } from "./checkers.ts";
+import { compilerModules, tyEnvironment } from "./checkers.ts";
+import { type Outcome, outcomeOf } from "./score.ts";
 
-/** The files in which the checker found an error that the change added. */
-export async function filesWithTypeErrors(
+/** A type error names the file. A run that found none there may have settled ripple's doubt too. */
+export async function outcomeWithChecker(
   root: string,
   forgotten: string,
   options: RunOptions,
-): Promise<string[]> {
+): Promise<Outcome> {
   const isPython = forgotten.endsWith(".py");
   const added = isPython ? "ty.toml" : "node_modules";
   if (existsSync(join(root, added)) && !isPython) {
@@ -27,9 +26,8 @@ export async function filesWithTypeErrors(
   const flags = isPython ? ["--python", await tyEnvironment()] : [];
   if (isPython) await Deno.writeTextFile(join(root, added), "");
   else {
-    installTestDependencies();
     await Deno.mkdir(join(root, added, ".bin"), { recursive: true });
-    await Deno.symlink(join(NODE_MODULES, ".bin/tsc"), join(root, added, ".bin/tsc"));
+    await Deno.symlink(join(await compilerModules(), ".bin/tsc"), join(root, added, ".bin/tsc"));
   }
   try {
     const args = [
@@ -44,7 +42,9 @@ export async function filesWithTypeErrors(
     const answer: { type_errors?: { file: string }[] } = JSON.parse(
       (await ripple(root, args, options)).stdout,
     );
-    return [...new Set(answer.type_errors?.map(({ file }) => file))];
+    if (answer.type_errors?.some(({ file }) => file === forgotten)) return "named";
+    const { stdout } = await ripple(root, ["edits", "analyze", "--json"], options);
+    return outcomeOf(JSON.parse(stdout), forgotten);
   } finally {
     await Deno.remove(join(root, added), { recursive: true });
   }
