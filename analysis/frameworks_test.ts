@@ -4,6 +4,7 @@
  */
 
 import assert from "node:assert/strict";
+import { edgesOf } from "./graph/edges.ts";
 import { Graph } from "./graph/graph.ts";
 import { resolutionCases, textsOf } from "./resolution_testing.ts";
 import { memorySnapshot } from "./snapshot/memory.ts";
@@ -22,7 +23,7 @@ for (const { name, title, files } of resolutionCases("frameworks")) {
     assert.ok(files.some(({ lines }) => lines.some((it) => MARKER.test(it))), "it has no markers");
     const failures = files.flatMap(({ path, start, lines }) => {
       const references = graph.referencesIn(path);
-      const edges = graph.sitesIn(path).flatMap(({ edges }) => edges);
+      const edges = graph.sitesIn(path).flatMap(edgesOf);
       return lines.flatMap((text, offset) => {
         const [, kind = "links", marked = "none"] = MARKER.exec(text) ?? [];
         const found = kind !== "calls"

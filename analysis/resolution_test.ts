@@ -4,6 +4,7 @@
  */
 
 import assert from "node:assert/strict";
+import { edgesOf } from "./graph/edges.ts";
 import { Graph } from "./graph/graph.ts";
 import { EFFORTS, QUICK } from "./resolve/effort.ts";
 import { REASONS } from "./resolve/reasons.ts";
@@ -47,7 +48,7 @@ async function runCase(name, files) {
 function checkNothingIsHidden(quick, standard, path, line) {
   const sitesOf = (graph) => graph.sitesIn(path).filter((site) => site.line === line);
   const callees = sitesOf(quick).flatMap(({ edges }) => edges.map(({ callee }) => callee));
-  return sitesOf(standard).flatMap(({ edges }) => edges)
+  return sitesOf(standard).flatMap(edgesOf)
     .filter(({ callee }) => !callees.includes(callee))
     .filter(({ callee, certainty }) =>
       certainty === "exact" || quick.usesOf(callee).cuts.length === 0
@@ -64,7 +65,7 @@ function checkLine(graph, path, line, text) {
     failures.push(`    ${kind}: expected ${listOf(wanted)}, got ${listOf(shown)}`);
   };
 
-  const edges = sites.flatMap((site) => site.edges);
+  const edges = sites.flatMap(edgesOf);
   const signed = edges.map(({ callee, certainty }) =>
     callee.id + (certainty === "exact" ? "!" : "?")
   );
@@ -101,7 +102,7 @@ function checkInversion(graph, fresh) {
   const { files } = graph.index;
   const describe = ({ site, callee, certainty }) =>
     `${site.path}:${site.line} -> ${callee.id} (${certainty})`;
-  const forward = files.flatMap((path) => graph.sitesIn(path)).flatMap((site) => site.edges);
+  const forward = files.flatMap((path) => graph.sitesIn(path)).flatMap(edgesOf);
   // A class's callers include its constructor's, which are counted there.
   const backward = files.flatMap((path) => fresh.symbolsIn(path))
     .flatMap((symbol) => fresh.usesOf(symbol).calls.filter(({ callee }) => callee === symbol));

@@ -3,7 +3,9 @@
  * @module
  */
 
+import { ListAnswers } from "../base/long_lists.ts";
 import { Flag } from "../collect/facts.ts";
+import { edgeTo, hasExactEdge } from "../graph/edges.ts";
 import type { CallSite, CodeSymbol } from "../graph/model.ts";
 import type { LiteralValue, Values } from "../resolve/solver/values.ts";
 import type { Definition } from "../resolve/source_file.ts";
@@ -28,6 +30,8 @@ export const DISPATCH_RULES: ReadonlySet<string> = new Set([
 ]);
 
 export class Attributor {
+  readonly #areRelated = new ListAnswers<boolean>();
+
   /** `owner` is the symbol's class or interface, as it is now. */
   constructor(
     readonly comparison: Comparison,
@@ -58,9 +62,7 @@ export class Attributor {
     }
     if (hasLocals(symbol.parent!)) return undefined;
     if (site) {
-      return site.doubt && !site.edges.some(({ certainty }) => certainty === "exact")
-        ? "unknown"
-        : undefined;
+      return site.doubt && !hasExactEdge(site) ? "unknown" : undefined;
     }
     // A read of something unknown is worth a look near the class, or where nothing has the name now.
     const isAlone = after.symbolsNamed(symbol.name).length === 0;
@@ -144,14 +146,20 @@ export class Attributor {
     return !fits.includes(true) ? undefined : fits.includes(false) ? "shared" : "sole";
   }
 
-  #ofCall({ edges, doubt, external }: CallSite): Attribution | undefined {
-    const own = edges.find(({ callee }) => callee === this.symbol);
+  #ofCall(site: CallSite): Attribution | undefined {
+    const { edges, doubt, external } = site;
+    const own = edgeTo(site, this.symbol);
     if (!own) return undefined;
     // TypeScript binds a call to the declared type, whatever stands behind that.
     const isTyped = this.symbol.parent?.kind === "interface" && !DISPATCH_RULES.has(own.via);
-    const isAlone = edges.every(({ callee, via }) =>
-      this.#isRelated(callee) || (isTyped && DISPATCH_RULES.has(via)) ||
-      (via === "substitute" && own.via !== "substitute")
+    const isAlone = this.#areRelated.about(
+      edges,
+      undefined,
+      () =>
+        edges.every(({ callee, via }) =>
+          this.#isRelated(callee) || (isTyped && DISPATCH_RULES.has(via)) ||
+          (via === "substitute" && own.via !== "substitute")
+        ),
     );
     if (!isAlone) return "shared";
     const isSure = own.certainty === "exact" || isTyped || (!doubt && !external) ||

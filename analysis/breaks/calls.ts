@@ -39,14 +39,14 @@ import {
 
 export function* misfitCalls(comparison: Comparison): Iterable<Diagnostic> {
   const { after } = comparison;
-  const edges = new Set<Edge>();
+  const edges: Edge[] = [];
   for (const change of comparison.symbols) {
     for (const callee of alteredCallees(comparison, change)) {
-      for (const edge of after.edgesTo(callee)) edges.add(edge);
-      for (const edge of supposedEdges(after, callee)) edges.add(edge);
+      for (const edge of after.edgesTo(callee)) edges.push(edge);
+      for (const edge of supposedEdges(after, callee)) edges.push(edge);
     }
     for (const site of editedCalls(comparison, change)) {
-      for (const edge of site.edges) if (edge.certainty === "exact") edges.add(edge);
+      for (const edge of site.edges) if (edge.certainty === "exact") edges.push({ site, ...edge });
     }
     yield* callbacksNeedingMore(comparison, change);
   }
@@ -105,7 +105,7 @@ class CallCheck {
     const stale = call.arguments.filter((a) => a.kind === "keyword" && this.#renames.has(a.name));
     if (stale.length === 0) return [diagnostic];
     const hasOneCallee = isSure &&
-      site.edges.every((other) => other === this.edge || STAND_INS.has(other.via));
+      site.edges.every((other) => other.callee === callee || STAND_INS.has(other.via));
     const written = (site.expr as CallExpr).arguments;
     return stale.map((argument) => {
       const { name: from, at } = argument;

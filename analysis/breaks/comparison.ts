@@ -8,6 +8,7 @@ import { countWhile } from "../base/order.ts";
 import type { Change, FileChange, Unit, UnitChange } from "../change/model.ts";
 import { type Expr, type ExprId, Flag, NONE, type Place } from "../collect/facts.ts";
 import { Source } from "../collect/syntax.ts";
+import { edgeTo } from "../graph/edges.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol, Edge, Mention } from "../graph/model.ts";
 import type { Meanings } from "../graph/meanings.ts";
@@ -345,7 +346,10 @@ export class Comparison {
 export function affordableCalls(graph: Graph, symbol: CodeSymbol): readonly Edge[] {
   const uses = graph.usesOf(symbol);
   return graph.isSlowToTrace(symbol)
-    ? uses.sitesNaming.flatMap(({ edges }) => edges).filter(({ callee }) => callee === symbol)
+    ? uses.sitesNaming.flatMap((site) => {
+      const edge = edgeTo(site, symbol);
+      return edge ? { site, ...edge } : [];
+    })
     : uses.calls;
 }
 

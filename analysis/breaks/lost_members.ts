@@ -6,6 +6,7 @@
 
 import { append, memo } from "../base/maps.ts";
 import { Flag } from "../collect/facts.ts";
+import { edgeTo } from "../graph/edges.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { isConstructor } from "../languages/languages.ts";
 import { lastName } from "../collect/children.ts";
@@ -146,8 +147,8 @@ class LostSymbol {
       owner.fact.kind === "interface"
         ? DISPATCH_RULES.has(via)
         : isProtocol || via === "substitute";
-    const standIns = comparison.before.edgesTo(symbol)
-      .flatMap(({ site }) => site.edges.filter(({ via }) => isStandIn(via)));
+    const standIns = [...new Set(comparison.before.edgesTo(symbol).map(({ site }) => site.edges))]
+      .flat().filter(({ via }) => isStandIn(via));
     for (const callee of new Set(standIns.map(({ callee }) => callee))) {
       const now = comparison.successor(callee);
       if (now?.name === symbol.name) {
@@ -189,10 +190,8 @@ class LostSymbol {
   #stoodIn(place: PlacedExpr): boolean {
     const old = !place.file.language.enforcesTypes && this.comparison.counterpart(place);
     const site = old && this.comparison.before.meanings.siteNaming(old.file, old.id);
-    return !!site &&
-      site.edges.some(({ callee, via }) =>
-        callee === this.symbol && (via === "substitute" || via === "implementation")
-      );
+    const via = site && edgeTo(site, this.symbol)?.via;
+    return via === "substitute" || via === "implementation";
   }
 
   /** What else of that name the place finds now: a base's member, or a new one. */

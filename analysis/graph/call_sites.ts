@@ -3,6 +3,7 @@
  * @module
  */
 
+import { ListAnswers } from "../base/long_lists.ts";
 import { byText } from "../base/order.ts";
 import type { Expr, ExprId } from "../collect/facts.ts";
 import { Linkers } from "../frameworks/linkers.ts";
@@ -14,12 +15,13 @@ import type { Callee, Outcome } from "../resolve/sites/outcome.ts";
 import { resolveCall } from "../resolve/sites/written.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
-import type { CallSite, Edge } from "./model.ts";
+import type { CallSite, OutEdge } from "./model.ts";
 import { byPlace } from "./order.ts";
 import type { Symbols } from "./symbols.ts";
 
 export class CallSites {
   readonly #resolved = new Map<SourceFile, Map<ExprId, CallSite | null>>();
+  readonly #edges = new ListAnswers<readonly OutEdge[]>();
   readonly #inFile = new Map<SourceFile, readonly CallSite[]>();
 
   constructor(private readonly s: Solver, private readonly symbols: Symbols) {}
@@ -98,8 +100,7 @@ export class CallSites {
     const expr = file.exprs[id];
     const owner = ownerOf(file, expr)!;
     const { line, at } = "line" in expr ? expr : owner.fact;
-    const edges: Edge[] = [];
-    const site: CallSite = {
+    return {
       within: this.symbols.of(owner),
       path: file.path,
       line,
@@ -107,24 +108,27 @@ export class CallSites {
       exprId: id,
       expr,
       name: calledName(file, expr),
-      edges,
+      edges: this.#edges.about(callees, undefined, () => this.#edgesFor(callees)),
       external,
       doubt,
     };
-    // Where two rules find one callee, the first stands.
+  }
+
+  /** Where two rules find one callee, the first stands. */
+  #edgesFor(callees: readonly Callee[]): OutEdge[] {
+    const edges: OutEdge[] = [];
     const seen = callees.length > 1 ? new Set<Definition>() : undefined;
     for (const { definition, isExact, via, passesArguments, bound, arguments: given } of callees) {
       if (seen?.has(definition)) continue;
       seen?.add(definition);
       const callee = this.symbols.of(definition);
       const certainty = isExact ? "exact" : "possible";
-      edges.push({ site, callee, certainty, via, passesArguments, bound, arguments: given });
+      edges.push({ callee, certainty, via, passesArguments, bound, arguments: given });
     }
-    edges.sort((a, b) =>
+    return edges.sort((a, b) =>
       Number(a.certainty !== "exact") - Number(b.certainty !== "exact") ||
       byText(a.callee.id, b.callee.id)
     );
-    return site;
   }
 }
 

@@ -4,24 +4,27 @@
  * @module
  */
 
+import { ListAnswers } from "../base/long_lists.ts";
 import type { ExprId } from "../collect/facts.ts";
 import type { Label } from "../frameworks/framework.ts";
 import { Linkers } from "../frameworks/linkers.ts";
 import { evaluate } from "../resolve/rules/evaluate.ts";
 import { expectedOwners, isPlainDict, namedByKeyword } from "../resolve/sites/member_keys.ts";
 import { indirectMembers } from "../resolve/sites/member_symbols.ts";
-import { referentsOf } from "../resolve/sites/references.ts";
+import { definitionsNamed } from "../resolve/sites/references.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
 import type { LiteralValue, Values } from "../resolve/solver/values.ts";
 import type { SourceFile } from "../resolve/source_file.ts";
 import { demandedKeys } from "../resolve/types/schemas.ts";
 import { CallSites } from "./call_sites.ts";
+import { hasExactEdge } from "./edges.ts";
 import type { CallSite, CodeSymbol } from "./model.ts";
 import type { Symbols } from "./symbols.ts";
 import type { References } from "./uses/references.ts";
 
 export class Meanings {
   readonly #local: CallSites;
+  readonly #symbolsOf = new ListAnswers<readonly CodeSymbol[]>();
 
   /** What a place leaves open is looked for in its function's callers, as far as the effort allows. */
   constructor(
@@ -36,7 +39,7 @@ export class Meanings {
   /** The site that an expression is, if it is one. */
   site(file: SourceFile, id: ExprId): CallSite | undefined {
     const site = this.#local.at(file, id);
-    const isOpen = site?.doubt && !site.edges.some(({ certainty }) => certainty === "exact");
+    const isOpen = site?.doubt && !hasExactEdge(site);
     return isOpen ? this.flowing.at(file, id) : site;
   }
 
@@ -46,12 +49,11 @@ export class Meanings {
   }
 
   /** The symbols that a name, a member or a string refers to. */
-  referents(file: SourceFile, id: ExprId): CodeSymbol[] {
-    const local = referentsOf(this.s.ground, file, id);
+  referents(file: SourceFile, id: ExprId): readonly CodeSymbol[] {
+    const local = definitionsNamed(this.s.ground, file, id);
     const isOpen = local.length === 0 && this.#hasOpenReceiver(file, id);
-    return (isOpen ? referentsOf(this.s, file, id) : local).map(({ definition }) =>
-      this.symbols.of(definition)
-    );
+    const named = isOpen ? definitionsNamed(this.s, file, id) : local;
+    return this.#symbolsOf.about(named, undefined, () => named.map((one) => this.symbols.of(one)));
   }
 
   /** The members of this name that an alias, a variable or a component has from another type. */

@@ -39,15 +39,21 @@ export interface CodePlace {
 export interface CallSite extends CodePlace {
   /** The called name, or null for `handlers[key]()`. */
   readonly name: string | null;
-  readonly edges: readonly Edge[];
+  /** Exact ones first. The calls of a method with many overrides share one list. */
+  readonly edges: readonly OutEdge[];
   /** True where it can reach code outside the repository. */
   readonly external: boolean;
   /** Why it may reach code of the repository that `edges` lacks. A site with edges can have one. */
   readonly doubt: Reason | undefined;
 }
 
-export interface Edge {
+/** An edge with its site. `edgesOf` makes them, where each pair is needed. */
+export interface Edge extends OutEdge {
   readonly site: CallSite;
+}
+
+/** An edge as its site holds it: what may run, and how. */
+export interface OutEdge {
   readonly callee: CodeSymbol;
   readonly certainty: Certainty;
   /** The rule that found it: `import`, `self`, `override`, `constructor`, `property`, … */

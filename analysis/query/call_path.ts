@@ -3,6 +3,7 @@
  * @module
  */
 
+import { edgesOf } from "../graph/edges.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { CallSite, CodeSymbol } from "../graph/model.ts";
 import type { PathAnswer, PathArguments } from "./answers.ts";
@@ -71,7 +72,7 @@ function search(
     const routes = frontier.flatMap(([caller, before]) => {
       const sites = graph.sitesOf(caller);
       for (const site of sites) if (site.doubt) doubts.push(site);
-      return sites.flatMap(({ edges }) => edges.flatMap((edge) => extended(before, linkOf(edge))));
+      return sites.flatMap(edgesOf).flatMap((edge) => extended(before, linkOf(edge)));
     }).sort((a, b) => a.possibleCalls - b.possibleCalls);
     const arrived = routes.find(({ call }) => isGoal(call));
     if (arrived) return { chain: callsOf(arrived), doubts };

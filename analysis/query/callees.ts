@@ -3,6 +3,7 @@
  * @module
  */
 
+import { edgesOf } from "../graph/edges.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import type { CalleesAnswer, SymbolArguments } from "./answers.ts";
@@ -25,7 +26,7 @@ export function callees(graph: Graph, args: SymbolArguments): CalleesAnswer {
   const page = new Page<"callees" | "external" | "unresolved">(args);
   const symbol = findSymbol(graph, args.symbol);
   const sites = withConstructors(graph, symbol).flatMap((each) => graph.sitesOf(each));
-  const links = sites.flatMap(({ edges }) => edges.map(linkOf))
+  const links = sites.flatMap(edgesOf).map(linkOf)
     .sort((a, b) => a.from.line - b.from.line || byCertainty(a, b));
   const calls = distinctBy(links, ({ from, to }) => `${from.line} ${to.id}`);
   const outward = sites.filter(({ external, doubt, name }) => external && !doubt && name !== null);

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { edgesOf } from "../graph/edges.ts";
 import { RippleError } from "../base/error.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { CallSite } from "../graph/model.ts";
@@ -40,7 +41,7 @@ export function explain(graph: Graph, args: ExplainArguments): ExplainAnswer {
 const DEFAULT_TARGETS = 20;
 
 function explainCall(graph: Graph, site: CallSite, limit: number): ExplainedCall {
-  const links = site.edges.map(linkOf).sort(byCertainty);
+  const links = edgesOf(site).map(linkOf).sort(byCertainty);
   return {
     name: site.name,
     caller: site.within.id,

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { edgesOf } from "../graph/edges.ts";
 import { byText } from "../base/order.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { CallSite, CodeSymbol } from "../graph/model.ts";
@@ -41,7 +42,7 @@ const DEFAULT_DEPTH = 2;
 
 function* linesOf(site: CallSite, isShown: (symbol: CodeSymbol) => boolean): Iterable<GraphLine> {
   const { within: { id: caller }, name, path: file, line } = site;
-  for (const { to, certainty, via } of site.edges.map(linkOf).sort(byCertainty)) {
+  for (const { to, certainty, via } of edgesOf(site).map(linkOf).sort(byCertainty)) {
     if (isShown(to)) yield { type: "call", caller, callee: to.id, file, line, certainty, via };
   }
   if (site.doubt) yield { type: "unresolved", caller, name, file, line, reason: site.doubt };

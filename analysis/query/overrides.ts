@@ -35,9 +35,11 @@ function placesNaming(
   return graph.usesOf(base).spellings.flatMap(([file, exprId]): CodePlace | [] => {
     const expr = file.exprs[exprId];
     if (expr.kind !== "member" && expr.kind !== "string") return [];
-    const meant = meanings.siteNaming(file, exprId)?.edges.map(({ callee }) => callee) ??
-      meanings.referents(file, exprId);
-    if (!meant.some((symbol) => wanted.has(symbol))) return [];
+    const edges = meanings.siteNaming(file, exprId)?.edges;
+    const isWanted = edges
+      ? edges.some(({ callee }) => wanted.has(callee))
+      : meanings.referents(file, exprId).some((symbol) => wanted.has(symbol));
+    if (!isWanted) return [];
     const { line, at, owner } = expr;
     return { within: graph.symbolAt(file.path, owner), path: file.path, line, at, exprId, expr };
   }).sort(byPlace);

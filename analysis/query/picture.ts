@@ -3,6 +3,7 @@
  * @module
  */
 
+import { edgesOf } from "../graph/edges.ts";
 import { byText } from "../base/order.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { CallSite, Certainty, CodeSymbol } from "../graph/model.ts";
@@ -134,7 +135,7 @@ function withTests(
 }
 
 function linksOf(sites: readonly CallSite[]): Link[] {
-  return sites.flatMap(({ edges }) => edges.map(linkOf));
+  return sites.flatMap(edgesOf).map(linkOf);
 }
 
 function assemble(graph: Graph, hops: ReadonlyMap<CodeSymbol, number>, calls: readonly Call[]) {

@@ -61,19 +61,17 @@ const CASES: Readonly<Record<string, Case>> = {
   subclasses: {
     home: ["base.py", "class B:\n    def NAME(self):\n        return 0\n"],
     names: ["run", "perform"],
-    // The calls stay as many. Each has an edge to every override, so more of both would be squared.
-    users: (count) => ({
-      ...inFiles(
+    // Each call may run every override.
+    users: (count) =>
+      inFiles(
         count,
         20,
         ".py",
         "from base import B\n",
-        (at) => `class C${at}(B):\n    def NAME(self):\n        return ${at}\n`,
+        (at) =>
+          `class C${at}(B):\n    def NAME(self):\n        return ${at}\n` +
+          `def use${at}(one: B, other):\n    return one.NAME() + other.NAME()\n`,
       ),
-      "use.py": `from base import B\n${
-        repeated(10, (at) => `def use${at}(one: B, other):\n    return one.NAME() + other.NAME()\n`)
-      }`,
-    }),
     command: ["edits", "analyze"],
     found: ({ breaks }) => breaks.length,
   },

@@ -13,6 +13,7 @@ import {
   type ExprRef,
   isCalledBySyntax,
 } from "../../resolve/forward/call_finder.ts";
+import { isLong } from "../../base/long_lists.ts";
 import { memo } from "../../base/maps.ts";
 import { THOROUGH } from "../../resolve/effort.ts";
 import { fixturesOf } from "../../resolve/rules/parameters.ts";
@@ -21,6 +22,7 @@ import { specialMethodsAt } from "../../resolve/sites/implicit.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { CallSites } from "../call_sites.ts";
+import { edgesOf, edgeTo } from "../edges.ts";
 import type { Edge } from "../model.ts";
 import type { Symbols } from "../symbols.ts";
 
@@ -40,7 +42,14 @@ export class Callers {
       const { places, specialNames } = this.#candidatesFor(definition);
       const unnamed = specialNames.flatMap((name) => this.#runningSpecial(name));
       return this.sites.among([...places, ...unnamed])
-        .flatMap(({ edges }) => edges.filter((edge) => this.#leadsTo(edge, definition)));
+        .flatMap((site) => {
+          if (definition.isClassLike || !isLong(site.edges)) {
+            return edgesOf(site).filter((edge) => this.#leadsTo(edge, definition));
+          }
+          const edge = definition.symbol === definition &&
+            edgeTo(site, this.symbols.of(definition));
+          return edge ? { site, ...edge } : [];
+        });
     });
   }
 

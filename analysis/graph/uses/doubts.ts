@@ -9,6 +9,7 @@ import { isConstructor } from "../../languages/languages.ts";
 import { isNamed } from "../../collect/children.ts";
 import { UNKNOWN_BASE } from "../../resolve/hierarchy.ts";
 import { computedAccessAt, isGlobals, Key, mayBeModule } from "../../store/keys.ts";
+import { ListAnswers } from "../../base/long_lists.ts";
 import { memo } from "../../base/maps.ts";
 import { evaluate } from "../../resolve/rules/evaluate.ts";
 import { stringsOf } from "../../resolve/rules/strings.ts";
@@ -23,6 +24,7 @@ import type { Symbols } from "../symbols.ts";
 
 export class Doubts {
   readonly #sites: CallSites;
+  readonly #standIns = new ListAnswers<boolean>();
   readonly #computedCalls = new Map<SourceFile, readonly ComputedCall[]>();
 
   /** Arguments add edges to a site but never settle its doubt, so level 0 is enough for `s`. */
@@ -64,8 +66,13 @@ export class Doubts {
     const site = call === undefined ? undefined : this.#sites.at(file, call);
     if (!site || site.doubt) return site;
     const mayStandIn = definition.fact.kind === "method" &&
-      site.edges.some(({ callee }) =>
-        this.#mayStandFor(definition.parent!, this.symbols.definitionOf(callee).parent)
+      this.#standIns.about(
+        site.edges,
+        definition,
+        () =>
+          site.edges.some(({ callee }) =>
+            this.#mayStandFor(definition.parent!, this.symbols.definitionOf(callee).parent)
+          ),
       );
     return mayStandIn ? { ...site, doubt: "unknown_receiver" } : undefined;
   }

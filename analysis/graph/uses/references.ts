@@ -8,8 +8,14 @@ import { Source } from "../../collect/syntax_node.ts";
 import type { Link } from "../../frameworks/framework.ts";
 import { Linkers } from "../../frameworks/linkers.ts";
 import { isNameless } from "../../resolve/declarations.ts";
-import { memo } from "../../base/maps.ts";
-import { keywordReferents, referentsOf } from "../../resolve/sites/references.ts";
+import { isLong } from "../../base/long_lists.ts";
+import { memo, once } from "../../base/maps.ts";
+import {
+  definitionsNamed,
+  keywordReferents,
+  type Referent,
+  referentsOf,
+} from "../../resolve/sites/references.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { Key } from "../../store/keys.ts";
@@ -39,7 +45,7 @@ export class References {
     const names = fact.kind === "module" ? [] : [...program.declarations.aliasesOf(definition)];
     const found = names.flatMap((name) =>
       program.filesWith(name, home).flatMap((file) =>
-        file.mentionsOf(name).flatMap((id) => this.#at(file, id))
+        file.mentionsOf(name).flatMap((id) => this.#toward(definition, file, id))
       )
     );
     const isField = fact.kind === "variable" && definition.parent!.isClassLike;
@@ -122,28 +128,47 @@ export class References {
     }));
   }
 
-  #at(file: SourceFile, id: ExprId): readonly Reference[] {
-    return memo(memo(this.#resolved, file, () => new Map()), id, () => {
-      const expr = file.exprs[id];
-      const { line, owner } = expr as Place;
-      const isCalled = file.callOf(id) !== undefined;
-      return referentsOf(this.s, file, id)
-        .filter(({ definition, at }) =>
-          !isOwnName(definition, file, at) && !isEdge(definition, isCalled, expr.kind)
-        )
-        .map(({ definition, at }) => ({
-          within: this.symbols.of(file.definitions[owner]),
-          path: file.path,
-          line,
-          at,
-          exprId: id,
-          expr,
-          target: this.symbols.of(definition),
-          kind: kindOf(file, id),
-        }));
-    });
+  /** Like `#at`, but where a member has many overrides, only the reference to this one is made. */
+  #toward(definition: Definition, file: SourceFile, id: ExprId): readonly Reference[] {
+    const expr = file.exprs[id];
+    if (expr.kind !== "member" || this.#resolved.get(file)?.has(id)) return this.#at(file, id);
+    const named = definitionsNamed(this.s, file, id);
+    const at = expr.at;
+    if (!isLong(named)) return this.#at(file, id, named.map((definition) => ({ definition, at })));
+    return setOf(named).has(definition) ? this.#made(file, id, [{ definition, at }]) : [];
+  }
+
+  #at(file: SourceFile, id: ExprId, referents?: readonly Referent[]): readonly Reference[] {
+    const resolved = memo(this.#resolved, file, () => new Map());
+    return memo(
+      resolved,
+      id,
+      () => this.#made(file, id, referents ?? referentsOf(this.s, file, id)),
+    );
+  }
+
+  #made(file: SourceFile, id: ExprId, referents: readonly Referent[]): Reference[] {
+    const expr = file.exprs[id];
+    const { line, owner } = expr as Place;
+    const isCalled = file.callOf(id) !== undefined;
+    return referents
+      .filter(({ definition, at }) =>
+        !isOwnName(definition, file, at) && !isEdge(definition, isCalled, expr.kind)
+      )
+      .map(({ definition, at }) => ({
+        within: this.symbols.of(file.definitions[owner]),
+        path: file.path,
+        line,
+        at,
+        exprId: id,
+        expr,
+        target: this.symbols.of(definition),
+        kind: kindOf(file, id),
+      }));
   }
 }
+
+const setOf = once((named: readonly Definition[]) => new Set(named));
 
 function isOwnName({ file, fact }: Definition, user: SourceFile, at: number): boolean {
   return file === user && fact.at === at && fact.kind !== "module";

@@ -4,6 +4,7 @@
  */
 
 import { CALL_SIGNATURE, type Expr, type ExprId, Flag, WHOLE_EXPORT } from "../../collect/facts.ts";
+import { ListAnswers } from "../../base/long_lists.ts";
 import { lastName } from "../../collect/children.ts";
 import { Key } from "../../store/keys.ts";
 import { type Frame, impliedCall } from "../solver/frame.ts";
@@ -98,7 +99,15 @@ const RUNNERS = new Set(["__wrapped__", "__func__", "callback", "delay", "apply_
 /** These say more about a member's being unknown than "the receiver is". */
 const KEPT_REASONS = new Set(["work_limit", "unresolved_import"]);
 
+const ARE_METHODS = new ListAnswers<boolean>();
+
+function isMethod(member: Value): boolean {
+  return member.kind === "function" && !isAccessor(member, "getter") &&
+    !isAccessor(member, "setter");
+}
+
 function throughAccessors(s: Solver, frame: Frame, members: Values): Values {
+  if (ARE_METHODS.about(members, undefined, () => members.every(isMethod))) return members;
   return allOf(members, (member) => {
     if (
       member.kind === "function" && member.receiver?.kind !== "class" || isStaticAccessor(member)

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { ListAnswers } from "../../base/long_lists.ts";
 import { NONE } from "../../collect/facts.ts";
 import { Key } from "../../store/keys.ts";
 import type { Declaration } from "../declarations.ts";
@@ -29,7 +30,7 @@ export function memberSymbols(
   file: SourceFile,
   owner: Value,
   name: string,
-): Definition[] {
+): readonly Definition[] {
   if (isRef(owner) && name !== "value") {
     return unwrapped(s, owner).flatMap((held) => memberSymbols(s, file, held, name));
   }
@@ -43,8 +44,12 @@ export function memberSymbols(
   }
   if (isOmitted(owner, name)) return [];
   const heirs = owner.open ? s.program.hierarchy.subclassesOf(owner.definition) : [];
-  return [owner.definition, ...heirs].flatMap((cls) => declarers(s, cls, owner.kind, name));
+  return DECLARED.about(heirs, `${owner.kind} ${name}`, () => [
+    ...new Set([owner.definition, ...heirs].flatMap((cls) => declarers(s, cls, owner.kind, name))),
+  ]);
 }
+
+const DECLARED = new ListAnswers<readonly Definition[]>();
 
 /** The symbols that a type itself declares under a name, and not those that implement it. */
 export function declaredSymbols(s: Solver, type: Value, name: string): Definition[] {

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { ListAnswers } from "../../base/long_lists.ts";
 import { isNamed } from "../../collect/children.ts";
 import type { CallExpr, ExprId, MemberExpr, StringExpr } from "../../collect/facts.ts";
 import { NONE } from "../../collect/facts.ts";
@@ -32,6 +33,14 @@ export function referentsOf(s: Solver, file: SourceFile, id: ExprId): Referent[]
   const expr = file.exprs[id];
   if (expr.kind === "string") return expr.partial ? [] : spelled(s, file, id, expr);
   if (!isNamed(expr)) return [];
+  return definitionsNamed(s, file, id).map((definition) => ({ definition, at: expr.at }));
+}
+
+/** The same without their places. The uses of a member with many overrides share one list. */
+export function definitionsNamed(s: Solver, file: SourceFile, id: ExprId): readonly Definition[] {
+  const expr = file.exprs[id];
+  if (expr.kind === "string") return referentsOf(s, file, id).map(({ definition }) => definition);
+  if (!isNamed(expr)) return [];
   const isLocal = expr.kind === "name" && file.facts.variables[expr.variable]?.space === "local";
   const own = expr.kind === "name" && expr.variable !== NONE
     ? file.variable(expr.variable).definition
@@ -41,12 +50,20 @@ export function referentsOf(s: Solver, file: SourceFile, id: ExprId): Referent[]
   const named = isLocal && !isImported(file, id)
     ? declared.filter(({ fact }) => fact.name === expr.name)
     : declared;
-  const found = expr.kind !== "member"
-    ? named.length === 0 ? keysImported(s, file, id) : named
-    : named.length === 0
-    ? throughValues(s, file, expr)
-    : [...named, ...keysRead(s, file, expr)];
-  return [...new Set(found)].map((definition) => ({ definition, at: expr.at }));
+  if (expr.kind !== "member") {
+    return union([named.length === 0 ? keysImported(s, file, id) : named]);
+  }
+  return union(
+    named.length === 0 ? throughValues(s, file, expr) : [named, keysRead(s, file, expr)],
+  );
+}
+
+const DISTINCT = new ListAnswers<readonly Definition[]>();
+
+function union(lists: readonly (readonly Definition[])[]): readonly Definition[] {
+  const filled = lists.filter(({ length }) => length > 0);
+  const all = filled.length === 1 ? filled[0] : filled.flat();
+  return DISTINCT.about(all, undefined, () => [...new Set(all)]);
 }
 
 /** The fields that the keywords of a call name, each at its keyword. */
@@ -76,17 +93,17 @@ function throughValues(
   s: Solver,
   file: SourceFile,
   { object: id, name }: MemberExpr,
-): Definition[] {
+): (readonly Definition[])[] {
   if (!isSymbolName(s, name)) return [];
   const object = file.exprs[id];
   if (object.kind === "super") {
-    return functionsNamed(rawSuperMember(s, s.root(file), object, name), name);
+    return [functionsNamed(rawSuperMember(s, s.root(file), object, name), name)];
   }
   const isShape = object.kind === "member" && object.name === "shape";
   const owners = [...evaluate(s, s.root(file), id), ...isShape ? schemaValues(s, file, id) : []];
   return owners.flatMap((owner) => [
-    ...memberSymbols(s, file, owner, name),
-    ...file.language.itemsAreMembers ? fittedMembers(s, owner, name) : [],
+    memberSymbols(s, file, owner, name),
+    file.language.itemsAreMembers ? fittedMembers(s, owner, name) : [],
   ]);
 }
 

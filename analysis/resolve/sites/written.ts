@@ -3,6 +3,7 @@
  * @module
  */
 
+import { isLong, ListAnswers } from "../../base/long_lists.ts";
 import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
 import { isBuiltinMethod, SEALED } from "../../languages/typescript/prototypes.ts";
 import { isNamed, lastName } from "../../collect/children.ts";
@@ -20,9 +21,9 @@ import {
   targetsOf,
   writtenCall,
 } from "../rules/targets.ts";
-import { impliedCall } from "../solver/frame.ts";
+import { type Call, impliedCall } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
-import { type ClassValue, isContainer } from "../solver/values.ts";
+import { type ClassValue, isContainer, type Values } from "../solver/values.ts";
 import { type Definition, definitionsOf, type SourceFile } from "../source_file.ts";
 import { isStructural } from "../types/implementers.ts";
 import { dispatchedTo } from "./dispatch.ts";
@@ -41,9 +42,17 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
   const s = isForeign ? top.ground : top;
   const root = s.root(file);
   const call = writtenCall(root, id, expr);
-  const targets = calleesOf(s, root, expr).flatMap((value) => targetsOf(s, value, call));
-  const tally = new Tally();
+  const values = calleesOf(s, root, expr);
   const via = viaOf(s, file, expr);
+  const shared = member !== undefined && isLong(values) &&
+    s.service(ListAnswers<Outcome | undefined>).about(
+      values,
+      via,
+      () => ofFunctions(s, values, call, via),
+    );
+  if (shared) return shared;
+  const targets = values.flatMap((value) => targetsOf(s, value, call));
+  const tally = new Tally();
   for (const target of withoutImpossible(file, member, targets)) addTarget(s, tally, target, via);
   for (const { value } of file.language.hasJsx ? targets : []) {
     if (value.kind === "class" && expr.form === "jsx") {
@@ -77,6 +86,17 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
     callees.push(...callbacks(s.ground, file, expr), ...implicitCallees(top, file, id));
   }
   return { callees, external: external && (tally.isEmpty || tally.isExternal), doubt };
+}
+
+/** A call of nothing but named functions has the same outcome wherever it stands. */
+function ofFunctions(s: Solver, values: Values, call: Call, via: string): Outcome | undefined {
+  const tally = new Tally();
+  for (const value of values) {
+    if (value.kind !== "function") return undefined;
+    addTarget(s, tally, { value, call, isIndirect: false }, via);
+  }
+  if (tally.isEmpty || tally.doubt) return undefined;
+  return { callees: tally.callees(), external: false, doubt: undefined };
 }
 
 /**

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { isLong } from "../../base/long_lists.ts";
 import type { Query } from "./query.ts";
 import type { Value, Values, ValueTable } from "./values.ts";
 
@@ -42,6 +43,8 @@ export class Cell {
     if (before.length === 0 && found.length === 1 && found[0] !== make.tooManyInstances) {
       return !!(this.values = found[0].alone);
     }
+    if (found === before) return false;
+    if (before.length === 0 && WHOLE.has(found)) return !!(this.values = found);
     // A rule that is run again mostly gives what it gave before.
     if (found.length * before.length <= FEW && found.every((value) => before.includes(value))) {
       return false;
@@ -54,6 +57,7 @@ export class Cell {
     // the same whichever of them overflowed first.
     if (all.has(make.tooManyInstances)) this.#drop("instances", make);
     if (all.size > LIMITS.containers) this.#trim(make);
+    if (!this.#dropped && isLong(this.values)) WHOLE.add(this.values);
     return true;
   }
 
@@ -92,6 +96,9 @@ function markerOf(group: Group, make: ValueTable): Value {
 
 /** So many comparisons cost less than making a set. */
 const FEW = 64;
+
+/** The long lists that a cell holds untrimmed, which another cell can take without a copy. */
+const WHOLE = new WeakSet<Values>();
 
 const NOTHING: Values = [];
 

@@ -5,6 +5,7 @@
  */
 
 import type { Expr } from "../../collect/facts.ts";
+import { edgesOf } from "../../graph/edges.ts";
 import { Graph } from "../../graph/graph.ts";
 import type { CallSite, CodeSymbol, Edge } from "../../graph/model.ts";
 import { byPlace } from "../../graph/order.ts";
@@ -52,7 +53,7 @@ export class ObservedGraph extends Graph {
 
   protected override observedEdgesTo(symbol: CodeSymbol): readonly Edge[] {
     return this.#known.callersOf(symbol).flatMap((caller) => this.sitesOf(caller))
-      .flatMap(({ edges }) => edges).filter(({ callee, via }) => callee === symbol && via === VIA);
+      .flatMap(edgesOf).filter(({ callee, via }) => callee === symbol && via === VIA);
   }
 
   get #known(): ObservedCalls {
@@ -167,9 +168,6 @@ class ObservedCalls {
 }
 
 function withEdge(known: CallSite, callee: CodeSymbol): CallSite {
-  const edges: Edge[] = [];
-  const site = { ...known, edges };
   const observed = { callee, certainty: "possible", via: VIA, passesArguments: false } as const;
-  for (const edge of [...known.edges, { ...observed, bound: 0 }]) edges.push({ ...edge, site });
-  return site;
+  return { ...known, edges: [...known.edges, { ...observed, bound: 0 }] };
 }
