@@ -124,7 +124,7 @@ function lostLink(
   has: readonly string[],
 ): Diagnostic {
   const old = change.before!;
-  const { word, hasFallback } = link!;
+  const { word, hasFallback, declares } = link!;
   const to = has[had.indexOf(word)];
   const isRenamed = !!to && to !== word;
   const isKept = change.after?.name === old.name && change.after.path === old.path;
@@ -138,7 +138,7 @@ function lostLink(
     message,
     certain: !hasFallback || isRenamed,
     likely: !hasFallback,
-    repair: isRenamed ? { kind: "replace", from: word, to } : undefined,
+    repair: isRenamed && !declares ? { kind: "replace", from: word, to } : undefined,
   };
 }
 

@@ -177,3 +177,49 @@ class Order(forms.Form):  # check
         return self.cleaned_data["‹amount|total›"]
 `,
 });
+
+checkMending("a model's new name is carried to the tags that listen to it", {
+  "Field.vue": `<script setup>\ndefineModel("«pageSize|rowCount»");\n</script>\n`,
+  "Page.vue": `<script setup>
+import Field from "./Field.vue";
+</script>
+<template><Field :‹page-size|row-count›="1" @update:‹page-size|row-count›="go" /></template>
+`,
+});
+
+checkMending("a store's new name is carried through mapState", {
+  "cart.js": `import { defineStore } from "pinia";
+export const useCart = defineStore("cart", { state: () => ({ «count|size»: 0 }) });
+`,
+  "Page.vue": `<script>
+import { mapState } from "pinia";
+import { useCart } from "./cart.js";
+export default {
+  methods: { go() { return this.‹count|size›; } },
+  computed: { ...mapState(useCart, ["‹count|size›"]) },
+};
+</script>
+<template>{{ ‹count|size› }}</template>
+`,
+});
+
+checkMending("a slot's renamed prop is carried to `let:`", {
+  "List.svelte": `<slot «item|row»={1} />\n`,
+  "Page.svelte": `<script>
+  import List from "./List.svelte";
+</script>
+<List let:‹item|row={row}›>{‹item|row›}</List>
+<List let:‹item|row›={one}>{one}</List>
+`,
+});
+
+checkMending("a field that reads a renamed attribute is left to decide, as it is an API", {
+  "rows.py": `class Row:\n    «title|heading»: str\n`,
+  "schema.py": `from pydantic import BaseModel
+from rows import Row
+class Out(BaseModel):
+    title: str  # decide
+def show(row: Row):
+    return Out.model_validate(row)
+`,
+});

@@ -3,12 +3,15 @@
  * @module
  */
 
+import { once } from "../base/maps.ts";
 import { childrenOf } from "../collect/children.ts";
 import { NONE } from "../collect/facts.ts";
 import { argumentAt, type Constants, type Spot } from "../resolve/constants.ts";
+import type { Program } from "../resolve/program.ts";
 import { Definition } from "../resolve/source_file.ts";
 import type { Framework } from "./framework.ts";
 import { methodOf } from "./routing/declared.ts";
+import { Endpoints } from "./routing/endpoints.ts";
 import { type RouterStyle, routesOfStyle } from "./routing/router_objects.ts";
 
 const STYLE: RouterStyle = {
@@ -26,13 +29,21 @@ const STYLE: RouterStyle = {
   },
   mounts: ["include_router", "mount"],
   hooks: ["middleware", "add_middleware"],
+  routeName: (_, call) => argumentAt(call, NONE, "name"),
   dependenciesOf,
 };
+
+const routes = once((program: Program) => routesOfStyle(program, STYLE));
 
 export const FASTAPI: Framework = {
   name: "FastAPI",
   packages: STYLE.packages,
-  routes: (program) => routesOfStyle(program, STYLE),
+  routes,
+  linkers: [
+    class extends Endpoints {
+      protected routes = routes;
+    },
+  ],
 };
 
 const DEPENDS = /^fastapi\.(?:\w+\.)?(?:Depends|Security)$/;

@@ -12,6 +12,7 @@ import type { Outcome } from "../resolve/sites/outcome.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import type { DeclaredRoute } from "./routing/declared.ts";
+import type { Rewrite } from "./routing/paths.ts";
 
 export interface Framework {
   readonly name: string;
@@ -29,6 +30,8 @@ export interface Framework {
   readonly models?: Partial<LibraryModels>;
   /** The routes that it serves. */
   routes?(program: Program): readonly DeclaredRoute[];
+  /** The URLs that it answers with another URL's route. */
+  rewrites?(program: Program): readonly Rewrite[];
   /** What it calls a definition as, where no registration shows that: a page's `generateMetadata`. */
   entryPointOf?(program: Program, definition: Definition): { readonly kind: string } | undefined;
   /** What it would refuse to start with. One that a change adds is a break. */
@@ -108,6 +111,8 @@ export interface Link extends Span {
   readonly hasFallback?: boolean;
   /** Whether the word stays when the target is renamed, as a label or the start of a pattern does. */
   readonly isByLabel?: boolean;
+  /** Whether the word is also the name of a symbol of its own, so that no edit may just replace it. */
+  readonly declares?: boolean;
 }
 
 /** A name in one of a framework's own tables, which is no symbol: a URL's, a task's. */
@@ -117,6 +122,8 @@ export interface Label extends Span {
   /** In full, with any namespace. */
   readonly name: string;
   readonly role: "definition" | "use";
+  /** For a use that only its full name gives away: it means nothing else, and has no other namespace. */
+  readonly isWhole?: boolean;
   /** For a definition that is a pattern: whether a use's name fits it. */
   fits?(name: string): boolean;
 }
@@ -125,5 +132,5 @@ export interface Label extends Span {
 export function names(use: Label, definition: Label): boolean {
   return use.table === definition.table &&
     (definition.fits?.(use.name) ??
-      (use.name === definition.name || use.name.endsWith(`:${definition.name}`)));
+      (use.name === definition.name || (!use.isWhole && use.name.endsWith(`:${definition.name}`))));
 }

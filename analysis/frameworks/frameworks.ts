@@ -20,13 +20,14 @@ import { HONO } from "./hono.ts";
 import { NESTJS } from "./nest/nest.ts";
 import { NEXT } from "./next.ts";
 import { NUXT } from "./nuxt.ts";
-import { PYDANTIC } from "./pydantic.ts";
+import { PYDANTIC } from "./pydantic/pydantic.ts";
 import { PYTEST_BDD } from "./pytest_bdd/steps.ts";
 import { LAZY_ROUTES } from "./lazy_routes.ts";
 import { TEST_FIXTURES } from "./test_fixtures.ts";
 import { TRPC } from "./trpc.ts";
 import { ZUSTAND } from "./zustand.ts";
-import { PINIA, SVELTE, VUE } from "./vue.ts";
+import { PINIA } from "./pinia.ts";
+import { SVELTE, VUE } from "./vue.ts";
 import { REACT } from "./react.ts";
 import { SQLALCHEMY } from "./sqlalchemy/sqlalchemy.ts";
 import { TEMPLATES } from "./templates/templates.ts";
@@ -110,6 +111,15 @@ export const LIBRARY_MODELS: LibraryModels = {
   callResult(s, frame, id) {
     for (const models of importedModels(s.program)) {
       const found = models.callResult?.(s, frame, id);
+      if (found) return found;
+    }
+    return undefined;
+  },
+  memberValues: (s, file, expr) =>
+    importedModels(s.program).flatMap(({ memberValues }) => memberValues?.(s, file, expr) ?? []),
+  handedTo(s, definition, index) {
+    for (const models of importedModels(s.program)) {
+      const found = models.handedTo?.(s, definition, index);
       if (found) return found;
     }
     return undefined;

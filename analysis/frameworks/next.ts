@@ -4,7 +4,7 @@
  */
 
 import { inFolder } from "../base/paths.ts";
-import { Constants, HOLE } from "../resolve/constants.ts";
+import { Constants, HOLE, type Spot } from "../resolve/constants.ts";
 import type { Program } from "../resolve/program.ts";
 import type { Framework } from "./framework.ts";
 import {
@@ -13,11 +13,12 @@ import {
   METHOD_EXPORTS,
   patternOfFolders,
 } from "./routing/file_routes.ts";
-import { joinPatterns } from "./routing/paths.ts";
+import { joinPatterns, patternOf, type Rewrite, segmentsOf } from "./routing/paths.ts";
 
 export const NEXT: Framework = {
   name: "Next.js",
   packages: [],
+  rewrites,
   ...fileRouting({
     dependencies: ["next"],
     sign: /(?:^|\/)(?:app|pages)\/|(?:^|\/)(?:middleware|proxy)\.[jt]s$/,
@@ -64,7 +65,9 @@ function roleOf(path: string): FileRole | undefined {
   if (!name || /(?:^|\/)_/.test(folder)) return undefined;
   const pattern = patternOfFolders(`${folder}/index`);
   // A slot, such as `@modal`, and an intercepting route, such as `(.)photo`, show in another's page.
-  if (name === "page" && /\(\.+\)|(?:^|\/)@/.test(folder)) return { scope: null, hooks: OF_LAYOUT };
+  if (name === "page" && /\(\.+\)|(?:^|\/)@/.test(folder)) {
+    return { ...PAGE, pattern: interceptedBy(folder), hooks: OF_LAYOUT, isPart: true };
+  }
   if (name === "page") return { ...PAGE, pattern, hooks: OF_PAGE };
   if (name === "route") return { pattern, handlers: METHOD_EXPORTS, hooks: OF_PAGE };
   if (
@@ -81,16 +84,42 @@ function roleOf(path: string): FileRole | undefined {
   return isMetadata.test(name) ? { scope: null, hooks: OF_LAYOUT, needs: ["default"] } : undefined;
 }
 
+/** In `feed/(..)photo`, each `(..)` goes up a segment, `(.)` stays, and `(...)` goes to the root. */
+function interceptedBy(folder: string): string {
+  const [, above = "", marks = "", own = folder] = /^(.*?)((?:\(\.+\))+)(.*)$/.exec(folder) ?? [];
+  const steps = segmentsOf(patternOfFolders(above));
+  const kept = marks === "(...)" ? 0 : steps.length - marks.split("(..)").length + 1;
+  return joinPatterns(...steps.slice(0, Math.max(0, kept)), patternOfFolders(`${own}/index`));
+}
+
 /** The `basePath` of the project's config, where it is written out. */
 function basePathOf(program: Program, root: string): string {
-  const path = ["js", "mjs", "ts"].map((ending) => inFolder(root, `next.config.${ending}`))
-    .find((it) => program.index.isIndexed(it));
-  const file = path === undefined ? undefined : program.file(path);
   const constants = new Constants(program);
-  const [written] =
-    file?.exprs.flatMap(({ kind }, id) =>
-      kind === "container" ? constants.entry({ file, id }, "basePath") ?? [] : []
-    ) ?? [];
+  const [written] = CONFIGS.flatMap((name) => objectsIn(program, inFolder(root, name)))
+    .flatMap((it) => constants.entry(it, "basePath") ?? []);
   const [text] = constants.texts(written);
   return text.includes(HOLE) ? "" : text;
+}
+
+/** The entries of `rewrites()` and `redirects()`. */
+function rewrites(program: Program): Rewrite[] {
+  const constants = new Constants(program);
+  return [...program.pathsWith("destination")]
+    .filter((path) => CONFIGS.includes(path.slice(path.lastIndexOf("/") + 1)))
+    .flatMap((path) => objectsIn(program, path)).flatMap((object) => {
+      const [from, to] = ["source", "destination"].map((key) => constants.entry(object, key));
+      const [source] = constants.texts(from);
+      // Only the path counts, as the host is the project's own back end under some name.
+      const paths = constants.texts(to).map((it) => it.replace(/^\w+:\/\/[^/]*/, HOLE));
+      return (from && to && !source.includes(HOLE) ? paths : []).map((path) => (
+        { from: patternOf(source, "colons"), to: patternOf(path.split("?")[0], "colons") }
+      ));
+    });
+}
+
+const CONFIGS = ["js", "mjs", "ts"].map((ending) => `next.config.${ending}`);
+
+function objectsIn(program: Program, path: string): Spot[] {
+  const file = program.index.isIndexed(path) ? program.file(path) : undefined;
+  return file?.exprs.flatMap(({ kind }, id) => kind === "container" ? { file, id } : []) ?? [];
 }

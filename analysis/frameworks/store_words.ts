@@ -4,15 +4,17 @@
  */
 
 import { Flag } from "../collect/facts.ts";
-import { declaredSymbols } from "../resolve/sites/member_symbols.ts";
+import { declaredSymbols, memberSymbols } from "../resolve/sites/member_symbols.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
-import type { Values } from "../resolve/solver/values.ts";
+import type { Value, Values } from "../resolve/solver/values.ts";
 import type { Definition } from "../resolve/source_file.ts";
 import type { Link, Span } from "./framework.ts";
 
 /** A store's members are those of a type or of an object literal. */
 export function wordsOfMember({ fact, name, parent }: Definition): string[] {
-  return (fact.flags & Flag.inline) !== 0 || parent?.kind === "interface" || fact.kind === "method"
+  return (fact.flags & Flag.inline) !== 0 || parent?.kind === "interface" ||
+      fact.kind === "method" ||
+      (fact.kind === "function" && parent?.kind !== "module")
     ? [name]
     : [];
 }
@@ -24,10 +26,17 @@ export function linksTo(
   kind: Link["kind"],
 ): Link[] {
   return spans.flatMap((span) =>
-    stores.flatMap((store) => declaredSymbols(s, store, span.word)).map((target) => ({
+    stores.flatMap((store) => symbolsOf(s, store, span)).map((target) => ({
       ...span,
       target,
       kind,
     }))
   );
+}
+
+/** A type's own member, or a literal's key or method. */
+function symbolsOf(s: Solver, store: Value, { file, word }: Span): Definition[] {
+  return store.kind === "literal"
+    ? memberSymbols(s, file, store, word)
+    : declaredSymbols(s, store, word);
 }

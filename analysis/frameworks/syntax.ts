@@ -24,6 +24,24 @@ export function callGiven(
     : { call: call!, keyword, position: keyword ? NONE : position };
 }
 
+/** The call that is given a dict of which an expression is a key. */
+export function callKeyedBy(file: SourceFile, id: ExprId): ReturnType<typeof callGiven> {
+  const by = file.consumersOf(id).find(({ kind }) => kind === "part")?.by ?? NONE;
+  const dict = file.exprs[by];
+  const isKey = dict?.kind === "container" && dict.entries.some(({ key }) => key === id);
+  return isKey ? callGiven(file, by) : undefined;
+}
+
+/** The `data` of `data[id]`, `data.get(id)` or `data.pop(id)`; else NONE. */
+export function holderKeyedBy(file: SourceFile, id: ExprId): ExprId {
+  const by = file.consumersOf(id).find(({ kind }) => kind === "part")?.by ?? NONE;
+  const user = file.exprs[by];
+  if (user?.kind === "index") return user.object;
+  const call = callAt(file, by);
+  const isKey = call && /^(?:get|pop)$/.test(call.name) && call.expr.arguments[0]?.value === id;
+  return isKey ? call.receiver : NONE;
+}
+
 /** The outside name of what a call calls, or the empty string. */
 export function libraryNameOf(program: Program, { file, expr }: Call): string {
   return program.externalNameOf(file, expr.callee) ?? "";
@@ -97,10 +115,12 @@ export function settingOf(
 
 /** The call whose result a variable is declared as. */
 export function initializerOf(definition: Definition): Call | undefined {
-  const { file, kind } = definition;
-  return kind === "variable"
-    ? callAt(file, file.variableOf(definition)?.fact.values.at(-1))
-    : undefined;
+  const { file, kind, name, parent } = definition;
+  if (kind !== "variable") return undefined;
+  // A field that a method also assigns has two variables, and the class's own declares it.
+  const declared = parent?.kind === "class" ? parent.members.get(name) : undefined;
+  const variable = declared?.symbol === definition ? declared : file.variableOf(definition);
+  return callAt(file, variable?.fact.values.at(-1));
 }
 
 /** The class whose code holds a definition. */

@@ -1,29 +1,29 @@
 /**
- * What Vue's reactivity, Pinia's stores and Svelte's runes do with the values that they are given.
+ * What Vue's reactivity and Svelte's runes do with the values that they are given.
  * Their component files are read by `languages/typescript/components`.
  * @module
  */
 
-import { type ExprId, NONE } from "../collect/facts.ts";
-import { contents, unwrapped } from "../resolve/rules/containers.ts";
+import { camelCase } from "../languages/typescript/components/view.ts";
+import { unwrapped } from "../resolve/rules/containers.ts";
 import { evaluate } from "../resolve/rules/evaluate.ts";
 import { memberOf } from "../resolve/rules/members.ts";
 import { argument, container, each, type Model, returnedBy } from "../resolve/rules/models.ts";
+import { indirectMembers } from "../resolve/sites/member_symbols.ts";
 import { writtenType } from "../resolve/types/annotations.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
-import type { SourceFile } from "../resolve/source_file.ts";
+import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import { argumentOf, callsNamed } from "../resolve/written_calls.ts";
 import type { Framework, Link, Linker } from "./framework.ts";
 import { lazyComponent } from "./lazy.ts";
-import { linksTo, wordsOfMember } from "./store_words.ts";
-import { keysAt, membersIn } from "./syntax.ts";
+import { callKeyedBy, stringAt, wordsIn } from "./syntax.ts";
 
 const first = argument(0);
 
-const member = (source: Model, name: string): Model => (use) =>
+export const member = (source: Model, name: string): Model => (use) =>
   source(use).flatMap((value) => memberOf(use.s, use.call.frame, value, name));
 
-const ofKind = (kind: "function" | "literal", source: Model): Model => (use) =>
+export const ofKind = (kind: "function" | "literal", source: Model): Model => (use) =>
   source(use).filter((value) => value.kind === kind);
 
 /** `computed(getter)` or `computed({ get, set })`. */
@@ -34,9 +34,45 @@ const computed: Model = (use) => [
 
 const held: Model = (use) => first(use).flatMap((value) => unwrapped(use.s, value));
 
+/** `@update:page-size` listens to the prop that `defineModel("pageSize")` declares. */
+class ModelEvents implements Linker {
+  constructor(private readonly s: Solver) {}
+
+  wordsFor(prop: Definition): string[] {
+    const { name } = prop;
+    return isModel(prop) ? [name, name.replace(/\B[A-Z]/g, (it) => `-${it.toLowerCase()}`)] : [];
+  }
+
+  linksIn(file: SourceFile): Link[] {
+    const { s } = this;
+    return (file.path.endsWith(".vue") ? wordsIn(file, UPDATE) : []).flatMap((event) => {
+      const tag = callKeyedBy(file, event.id)?.call;
+      if (tag?.expr.form !== "jsx" || !event.word.startsWith(UPDATE)) return [];
+      const at = event.at + UPDATE.length;
+      const [word] = /^[\w-]*/.exec(s.program.index.text(file.path)!.slice(at, at + 200))!;
+      return evaluate(s, s.root(file), tag.expr.callee)
+        .flatMap((it) =>
+          it.kind === "function" ? indirectMembers(s, it.definition, camelCase(word)) : []
+        )
+        .filter(isModel).map((target): Link => ({ ...event, at, word, target, kind: "key" }));
+    });
+  }
+}
+
+const UPDATE = "update:";
+
+function isModel({ file, fact }: Definition): boolean {
+  return file.path.endsWith(".vue") &&
+    callsNamed(file, "defineModel").some((call) =>
+      stringAt(file, argumentOf(call, "", 0))?.at === fact.at
+    );
+}
+
 export const VUE: Framework = {
   name: "Vue",
   packages: ["vue"],
+  isUsedBy: (program) => program.pathsWith("defineModel").size > 0,
+  linkers: [ModelEvents],
   models: {
     functions: {
       ...each("vue.reactive vue.shallowReactive vue.readonly vue.markRaw", writtenType(0, first)),
@@ -51,49 +87,6 @@ export const VUE: Framework = {
       "vue.Ref vue.ShallowRef vue.ComputedRef vue.WritableComputedRef vue.MaybeRef",
       "ref" as const,
     ),
-  },
-};
-
-/** A store has what its setup function returns, or the state, getters and actions of its options. */
-const store: Model = (use) => {
-  const last = argument(use.call.args.length > 1 ? 1 : 0);
-  const options = ofKind("literal", last);
-  return [
-    ...returnedBy(ofKind("function", last))(use),
-    ...returnedBy(ofKind("function", member(options, "state")))(use),
-    ...["getters", "actions"].flatMap((name) => ofKind("literal", member(options, name))(use)),
-  ];
-};
-
-/** `this.count` in a store's options, and the keys of `$patch`. */
-class StoreWords implements Linker {
-  constructor(private readonly s: Solver) {}
-
-  wordsFor = wordsOfMember;
-
-  linksIn(file: SourceFile): Link[] {
-    const { s } = this;
-    const valuesAt = (id: ExprId) => id === NONE ? [] : evaluate(s, s.root(file), id);
-    const storesOf = (id: ExprId) => valuesAt(id).flatMap((hook) => contents(s, hook));
-    const own = callsNamed(file, "defineStore").flatMap((call) => {
-      const options = file.exprs[call.expr.arguments.at(-1)?.value ?? NONE];
-      const parts = options?.kind === "container" ? options.entries.map(({ value }) => value) : [];
-      const reads = membersIn(file, () => true).filter(({ object }) => parts.includes(object));
-      return reads.flatMap((read) => linksTo(s, storesOf(call.id), [read], read.kind));
-    });
-    const patched = callsNamed(file, "$patch").flatMap((call) =>
-      linksTo(s, valuesAt(call.receiver), keysAt(file, argumentOf(call, "", 0)), "key")
-    );
-    return [...own, ...patched];
-  }
-}
-
-export const PINIA: Framework = {
-  name: "Pinia",
-  packages: ["pinia"],
-  linkers: [StoreWords],
-  models: {
-    functions: { "pinia.defineStore": container("callable", store), "pinia.storeToRefs": first },
   },
 };
 

@@ -4,19 +4,19 @@
  * @module
  */
 
-import { CALL_SIGNATURE, NONE } from "../collect/facts.ts";
+import { CALL_SIGNATURE, type ExprId, NONE } from "../collect/facts.ts";
 import { awaited } from "../resolve/rules/containers.ts";
 import { evaluate } from "../resolve/rules/evaluate.ts";
 import { argument, container, each, type Model, receiver } from "../resolve/rules/models.ts";
 import { resolved, returnedBy } from "../resolve/rules/models.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
 import type { Values } from "../resolve/solver/values.ts";
-import type { SourceFile } from "../resolve/source_file.ts";
+import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import { typeOf, writtenType } from "../resolve/types/annotations.ts";
 import { argumentOf, type Call, callAt, callsNamed } from "../resolve/written_calls.ts";
 import type { Framework, Link, Linker } from "./framework.ts";
 import { linksTo, wordsOfMember } from "./store_words.ts";
-import { keysAt, libraryNameOf } from "./syntax.ts";
+import { callGiven, keysAt, libraryNameOf } from "./syntax.ts";
 
 const first = argument(0);
 const state = resolved(receiver);
@@ -51,6 +51,26 @@ function stateAround(s: Solver, { file, expr }: Call, position: number): Values 
     );
 }
 
+/** The state of the stores that an expression is. */
+function statesAt(s: Solver, file: SourceFile, id: ExprId): Values {
+  return (id === NONE ? [] : evaluate(s, s.root(file), id)).flatMap((store) =>
+    store.kind === "method" && store.name === CALL_SIGNATURE ? awaited(s, store.receiver) : []
+  );
+}
+
+/** A selector that a store is not given directly: in `useShallow(…)` or `useStore(store, …)`. */
+function handedTo(s: Solver, selector: Definition, index: number): Values | undefined {
+  const { file } = selector;
+  if (index > 0 || selector.name || file.language.hasKeywordArguments) return undefined;
+  const isOurs = (call: Call) => libraryNameOf(s.program, call).startsWith("zustand");
+  let call = callGiven(file, file.expressionsOf(selector)[0] ?? NONE)?.call;
+  if (!call || !/^use(?:Shallow|Store\w*)$/.test(call.name) || !isOurs(call)) return undefined;
+  if (call.name === "useShallow") call = callGiven(file, call.id)?.call;
+  const store = !call ? NONE : isOurs(call) ? argumentOf(call, "", 0) : call.expr.callee;
+  const states = statesAt(s, file, store);
+  return states.length > 0 ? states : undefined;
+}
+
 /** The keys that `set({ … })` and `useStore.setState({ … })` write. */
 class Updates implements Linker {
   constructor(private readonly s: Solver) {}
@@ -64,12 +84,7 @@ class Updates implements Linker {
       if (keys.length === 0) return [];
       const states = call.receiver === NONE
         ? stateAround(s, call, 0)
-        : evaluate(s, s.root(file), call.receiver)
-          .flatMap((store) =>
-            store.kind === "method" && store.name === CALL_SIGNATURE
-              ? awaited(s, store.receiver)
-              : []
-          );
+        : statesAt(s, file, call.receiver);
       return linksTo(s, states, keys, "key");
     });
   }
@@ -85,7 +100,18 @@ export const ZUSTAND: Framework = {
       const states = call.name === "get" && call.receiver === NONE ? stateAround(s, call, 1) : [];
       return states.length > 0 ? states : undefined;
     },
+    handedTo,
     functions: {
+      ...each("zustand/react/shallow.useShallow zustand/shallow.useShallow", first),
+      ...each<Model>(
+        "zustand.useStore zustand/traditional.useStoreWithEqualityFn",
+        (use) =>
+          use.call.args.length > 1
+            ? returnedBy(argument(1))(use)
+            : first(use).flatMap((it) =>
+              it.kind === "method" ? awaited(use.s, it.receiver) : use.s.make.result
+            ),
+      ),
       ...each<Model>(
         "zustand zustand.create zustand.createStore zustand/vanilla.createStore zustand/traditional.createWithEqualityFn",
         (use) => (use.call.args.length > 0 ? store : curried)(use),

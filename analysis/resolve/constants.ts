@@ -69,10 +69,11 @@ export class Constants {
   readonly #reading: Spot[] = [];
   #steps = 0;
 
-  /** `textOf` models outside calls that give a text. */
+  /** `textOf` models outside calls that give a text, and `standIn` members whose value is unknown. */
   constructor(
     readonly program: Program,
     private readonly textOf?: (origin: string, call: Spot) => string | undefined,
+    private readonly standIn?: (member: Spot) => string | undefined,
   ) {}
 
   of(spot: Spot | undefined): Constant[] {
@@ -134,6 +135,7 @@ export class Constants {
           ? [{ ...owner, member: owner.member ? `${owner.member}.${name}` : name }]
           : [{ ...owner, origin: `${owner.origin}.${name}` }];
       case "definition":
+        if (name === "__name__") return [{ kind: "text", text: owner.definition.name }];
         return this.#field(owner.definition, name, owner);
       case "instance":
         return this.#field(owner.cls, name, owner);
@@ -188,8 +190,11 @@ export class Constants {
         return file.assignmentsOf(id).flatMap((value) => this.of(at(value)));
       case "import":
         return this.#declared(this.program.declarations.namedBy(file, id));
-      case "member":
-        return this.of(at(expr.object)).flatMap((owner) => this.member(owner, expr.name));
+      case "member": {
+        const found = this.of(at(expr.object)).flatMap((owner) => this.member(owner, expr.name));
+        const text = found.every(({ kind }) => kind === "outside") && this.standIn?.(spot);
+        return text ? [{ kind: "text", text }] : found;
+      }
       case "index":
         return this.texts(at(expr.keys[0] ?? NONE)).flatMap((key) =>
           this.of(this.entry(at(expr.object), key))
@@ -210,7 +215,13 @@ export class Constants {
         if (/^__a?enter__$/.test(expr.method)) {
           return this.of(sides[0]).filter(({ kind }) => kind === "outside");
         }
-        if (expr.method === "__mod__") return filled(this.texts(sides[0]), /%[sd]/g);
+        if (expr.method === "__mod__") {
+          return filled(
+            this.texts(sides[0]),
+            /%[sd]/g,
+            this.items(sides[1]).map((it) => this.texts(it)),
+          );
+        }
         if (!/^__i?add__$/.test(expr.method)) return [];
         const values = sides.map((side) => this.of(side));
         // A sum of lists is given as the lists, since it has the items of each.
@@ -339,7 +350,7 @@ export class Constants {
       }
       if (called.kind !== "outside") return [];
       const { origin, calls, member = "", subclass } = called;
-      const text = calls.length === 0 ? this.textOf?.(origin, spot) : undefined;
+      const text = this.textOf?.(calls.length === 0 ? origin : `${origin}.${member}`, spot);
       if (text !== undefined) return { kind: "text", text };
       if (calls.length === 0 && KEEPS_TEXT.test(origin)) {
         const isRelative = origin === "URL" && !/^(?:\/|\w+:)/.test(this.texts(given[0])[0]);
@@ -352,6 +363,7 @@ export class Constants {
 
   #textMethod(texts: string[], name: string, given: readonly Spot[]): Constant[] {
     if (name === "format") return filled(texts, /\{[^{}]*\}/g);
+    if (/^(?:lower|toLowerCase)$/.test(name)) return joined([texts.map((it) => it.toLowerCase())]);
     if (name === "concat") return joined([texts, ...given.map((it) => this.texts(it))]);
     if (name !== "replace") return joined([texts]);
     const [from, to] = [0, 1].map((index) => this.texts(given[index])[0]);
@@ -367,7 +379,7 @@ export class Constants {
   }
 }
 
-const TEXT_METHODS = /^(?:format|concat|replace|toString|trim|strip)$/;
+const TEXT_METHODS = /^(?:format|concat|replace|toString|trim|strip|lower|toLowerCase)$/;
 
 /** Outside functions that give their first argument again, as far as a path is concerned. */
 const KEEPS_TEXT = /^(?:str|String|URL|encodeURI|Object\.freeze|react\.useCallback)$/;
@@ -425,8 +437,17 @@ function textsAmong(values: readonly Constant[]): string[] {
   return texts.length > 0 ? [...new Set(texts)] : [HOLE];
 }
 
-function filled(texts: readonly string[], field: RegExp): Constant[] {
-  return joined([texts.map((text) => text.replace(field, HOLE))]);
+/** Puts `values` into the fields of each text, where there is one for each field. */
+function filled(
+  texts: readonly string[],
+  field: RegExp,
+  values: readonly string[][] = [],
+): Constant[] {
+  return texts.flatMap((text) => {
+    const [first, ...others] = text.split(field);
+    const given = values.length === others.length ? values : [];
+    return joined([[first], ...others.flatMap((part, at) => [given[at] ?? [HOLE], [part]])]);
+  });
 }
 
 /** Each way to take one text from every list, in order. */

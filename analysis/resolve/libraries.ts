@@ -4,13 +4,13 @@
  * @module
  */
 
-import type { CallExpr, ExprId } from "../collect/facts.ts";
+import type { CallExpr, ExprId, MemberExpr } from "../collect/facts.ts";
 import type { Owner } from "./rules/class_members.ts";
 import type { Model } from "./rules/models.ts";
 import type { Frame } from "./solver/frame.ts";
 import type { Solver } from "./solver/solver.ts";
 import type { Shape, Values } from "./solver/values.ts";
-import type { SourceFile } from "./source_file.ts";
+import type { Definition, SourceFile } from "./source_file.ts";
 
 /** Names are dotted, as they are imported. */
 export interface LibraryModels {
@@ -20,6 +20,10 @@ export interface LibraryModels {
   readonly methods: Readonly<Record<string, Model>>;
   /** What a call gives that is known by how it is written; undefined for any other call. */
   callResult(s: Solver, frame: Frame, id: ExprId): Values | undefined;
+  /** What a member holds that is known by how it is written, beside what the language finds. */
+  memberValues(s: Solver, file: SourceFile, expr: MemberExpr): Values;
+  /** What it passes to a parameter of a function that it calls; undefined for any other parameter. */
+  handedTo(s: Solver, definition: Definition, index: number): Values | undefined;
   /** What an expression of a template gives; undefined where its language's own rule holds. */
   templateValue(s: Solver, frame: Frame, id: ExprId): Values | undefined;
   /** What the methods return of the stores that its functions give. */

@@ -1,6 +1,7 @@
 """What Django resolves: settings, fields, templates, signals, commands and routes."""
 
 import importlib
+import itertools
 import os
 import re
 import sys
@@ -55,6 +56,12 @@ def watch_django() -> None:
     def lookup(
         _self: Any, names: list[str], options: Any, *_args: Any, **_kwargs: Any
     ) -> None:
+        stack = itertools.takewhile(
+            lambda it: not own(it.f_code.co_filename), frames(sys._getframe())
+        )
+        # A query that a library makes for a request is not one that the test wrote.
+        if any(it.f_code.co_filename.endswith("/test/client.py") for it in stack):
+            return
         place = caller(sys._getframe())
         for name, field in fields_along(options, names) if options else ():
             forward = (
@@ -210,7 +217,7 @@ def option_lists() -> None:
         for cls in classes
         if hasattr(getattr(vars(cls).get("Meta"), "model", None), "_meta")
     ]
-    if "django.contrib.admin" in sys.modules:
+    if load("django.apps").apps.is_installed("django.contrib.admin"):
         names = (
             "list_display",
             "list_filter",
@@ -241,6 +248,9 @@ def handlers_of(view: Any) -> dict[str, Home | None]:
     cls = getattr(view, "view_class", None) or getattr(view, "cls", None)
     if cls is None:
         return {"": home_of(view)}
+    # `@api_view` makes a class, and names it after its function.
+    if cls.__qualname__ == "WrappedAPIView" and (home := home_of(cls)):
+        return {"": (home[0], cls.__name__)}
     verbs = ("get", "post", "put", "patch", "delete")
     actions = getattr(view, "actions", None) or {
         it: it for it in verbs if hasattr(cls, it)
@@ -266,6 +276,9 @@ def watch_routes() -> None:
 
     def plain(path: str) -> str:
         path = re.sub(r"\((?:[^()]|\([^()]*\))*\)|<[^<>]*>|\.[*+]", "{}", path)
+        # `i18n_patterns` puts the language that is active where a parameter stands.
+        active = load("django.utils.translation").get_language()
+        path = re.sub(f"^{active}/", "{}/", path)
         return "/" + re.sub(r"[\\$?]", "", path)
 
     resolve = load("django.core.handlers.base").BaseHandler.resolve_request

@@ -202,8 +202,11 @@ def watch_fastapi() -> None:
                 yield home
             yield from dependencies(each)
 
+    # Newer versions keep an included router whole, and list its routes on request.
+    flatten = getattr(load("fastapi.routing"), "iter_route_contexts", iter)
+
     def routes() -> None:
-        for route in (route for app in applications for route in app.routes):
+        for route in (route for app in applications for route in flatten(app.routes)):
             for method in route.methods if (handler := handler_of(route)) else ():
                 if handler:
                     ROUTES.add(
@@ -218,9 +221,9 @@ def watch_fastapi() -> None:
     def request(client: Any, method: str, url: Any, **_options: Any) -> None:
         # The application answers on another thread, so its router is asked here.
         path = client._merge_url(url).path
-        scope = {"type": "http", "method": method.upper(), "path": path}
-        for route in getattr(client.app, "routes", ()):
-            if route.matches(scope)[0].name == "FULL":
+        for route in flatten(getattr(client.app, "routes", ())):
+            methods = getattr(route, "methods", None) or ()
+            if method.upper() in methods and route.path_regex.match(path):
                 note_request(method.upper(), route.path, handler_of(route))
                 return
 

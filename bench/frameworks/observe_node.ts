@@ -2,7 +2,7 @@
  * Asks the frameworks of a Node project for their routes. It loads the project's code, starts no
  * server, and knows nothing of ripple. Run it in the project's folder, with Node 24:
  *
- * `node observe_node.ts OUT.json [--nest MODULE_FILE] [--hono FILE] [--next FOLDER] [--sveltekit KIT_PACKAGE_FOLDER]`
+ * `node observe_node.ts OUT.json [--nest MODULE_FILE] [--hono FILE] [--next FOLDER] [--sveltekit KIT_PACKAGE_FOLDER] [--requests FILE]`
  * @module
  */
 
@@ -16,9 +16,10 @@ import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import type TypeScript from "typescript";
-import type { Home, SeenRoute, SeenUse } from "./seen.ts";
+import type { Home, Place, SeenRequest, SeenRoute, SeenUse } from "./seen.ts";
 
 const routes: SeenRoute[] = [];
+const requests: SeenRequest[] = [];
 const uses: SeenUse[] = [];
 const own = (path: string) => relative(".", path);
 
@@ -225,7 +226,16 @@ async function svelteKit(kit: string): Promise<void> {
   }
 }
 
-const READERS = { nest, hono, next, sveltekit: svelteKit };
+/** What `observe_supertest.cjs` wrote. The list of routes already says whose handler each is. */
+function answered(log: string): void {
+  for (const line of new Set(readFileSync(log, "utf8").trim().split("\n"))) {
+    const [calls, method, path]: SeenRequest = JSON.parse(line);
+    const places = calls.map(([file, first, last]): Place => [own(file), first, last]);
+    requests.push([places, method, plain(path), ["", ""]]);
+  }
+}
+
+const READERS = { nest, hono, next, sveltekit: svelteKit, requests: answered };
 
 if (import.meta.main) {
   const { values, positionals: [out] } = parseArgs({
@@ -237,6 +247,6 @@ if (import.meta.main) {
   for (const [name, read] of Object.entries(READERS)) {
     if (values[name]) await read(resolve(values[name]));
   }
-  writeFileSync(out, JSON.stringify({ uses, routes, requests: [] }));
+  writeFileSync(out, JSON.stringify({ uses, routes, requests }));
   process.exit();
 }

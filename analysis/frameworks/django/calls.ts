@@ -30,6 +30,8 @@ interface Receiver {
   readonly senders: readonly Model[];
   /** The many-to-many field of `sender=Book.tags.through`. */
   readonly field: Definition | undefined;
+  /** The function that both connects and disconnects it. Only its own calls are known to reach it. */
+  readonly within: Definition | undefined;
 }
 
 export class Signals implements Linker {
@@ -40,7 +42,10 @@ export class Signals implements Linker {
   outcomeAt(file: SourceFile, id: ExprId): Outcome | undefined {
     const call = callAt(file, id)!;
     if (call.receiver === NONE || !TRIGGERS.has(call.name)) return undefined;
-    const possible = this.#all().filter((it) => triggersOf(it).includes(call.name));
+    const possible = this.#all().filter((it) =>
+      triggersOf(it).includes(call.name) &&
+      (it.within?.contains(file.definitions[call.expr.owner]) ?? true)
+    );
     const reached = possible.length === 0 ? [] : this.#reached(call, possible);
     if (reached.length === 0) return undefined;
     const callees = reached.map(({ definition }) => (
@@ -56,10 +61,15 @@ export class Signals implements Linker {
       .flatMap(triggersOf).flatMap((name) => allCallsNamed(this.s.program, name));
   }
 
-  #reached({ file, name, receiver }: Call, receivers: readonly Receiver[]): Receiver[] {
+  #reached(call: Call, receivers: readonly Receiver[]): Receiver[] {
+    const { file, name, receiver } = call;
     if (SENDS.includes(name)) {
       const signals = this.#signalsAt(file, receiver);
-      return receivers.filter(({ signal }) => signals.includes(signal));
+      const sent = this.s.ground.service(Models).named(file, argumentOf(call, "sender", 0));
+      return receivers.filter(({ signal, senders }) =>
+        signals.includes(signal) &&
+        (sent.length === 0 || senders.length === 0 || senders.some((it) => sent.includes(it)))
+      );
     }
     const queries = this.s.service(Queries);
     if (RELINKS.includes(name)) {
@@ -73,7 +83,15 @@ export class Signals implements Linker {
       return receivers.filter(({ field }) => field && fields.includes(field));
     }
     const models = [...queries.ofRow(file, receiver), ...queries.ofQuerySet(file, receiver)];
-    return receivers.filter(({ senders }) => senders.some((sender) => models.includes(sender)));
+    // In a base model's method, the row is one of a subclass.
+    const isOwn = /^(?:self|super)$/.test(file.exprs[receiver].kind) ||
+      file.assignmentsOf(receiver).some((id) => file.exprs[id].kind === "self");
+    const heirs = (isOwn ? models : []).flatMap((it) =>
+      typeof it === "string" ? [] : this.s.program.hierarchy.subclassesOf(it)
+    );
+    return receivers.filter(({ senders }) =>
+      [...models, ...heirs].some((it) => senders.includes(it))
+    );
   }
 
   #all(): readonly Receiver[] {
@@ -110,8 +128,16 @@ export class Signals implements Linker {
           )
           : [];
         const senders = models.named(file, sender);
+        const owner = file.definitions[call.expr.owner];
+        const isBrief = owner.isFunction &&
+          callsNamed(file, "disconnect").some((it) =>
+            owner.contains(file.definitions[it.expr.owner]) && it.expr.arguments.some(({ value }) =>
+              this.s.program.definitionsOf(file, value).includes(definition)
+            ) && (it.expr.at > call.expr.at || it.expr.owner !== owner.id)
+          );
+        const within = isBrief ? owner : undefined;
         return itemsAt(file, signals).flatMap((id) => this.#signalsAt(file, id))
-          .map((signal) => ({ definition, signal, senders, field }));
+          .map((signal) => ({ definition, signal, senders, field, within }));
       });
   }
 

@@ -6,7 +6,7 @@
  */
 
 import { type ContainerExpr, type ExprId, NONE } from "../../collect/facts.ts";
-import { evaluate } from "../../resolve/rules/evaluate.ts";
+import { entryOf } from "../../resolve/rules/models.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
@@ -20,6 +20,7 @@ import {
   partsOf,
   wordsIn,
 } from "../syntax.ts";
+import { classesAt } from "../rows.ts";
 import { appFolderOf, MIGRATIONS, type Model, Models } from "./models.ts";
 import { Queries } from "./queries.ts";
 
@@ -99,6 +100,12 @@ export class Lookups implements Linker {
     if (TAKES_LOOKUPS.test(call.name) && call.receiver !== NONE) {
       return word === "defaults" ? [] : [{ models: this.#queries.ofQuerySet(file, call.receiver) }];
     }
+    if (call.name === "save" && word !== "commit") {
+      // A serializer adds them to its data. Its own fields have no say in them.
+      return classesAt(this.s, file, call.receiver)
+        .filter((cls) => this.s.program.hierarchy.extendsExternal(cls, /ModelSerializer$/))
+        .map((cls) => ({ models: this.#models.editedBy(cls) }));
+    }
     const library = libraryNameOf(this.s.program, call);
     if (/^django\.shortcuts\.a?get_\w+_or_404$/.test(library)) return [this.#ofShortcut(call)];
     if (/^django\.db\.models\.(?:\w+\.)?(?:Q|When)$/.test(library)) {
@@ -169,6 +176,12 @@ export class Lookups implements Linker {
     const { file, name, receiver } = call;
     const isText = !isExpression(file, id);
     const isFirst = call.expr.arguments[0].value === id;
+    if (keyword === "limit_choices_to" || keyword === "to_field") {
+      return [{ models: this.#models.targetsOf(call) }];
+    }
+    if (keyword === "slug_field" || keyword === "to_field_name") {
+      return [{ models: this.#queries.ofQuerySet(file, argumentOf(call, "queryset")) }];
+    }
     const library = libraryNameOf(this.s.program, call);
     if (/^django\.(?:db\.models|contrib\.postgres)\./.test(library) && !TAKES_LOOKUPS.test(name)) {
       if (/^(?:Subquery|Exists)$/.test(name)) return isOuter ? onwards(call.id, false) : [];
@@ -184,23 +197,18 @@ export class Lookups implements Linker {
     }
     if (receiver === NONE) return [];
     if (keyword === "update_fields" || name === "refresh_from_db") {
-      return [{ models: this.#rowsAt(call) }];
+      return [{ models: this.#queries.ofRow(file, receiver) }];
     }
     if (name === "get_field") {
       const meta = file.exprs[receiver];
       return meta.kind === "member" ? [{ models: this.#models.named(file, meta.object) }] : [];
     }
     if (isText && isFirst && /^(?:get|pop)$/.test(name)) return this.#ofCleanedData(file, receiver);
+    if (isText && isFirst && /^(?:add|has)_error$/.test(name)) return this.#ofForm(file, receiver);
     const isTaken = isText
       ? TAKES_NAMES.test(name) && (!keyword || /fields$|^field_name$/.test(keyword))
       : TAKES_NAMES.test(name) || TAKES_LOOKUPS.test(name);
     return isTaken ? [{ models: this.#queries.ofQuerySet(file, receiver) }] : [];
-  }
-
-  #rowsAt({ file, receiver, expr }: Call): Definition[] {
-    if (file.exprs[receiver].kind !== "super") return this.#queries.ofRow(file, receiver);
-    const cls = classAround(file.definitions[expr.owner]);
-    return this.#models.isModel(cls) ? [cls!] : [];
   }
 
   /** The keys of `defaults={…}`, of `filter(**{…})`, and of options such as `widgets`. */
@@ -210,6 +218,7 @@ export class Lookups implements Linker {
       if (kind === "read") return this.#ofKeys(file, by);
       const call = kind === "part" ? callAt(file, by) : undefined;
       const given = call?.expr.arguments.find(({ value }) => value === dict);
+      if (given?.name === "limit_choices_to") return [{ models: this.#models.targetsOf(call!) }];
       const isLookups = given?.kind === "keyword_spread" || /defaults$/.test(given?.name ?? "");
       return isLookups ? this.#ofKeyword({ file, id: by, at: NONE, word: "" }) : [];
     });
@@ -229,17 +238,34 @@ export class Lookups implements Linker {
 
   /** `form.cleaned_data["title"]` and `self.fields["title"]` name a field of the form. */
   #ofCleanedData(file: SourceFile, id: ExprId): Scope[] {
+    const ofClass = (method: Definition) =>
+      method.parent?.kind === "class" ? this.#ofForms([method.parent]) : [];
     return [id, ...file.assignmentsOf(id)].flatMap((source) => {
       const expr = file.exprs[source];
-      if (expr.kind !== "member" || !/^(?:cleaned_data|fields|validated_data)$/.test(expr.name)) {
-        return [];
+      if (expr.kind === "parameter") {
+        const method = file.definitions[expr.definition];
+        return entryOf(DATA_POSITIONS, method.name) === expr.index ? ofClass(method) : [];
       }
-      return evaluate(this.s, this.s.root(file), expr.object).flatMap((form) =>
-        form.kind === "instance" && this.#isOptions(form.definition)
-          ? { own: form.definition, models: this.#queries.ofOptions(form.definition) }
-          : []
-      );
+      const call = callAt(file, source);
+      if (
+        call && /^(?:clean|validate)$/.test(call.name) &&
+        file.exprs[call.receiver]?.kind === "super"
+      ) {
+        return ofClass(file.definitions[call.expr.owner]);
+      }
+      return expr.kind === "member" && /^(?:cleaned_data|fields|validated_data)$/.test(expr.name)
+        ? this.#ofForm(file, expr.object)
+        : [];
     });
+  }
+
+  #ofForm(file: SourceFile, id: ExprId): Scope[] {
+    return this.#ofForms(classesAt(this.s, file, id));
+  }
+
+  #ofForms(classes: readonly Definition[]): Scope[] {
+    return classes.filter((cls) => this.#isOptions(cls))
+      .map((own) => ({ own, models: this.#queries.ofOptions(own) }));
   }
 
   /** The model that `ForeignKey("shop.Book")` or `sender="shop.Book"` names. */
@@ -264,10 +290,10 @@ export class Lookups implements Linker {
       name.includes(word) && (ADDED.test(name) || this.#models.isWayBack(name));
     return membersIn(file, isWanted).flatMap((span) =>
       this.#queries.ofRow(file, span.object).flatMap((model): Link | [] => {
-        if (memberNamed(this.s.program, model, span.word)) return [];
+        if (typeof model !== "string" && memberNamed(this.s.program, model, span.word)) return [];
         const back = this.#models.backwards(model, span.word);
         if (back?.relatedName) return { ...span, target: back.field };
-        const cls = back?.field.parent;
+        const cls = back?.holder;
         if (cls) return { ...span, word: cls.name.toLowerCase(), target: cls };
         const shown = /^get_(\w+)_display$/.exec(span.word)?.[1];
         const field = this.#models.field(model, shown ?? span.word);
@@ -333,6 +359,9 @@ function isExpression(file: SourceFile, id: ExprId, depth = 0): boolean {
     : file.assignmentsOf(id);
   return depth < MAX_NESTING && parts.some((part) => isExpression(file, part, depth + 1));
 }
+
+/** Where a serializer's methods take the validated data. */
+const DATA_POSITIONS: Readonly<Record<string, number>> = { validate: 1, create: 1, update: 2 };
 
 const MAX_NESTING = 6;
 const ADDED = /_id$|^get_\w+_display$/;

@@ -6,19 +6,29 @@
 
 import { append, memo } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
-import type { ExprId } from "../../collect/facts.ts";
+import { type ExprId, NONE } from "../../collect/facts.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
-import type { Definition, SourceFile } from "../../resolve/source_file.ts";
-import { argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
+import { type Definition, definitionsOf, type SourceFile } from "../../resolve/source_file.ts";
+import { allCallsNamed, argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
-import { initializerOf, libraryNameOf, memberNamed, settingOf, stringAt } from "../syntax.ts";
+import {
+  decoratorsOf,
+  initializerOf,
+  itemsAt,
+  libraryNameOf,
+  memberNamed,
+  settingOf,
+  stringAt,
+} from "../syntax.ts";
 
 /** A class of the repository, or the bare name of a library's model, such as `User`. */
 export type Model = Definition | string;
 
 export interface Relation {
   readonly field: Definition;
+  /** The model that has the field. An abstract model hands its fields to each subclass. */
+  readonly holder: Definition;
   readonly to: Model;
   readonly kind: string;
   /** Its `related_name`, or undefined where the way back is named after the field's class. */
@@ -104,6 +114,7 @@ export class Models {
       const relatedName = option("related_name");
       return {
         field,
+        holder: field.parent!,
         to,
         kind,
         relatedName,
@@ -116,11 +127,12 @@ export class Models {
   step(model: Model, name: string): Step | undefined {
     const own = this.field(model, name);
     if (own) return own;
-    const relation = this.#leadingTo(model).find(({ field, queryName }) =>
-      name === (queryName ?? field.parent!.name.toLowerCase())
+    const relation = this.#leadingTo(model).find(({ holder, queryName }) =>
+      name === (queryName ?? holder.name.toLowerCase())
     );
-    const cls = relation?.field.parent!;
-    return relation && { target: relation.queryName ? relation.field : cls, word: name, next: cls };
+    const cls = relation?.holder;
+    return relation &&
+      { target: relation.queryName ? relation.field : cls!, word: name, next: cls };
   }
 
   /** The field that `name` or `name_id` is. */
@@ -140,28 +152,59 @@ export class Models {
   }
 
   /** The models that have a manager or a query set of this class. */
-  managedBy(manager: Definition): Definition[] {
+  managedBy(manager: Definition, seen = new Set<Definition>()): Definition[] {
     const program = this.#program;
+    if (seen.has(manager)) return [];
+    seen.add(manager);
     const classes = [manager, ...program.hierarchy.subclassesOf(manager)];
     return classes.flatMap(({ name, file }) =>
       program.filesWith(name, file).flatMap((user) =>
         user.mentionsOf(name).flatMap((id) => {
           const expr = user.exprs[id];
           const holder = "owner" in expr ? user.definitions[expr.owner] : undefined;
-          const cls = holder?.kind === "variable" ? holder.parent : holder;
-          const isIt = this.isModel(cls) &&
+          // A manager makes its query set in `get_queryset`.
+          const isMade = holder?.name === "get_queryset";
+          const cls = isMade || holder?.kind === "variable" ? holder.parent : holder;
+          const isIt = (isMade || this.isModel(cls)) &&
             program.definitionsOf(user, id).some((found) => classes.includes(found));
-          return isIt ? cls! : [];
+          return !isIt ? [] : isMade ? this.managedBy(cls!, seen) : cls!;
         })
       )
     );
   }
 
-  /** The model that a view names as its `model`, or at the start of its `queryset`. */
-  shownBy(view: Definition): Definition[] {
-    const setting = settingOf(this.#program, view, "model") ??
-      settingOf(this.#program, view, "queryset");
-    if (!setting) return [];
+  /** The model in the `Meta` of a form or a serializer. */
+  editedBy(cls: Definition): Definition[] {
+    const meta = memberNamed(this.#program, cls, "Meta");
+    const model = meta?.kind === "class" && settingOf(this.#program, meta, "model");
+    return (model ? this.named(model.file, model.id) : []).filter((it) => typeof it !== "string");
+  }
+
+  /** The models that an admin is registered for, or that an inline names. */
+  administeredBy(admin: Definition): Model[] {
+    const program = this.#program;
+    const model = settingOf(program, admin, "model");
+    if (model) return this.named(model.file, model.id);
+    const decorated = decoratorsOf(admin).filter(({ name }) => name === "register")
+      .flatMap(({ file, expr }) => expr.arguments.flatMap(({ value }) => this.named(file, value)));
+    if (decorated.length > 0) return decorated;
+    return allCallsNamed(program, "register").flatMap((call) => {
+      const given = argumentOf(call, "admin_class", 1);
+      return given !== NONE && program.definitionsOf(call.file, given).includes(admin)
+        ? itemsAt(call.file, argumentOf(call, "", 0)).flatMap((id) => this.named(call.file, id))
+        : [];
+    });
+  }
+
+  /** The model that a view names as its `model`, starts its `queryset` with, or serializes. */
+  shownBy(view: Definition): Model[] {
+    const program = this.#program;
+    const setting = settingOf(program, view, "model") ?? settingOf(program, view, "queryset");
+    if (!setting) {
+      const serializer = settingOf(program, view, "serializer_class");
+      return (serializer ? program.definitionsOf(serializer.file, serializer.id) : [])
+        .flatMap((cls) => cls.kind === "class" ? this.editedBy(cls) : []);
+    }
     const { file } = setting;
     let { id } = setting;
     for (
@@ -172,7 +215,7 @@ export class Models {
       if (expr.kind === "member" && this.named(file, id).length > 0) break;
       id = expr.kind === "call" ? expr.callee : expr.object;
     }
-    return this.named(file, id).filter((model) => typeof model !== "string");
+    return this.named(file, id);
   }
 
   /** Whether an attribute of this name follows some relation backwards. */
@@ -194,11 +237,22 @@ export class Models {
       for (const path of [...paths].filter((path) => !MIGRATIONS.test(path)).sort()) {
         for (const field of program.file(path).definitions) {
           const relation = field.parent?.kind === "class" && this.relationOf(field);
-          if (relation) append(this.#incoming, relation.to, relation);
+          if (!relation) continue;
+          for (const holder of this.#holdersOf(field.parent!)) {
+            append(this.#incoming, relation.to, { ...relation, holder });
+          }
         }
       }
     }
     return this.#incoming;
+  }
+
+  #holdersOf(cls: Definition): Definition[] {
+    const isAbstract = ({ members }: Definition) =>
+      members.has("Meta") &&
+      definitionsOf(members.get("Meta")!).some((it) => it.members.has("abstract"));
+    const heirs = isAbstract(cls) ? this.#program.hierarchy.subclassesOf(cls) : [];
+    return heirs.length > 0 ? heirs.filter((it) => !isAbstract(it)) : [cls];
   }
 
   /** `"Book"` is a model of the same app, and `"shop.Book"` one of the app in a folder `shop`. */
@@ -225,13 +279,17 @@ export class Models {
   }
 }
 
+export function nameOf(model: Model): string {
+  return typeof model === "string" ? model : model.name;
+}
+
 /** The folder of the app that holds a file of models. */
 export function appFolderOf(path: string): string {
   return path.replace(/(?:(?<=^|\/)models\/.*|[^/]*)$/, "");
 }
 
-function attributeOf({ field, kind, relatedName }: Relation): string {
-  return relatedName ?? field.parent!.name.toLowerCase() + (kind === "OneToOneField" ? "" : "_set");
+function attributeOf({ holder, kind, relatedName }: Relation): string {
+  return relatedName ?? holder.name.toLowerCase() + (kind === "OneToOneField" ? "" : "_set");
 }
 
 function appOf(path: string): string {

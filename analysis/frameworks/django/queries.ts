@@ -3,16 +3,16 @@
  * @module
  */
 
-import { lastName } from "../../collect/children.ts";
-import { type ExprId, type MemberExpr, NONE } from "../../collect/facts.ts";
+import type { ExprId } from "../../collect/facts.ts";
 import { contents } from "../../resolve/rules/containers.ts";
 import { evaluate } from "../../resolve/rules/evaluate.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import { isContainer, type Value } from "../../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
-import { allCallsNamed, argumentOf, callAt } from "../../resolve/written_calls.ts";
-import { classAround, decoratorsOf, itemsAt, memberNamed, settingOf } from "../syntax.ts";
+import { allCallsNamed, callAt } from "../../resolve/written_calls.ts";
+import { classAround, memberNamed, settingOf } from "../syntax.ts";
 import { type Model, Models } from "./models.ts";
+import { USER } from "./rows.ts";
 import { MANAGER } from "./values.ts";
 
 /** Get it with `s.service(Queries)`. */
@@ -42,7 +42,6 @@ export class Queries {
         /objects$|_manager$/.test(expr.name) ||
         (typeof model !== "string" && this.#isManager(model, expr.name))
       );
-      if (found.length === 0) found = this.#ofUser(file, expr);
     } else if (expr.kind === "operator") {
       found = this.ofQuerySet(file, expr.left, seen);
     } else if (expr.kind === "index" && expr.keys.length === 0) {
@@ -56,9 +55,14 @@ export class Queries {
     return [...new Set(found.length > 0 ? found : this.#byValue(file, id))];
   }
 
-  /** The models of which an expression is a row. */
-  ofRow(file: SourceFile, id: ExprId): Definition[] {
-    return id === NONE ? [] : this.#rows(evaluate(this.s, this.s.root(file), id));
+  /** The models of which an expression is a row. `super()` is the same row as `self`. */
+  ofRow(file: SourceFile, id: ExprId): Model[] {
+    const expr = file.exprs[id];
+    if (expr?.kind !== "super") {
+      return expr ? this.#rows(evaluate(this.s, this.s.root(file), id)) : [];
+    }
+    const cls = file.definitions[expr.definition];
+    return this.#models.isModel(cls) ? [cls] : [];
   }
 
   /** The model of a `Meta`, an admin, a form, a serializer, a filter set or a view. */
@@ -79,7 +83,9 @@ export class Queries {
     if (program.hierarchy.extendsExternal(cls, /^django_filters\..*Filter$/)) {
       return this.#filteredBy(cls);
     }
-    return program.hierarchy.extendsExternal(cls, /Admin$/) ? this.#administeredBy(cls) : [];
+    return program.hierarchy.extendsExternal(cls, /Admin$/)
+      ? this.#models.administeredBy(cls)
+      : this.#models.shownBy(cls);
   }
 
   /** The models of the filter sets that have a filter of this class. */
@@ -91,32 +97,6 @@ export class Queries {
         program.definitionsOf(file, expr.callee).includes(filter);
       return isIt ? this.ofOptions(holder) : [];
     });
-  }
-
-  #administeredBy(admin: Definition): Model[] {
-    const { program } = this.s;
-    const decorated = decoratorsOf(admin).filter(({ name }) => name === "register")
-      .flatMap(({ file, expr }) =>
-        expr.arguments.flatMap(({ value }) => this.#models.named(file, value))
-      );
-    if (decorated.length > 0) return decorated;
-    return allCallsNamed(program, "register").flatMap((call) => {
-      const given = argumentOf(call, "admin_class", 1);
-      return given !== NONE && program.definitionsOf(call.file, given).includes(admin)
-        ? itemsAt(call.file, argumentOf(call, "", 0)).flatMap((id) =>
-          this.#models.named(call.file, id)
-        )
-        : [];
-    });
-  }
-
-  /** `request.user.book_set`, where the user may be a library's model and so no value. */
-  #ofUser(file: SourceFile, { object, name }: MemberExpr): Model[] {
-    const user = file.exprs[object];
-    const isUser = user.kind === "member" && user.name === "user" &&
-      lastName(file.exprs, user.object) === "request";
-    return (isUser ? this.#models.users() : [])
-      .flatMap((model) => this.#models.backwards(model, name)?.field.parent ?? []);
   }
 
   /** The query set that an admin's or a filter set's method is given, unless its type says more. */
@@ -145,10 +125,15 @@ export class Queries {
     });
   }
 
-  #rows(values: readonly Value[]): Definition[] {
-    return values.flatMap((value) =>
-      value.kind === "instance" && this.#models.isModel(value.definition) ? value.definition : []
-    );
+  #rows(values: readonly Value[]): Model[] {
+    return values.flatMap((value): Model | [] => {
+      if (value.kind === "external") {
+        return value.name === USER && value.grade === "instance" ? "User" : [];
+      }
+      return value.kind === "instance" && this.#models.isModel(value.definition)
+        ? value.definition
+        : [];
+    });
   }
 }
 

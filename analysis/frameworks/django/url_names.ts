@@ -81,9 +81,18 @@ export class UrlNames implements Linker {
           .flatMap((call) => stringsAt(file, argumentOf(call, "viewname", 0))),
         ...this.#inOptions(file),
       ];
-    return spans.filter(({ word }) => /^[\w:.-]+$/.test(word)).map((span) => (
-      { ...partsOf(span, ":").at(-1)!, table: TABLE, name: span.word, role: "use" }
-    ));
+    // A name with its namespace is one wherever it stands: helpers, tags and test cases pass it on.
+    const others = (file.language.hasKeywordArguments ? wordsIn(file, ":") : [])
+      .filter(({ word, id }) =>
+        /^[\w-]+(?::[\w-]+)+$/.test(word) && !spans.some((it) => it.id === id)
+      );
+    return [...spans, ...others].filter(({ word }) => /^[\w:.-]+$/.test(word)).map((span) => ({
+      ...partsOf(span, ":").at(-1)!,
+      table: TABLE,
+      name: span.word,
+      role: "use",
+      isWhole: !spans.includes(span),
+    }));
   }
 
   /** `LOGIN_URL = "login"`, `RedirectView.as_view(pattern_name="home")` and the like. */

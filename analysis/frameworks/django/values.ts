@@ -3,7 +3,8 @@
  * @module
  */
 
-import { NONE } from "../../collect/facts.ts";
+import { lastName } from "../../collect/children.ts";
+import { type MemberExpr, NONE } from "../../collect/facts.ts";
 import type { LibraryModels } from "../../resolve/libraries.ts";
 import type { Owner } from "../../resolve/rules/class_members.ts";
 import {
@@ -12,6 +13,7 @@ import {
   container,
   contentsOf,
   each,
+  entryOf,
   itemsOf,
   type Model,
   plain,
@@ -20,11 +22,14 @@ import {
 } from "../../resolve/rules/models.ts";
 import { evaluate } from "../../resolve/rules/evaluate.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
-import type { Value, Values } from "../../resolve/solver/values.ts";
+import type { Values } from "../../resolve/solver/values.ts";
+import type { SourceFile } from "../../resolve/source_file.ts";
 import { callAt } from "../../resolve/written_calls.ts";
 import { rowsOf } from "../rows.ts";
 import { settingOf } from "../syntax.ts";
+import { EDITOR, handedTo, VIEW } from "./handed.ts";
 import { Models, type Relation } from "./models.ts";
+import { finderOf, querySetOf, rowOf, USER } from "./rows.ts";
 
 /** The methods that give another query set. */
 const CHAINED = "all filter exclude order_by annotate alias distinct only defer using iterator " +
@@ -32,17 +37,24 @@ const CHAINED = "all filter exclude order_by annotate alias distinct only defer 
 
 const METHODS: Record<string, Model> = {
   ...each(CHAINED, receiver),
-  ...each("first last create latest earliest", contentsOf(receiver)),
+  ...each("first last create create_user create_superuser latest earliest", contentsOf(receiver)),
   ...each("aget afirst alast acreate", container("promise", contentsOf(receiver))),
   ...each("get_or_create update_or_create", container("tuple", contentsOf(receiver), plain)),
 };
 
 /** The first argument is a model or a query set. */
-const rowOf: Model = (use) =>
-  argument(0, "klass")(use).flatMap((value) =>
-    value.kind === "class"
-      ? use.s.make.instance({ definition: value.definition, open: true })
-      : contentsOf(() => [value])(use)
+const foundRow: Model = (use) =>
+  argument(0, "klass")(use).flatMap((value) => {
+    if (value.kind === "class") return rowOf(use.s, value.definition);
+    const isUser = value.kind === "external" && value.name === USER;
+    return isUser ? rowOf(use.s, "User") : contentsOf(() => [value])(use);
+  });
+
+const userModel: Model = ({ s }) =>
+  s.ground.service(Models).users().map((definition) =>
+    typeof definition === "string"
+      ? s.make.external(USER)
+      : s.make.class({ definition, open: false })
   );
 
 export const DJANGO_MODELS: Partial<LibraryModels> = {
@@ -51,20 +63,27 @@ export const DJANGO_MODELS: Partial<LibraryModels> = {
     "django.db.models.ManyToManyField": sequenceOf(relatedRow),
     // A paginator and each of its pages stand as the rows that it is given.
     "django.core.paginator.Paginator": sequenceOf(itemsOf(argument(0, "object_list"))),
-    "django.shortcuts.get_object_or_404": rowOf,
-    "django.shortcuts.get_list_or_404": sequenceOf(rowOf),
+    "django.shortcuts.get_object_or_404": foundRow,
+    "django.contrib.auth.get_user_model": userModel,
+    "django.shortcuts.get_list_or_404": sequenceOf(foundRow),
   },
   methods: { ...METHODS, ...each("get_page page", receiver) },
   containerTypes: each("django.db.models.QuerySet django.db.models.query.QuerySet", "sequence"),
   transparentTypes: ["django_stubs_ext.WithAnnotations"],
+  handedTo,
+  memberValues,
   inheritedMember(s, owner, name, bases) {
     if (bases.some((base) => MANAGER.test(base))) return managerMember(s, owner, name);
     const models = s.ground.service(Models);
-    if (owner.kind === "instance" && bases.some((base) => VIEW.test(base))) {
-      const rows = Object.hasOwn(OF_VIEW, name) ? models.shownBy(owner.definition) : [];
-      return rows.length === 0
-        ? undefined
-        : rows.map((definition) => OF_VIEW[name](s, { definition, open: true }));
+    const isView = bases.some((base) => VIEW.test(base));
+    if (owner.kind === "instance" && (isView || bases.some((base) => EDITOR.test(base)))) {
+      const member = entryOf(isView ? OF_VIEW : OF_EDITOR, name);
+      const rows = !member
+        ? []
+        : isView
+        ? models.shownBy(owner.definition)
+        : models.editedBy(owner.definition);
+      return rows.length === 0 ? undefined : rows.map((model) => member!(s, model));
     }
     if (bases.length === 0 || !models.isModel(owner.definition)) return undefined;
     if (name === "objects" || name === "_default_manager") return [rowsOf(s, owner)];
@@ -77,23 +96,31 @@ export const DJANGO_MODELS: Partial<LibraryModels> = {
   },
 };
 
-const USER = "django.contrib.auth.models.User";
+/** `request.user`, and the manager of Django's own user, whose class is not in view. */
+function memberValues(s: Solver, file: SourceFile, { object, name }: MemberExpr): Values {
+  if ((name !== "user" && name !== "objects") || !file.language.hasKeywordArguments) return [];
+  const models = s.ground.service(Models);
+  if (name === "objects") {
+    return models.named(file, object).includes("User") ? [querySetOf(s, "User")] : [];
+  }
+  const isRequest = lastName(file.exprs, object) === "request";
+  return isRequest ? models.users().map((model) => rowOf(s, model)) : [];
+}
 
-const VIEW = /^(?:django\.views|rest_framework\.(?:viewsets|generics))\./;
+/** What a form or a serializer has of its model. */
+const OF_EDITOR = { instance: rowOf, save: finderOf, create: finderOf, update: finderOf };
 
 /** What a generic view has of its model. */
-const OF_VIEW: Readonly<
-  Record<string, (s: Solver, row: Pick<Owner, "definition" | "open">) => Value>
-> = {
-  object: (s, row) => s.make.instance(row),
-  object_list: rowsOf,
-  get_object: (s, row) => s.make.method(rowsOf(s, row), "first"),
-  get_queryset: (s, row) => s.make.method(rowsOf(s, row), "all"),
+const OF_VIEW: Readonly<Record<string, typeof rowOf>> = {
+  object: rowOf,
+  object_list: querySetOf,
+  get_object: finderOf,
+  get_queryset: (s, model) => s.make.method(querySetOf(s, model), "all"),
 };
 
 /** The way back is a subclass of the model's own manager, and so has its methods. */
-function wayBack(s: Solver, { field, kind }: Relation): Values {
-  const row = { definition: field.parent!, open: true };
+function wayBack(s: Solver, { holder, kind }: Relation): Values {
+  const row = { definition: holder, open: true };
   if (kind === "OneToOneField") return [s.make.instance(row)];
   const manager = settingOf(s.program, row.definition, "objects");
   const own = manager ? evaluate(s, s.root(manager.file), manager.id) : [];
@@ -106,15 +133,7 @@ export const MANAGER =
 function relatedRow({ s, call }: BuiltinCall): Values {
   const written = callAt(call.frame.file, call.written?.id ?? NONE);
   const targets = written ? s.ground.service(Models).targetsOf(written) : [];
-  return targets.length === 0
-    ? [s.make.result]
-    : targets.map((model) =>
-      model === "User"
-        ? s.make.external(USER, "instance")
-        : typeof model === "string"
-        ? s.make.result
-        : s.make.instance({ definition: model, open: true })
-    );
+  return targets.length === 0 ? [s.make.result] : targets.map((model) => rowOf(s, model));
 }
 
 /** A manager of the repository gives the rows of the models that declare it. */

@@ -9,9 +9,10 @@ import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Value, Values } from "../../resolve/solver/values.ts";
 import type { Definition } from "../../resolve/source_file.ts";
 import { Key } from "../../store/keys.ts";
-import { rowsOf } from "../rows.ts";
 import { memberNamed, settingOf, stringAt } from "../syntax.ts";
-import { Models } from "./models.ts";
+import { helpersOf } from "./handed.ts";
+import { Models, nameOf } from "./models.ts";
+import { querySetOf, rowOf } from "./rows.ts";
 
 /** `entryIn` looks `name` up in a context that the view makes itself. */
 export function viewContext(
@@ -23,16 +24,16 @@ export function viewContext(
   const { program } = s;
   const instanceOf = (definition: Definition) => s.make.instance({ definition, open: true });
   if (name === "view") return [instanceOf(view)];
-  const form = name === "form" && settingOf(program, view, "form_class");
-  if (form) return program.definitionsOf(form.file, form.id).map(instanceOf);
+  const forms = name === "form" ? helpersOf(s, view, "form_class") : [];
+  if (forms.length > 0) return forms;
   const isList = program.hierarchy.extendsExternal(view, /ListView$|FilterView$/);
   const chosen = settingOf(program, view, "context_object_name");
-  for (const definition of s.ground.service(Models).shownBy(view)) {
+  for (const model of s.ground.service(Models).shownBy(view)) {
     const suffix = isList ? "_list" : "";
     const own = (chosen && stringAt(chosen.file, chosen.id)?.word) ??
-      definition.name.toLowerCase() + suffix;
+      nameOf(model).toLowerCase() + suffix;
     if (name === own || name === `object${suffix}` || (isList && name === "page_obj")) {
-      return [isList ? rowsOf(s, { definition, open: true }) : instanceOf(definition)];
+      return [isList ? querySetOf(s, model) : rowOf(s, model)];
     }
   }
   const method = memberNamed(program, view, "get_context_data");
@@ -50,6 +51,12 @@ export function viewContext(
     : s.read(returnsOf(root, method)).flatMap(entryIn);
 }
 
+/** The `user` that Django's own context processor gives every template. */
+export function signedInUser(s: Solver): Values {
+  const isDjango = s.program.pathsWith(Key.package("django")).size > 0;
+  return isDjango ? s.ground.service(Models).users().map((model) => rowOf(s, model)) : [];
+}
+
 /** The generic views that name no template, and so use this one: `shop/book_detail.html`. */
 export function viewsDefaultingTo(s: Solver, template: string): Definition[] {
   const { program } = s;
@@ -62,7 +69,7 @@ export function viewsDefaultingTo(s: Solver, template: string): Definition[] {
         view.kind === "class" &&
         program.hierarchy.extendsExternal(view, new RegExp(`\\.${base}$`)) &&
         !settingOf(program, view, "template_name") &&
-        s.ground.service(Models).shownBy(view).some((model) => model.name.toLowerCase() === name)
+        s.ground.service(Models).shownBy(view).some((model) => nameOf(model).toLowerCase() === name)
       )
   );
 }

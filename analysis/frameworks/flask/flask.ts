@@ -4,12 +4,16 @@
  */
 
 import type { Framework } from "../framework.ts";
-import { Endpoints } from "./endpoints.ts";
+import { Endpoints } from "../routing/endpoints.ts";
 import { flaskRoutes, PACKAGES } from "./routes.ts";
 
 export const FLASK: Framework = {
   name: "Flask",
   packages: PACKAGES,
   routes: flaskRoutes,
-  linkers: [Endpoints],
+  linkers: [
+    class extends Endpoints {
+      protected routes = flaskRoutes;
+    },
+  ],
 };

@@ -19,7 +19,7 @@ import { decoratorsOf, libraryNameOf, stringAt } from "../syntax.ts";
 import { literalsOf, stepsIn } from "./gherkin.ts";
 
 /** Its word is the pattern's longest literal, which each of its uses spells. */
-interface Pattern extends Required<Label> {
+interface Pattern extends Label, Required<Pick<Label, "fits">> {
   readonly step: Definition;
 }
 

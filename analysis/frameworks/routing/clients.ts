@@ -47,7 +47,10 @@ const FETCHERS = [
   "got",
   "request",
   "inject",
+  "__request",
+  "ajax",
   "open",
+  "generic",
 ];
 
 /** Other calls, each with the method that it asks by. */
@@ -65,6 +68,7 @@ const FIXED: ReadonlyMap<string, string> = new Map([
     .map((name) => [name, "GET"] as const),
   ["sendBeacon", "POST"],
   ["del", "DELETE"],
+  ["getJSON", "GET"],
   ["websocket_connect", "WS"],
   ["WebSocket", "WS"],
 ]);
@@ -75,7 +79,7 @@ const LINKS = ["Link", "NavLink", "NuxtLink"];
 export const REQUEST_NAMES: readonly string[] = [...VERBS, ...FETCHERS, ...FIXED.keys(), ...LINKS];
 
 const LIBRARY =
-  /^(?:(?:window\.|globalThis\.)?fetch|\$fetch|use(?:Lazy)?Fetch|(?:node-|cross-|openapi-|o)fetch|axios|ky|got|swr|undici|super(?:test|agent)|requests|httpx|aiohttp\.Client\w+|(?:fastapi|starlette)\.testclient|(?:django|rest_framework)\.test\.\w*Client|next\/(?:link|navigation|router)|navigateTo|\$app\/navigation|EventSource|WebSocket)\b/;
+  /^(?:(?:window\.|globalThis\.)?fetch|\$fetch|use(?:Lazy)?Fetch|(?:node-|cross-|openapi-|o)fetch|axios|ky|got|swr|jquery|@hey-api\/client-\w+|undici|super(?:test|agent)|requests|httpx|aiohttp\.Client\w+|(?:fastapi|starlette)\.testclient|(?:django|rest_framework)\.test\.\w*Client|next\/(?:link|navigation|router)|navigateTo|\$app\/navigation|EventSource|WebSocket)\b/;
 
 /** These build a request object or stand in for a server, and ask for nothing. */
 const NO_CLIENT =
@@ -122,11 +126,14 @@ export function askingAt(constants: Constants, call: Spot): Asking | undefined {
   const base = outside ? baseOf(constants, outside) : "";
   const upper = (spot: Spot) =>
     constants.texts(spot).map((it) => it.includes(HOLE) ? "" : it.toUpperCase());
-  const isMethodFirst = /^(?:request|open)$/.test(name) && given.length > 1 &&
+  const isMethodFirst = /^(?:request|open|generic)$/.test(name) && given.length > 1 &&
     (file.language.hasDottedModules || holder === "xhr");
-  const url = argumentAt(call, Number(isMethodFirst), "url", "path");
-  const isObject = constants.of(url).some(({ kind }) => kind === "container");
-  if (!url || (isObject && !constants.entry(url, "url"))) return undefined;
+  // Generated clients pass the URL among their options, and some of them after their config.
+  const first = argumentAt(call, Number(isMethodFirst || name === "__request"), "url", "path");
+  const isObject = constants.of(first).some(({ kind }) => kind === "container");
+  const url = !isObject ? first : constants.entry(first, "url") ??
+    (name === "request" ? constants.entry(first, "path") : undefined);
+  if (!url) return undefined;
   if (isMethodFirst) return { methods: upper(given[0]), url, base, evidence };
   if (!FETCHERS.includes(name)) {
     return {
@@ -136,7 +143,8 @@ export function askingAt(constants: Constants, call: Spot): Asking | undefined {
       evidence,
     };
   }
-  const method = constants.option(call, "method");
+  const method = constants.option(call, "method") ??
+    (name === "ajax" ? constants.option(call, "type") : undefined);
   const isSpread = (spot: Spot) => {
     const options = spot.file.exprs[spot.id];
     return options.kind === "container" && options.entries.some(({ spread }) => spread);
@@ -144,7 +152,7 @@ export function askingAt(constants: Constants, call: Spot): Asking | undefined {
   const isHidden = given.length > 1 &&
     (isSpread(given[1]) || !constants.of(given[1]).some(({ kind }) => kind === "container"));
   const methods = method ? upper(method) : [isHidden ? "" : "GET"];
-  return { methods, url: constants.entry(url, "url") ?? url, base, evidence };
+  return { methods, url, base, evidence };
 }
 
 /** The base of `axios.create({ baseURL })` and `httpx.Client(base_url=…)`. */
@@ -160,7 +168,8 @@ function baseOf(constants: Constants, { calls }: Outside): string {
 /** Stands on both sides of a route's name, in a URL that is made from that name. */
 export const NAMED = "\u0001";
 
-const BY_NAME = /^(?:(?:django|rest_framework)\..*\.reverse(?:_lazy)?|(?:flask|quart)\.url_for)$/;
+const BY_NAME =
+  /^(?:(?:django|rest_framework)\..*\.reverse(?:_lazy)?|(?:flask|quart|fastapi|starlette)\.(?:[\w.]+\.)?url_(?:path_)?for)$/;
 
 /** What Django's `reverse("name")` or Flask's `url_for("name")` gives, as a text. */
 export function namedUrlAt(constants: Constants, origin: string, call: Spot): string | undefined {

@@ -57,7 +57,14 @@ export function functionsIn(constants: Constants, spot: Spot | undefined, depth 
     if (callee.kind === "member" && /^(?:as_view|bind)$/.test(callee.name)) {
       return among([{ ...spot, id: callee.object }]);
     }
-    return [...constants.definitions({ ...spot, id: expr.callee }), ...among(argumentsOf(spot))];
+    const [called, given] = [
+      constants.definitions({ ...spot, id: expr.callee }),
+      among(argumentsOf(spot)),
+    ];
+    // In `Preview(BookForm)`, the instance is the handler, and the class only its option.
+    const isInstance = called.some((it) => it.isClassLike) && given.every((it) => it.isClassLike) &&
+      argumentsOf(spot).every(({ file, id }) => file.exprs[id].kind !== "call");
+    return isInstance ? called : [...called, ...given];
   }
   return constants.of(spot).flatMap((value) => {
     switch (value.kind) {

@@ -34,6 +34,8 @@ export interface FileRole {
   readonly hooks?: RegExp;
   /** Whether those also run for the other files of its folder, as a page's `load` does. */
   readonly isShared?: boolean;
+  /** Whether it only runs beside the file that serves the same path, where there is one. */
+  readonly isPart?: boolean;
   /** The framework refuses the file unless it has one of these exports. */
   readonly needs?: readonly string[];
 }
@@ -100,9 +102,12 @@ class FileRoutes {
     return this.files.flatMap((own) => {
       const { pattern, handlers = {} } = own.role;
       if (pattern === undefined) return [];
+      const same = this.files.filter((it) => it.root === own.root && it.role.pattern === pattern);
+      if (own.role.isPart && own !== (same.find(({ role }) => !role.isPart) ?? same[0])) return [];
       const file = this.program.file(own.path);
       const around = this.files.filter(({ path, root, role }) => {
         if (root !== own.root || role.scope === null) return false;
+        if (role.isPart) return role.pattern === pattern && path !== own.path;
         if (role.isShared) return folderOf(path) === folderOf(own.path);
         if (role.pattern !== undefined) return path === own.path;
         const folder = role.scope === undefined ? folderOf(path) : inFolder(root, role.scope);

@@ -62,9 +62,15 @@ export function joinPatterns(...parts: readonly string[]): string {
   return joined.startsWith("/") || joined.startsWith(HOLE) ? joined : `/${joined}`;
 }
 
+/** Stands in a URL for a UUID that is not known. */
+export const SOME_UUID = "fedcba98-7654-3210-0123-456789abcdef";
+
 /** A pattern or a URL as answers show it. */
 export function shown(pattern: string): string {
-  return pattern.replace(/\{([\w*]+):\w+\}/g, "{$1}").replaceAll(HOLE, "…");
+  return pattern.replace(/\{([\w*]+):\w+\}/g, "{$1}").replaceAll(SOME_UUID, HOLE).replaceAll(
+    HOLE,
+    "…",
+  );
 }
 
 /** A path without its parameters' names or its last slash. */
@@ -123,6 +129,23 @@ export function fitOf(pattern: readonly string[], url: readonly string[]): Fit |
     rank += digit === "loose" ? "1" : digit;
   }
   return url.length === pattern.length ? { rank: rank + "9", isLoose } : undefined;
+}
+
+/** Two patterns with the same parameters. */
+export interface Rewrite {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** The path that a rewrite makes of another; undefined where that does not surely fit. */
+export function rewritten({ from, to }: Rewrite, path: string): string | undefined {
+  const [pattern, url] = [from, path].map(segmentsOf);
+  if (fitOf(pattern, url)?.isLoose !== false) return undefined;
+  return to.replace(/\{([\w*]+)[^{}]*\}/g, (_, name) => {
+    const at = pattern.findIndex((it) => it === `{${name}}` || it.startsWith(`{${name}:`));
+    if (at < 0) return HOLE;
+    return /:(?:rest|path)\}$/.test(pattern[at]) ? url.slice(at).join("/") : url[at] ?? "";
+  });
 }
 
 const TYPES: Readonly<Record<string, RegExp>> = {

@@ -3,9 +3,8 @@
  * @module
  */
 
-import type { ExprId } from "../../collect/facts.ts";
+import { type ExprId, NONE } from "../../collect/facts.ts";
 import type { Program } from "../../resolve/program.ts";
-import { evaluate } from "../../resolve/rules/evaluate.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { argumentOf, type Call, callAt, callsNamed } from "../../resolve/written_calls.ts";
@@ -13,6 +12,7 @@ import { Key } from "../../store/keys.ts";
 import type { Link, Linker, Span } from "../framework.ts";
 import {
   callGiven,
+  callKeyedBy,
   classAround,
   initializerOf,
   memberNamed,
@@ -21,7 +21,8 @@ import {
   stringAt,
   wordsIn,
 } from "../syntax.ts";
-import { backrefOf, COLUMN, MappedClasses, tableOf, VERSIONS } from "./mapped.ts";
+import { classesAt } from "../rows.ts";
+import { backrefOf, COLUMN, isTable, MappedClasses, tableOf, VERSIONS } from "./mapped.ts";
 
 export class Columns implements Linker {
   readonly #program: Program;
@@ -47,21 +48,22 @@ export class Columns implements Linker {
       if (!span.isKeyword) return this.#ofString(span);
       const { name, receiver, expr } = callAt(file, span.id)!;
       // The language itself ties a constructor's other keywords.
-      const made = this.#mapped.isBackref(span.word) ? this.#classesAt(file, expr.callee) : [];
+      const made = this.#mapped.isBackref(span.word) ? classesAt(this.s, file, expr.callee) : [];
       if (made.length > 0) return this.#backrefs(span, made, "keyword");
       const classes = /^(?:filter_by|values)$/.test(name) ? this.#entitiesOf(file, receiver) : [];
       return this.#members(span, classes, "keyword");
     });
     const isWanted = (name: string) => name.includes(word) && this.#mapped.isBackref(name);
     const read = membersIn(file, isWanted)
-      .flatMap((span) => this.#backrefs(span, this.#classesAt(file, span.object), span.kind));
+      .flatMap((span) => this.#backrefs(span, classesAt(this.s, file, span.object), span.kind));
     return [...written, ...read, ...this.#joins(file)];
   }
 
   /** A column's attribute is its name in the database, unless it is given another. */
   migrationsOf(definition: Definition): string | undefined {
     const call = initializerOf(definition);
-    if (!call || !COLUMN.test(call.name) || hasOwnName(call)) return undefined;
+    const isColumn = call && COLUMN.test(call.name) ? !hasOwnName(call) : this.#isField(definition);
+    if (!isColumn) return undefined;
     this.#versions ??= [
       ...new Set(this.#program.index.files.flatMap((path) => VERSIONS.exec(path)?.[1] ?? [])),
     ];
@@ -70,20 +72,52 @@ export class Columns implements Linker {
       : undefined;
   }
 
+  /** Whether it is an annotated field of one of SQLModel's tables, or of a table's base. */
+  #isField(field: Definition): boolean {
+    const { hierarchy } = this.#program;
+    const { file, parent } = field;
+    return (file.variableOf(field)?.fact.annotation ?? NONE) !== NONE && parent?.kind === "class" &&
+      initializerOf(field)?.name !== "Relationship" &&
+      hierarchy.extendsExternal(parent, /^sqlmodel\./) &&
+      [parent, ...hierarchy.subclassesOf(parent)].some((cls) => isTable(this.#program, cls));
+  }
+
   #ofString(span: Span): Link[] {
     const { file } = span;
+    const keyed = callKeyedBy(file, span.id)?.call;
+    if (keyed) {
+      const isUpdate = /^(?:update|values)$/.test(keyed.name);
+      return isUpdate ? this.#members(span, this.#entitiesOf(file, keyed.receiver)) : [];
+    }
     const given = callGiven(file, span.id);
     if (!given) return [];
     const { call, keyword, position } = given;
     const owner = classAround(file.definitions[call.expr.owner]);
     switch (call.name) {
       case "relationship":
+      case "Relationship":
         if (keyword === "back_populates") return this.#members(span, this.#mapped.relatedBy(call));
         return position === 0 || PATH_OPTIONS.test(keyword) ? this.#paths(span) : [];
       case "backref":
         return PATH_OPTIONS.test(keyword) ? this.#paths(span) : [];
       case "ForeignKey":
         return position === 0 ? this.#foreignKey(span) : [];
+      case "Field":
+        return keyword === "foreign_key" ? this.#foreignKey(span) : [];
+      case "ForeignKeyConstraint":
+        if (position === 0 || keyword === "columns") {
+          return this.#columns(span, owner ? [owner] : []);
+        }
+        return position === 1 || keyword === "refcolumns" ? this.#foreignKey(span) : [];
+      case "order_by":
+      case "group_by":
+        return this.#columns(span, this.#entitiesOf(file, call.receiver));
+      case "refresh":
+      case "expire":
+      case "flag_modified":
+        return position === 1 || keyword === "attribute_names"
+          ? this.#members(span, classesAt(this.s, file, argumentOf(call, "instance", 0)))
+          : [];
       case "validates":
       case "synonym":
       case "association_proxy":
@@ -152,7 +186,16 @@ export class Columns implements Linker {
 
   #byDefaultTable({ file, word }: Span): Definition[] {
     const name = word.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
-    return this.#mapped.named(name, file).filter((cls) => !tableOf(cls));
+    // SQLModel only puts the class's name in lower case.
+    const program = this.#program;
+    const lowered = [...program.pathsWith(Key.package("sqlmodel"))].flatMap((path) =>
+      program.file(path).definitions.filter((it) =>
+        it.kind === "class" && it.name.toLowerCase() === word && isTable(program, it)
+      )
+    );
+    return [...new Set([...this.#mapped.named(name, file), ...lowered])].filter((it) =>
+      !tableOf(it)
+    );
   }
 
   #columns(span: Span, classes: readonly Definition[]): Link[] {
@@ -175,39 +218,31 @@ export class Columns implements Linker {
       .map((target) => ({ ...span, target, kind }));
   }
 
-  /** The classes that an expression is, or is an instance of. */
-  #classesAt(file: SourceFile, id: ExprId): Definition[] {
-    return evaluate(this.s, this.s.root(file), id)
-      .flatMap((value) =>
-        value.kind === "class" || value.kind === "instance" ? value.definition : []
-      );
-  }
-
   /** What `filter_by` reads its keywords against: the last class joined, or else the first selected. */
   #entitiesOf(file: SourceFile, id: ExprId, seen = new Set<ExprId>()): Definition[] {
     const expr = file.exprs[id];
     if (!expr || seen.has(id)) return [];
     seen.add(id);
-    const classesAt = (id: ExprId): Definition[] => {
+    const entitiesAt = (id: ExprId): Definition[] => {
       const given = file.exprs[id];
       // `func.count(Book.id)` and `aliased(Book)` are about `Book` too.
       const inner = given?.kind === "call" && given.arguments.length > 0
-        ? classesAt(given.arguments[0].value)
+        ? entitiesAt(given.arguments[0].value)
         : [];
       if (inner.some((it) => this.#mapped.has(it))) return inner;
-      const found = given ? this.#classesAt(file, id) : [];
-      const owners = given?.kind === "member" ? classesAt(given.object) : [];
+      const found = given ? classesAt(this.s, file, id) : [];
+      const owners = given?.kind === "member" ? entitiesAt(given.object) : [];
       // `select(Book.shelf)` is about `Book`, whatever that attribute holds.
       return owners.some((it) => this.#mapped.has(it)) ? owners : found;
     };
-    if (expr.kind === "member") return expr.name === "query" ? classesAt(expr.object) : [];
+    if (expr.kind === "member") return expr.name === "query" ? entitiesAt(expr.object) : [];
     const call = callAt(file, id);
     if (!call) return file.assignmentsOf(id).flatMap((it) => this.#entitiesOf(file, it, seen));
     const first = argumentOf(call, "", 0);
     if (/join$/.test(call.name)) {
-      return file.exprs[first]?.kind === "member" ? [] : classesAt(first);
+      return file.exprs[first]?.kind === "member" ? [] : entitiesAt(first);
     }
-    if (STARTS.test(call.name)) return classesAt(first);
+    if (STARTS.test(call.name)) return entitiesAt(first);
     return KEEPS.test(call.name) ? this.#entitiesOf(file, call.receiver, seen) : [];
   }
 }

@@ -57,13 +57,14 @@ export class MappedClasses {
       .flatMap(({ definitions }) => definitions.filter((it) => it.name === name && this.has(it)));
   }
 
-  /** Whether it is a class that has a column, of its own or from a base. */
+  /** Whether it is a class that has a column, of its own or from a base, or is one of SQLModel's. */
   has(cls: Definition | undefined): boolean {
     return cls?.kind === "class" &&
       memo(
         this.#isMapped,
         cls,
         () =>
+          this.#program.hierarchy.extendsExternal(cls, /^sqlmodel\./) ||
           this.#program.hierarchy.classesOf(cls).some(({ members }) =>
             [...members.values()].some(({ file, fact }) =>
               fact.name === "__tablename__" || COLUMN.test(callAt(file, fact.values[0])?.name ?? "")
@@ -100,6 +101,11 @@ export function backrefOf(field: Definition): Span | undefined {
   const given = argumentOf(call, "backref");
   const options = callAt(call.file, given);
   return stringAt(call.file, options ? argumentOf(options, "name", 0) : given);
+}
+
+/** Whether it says `table=True`, which makes a class of SQLModel a table. Facts lack such keywords. */
+export function isTable({ index }: Program, { path, fact }: Definition): boolean {
+  return /\btable\s*=\s*True\b/.test(index.text(path)!.slice(fact.at, fact.bodyStart));
 }
 
 export function tableOf({ file, members }: Definition): string | undefined {

@@ -48,7 +48,7 @@ export const SQLALCHEMY_MODELS: Partial<LibraryModels> = {
   },
 };
 
-const GIVES_ROWS = /^(?:query|scalars|paginate)$/;
+const GIVES_ROWS = /^(?:query|scalars|paginate|exec)$/;
 const GIVES_ROW =
   /^(?:get|get_one|get_or_404|scalar|scalar_one|scalar_one_or_none|first_or_404|one_or_404)$/;
 const KEEPS_ENTITY =

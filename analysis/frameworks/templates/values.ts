@@ -18,7 +18,7 @@ import type { Solver } from "../../resolve/solver/solver.ts";
 import { isContainer, type Value, type Values } from "../../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { allCallsNamed, argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
-import { viewContext, viewsDefaultingTo } from "../django/views.ts";
+import { signedInUser, viewContext, viewsDefaultingTo } from "../django/views.ts";
 import type { Span } from "../framework.ts";
 import { decoratorsOf, stringAt } from "../syntax.ts";
 import { type Directive, directiveAt, isImport } from "./directives.ts";
@@ -35,8 +35,11 @@ export function templateValue(s: Solver, frame: Frame, id: ExprId): Values | und
   }
   if (expr.kind === "member") {
     const isCalled = file.callOf(id) !== undefined;
-    return evaluate(s, frame, expr.object)
-      .flatMap((owner) => attribute(s, frame, owner, expr.name, isCalled));
+    return [
+      ...evaluate(s, frame, expr.object)
+        .flatMap((owner) => attribute(s, frame, owner, expr.name, isCalled)),
+      ...s.program.libraries.memberValues(s, file, expr),
+    ];
   }
   const directive = directiveAt(file, id);
   if (directive && isImport(directive)) {
@@ -141,6 +144,7 @@ function contextValue(s: Solver, template: SourceFile, name: string): Values {
           ...renderers.userLoaders().flatMap((it) => s.read(returnsOf(s.root(it.file), it))),
         );
       }
+      if (name === "user") shared.push(...signedInUser(s));
       const own = renderers.of(template).flatMap((renderer) =>
         "view" in renderer
           ? viewContext(s, renderer.view, name, (context) => entryIn(s, context, name))

@@ -12,6 +12,7 @@ import {
   namedUrlAt,
   REQUEST_NAMES,
 } from "../../frameworks/routing/clients.ts";
+import { SOME_UUID } from "../../frameworks/routing/paths.ts";
 import {
   argumentAt,
   type Bindings,
@@ -26,6 +27,7 @@ import { callsNamed } from "../../resolve/written_calls.ts";
 import type { Graph } from "../graph.ts";
 import type { HttpRequest } from "./model.ts";
 import type { Match, RouteTable } from "./table.ts";
+import { uuidFinder } from "./uuids.ts";
 
 /** A function on the way to a request, and the call of it. */
 interface Step {
@@ -47,9 +49,12 @@ export class Requests {
   #calls = 0;
 
   constructor(private readonly graph: Graph, private readonly table: RouteTable) {
+    const takesUuid = table.all.some(({ pattern }) => pattern.includes(":uuid}"));
+    const isUuid = takesUuid ? uuidFinder(graph) : undefined;
     this.#constants = new Constants(
       graph.program,
       (origin, call) => namedUrlAt(this.#constants, origin, call),
+      (member) => isUuid?.(member) ? SOME_UUID : undefined,
     );
     this.#declared = new Set(table.all.map(({ file, at }) => `${at} ${file.path}`));
   }
@@ -125,8 +130,12 @@ export class Requests {
       fit === "elsewhere" || fit === "none" ||
       (fit === "one" && method !== "" && !/:(?:rest|path)\}/.test(routes[0].pattern))
     );
-    if (isSettled || steps.length === MAX_WRAPPERS) return own;
     const wrapper = functionAround(site, constants.open);
+    // A base class's defaults may make a URL that only its subclasses complete.
+    const isDefault = wrapper && steps.length === 0 && own.every(({ fit }) => fit === "none");
+    const completed = isDefault ? this.#inSubclasses(call, wrapper) : [];
+    if (completed.length > 0) return completed;
+    if (isSettled || steps.length === MAX_WRAPPERS) return own;
     const isOpen = wrapper && (constants.open.has(wrapper) || own.some(({ method }) => !method));
     if (!isOpen) return own;
     const outer = this.#callsOf(wrapper).filter(() => ++this.#calls <= MAX_CALLS)

@@ -6,7 +6,15 @@
 import { append } from "../../base/maps.ts";
 import { byText } from "../../base/order.ts";
 import { enabledFrameworks } from "../../frameworks/frameworks.ts";
-import { type Fit, fitOf, pathOf, segmentsOf, shown } from "../../frameworks/routing/paths.ts";
+import {
+  type Fit,
+  fitOf,
+  pathOf,
+  type Rewrite,
+  rewritten,
+  segmentsOf,
+  shown,
+} from "../../frameworks/routing/paths.ts";
 import { HOLE } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition } from "../../resolve/source_file.ts";
@@ -17,11 +25,14 @@ export type Match = Pick<HttpRequest, "routes" | "fit" | "isSure">;
 export class RouteTable {
   /** By path and method. */
   readonly all: readonly Route[];
+  readonly #rewrites: readonly Rewrite[];
   readonly #segments = new Map<Route, readonly string[]>();
   readonly #running = new Map<Definition, Route[]>();
 
   constructor(program: Program) {
-    const routes = enabledFrameworks(program).flatMap((it) => it.routes?.(program) ?? [])
+    const frameworks = enabledFrameworks(program);
+    this.#rewrites = frameworks.flatMap((it) => it.rewrites?.(program) ?? []);
+    const routes = frameworks.flatMap((it) => it.routes?.(program) ?? [])
       .map((declared): Route => {
         const path = shown(declared.pattern);
         const label = `${declared.method} ${path}`.trim();
@@ -47,6 +58,16 @@ export class RouteTable {
 
   /** The routes that a URL reaches, of those that `isVisible` lets the caller see. */
   match(method: string, url: string, isVisible: (route: Route) => boolean): Match {
+    const own = this.#match(method, url, isVisible);
+    const isTaken = own.routes.some(({ pattern }) => !/:(?:rest|path)\}$/.test(pattern));
+    if (isTaken || own.fit === "elsewhere") return own;
+    const other = this.#rewrites.flatMap((it) => rewritten(it, pathOf(url)!) ?? [])
+      .map((path) => this.#match(method, path, isVisible)).find(({ routes }) => routes.length > 0);
+    // A rewrite may have conditions, and holds only for its own project.
+    return other ? { ...other, isSure: false } : own;
+  }
+
+  #match(method: string, url: string, isVisible: (route: Route) => boolean): Match {
     const path = pathOf(url);
     if (path === undefined) return { routes: [], fit: "elsewhere", isSure: true };
     const hasBase = !path.startsWith("/");

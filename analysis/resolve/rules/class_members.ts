@@ -48,7 +48,10 @@ export function inheritedMember(s: Solver, self: Owner, after: Definition, name:
     return find(order.slice(order.indexOf(after) + 1), self.kind, name, false);
   };
   const found = next(after);
-  const values = [...found.variables.flatMap((v) => bound(s, self, v)), ...outside(s, found, name)];
+  const values = [
+    ...found.variables.flatMap((v) => bound(s, self, v)),
+    ...s.program.libraries.inheritedMember(s, self, name, found.before) ?? outside(s, found, name),
+  ];
   if (after.file.language.memberOrder === "chain") return values;
   // Under multiple inheritance, a subclass can put another class next in line.
   const others = new Set(hierarchy.subclassesOf(after).flatMap((cls) => next(cls).variables));

@@ -76,7 +76,8 @@ function compute(s: Solver, frame: Frame, id: ExprId, expr: Expr): Values {
         (value) => memberOf(s, frame, value, expr.name),
       );
       const parsed = safelyParsedValues(s, frame.file, expr);
-      return parsed.length > 0 ? [...members, ...parsed] : members;
+      const added = s.program.libraries.memberValues(s, frame.file, expr);
+      return parsed.length + added.length > 0 ? [...members, ...parsed, ...added] : members;
     }
     case "call":
       return s.program.libraries.callResult(s, frame, id) ?? resultOfCall(s, frame, id, expr);

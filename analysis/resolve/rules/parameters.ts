@@ -179,6 +179,8 @@ function passedTo(s: Solver, frame: Frame, definition: Definition, index: number
     ? fixturesOf(s).forParameter(definition, index)
     : [];
   if (fixtures.length > 0) return fixtures.flatMap((fixture) => fixtureValues(s, fixture));
+  const handed = !isRest && s.program.libraries.handedTo(s, definition, index);
+  if (handed) return [...handed, ...fallback(), ...passedByCallers(s, definition, index)];
   const expected = isRest ? [s.make.unknown()] : contextualParameter(s, frame, definition, index);
   const known = expected.filter(({ kind }) => kind !== "unknown");
   if (known.length === expected.length) return known;

@@ -5,6 +5,7 @@
  * @module
  */
 
+import { memo } from "../../../base/maps.ts";
 import type { DefinitionId, ExprId, FileFacts, Usage } from "../../../collect/facts.ts";
 import { Flag, NONE } from "../../../collect/facts.ts";
 import type { SyntaxNode } from "../../../collect/syntax.ts";
@@ -13,12 +14,13 @@ import { Context, type Embedding, MODULE } from "../collect/context.ts";
 import { collectStatements } from "../collect/statements.ts";
 import { ViewCollector } from "./collect_view.ts";
 import { Contract } from "./contract.ts";
-import type { Component, ViewParser } from "./view.ts";
+import { type Component, type Outlet, slotKey, type ViewParser } from "./view.ts";
 
 export abstract class ComponentCollector extends ViewCollector implements Embedding {
   protected readonly self: DefinitionId;
   protected readonly props: Contract;
   protected readonly events: Contract;
+  protected readonly slots = new Map<string, Contract>();
   /** The interfaces and aliases at the top of its scripts. */
   protected readonly types = new Map<string, SyntaxNode>();
   protected isInView = false;
@@ -83,6 +85,21 @@ export abstract class ComponentCollector extends ViewCollector implements Embedd
     }));
     cx.bind(cx.exported("default"), cx.definitionExpr(self));
     return finishFile(cx, this.parser.errors);
+  }
+
+  /** What `<slot :item="x">` hands out is a member of the component, under the slot's name. */
+  protected override outlet({ name, props }: Outlet): void {
+    const { cx } = this;
+    const slot = memo(this.slots, name, () => new Contract(cx, this.self));
+    const isNew = slot.type === NONE;
+    for (const { key, code } of props) {
+      const value = code ? this.code(code) : cx.constant("string");
+      if (key) slot.give(key, value);
+      else cx.bind(cx.member(this.self, "member", slotKey(name)), value);
+    }
+    if (isNew && slot.type !== NONE) {
+      cx.bind(cx.member(this.self, "member", slotKey(name)), slot.value());
+    }
   }
 
   /** Gives the component the top-level code that was collected from these positions on. */

@@ -16,7 +16,7 @@ import { slotKey } from "./view.ts";
 
 export abstract class ViewCollector {
   /** The innermost component whose tag is open. */
-  #host: ExprId = NONE;
+  protected host: ExprId = NONE;
 
   constructor(readonly cx: Context) {}
 
@@ -47,7 +47,7 @@ export abstract class ViewCollector {
     if (!component) return;
     const isNode = component instanceof SyntaxNode;
     const callee = isNode ? this.code(component) : this.component(component);
-    this.#host = callee;
+    this.host = callee;
     const objects = given.map((entries) =>
       positional(cx.add({ kind: "container", type: "object", entries, ordered: true }))
     );
@@ -75,9 +75,9 @@ export abstract class ViewCollector {
       case "binding":
         return this.#bind(view);
       case "scope": {
-        const host = this.#host;
+        const host = this.host;
         cx.inScope("block", () => this.collectViews(view.children));
-        this.#host = host;
+        this.host = host;
         return;
       }
       case "outlet":
@@ -96,13 +96,14 @@ export abstract class ViewCollector {
     addCall(cx, "call", callee, [{ ...positional(cx.opaque()), kind: "spread" }], at);
   }
 
-  #bind({ pattern, to, code, slot }: Binding): void {
+  #bind({ pattern, to, code, slot, prop }: Binding): void {
     const { cx } = this;
     let value = this.code(code);
-    if (slot && this.#host !== NONE) {
+    if (slot && this.host !== NONE) {
       // A slot whose name is computed, or one of a library, may hand out anything.
-      value = cx.either([cx.access(this.#host, slotKey(slot.name), slot.at), value]);
+      value = cx.either([cx.access(this.host, slotKey(slot.name), slot.at), value]);
     }
+    if (prop) value = cx.access(value, prop.name, prop.at);
     if (!pattern) return;
     const isNode = pattern instanceof SyntaxNode;
     if (to === "awaited") value = cx.add({ kind: "await", value });

@@ -5,8 +5,14 @@
  * @module
  */
 
-import { memo } from "../../../base/maps.ts";
-import { type Entry, type ExprId, Flag, NONE, type Usage } from "../../../collect/facts.ts";
+import {
+  type CallExpr,
+  type Entry,
+  type ExprId,
+  Flag,
+  NONE,
+  type Usage,
+} from "../../../collect/facts.ts";
 import type { SyntaxNode } from "../../../collect/syntax.ts";
 import { addCall, positional } from "../collect/calls.ts";
 import { collectExpression } from "../collect/expressions.ts";
@@ -16,7 +22,8 @@ import { stringValue, unwrap } from "../collect/nodes.ts";
 import { collectType } from "../collect/types.ts";
 import { ComponentCollector } from "./collect_component.ts";
 import { Contract } from "./contract.ts";
-import { camelCase, type Name, type Outlet, slotKey } from "./view.ts";
+import { camelCase, type Name, slotKey, type Tag, type View } from "./view.ts";
+import { MAPS_STORE } from "./vue.ts";
 
 export class VueCollector extends ComponentCollector {
   /** The names under which the script holds what `defineEmits` gives. */
@@ -24,11 +31,22 @@ export class VueCollector extends ComponentCollector {
   /** Under the options API: `this`, and the components that `components` lists. */
   #instance: { readonly value: ExprId; readonly entries: Entry[] } | undefined;
   readonly #registered = new Map<string, SyntaxNode>();
-  readonly #slots = new Map<string, Contract>();
+  /** The store behind each name that `mapState(useCart, ["count"])` gives to the instance. */
+  readonly #mapped = new Map<string, ExprId>();
+  /** The calls that are collected already. */
+  readonly #collected = new Set<SyntaxNode>();
+  /** For each `ref="name"` on a component: what that exposes. The view fills it in. */
+  readonly #handles = new Map(
+    handlesIn(this.parts.view).map((name): [string, Entry[]] => [name, []]),
+  );
   #options: SyntaxNode | undefined;
 
   expression(node: SyntaxNode): ExprId | undefined {
+    if (node.type === "member_expression") return this.#member(node);
     if (node.type !== "call_expression") return undefined;
+    if (this.#collected.has(node)) {
+      return MAPS_STORE.includes(node.first!.text) ? this.cx.opaque() : undefined;
+    }
     const callee = node.first!;
     const name = (callee.child("property") ?? callee).text;
     const [first, second] = argumentsOf(node);
@@ -54,6 +72,16 @@ export class VueCollector extends ComponentCollector {
         return this.#defineEmits(node, type, first);
       case "defineModel":
         return this.#defineModel(node, type);
+      case "defineSlots":
+        return type?.type === "object_type" ? this.#defineSlots(type) : undefined;
+      case "defineExpose":
+        this.#expose(collectExpression(this.cx, first));
+        return this.cx.opaque();
+      case "useTemplateRef":
+        return this.#templateRef(node, stringValue(first));
+      case "ref":
+      case "shallowRef":
+        return this.#templateRef(node, holderOf(node));
       default:
         return undefined;
     }
@@ -65,6 +93,7 @@ export class VueCollector extends ComponentCollector {
     if (name === "$props") return props.value();
     if (props.names.has(name)) return cx.access(props.value(), name, at, usage);
     if (name.startsWith("$")) return undefined;
+    if (this.#mapped.has(name)) return cx.access(this.#mapped.get(name)!, name, at, usage);
     if (this.#instance) return cx.access(this.#instance.value, name, at, usage);
     // It is read as a prop in any case, so that a prop which was just renamed is found here.
     const prop = cx.access(props.value(), name, at, usage);
@@ -113,11 +142,13 @@ export class VueCollector extends ComponentCollector {
         if (list) this.#list(contract, list);
       }
       this.#instance = { value, entries };
+      for (const name of ["computed", "methods"]) this.#mapStores(propertyOf(options, name));
       for (const option of options.children) this.#option(option);
     });
     entries.push({ key: NONE, value: this.props.value(), spread: true });
     // Beside `<script setup>`, the options only name the component.
     if (this.parts.scripts.some(({ isSetup }) => isSetup)) this.#instance = undefined;
+    else this.#expose(value);
     this.claim(exprs, definitions);
   }
 
@@ -176,19 +207,80 @@ export class VueCollector extends ComponentCollector {
       .map((value) => ({ key: NONE, value, spread: true }));
   }
 
-  /** What `<slot :item="x">` hands out is a member of the component, under the slot's name. */
-  protected override outlet({ name, props }: Outlet): void {
-    const { cx } = this;
-    const slot = memo(this.#slots, name, () => new Contract(cx, this.self));
-    const isNew = slot.type === NONE;
-    for (const { key, code } of props) {
-      const value = code ? this.code(code) : cx.constant("string");
-      if (key) slot.give(key, value);
-      else cx.bind(cx.member(this.self, "member", slotKey(name)), value);
+  protected override tag(tag: Tag): void {
+    super.tag(tag);
+    for (const { name, at } of tag.component ? tag.handles ?? [] : []) {
+      const value = this.cx.access(this.host, EXPOSED, at);
+      this.#handles.get(name)!.push({ key: NONE, value, spread: true });
     }
-    if (isNew && slot.type !== NONE) {
+  }
+
+  #expose(value: ExprId): void {
+    this.cx.bind(this.cx.member(this.self, "member", EXPOSED), value);
+  }
+
+  /** `this.count` of a store, or `this.$refs.dialog`. */
+  #member(node: SyntaxNode): ExprId | undefined {
+    const [object, property] = [node.child("object"), node.child("property")];
+    if (!object || !property) return undefined;
+    const store = object.type === "this" ? this.#mapped.get(property.text) : undefined;
+    if (store !== undefined) return this.cx.access(store, property.text, property.start);
+    const entries = this.#handles.get(property.text);
+    return entries && /^(?:this\.)?\$refs$/.test(object.text)
+      ? this.cx.either([this.#object(entries), this.cx.opaque()])
+      : undefined;
+  }
+
+  /** A script reads it as `dialog.value.open`, and a template as `dialog.open`. */
+  #templateRef(call: SyntaxNode, name: string | undefined): ExprId | undefined {
+    const { cx } = this;
+    const entries = this.#handles.get(name ?? "");
+    if (!entries) return undefined;
+    this.#collected.add(call);
+    const value = this.#object(entries);
+    const ref = this.#object([
+      { key: NONE, value, spread: true },
+      { key: cx.string("value", call.start), value, spread: false },
+    ]);
+    return cx.either([collectExpression(cx, call), ref]);
+  }
+
+  #object(entries: readonly Entry[]): ExprId {
+    return this.cx.add({ kind: "container", type: "object", entries, ordered: true });
+  }
+
+  /** Reads each `...mapState(useCart, ["count"])` before the code that says `this.count`. */
+  #mapStores(members: SyntaxNode | undefined): void {
+    const { cx } = this;
+    for (const member of members?.type === "object" ? members.children : members ? [members] : []) {
+      const call = member.type === "spread_element" ? member.firstChild : member;
+      if (call?.type !== "call_expression" || !MAPS_STORE.includes(call.first!.text)) continue;
+      const [hook, names] = argumentsOf(call);
+      if (hook?.type !== "identifier" || names?.type !== "array") continue;
+      const made = cx.exprs[collectExpression(cx, call)] as CallExpr;
+      this.#collected.add(call);
+      const store = addCall(cx, "call", made.arguments[0].value, [], hook.start);
+      for (const name of names.children) this.#mapped.set(stringValue(name) ?? "", store);
+    }
+  }
+
+  /** Each member is a function that takes its slot's props. */
+  #defineSlots(slots: SyntaxNode): ExprId {
+    const { cx } = this;
+    for (const member of slots.children) {
+      const key = member.child("name");
+      const signature = member.type === "method_signature"
+        ? member
+        : member.child("type")?.firstChild;
+      const type = signature?.child("parameters")?.firstChild?.child("type")?.firstChild;
+      const name = key && keyName(key);
+      if (!name || !type) continue;
+      const slot = new Contract(cx, this.self);
+      slot.addType(type, this.types);
+      this.slots.set(name, slot);
       cx.bind(cx.member(this.self, "member", slotKey(name)), slot.value());
     }
+    return cx.opaque();
   }
 
   #list(contract: "props" | "emits", list: SyntaxNode): void {
@@ -202,8 +294,7 @@ export class VueCollector extends ComponentCollector {
     list: SyntaxNode | undefined,
   ): ExprId {
     const { cx, events } = this;
-    const holder = call.parent?.type === "variable_declarator" && call.parent.child("name");
-    if (holder) this.#emitters.add(holder.text);
+    this.#emitters.add(holderOf(call) ?? "$emit");
     if (list) this.#list("emits", list);
     if (type) {
       const declared = this.types.get(type.text);
@@ -236,6 +327,22 @@ export class VueCollector extends ComponentCollector {
     if (!name || this.events.type === NONE) return;
     this.cx.access(this.events.value(), camelCase(name), nameStart(event!));
   }
+}
+
+/** The member of a component that holds what a ref to it has. No code can spell it. */
+const EXPOSED = "<>";
+
+function holderOf({ parent }: SyntaxNode): string | undefined {
+  return parent?.type === "variable_declarator" ? parent.child("name")?.text : undefined;
+}
+
+function handlesIn(views: readonly View[]): string[] {
+  return views.flatMap((view) => {
+    if (view.kind === "scope") return handlesIn(view.children);
+    return view.kind === "tag" && view.component
+      ? (view.handles ?? []).map(({ name }) => name)
+      : [];
+  });
 }
 
 /** The globals that a template may use. */

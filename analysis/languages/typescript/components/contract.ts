@@ -95,7 +95,8 @@ export class Contract {
     const { cx } = this;
     if (this.names.has(key.name)) cx.access(this.value(), key.name, key.at, "write");
     else this.add(key, { start: key.at, end: key.at + key.name.length }, false);
-    cx.bind(cx.member(this.#own!, "instance", key.name), value);
+    // A member of a written type has that type, whatever it is given.
+    if (this.#own !== undefined) cx.bind(cx.member(this.#own, "instance", key.name), value);
   }
 
   add({ name: written, at }: Name, whole: Span, isRequired: boolean, type?: SyntaxNode): void {

@@ -5,7 +5,7 @@
 
 import type { Span } from "../../../collect/builder.ts";
 import { bodyOf, bracedProp, componentNamed } from "./braces.ts";
-import { type Attribute, attributeOf, type Block, type Element, type Markup } from "./markup.ts";
+import { attributeOf, type Block, type Element, type Markup } from "./markup.ts";
 import type { Code, Component, Name, Prop, View, ViewParser } from "./view.ts";
 import { code, isPath, scope, slice } from "./view.ts";
 
@@ -106,6 +106,8 @@ function tagOf(parser: ViewParser, element: Element): View {
   const views: View[] = [];
   const props: Prop[] = [];
   const events: Name[] = [];
+  const bindings: View[] = [];
+  const slot = parser.textOf(attributeOf(element, "slot")?.value);
   let component = componentNamed(parser, element);
   for (const attribute of element.attributes) {
     const { name, at, holes } = attribute;
@@ -127,8 +129,11 @@ function tagOf(parser: ViewParser, element: Element): View {
     };
     const key = () =>
       parser.markupName(span.start, target, attribute.value ? "attribute" : "bound");
-    if (directive === "let") views.push(slotProp(parser, attribute, span));
-    else if (directive === "on") {
+    if (directive === "let") {
+      const prop = key();
+      const pattern = holes[0] ? parser.patterns(holes[0])[0] : prop;
+      bindings.push({ kind: "binding", pattern, slot: { name: slot || "default", at }, prop });
+    } else if (directive === "on") {
       events.push(parser.markupName(span.start, target, "attribute"));
       views.push(...holes.map((hole) => listener(parser.expression(hole))));
     } else if (directive === "bind" && target !== "this") {
@@ -140,8 +145,14 @@ function tagOf(parser: ViewParser, element: Element): View {
       views.push(...holes.map((hole) => code(parser.expression(hole))));
     }
   }
-  const tag: View = { kind: "tag", component, props, events };
-  return scope([...views, tag, ...viewOf(parser, element.children)]);
+  const tag: View = element.name !== "slot" ? { kind: "tag", component, props, events } : {
+    kind: "outlet",
+    name: parser.textOf(attributeOf(element, "name")?.value) || "default",
+    props: props.filter(({ key }) => key?.name !== "name"),
+  };
+  // A tag that fills a slot binds that slot's props, and any other those of its own default slot.
+  const head = slot ? [...bindings, ...views, tag] : [...views, tag, ...bindings];
+  return scope([...head, ...viewOf(parser, element.children)]);
 }
 
 const DIRECTIVES = /^(on|bind|let|class|style|use|transition|in|out|animate)$/;
@@ -151,8 +162,4 @@ const CALLED = /^(use|transition|in|out|animate)$/;
 function listener(value: Code): View {
   const isNamed = value && "type" in value && isPath(value);
   return { kind: isNamed ? "callback" : "code", code: value };
-}
-
-function slotProp(parser: ViewParser, { holes }: Attribute, name: Span): View {
-  return { kind: "binding", pattern: parser.patterns(holes[0] ?? name)[0] };
 }

@@ -48,6 +48,8 @@ export interface Binding {
   readonly code?: Code;
   /** In place of `code`: the slot of the component around it, whose props it binds. */
   readonly slot?: Name;
+  /** The one prop of that slot which it binds, as Svelte's `let:item` does. */
+  readonly prop?: Name;
 }
 
 /** Where a component renders a slot, and the props that it hands to the slot's content. */
@@ -68,7 +70,7 @@ export interface Tag {
   readonly component: Code;
   readonly props: readonly Prop[];
   readonly events: readonly Name[];
-  /** The names that stand for the component's instance: Angular's `#name`. */
+  /** The names that stand for the component's instance: Angular's `#name`, Vue's `ref="name"`. */
   readonly handles?: readonly Name[];
 }
 

@@ -11,6 +11,14 @@ import { type Attribute, attributeOf, type Element, type Markup } from "./markup
 import type { Code, Component, Name, Prop, View, ViewParser } from "./view.ts";
 import { camelCase, code, isPath, scope, slice } from "./view.ts";
 
+/** Pinia's helpers, which give a store's members to a component's options. */
+export const MAPS_STORE: readonly string[] = [
+  "mapState",
+  "mapWritableState",
+  "mapGetters",
+  "mapActions",
+];
+
 export function readVue(parser: ViewParser): Component {
   const valueOf = (element: Element, name: string) =>
     parser.textOf(attributeOf(element, name)?.value);
@@ -68,6 +76,7 @@ class TagReader {
   readonly #inner: View[] = [];
   readonly #props: Prop[] = [];
   readonly #events: Name[] = [];
+  readonly #handles: Name[] = [];
   #dynamic: Code;
 
   constructor(readonly parser: ViewParser, readonly element: Element) {}
@@ -79,7 +88,14 @@ class TagReader {
     return scope([
       ...this.#outer,
       ...this.#own,
-      this.#outlet() ?? { kind: "tag", component, props: this.#props, events: this.#events },
+      this.#outlet() ??
+        {
+          kind: "tag",
+          component,
+          props: this.#props,
+          events: this.#events,
+          handles: this.#handles,
+        },
       ...this.#inner,
       ...viewOf(parser, element.children),
     ]);
@@ -111,7 +127,8 @@ class TagReader {
     if (!match) {
       if (name === "slot-scope") return this.#slot(value);
       if (name === "ref" && value) {
-        this.#own.push(code({ name: parser.textOf(value), at: value.start, ifDeclared: true }));
+        this.#handles.push({ name: parser.textOf(value), at: value.start, ifDeclared: true });
+        this.#own.push(code(this.#handles.at(-1)));
       } else this.#props.push({ key: parser.markupName(at, name, "attribute") });
       return;
     }
