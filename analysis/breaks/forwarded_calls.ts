@@ -1,6 +1,6 @@
 /**
  * Finds the arguments that reach a changed function by way of another: those given beside it, as in
- * `to_thread(crunch, rows)`, and those that a function hands on in its `**kwargs`.
+ * `to_thread(crunch, rows)`, and those that a function hands on in its `*args` and `**kwargs`.
  * @module
  */
 
@@ -173,6 +173,11 @@ function* handedOnTo(side: Side, callee: CodeSymbol): Iterable<Forwarded> {
   }
 }
 
+/** Any other read of a rest parameter may take an argument out, or put one in. */
+function isReadOnce(file: SourceFile, parameter: ExprId): boolean {
+  return file.consumersOf(parameter).filter(({ kind }) => kind === "read").length === 1;
+}
+
 /** Where `edge`'s call spreads its function's `**kwargs`, the calls of that function. */
 function* throughKeywords(
   side: Side,
@@ -191,11 +196,15 @@ function* throughKeywords(
     kind === "keyword_spread" && home.assignmentsOf(value).includes(rest.expr)
   );
   if (!spread) return;
-  // Any other read of it may take a keyword out, or put one in.
-  const isUntouched =
-    home.consumersOf(rest.expr).filter(({ kind }) => kind === "read").length === 1;
+  const isUntouched = isReadOnce(home, rest.expr);
   const isSure = wasSure && isUntouched && certainty === "exact" &&
     decoratorNames(side.definitionOf(within)).every(keepsParameters);
+  const star = within.fact.parameters.findIndex(({ kind }) => kind === "rest");
+  const args = within.fact.parameters[star]?.expr;
+  const starred = star >= 0 && isReadOnce(home, args) &&
+    expr.arguments.find(({ kind, value }) =>
+      kind === "spread" && home.assignmentsOf(value).includes(args)
+    );
   const taken = new Set(within.fact.parameters.filter((p) => !isRest(p)).map(({ name }) => name));
   for (const outer of side.edgesTo(within)) {
     const { site } = outer;
@@ -204,7 +213,14 @@ function* throughKeywords(
     const passed = site.expr.arguments.filter(({ kind, name }) =>
       kind === "keyword_spread" || (kind === "keyword" && !taken.has(name))
     );
-    const all = [...given.filter((argument) => argument !== spread), ...passed];
+    const positional = site.expr.arguments.filter(({ kind }) => !kind.startsWith("keyword"));
+    const isCounted = positional.every(({ kind }) => kind === "positional");
+    const own = given.filter((argument) => argument !== spread).flatMap((argument) =>
+      argument === starred && isCounted
+        ? positional.slice(Math.max(0, star - outer.bound))
+        : argument
+    );
+    const all = [...own, ...passed];
     const isExact = isSure && outer.certainty === "exact";
     if (isUntouched || passed.length > 0) {
       yield { file, id: site.exprId, given: all, bound, isPartial: !isUntouched, isSure: isExact };

@@ -11,7 +11,7 @@ import type { SourceFile } from "../resolve/source_file.ts";
 import { expectsFailure } from "./calls.ts";
 import { type Comparison, type PlacedExpr, placedExpr, type Side } from "./comparison.ts";
 import { type Diagnostic, labelOf, locationOf } from "./diagnostic.ts";
-import { literalsOf } from "./lost_literals.ts";
+import { literalsOf } from "./literal_unions.ts";
 
 export function* incompleteTables(comparison: Comparison): Iterable<Diagnostic> {
   const { after } = comparison;

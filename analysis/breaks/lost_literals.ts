@@ -5,61 +5,40 @@
  * @module
  */
 
-import { contractOf } from "../change/contract.ts";
-import type { UnitTokens } from "../change/model.ts";
+import { lastName } from "../collect/children.ts";
 import { type ExprId, NONE } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { surroundingsOf } from "../graph/source_line.ts";
 import type { SourceFile } from "../resolve/source_file.ts";
 import type { Comparison, Side } from "./comparison.ts";
 import { type Diagnostic, labelOf } from "./diagnostic.ts";
+import { lostLiteralsOf } from "./literal_unions.ts";
 
 export function* lostLiterals(comparison: Comparison): Iterable<Diagnostic> {
   const side = comparison.after;
-  for (const { before, after, tokens } of comparison.symbols) {
-    if (!before || !after || (after.kind !== "type" && after.kind !== "variable")) continue;
-    const [had, has] = [tokens?.before, tokens?.after].map((each) => literalsOf(after, each));
-    if (!had || !has) continue;
-    const gone = had.filter((text) => !has.includes(text));
-    const heir = has[had.indexOf(gone[0])];
-    const to = gone.length === 1 && had.length === has.length && !had.includes(heir) && heir;
-    for (const from of gone) {
-      const message = `"${from}" ${to ? `became "${to}" in` : "is no longer a"} ${labelOf(after)}`;
-      for (const { path, line, at, end } of side.graph.occurrencesOf(from)) {
-        const file = side.file(path);
-        const text = side.text(path);
-        if (!file || !/["']/.test(text[at - 1]) || text[end] !== text[at - 1]) continue;
-        if (!new Declarations(side, file, after).govern(at)) continue;
-        yield {
-          within: side.holderAt(path, at),
-          line,
-          at,
-          cause: before,
-          kind: to ? "renamed" : "removed",
-          message,
-          certain: file.isTyped,
-          likely: true,
-          repair: to ? { kind: "replace", from, to } : undefined,
-        };
-      }
+  for (const { union, cause, from, to } of lostLiteralsOf(comparison)) {
+    const message = `"${from}" ${to ? `became "${to}" in` : "is no longer a"} ${labelOf(union)}`;
+    for (const { path, line, at, end } of side.graph.occurrencesOf(from)) {
+      const file = side.file(path);
+      const text = side.text(path);
+      if (!file || !/["']/.test(text[at - 1]) || text[end] !== text[at - 1]) continue;
+      if (!new Declarations(side, file, union).govern(at)) continue;
+      yield {
+        within: side.holderAt(path, at),
+        line,
+        at,
+        cause,
+        kind: to ? "renamed" : "removed",
+        message,
+        certain: file.isTyped,
+        likely: true,
+        repair: to ? { kind: "replace", from, to } : undefined,
+      };
     }
   }
 }
 
-/** The strings of a symbol's type, where that is nothing but strings and perhaps null. */
-export function literalsOf(
-  symbol: CodeSymbol,
-  tokens: UnitTokens | undefined,
-): string[] | undefined {
-  if (!tokens) return undefined;
-  const { declared, body } = contractOf(tokens);
-  const isAlias = symbol.kind === "type" || tokens.body.some(({ text }) => text === "Literal");
-  const options = [...isAlias ? body : declared]
-    .filter((option) => !/^(null|undefined|None)$/.test(option));
-  return options.length > 0 && options.every((option) => /^"[\w ./:-]+$/.test(option))
-    ? options.map((option) => option.slice(1))
-    : undefined;
-}
+const LISTS = /^((Readonly)?Array|[lL]ist|Sequence)$/;
 
 /** Tells which expressions of a file are declared with one union: an alias, or a field's own type. */
 class Declarations {
@@ -83,12 +62,17 @@ class Declarations {
 
   #isExpected(id: ExprId): boolean {
     const { file, side } = this;
+    const parameter = file.definitions.flatMap(({ fact }) => fact.parameters).find(({ initial }) =>
+      initial === id
+    );
+    if (parameter) return this.#isUnion(file, parameter.annotation);
     return file.consumersOf(id).some(({ kind, by }) => {
       if (kind === "variable") return this.#isUnion(file, file.facts.variables[by].annotation);
       if (kind === "result") return this.#isUnion(file, file.definitions[by].fact.declared);
       if (kind === "store") return this.#holds(by);
       const user = kind === "part" ? file.exprs[by] : undefined;
       if (user?.kind === "either") return this.#isExpected(by);
+      if (user?.kind === "container" && user.type === "list") return this.#isListOfUnion(by);
       if (user?.kind === "container") {
         const key = user.entries.find(({ value }) => value === id)?.key ?? NONE;
         return key !== NONE && this.#holds(key);
@@ -104,6 +88,18 @@ class Declarations {
         return certainty === "exact" && position >= 0 && overloads.length === 0 &&
           this.#isUnion(side.file(callee.path)!, parameter?.annotation ?? NONE);
       });
+    });
+  }
+
+  /** Whether a list is the value of a variable that is declared `Union[]` or `list[Union]`. */
+  #isListOfUnion(id: ExprId): boolean {
+    const { file } = this;
+    return file.consumersOf(id).some(({ kind, by }) => {
+      const type = kind === "variable"
+        ? file.exprs[file.facts.variables[by].annotation]
+        : undefined;
+      return type?.kind === "index" && LISTS.test(lastName(file.exprs, type.object) ?? "") &&
+        this.#isUnion(file, type.keys[0]);
     });
   }
 

@@ -127,7 +127,7 @@ const WIRING =
   /^(?:use|on|all|get|post|put|patch|delete|mount|include|(?:re_)?path)$|route|blueprint|url_rule|register|prefix/i;
 
 /**
- * Reading the routes twice is the cost of this rule, so it is spared for the usual edit: one within
+ * Reading the routes twice is the cost of this rule, so it is spared for the usual edit: to types, or within
  * functions that neither wire anything up nor give a text or an object that could be a setting.
  */
 function mayRewire({ before, after, change, symbols }: Comparison): boolean {
@@ -146,7 +146,16 @@ function mayRewire({ before, after, change, symbols }: Comparison): boolean {
   };
   return symbols.length === 0 ||
     symbols.some((it) =>
-      it.aspects.some((aspect) => aspect !== "body") || wires(before, it.before) ||
-      wires(after, it.after)
+      !(isErased(before, it.before) && isErased(after, it.after)) &&
+      (it.aspects.some((aspect) => aspect !== "body") || wires(before, it.before) ||
+        wires(after, it.after))
     );
+}
+
+/** Whether it is a TypeScript type or a part of one, and so gone before the application starts. */
+function isErased(side: Side, symbol: CodeSymbol | undefined): boolean {
+  if (!symbol) return true;
+  const { file, parent, kind } = side.definitionOf(symbol);
+  return !file.language.typesAreValues &&
+    (kind === "type" || kind === "interface" || parent?.kind === "interface");
 }

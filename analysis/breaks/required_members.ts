@@ -16,7 +16,7 @@ import { type Comparison, type PlacedExpr, placedExpr, type Side } from "./compa
 import { type Diagnostic, labelOf, locationOf } from "./diagnostic.ts";
 import { isRequiredKey } from "./schema_keys.ts";
 import { checksArity, decoratorNames } from "./signatures.ts";
-import { isRequiredField } from "./type_changes.ts";
+import { formerHostOf, isRequiredField } from "./type_changes.ts";
 import { filesUsing } from "./type_users.ts";
 
 export function* missingMembers(comparison: Comparison): Iterable<Diagnostic> {
@@ -29,7 +29,8 @@ export function* missingMembers(comparison: Comparison): Iterable<Diagnostic> {
   );
   const byType = Map.groupBy(required, (member) => after.definitionOf(member).parent!);
   for (const [type, members] of byType) {
-    const cause = comparison.predecessor(after.symbolOf(type.symbol));
+    const cause = comparison.predecessor(after.symbolOf(type.symbol)) ??
+      formerHostOf(comparison, after.symbolOf(type.symbol));
     if (!cause) continue;
     const found = new Map(
       [...expectedLiteralsOf(after, type, members), ...literalsOf(after, type)]

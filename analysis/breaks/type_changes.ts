@@ -9,8 +9,11 @@ import { type Contract, contractOf, type TypeOptions } from "../change/contract.
 import { lastName } from "../collect/children.ts";
 import { Flag, NONE } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
+import { isConstructor } from "../languages/languages.ts";
+import { QUICK } from "../resolve/effort.ts";
 import { type Comparison, hasLocals, type Side, type SymbolChange } from "./comparison.ts";
 import { labelOf } from "./diagnostic.ts";
+import { givesAnotherResult } from "./inferred_types.ts";
 import { isRequired } from "./misfits.ts";
 import { decoratorNames, keepsParameters } from "./signatures.ts";
 
@@ -95,7 +98,7 @@ function alteration(
   if (aspects.length === 0 || !tokens?.before || !tokens.after) return undefined;
   const was = { symbol: before!, ...sideOf(comparison.before, contractOf(tokens.before, rename)) };
   const now = { symbol: after!, ...sideOf(comparison.after, contractOf(tokens.after)) };
-  const difference = differenceOf(was, now);
+  const difference = differenceOf(was, now) ?? inferredDifference(comparison, was, now);
   const [what, reach] = typeof difference === "string" ? [difference] : difference ?? [];
   return what ? { symbol: after!, reason: `${labelOf(after!)} ${what}`, reach } : undefined;
 }
@@ -109,6 +112,15 @@ interface State {
 
 function sideOf(side: Side, contract: Contract): Omit<State, "symbol"> {
   return { side, contract };
+}
+
+function inferredDifference(comparison: Comparison, was: State, now: State): string | undefined {
+  const { kind } = now.symbol;
+  const isInferred = was.contract.declared.size + now.contract.declared.size === 0 &&
+    (kind === "function" || kind === "method" || kind === "variable");
+  return isInferred && givesAnotherResult(comparison, was.symbol, now.symbol)
+    ? `${kind === "variable" ? "holds" : "returns"} a result of another type`
+    : undefined;
 }
 
 function differenceOf(was: State, now: State): Difference | undefined {
@@ -269,7 +281,9 @@ function membership(
   if (!member.parent || member.parent.kind === "module") return undefined;
   const side = comparison.after;
   const parent = after ? member.parent : comparison.successor(member.parent);
-  if (!parent || !comparison.predecessor(parent)) return undefined;
+  if (!parent || !(comparison.predecessor(parent) ?? formerHostOf(comparison, parent))) {
+    return undefined;
+  }
   const holder = parent.fact.flags & Flag.inline ? holderOf(parent) : parent;
   const said = (what: string) => ({ symbol: holder, reason: `${labelOf(parent)} ${what}` });
   const gained = `${after ? "has a new" : "lost the"} member "${member.name}"`;
@@ -293,7 +307,7 @@ function membership(
       const base = file.exprs[id];
       return lastName(file.exprs, base.kind === "index" ? base.object : id) === "Protocol";
     });
-    return isProtocol || isRequiredField(side, after)
+    return isProtocol || isRequiredField(side, after) || isMissedByStandIns(side, after)
       ? said(`now requires "${member.name}"`)
       : undefined;
   }
@@ -305,6 +319,44 @@ function membership(
   return !isOptional && !declaresType(side, holder) && (isSchema || isTypeSource(side, holder))
     ? said(gained)
     : undefined;
+}
+
+/** The old type to which a new interface in a `declare module` block adds its members. */
+export function formerHostOf(comparison: Comparison, part: CodeSymbol): CodeSymbol | undefined {
+  return hostsOf(comparison.after, part).map((host) => comparison.predecessor(host)).find(Boolean);
+}
+
+/** The repository's types that an interface in a `declare module` block is merged into. */
+export function hostsOf(side: Side, part: CodeSymbol): CodeSymbol[] {
+  if (part.kind !== "interface" || part.parent?.kind !== "namespace") return [];
+  const { ambient } = side.graph.program.declarations;
+  return side.symbolsNamed(part.name).filter((type) =>
+    ambient.augmentationsOf(side.definitionOf(type)).includes(side.definitionOf(part))
+  );
+}
+
+/** Whether a class is used as an interface: something `implements` it, or a literal is given as one. */
+function isMissedByStandIns(side: Side, member: CodeSymbol): boolean {
+  const cls = side.definitionOf(member.parent!);
+  const isLetOff = member.fact.flags & (Flag.optional | Flag.static) || isConstructor(member);
+  if (!cls.file.language.hasInterfaces || !cls.file.isTyped || isLetOff) return false;
+  const { hierarchy } = side.graph.program;
+  if (hierarchy.subclassesOf(cls).some((heir) => hierarchy.interfacesOf(heir).includes(cls))) {
+    return true;
+  }
+  const others = cls.file.definitions.filter((one) =>
+    one.parent === cls && one.symbol === one && !one.is(Flag.static) && !isConstructor(one) &&
+    one !== side.definitionOf(member)
+  );
+  // No literal can have a private member.
+  if (others.some((one) => one.is(Flag.private | Flag.protected) || one.name.startsWith("#"))) {
+    return false;
+  }
+  return others.slice(0, 1).some((one) =>
+    side.graph.withEffort(QUICK).usesOf(side.symbolOf(one)).references.some(({ kind }) =>
+      kind === "key"
+    )
+  );
 }
 
 /** The special methods without which some syntax fails, as `object` has none to stand in. */

@@ -14,7 +14,7 @@ import { affordableCalls, isClassOrInterface, type Side } from "./comparison.ts"
 import { carriersOf } from "./type_carriers.ts";
 import { mayRun } from "./mentions.ts";
 import { isPositional } from "./misfits.ts";
-import { holderOf, type Reach } from "./type_changes.ts";
+import { holderOf, hostsOf, type Reach } from "./type_changes.ts";
 
 /**
  * A type reaches files that never name it: `load(): Doc` hands a `Doc` to whoever calls `load`. So
@@ -163,9 +163,7 @@ function typesMergedWith(side: Side, symbol: CodeSymbol, files: Set<string>): Co
   if (symbol.kind !== "interface" || symbol.parent?.kind !== "namespace") return [];
   const { graph } = side;
   const part = side.definitionOf(symbol);
-  const own = graph.symbolsNamed(symbol.name).filter((type) =>
-    graph.program.declarations.ambient.augmentationsOf(side.definitionOf(type)).includes(part)
-  );
+  const own = hostsOf(side, symbol);
   if (own.length === 0 && graph.program.declarations.ambient.holds(part)) {
     for (const { path } of graph.program.filesWith(symbol.name, part.file)) files.add(path);
   }

@@ -257,3 +257,42 @@ export const charge = (ticket: Ticket) => sum(ticket); // !renamed
 export const first = sum(new Ticket()); // !renamed
 export const thank = (ticket: Ticket) => tip(ticket);`,
 });
+
+check("an alias of keys or of a list's elements loses the string that they lose", {
+  "s.ts": `
+import { z } from "zod";
+export const TABLE = { «small|little»: 1, large: 2 } as const;
+export type Size = keyof typeof TABLE;
+export const MODES = [«"read"|"view"», "write"] as const;
+export type Mode = (typeof MODES)[number];
+export const tone = z.enum([«"warm", |»"cold"]);
+export type Tone = z.infer<typeof tone>;
+export const LOOSE = [«"open"|"ajar"»];
+export type Loose = (typeof LOOSE)[number];`,
+  "u.ts": `
+import type { Loose, Mode, Size, Tone } from "./s";
+export const size: Size = "small"; // !renamed
+export const modes: Mode[] = ["write", "read"]; // !renamed
+export function paint(tone: Tone = "warm") {} // !removed
+export const loose: Loose = "open";`,
+});
+
+check("a new `declare module` block makes its members required", {
+  "s.ts": "export interface Session { id: number }",
+  ">more.d.ts": 'import "./s";\ndeclare module "./s" { interface Session { role: string } }',
+  "u.ts": `
+import type { Session } from "./s";
+export const session: Session = { id: 1 }; // !arguments`,
+});
+
+check("positional arguments are followed through `*args`", {
+  "m.py": `
+class Base:
+    def __init__(self, a«|, b»): ...
+class Heir(Base):
+    def __init__(self, own, *args, **kwargs):
+        super().__init__(*args, **kwargs) # ?arguments
+Heir(0, 1) # !arguments
+Heir(0, 1, **more)
+Heir(*given)`,
+});

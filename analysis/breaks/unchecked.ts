@@ -6,6 +6,8 @@
 
 import { posix } from "node:path";
 import { byText } from "../base/order.ts";
+import { Flag } from "../collect/facts.ts";
+import type { CodeSymbol } from "../graph/model.ts";
 import { languageOf } from "../languages/languages.ts";
 import { memberResolution } from "../resolve/resolution.ts";
 import { IGNORE_FILE } from "../snapshot/exclusions.ts";
@@ -105,8 +107,18 @@ function retypedUses(comparison: Comparison, isAsked: PathTest): Unchecked[] {
   return typeChangesOf(comparison).flatMap(({ symbol, reason, reach }) => {
     if (!isAsked(symbol.path)) return [];
     const { id } = comparison.predecessor(symbol) ?? symbol;
-    return byNeed(after, id, reason, filesUsing(after, symbol, reach));
+    const users = filesUsing(after, symbol, reach);
+    return byNeed(after, id, reason, users.size > 0 ? users : holdersOfWhole(after, symbol));
   });
+}
+
+/** Types are compared member by member, so a field that nothing names still decides where they fit. */
+function holdersOfWhole(side: Side, member: CodeSymbol): Set<string> {
+  const { file, parent } = side.definitionOf(member);
+  const isCompared = member.kind === "variable" && file.language.hasInterfaces && file.isTyped &&
+    parent?.isClassLike && !(member.fact.flags & (Flag.private | Flag.protected)) &&
+    !member.name.startsWith("#");
+  return isCompared ? filesUsing(side, holderOf(member)) : new Set();
 }
 
 function reboundUses(comparison: Comparison, isAsked: PathTest): Unchecked[] {

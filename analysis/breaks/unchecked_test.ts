@@ -243,3 +243,21 @@ Deno.test("a constant that only spells a renamed field is left to the checker", 
   // One that is read stays a place to check.
   assert.deepEqual(await unchecked({ "plant.ts": plant, "css.ts": `${css}row[key];` }), []);
 });
+
+const TS_MAKERS = "function a(): number {}\nfunction b(): string {}\nfunction c(): number {}\n";
+const PY_MAKERS = "def a() -> int: ...\ndef b() -> str: ...\ndef c(): ...\n";
+
+checkRows("ts", [
+  [`${TS_MAKERS}export const X = () => «a|b»();`, "X();", "X returns a result of another type"],
+  [`${TS_MAKERS}export const X = () => «a|c»();`, "X();"],
+  ["export interface X { id: «A|B» }", "const x: X = row;", "X.id has another type"],
+  ["export class X { a = 1;«| m() {}» }", "const x: X = { a: 1 };", 'X now requires "m"'],
+  ["export class X { a = 1;«| m() {}» }", "class Y implements X { a = 1 }", 'X now requires "m"'],
+  ["export class X { a = 1;«| m() {}» }", "const x: X = new X();"],
+]);
+
+checkRows("py", [
+  [`${PY_MAKERS}def X():\n    return «a|b»()`, "X()", "X returns a result of another type"],
+  [`${PY_MAKERS}X = «a|b»()`, "f(X)", "X holds a result of another type"],
+  [`${PY_MAKERS}X = «a|c»()`, "f(X)"],
+]);

@@ -202,3 +202,10 @@ Deno.test("a type that gained a member is unchecked, and not free of breaks", as
   assert.match(stdout, /Not checked: Plan has a new member "B": use.ts/);
   assert.doesNotMatch(stdout, /No breaks found/);
 });
+
+Deno.test("a repository that git refuses to read is not taken for none", async () => {
+  await using repo = await testRepository(FILES, { git: true });
+  repo.git("config", "core.repositoryFormatVersion", "9");
+  const { unavailable } = await repo.call("analyze_ripple_impact", {});
+  assert.match(unavailable[0].reason, /Cannot read the history of .*repo version/);
+});

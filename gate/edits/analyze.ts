@@ -23,6 +23,7 @@ import { decode, encode, type FilePair, type Status, versionOf } from "@ripple/a
 import { isWithin } from "@ripple/analysis/internal/paths";
 import { settle } from "../check/types/settle.ts";
 import { repositoryConfig } from "../workspace/config.ts";
+import { Checkout, Git } from "../workspace/git/checkout.ts";
 import { checkoutOf, compareOver, type EditContext, pathIn, SESSION_ID } from "./context.ts";
 import { unixText } from "./editing.ts";
 import { type Advisory, type Ending, EventLog, type Run } from "./events.ts";
@@ -85,7 +86,7 @@ export interface Analysis {
 export async function analyzeEdits(input: AnalyzeInput, context: EditContext): Promise<Analysis> {
   const mode = suggestedEditsMode(repositoryConfig(context.root).tables, context.userConfig);
   const files = (input.files ?? []).map((file) => pathIn(context.root, file));
-  const pairs = await pairsFor({ ...input, files }, context);
+  const { pairs, refusal } = await pairsFor({ ...input, files }, context);
   const comparison = await compareOver(
     context,
     pairs ?? [],
@@ -113,7 +114,7 @@ export async function analyzeEdits(input: AnalyzeInput, context: EditContext): P
         mode,
         `unavailable_${mode}`,
         files,
-        "without git, only `before` can tell what it was",
+        `only \`before\` can tell what it was. ${refusal}`,
       );
     return {
       action: answer.answer.action,
@@ -253,20 +254,24 @@ function changesIn(files: Comparison["change"]["files"]): AnalyzeAnswer["changes
 }
 
 /** The files that differ; undefined where nothing tells what they were. */
-async function pairsFor({ files = [], base, before, after }: AnalyzeInput, context: EditContext) {
+async function pairsFor(
+  { files = [], base, before, after }: AnalyzeInput,
+  context: EditContext,
+): Promise<{ pairs?: readonly FilePair[]; refusal?: string }> {
   const { snapshot } = (await context.repository.graph()).index;
   if (before !== undefined || after !== undefined) {
-    if (files.length === 1) return [givenPair(snapshot, files[0], before, after)];
+    if (files.length === 1) return { pairs: [givenPair(snapshot, files[0], before, after)] };
     throw new RippleError(
       "usage",
       `Cannot use "${before === undefined ? "after" : "before"}": name its file too`,
     );
   }
-  const checkout = await checkoutOf(context);
+  const git = await Git.findOrExplain(context.launcher, context.root);
+  const [checkout, refusal] = typeof git === "string" ? [undefined, git] : [new Checkout(git)];
   const pairs = checkout && await checkout.differences(await checkout.base(base), "worktree");
   const known = [...snapshot.list().paths, ...(pairs ?? []).map(({ path }) => path)];
   const unknown = files.find((file) => !known.some((path) => isWithin(file, path)));
-  if (unknown === undefined) return pairs;
+  if (unknown === undefined) return { pairs, refusal };
   throw new RippleError("not_found", `Cannot find "${unknown}": the repository has no such file`, {
     candidates: [],
   });

@@ -48,10 +48,16 @@ export class Git {
 
   /** As `open`, but undefined where there is no repository. */
   static async find(launcher: Pick<Launcher, "git">, root: string): Promise<Git | undefined> {
+    const git = await Git.findOrExplain(launcher, root);
+    return typeof git === "string" ? undefined : git;
+  }
+
+  /** As `find`, but with the reason why git cannot be used: it may refuse a repository that is there. */
+  static async findOrExplain(launcher: Pick<Launcher, "git">, root: string): Promise<Git | string> {
     try {
       return await Git.open(launcher, root);
     } catch (error) {
-      if (error instanceof RippleError && error.code === "no_git") return undefined;
+      if (error instanceof RippleError && error.code === "no_git") return error.message;
       throw error;
     }
   }
