@@ -1,34 +1,84 @@
 /**
  * A changed variable, import or decorator selects the code that uses it. But it also runs while its
- * file loads, and if it raises there, every importer fails. One importing test is enough to show
- * that, so one is added wherever none was chosen.
+ * file loads, and if it raises there, every importer fails. Where that risk is open, they are all
+ * selected. Where it is remote, one is, which is enough to fail the check.
  * @module
  */
 
-import type { Change, UnitChange } from "../change/model.ts";
-import type { Parameter } from "../collect/facts.ts";
-import type { Definition } from "../resolve/source_file.ts";
+import type { Change } from "../change/model.ts";
 import type { Goal } from "./goals.ts";
+import { type LoadRisk, loadRiskOf } from "./load_risk.ts";
 import { reaching } from "./static.ts";
 import type { WebBuilder } from "./web/builder.ts";
-import { isTopLevel } from "./web/layout.ts";
+import { isInstanceField, isTopLevel } from "./web/layout.ts";
 import { PERHAPS_ON_LOADING, Slice } from "./web/reach.ts";
 import type { TestRoot } from "./web/roots.ts";
+import type { Node } from "./web/web.ts";
 
-/** The files that may no longer load: they changed, or their top level may meet a goal. */
-export function filesAtRisk(builder: WebBuilder, change: Change, goals: readonly Goal[]): string[] {
-  const { nodes, indexed, graph: { index } } = builder;
-  const own = change.files.flatMap(({ units }) => units)
-    .filter((unit) => indexed.has(unit.after?.path ?? "") && runsOnLoading(builder, unit))
-    .map(({ after }) => after!.path);
+/** The files that may no longer load, by how likely that is. */
+export type FilesAtRisk = Readonly<Record<LoadRisk, readonly string[]>>;
+
+/** A file is at risk if its own top level changed, or may meet a goal. */
+export function filesAtRisk(
+  builder: WebBuilder,
+  change: Change,
+  goals: readonly Goal[],
+): FilesAtRisk {
+  const { nodes, graph: { index } } = builder;
+  const units = change.files.flatMap(({ units }) => units);
+  const byRisk = Map.groupBy(units, (unit) => loadRiskOf(builder, unit));
+  const paths = (risk: LoadRisk, isMet: (top: Node) => boolean) => [
+    ...new Set([
+      ...byRisk.get(risk)?.map(({ after }) => after!.path) ?? [],
+      ...index.files.filter((path) => isMet(nodes.loading(path))),
+    ]),
+  ];
   const changed = goals.map(({ node }) => node).filter(({ definition }) => definition?.parent);
   const tops = index.files.map((path) => nodes.loading(path));
   const { roots } = new Slice(nodes.web, changed, PERHAPS_ON_LOADING).reach(tops);
-  return [...new Set([...own, ...index.files.filter((_, at) => roots.has(tops[at]))])];
+  const values = units.flatMap(({ after, aspects }) =>
+    after?.kind === "variable" && aspects.includes("body") && builder.indexed.has(after.path)
+      ? [nodes.code(builder.graph.program.file(after.path).definitions[after.definition])]
+      : []
+  );
+  const users = usersOfValues(values);
+  return {
+    open: paths("open", (top) => users.has(top)),
+    remote: paths("remote", (top) => roots.has(top)),
+  };
+}
+
+/** The tests to run beside the chosen ones, for the files that may no longer load. */
+export function testsLoading(
+  builder: WebBuilder,
+  { open, remote }: FilesAtRisk,
+  suite: readonly TestRoot[],
+  chosen: ReadonlySet<string>,
+): TestRoot[] {
+  const importing = reaching(builder, open.map((path) => builder.nodes.imported(path))).tests;
+  const all = suite.filter((root) => importing.has(root));
+  const soFar = chosen.union(new Set(all.map(({ id }) => id)));
+  return [...all, ...nearestLoading(builder, remote, suite, soFar)];
+}
+
+/**
+ * What names these values, directly or through other top-level values. A file's top level is among
+ * them where it computes with one, as `re.compile(PATTERN)` does.
+ */
+function usersOfValues(values: Iterable<Node>): Set<Node> {
+  const users = new Set(values);
+  for (const { definition, incoming } of users) {
+    const isValue = definition?.fact.kind === "variable" && isTopLevel(definition.parent!) &&
+      !isInstanceField(definition);
+    for (const { from, when, deferred } of isValue ? incoming : []) {
+      if (!when && !deferred) users.add(from);
+    }
+  }
+  return users;
 }
 
 /** For the files that none of the chosen tests imports, the nearest tests that do. */
-export function testsLoading(
+function nearestLoading(
   builder: WebBuilder,
   paths: readonly string[],
   suite: readonly TestRoot[],
@@ -48,43 +98,3 @@ export function testsLoading(
   }
   return found;
 }
-
-function runsOnLoading(builder: WebBuilder, { after, aspects }: UnitChange): boolean {
-  if (after!.kind === "import") return true;
-  const definition = builder.graph.program.file(after!.path).definitions[after!.definition];
-  if (!definition?.parent || !isTopLevel(definition.parent)) return false;
-  const { fact, file, parent } = definition;
-  if (fact.kind === "variable") {
-    const isField = parent.fact.kind === "class" && builder.classes.isDeclarative(parent);
-    return isField || canRaise(builder, definition, fact.end);
-  }
-  const isHeadSame = aspects.length > 0 &&
-    aspects.every((one) => one === "body" || one === "docstring");
-  if (isHeadSame || (!file.language.evaluatesSignatures && fact.kind !== "class")) return false;
-  const isClassRead = fact.kind === "class" && fact.bases.length > 0;
-  return isClassRead || !areValid(fact.parameters) || canRaise(builder, definition, fact.bodyStart);
-}
-
-/** Whether the text up to `end` calls something, or uses a name that nothing binds. */
-function canRaise(builder: WebBuilder, { file, fact }: Definition, end: number): boolean {
-  const { targets } = builder.linkerOf(file);
-  return file.exprs.some((expr, id) => {
-    if (!("at" in expr) || expr.at < fact.start || expr.at >= end) return false;
-    if (expr.kind === "name") {
-      return targets.externalNameOf(id) === expr.name && !BUILTIN_TYPE.test(expr.name);
-    }
-    return expr.kind === "call" || expr.kind === "operator" ||
-      ((expr.kind === "index" || expr.kind === "member") && expr.usage === "read");
-  });
-}
-
-/** The grammar takes what Python's compiler refuses: a name twice, or no default after one. */
-function areValid(parameters: readonly Parameter[]): boolean {
-  const ordered = parameters.filter(({ kind }) => kind === "positional" || kind === "either");
-  return new Set(parameters.map(({ name }) => name)).size === parameters.length &&
-    ordered.every(({ optional }, at) => optional || !ordered[at - 1]?.optional);
-}
-
-/** A builtin that is missing here only costs one test. */
-const BUILTIN_TYPE =
-  /^(int|float|complex|bool|str|bytes|bytearray|list|tuple|dict|set|frozenset|type|object|undefined)$/;

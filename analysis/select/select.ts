@@ -12,7 +12,7 @@ import type { CodeSymbol } from "../graph/model.ts";
 import { languageOf } from "../languages/languages.ts";
 import type { FileRules } from "./files.ts";
 import { type Goal, goalOf, goalsAfter, goalsBefore, needsStateBefore } from "./goals.ts";
-import { filesAtRisk, testsLoading } from "./loading.ts";
+import { type FilesAtRisk, filesAtRisk, testsLoading } from "./loading.ts";
 import { affectedBy } from "./static.ts";
 import type { Trace } from "./trace/model.ts";
 import { Narrower } from "./trace/narrow.ts";
@@ -132,8 +132,7 @@ export async function testsForChange(
 interface RepositoryState {
   readonly builder: WebBuilder;
   readonly goals: readonly Goal[];
-  /** The files that may no longer load. */
-  readonly atRisk?: readonly string[];
+  readonly atRisk?: FilesAtRisk;
 }
 
 /** The first state is the present one: only its tests can be run. */
@@ -168,9 +167,10 @@ function chooseWith(
     }
   }
   const suite = builder.roots.all.filter(({ id }) => present.has(id));
-  for (const { id } of testsLoading(builder, states[0].atRisk ?? [], suite, chosenTests)) {
+  const { atRisk } = states[0];
+  for (const { id } of atRisk ? testsLoading(builder, atRisk, suite, chosenTests) : []) {
     chosenTests.add(id);
-    distances.set(id, Number.MAX_SAFE_INTEGER);
+    if (!distances.has(id)) distances.set(id, Number.MAX_SAFE_INTEGER);
   }
   const isCovered = (id: string) =>
     id.includes("[") && distances.has(id.split("[")[0]) && present.has(id.split("[")[0]);
@@ -264,8 +264,12 @@ function explain(states: readonly RepositoryState[], test: string, tests: readon
   }
   const chosen = tests.find(isMeant);
   if (chosen === undefined) return { test, selected: false, chain: [] };
-  const [{ builder: now, atRisk = [] }] = states;
-  const loading = atRisk.map((name) => ({ name, node: now.nodes.imported(name), isBody: false }));
+  const [{ builder: now, atRisk }] = states;
+  const loading = Object.values(atRisk ?? {}).flat().map((name) => ({
+    name,
+    node: now.nodes.imported(name),
+    isBody: false,
+  }));
   for (const { builder, goals } of [...states, { builder: now, goals: loading }]) {
     const root = builder.roots.all.find(({ id }) => id === chosen || chosen.startsWith(`${id}[`));
     const chain = root && chainTo(builder, root, goals);

@@ -55,6 +55,22 @@ export const PASSIVE_DECORATORS = new RegExp(
       .raw`django\.(utils|views|test|db\.transaction|contrib\.(auth|admin\.views)\.decorators))\..*)$`,
 );
 
+/** Libraries that check the attributes of a subclass as it is made, or as the application starts. */
+export const CHECKING_LIBRARIES = new RegExp(
+  String
+    .raw`^(django\.(db\.models|forms\.(models\.)?ModelForm|apps|contrib\.(\w+\.)?(admin|models))|` +
+    String.raw`django_filters|pydantic(_settings)?|\w*sqlalchemy|sqlmodel|peewee|tortoise|enum)\b`,
+);
+
+/** Outside functions that take any literal of the type that they took before, without raising. */
+export const TOTAL_FUNCTIONS = new RegExp(
+  String.raw`^((logging\.getLogger|os\.getenv|os\.environ\.get|contextvars\.ContextVar|object|` +
+    String
+      .raw`property|dict|list|tuple|set|frozenset|Symbol(\.for)?|Map|Set|WeakMap|Object\.freeze)$|` +
+    String
+      .raw`(typing|typing_extensions|collections\.abc|pathlib|os\.path|pytest\.mark)\.|datetime\.timedelta$)`,
+);
+
 /** Outside functions and methods that call a function argument before they return. */
 export const EAGER_CALLERS = words(`
   map filter sorted sort min max reduce reduceRight forEach flatMap find findIndex some every from

@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { forEdits, names } from "./testing.ts";
+
+const PYTHON = {
+  "shop.py": `import logging, os, re
+from zoneinfo import ZoneInfo
+from django.db import models
+from pydantic import BaseModel, field_validator
+ZONE = ZoneInfo("UTC")
+HOME = os.environ["HOME"]
+SOURCE = "a+"
+ALIAS = SOURCE
+PATTERN = re.compile(ALIAS)
+LABEL = "Shop"
+HOUR = 60 * 60
+LEVEL = logging.INFO
+log = logging.getLogger("shop")
+class Order(models.Model):
+    class Meta:
+        ordering = ["created"]
+class Form(BaseModel):
+    @field_validator("name")
+    def strip(cls, value): return value
+class Refused(Exception):
+    code = 1
+def use(): return ZONE, HOME, PATTERN, LABEL, HOUR, LEVEL, log, Order, Form(), Refused.code
+def idle(first, second=1): ...
+`,
+  "test_shop.py": `import shop
+def test_use(): shop.use()
+def test_idle(): shop.idle(1)
+def test_nothing(): ...
+`,
+  "test_apart.py": "def test_apart(): ...",
+};
+
+const IMPORTERS = "test_idle test_nothing test_use";
+
+const CASES: Record<string, [from: string, to: string, expected: string]> = {
+  "a call's argument": ['"UTC"', '"Mars"', IMPORTERS],
+  "a key that is looked up": ['"HOME"', '"HOUSE"', IMPORTERS],
+  "a value that a top-level call takes": ['"a+"', '"a("', IMPORTERS],
+  "a library's member": ["logging.INFO", "logging.LOUD", IMPORTERS],
+  "a name that nothing binds": ['"Shop"', "TITLE", IMPORTERS],
+  "a model's option": ['"created"', '"made"', IMPORTERS],
+  "a validator's parameters": ["cls, value", "cls, value, info, more", IMPORTERS],
+  "parameters that do not compile": ["second=1", "second=1, third", IMPORTERS],
+  "a default that nothing binds": ["second=1", "second=ONE", IMPORTERS],
+  "a literal": ['"Shop"', '"Store"', "test_use"],
+  "arithmetic": ["60 * 60", "60 * 61", "test_use"],
+  "a logger's name": ['"shop"', '"store"', "test_use"],
+  "a plain class's attribute": ["code = 1", "code = 2", "test_use"],
+  "a default": ["second=1", "second=2", "test_idle"],
+};
+
+for (const [title, [from, to, expected]] of Object.entries(CASES)) {
+  Deno.test(`a change to ${title} selects: ${expected}`, async () => {
+    assert.equal(names(await forEdits(PYTHON, { "shop.py": [from, to] })), expected);
+  });
+}
+
+Deno.test("a remote risk adds one importer, and an open one puts the users first", async () => {
+  const added = await forEdits(PYTHON, { "shop.py": ["LEVEL =", "DAY = 24 * HOUR\nLEVEL ="] });
+  assert.equal(added.selected, 1);
+  const why = "test_shop.py::test_nothing";
+  const open = await forEdits(PYTHON, { "shop.py": ['"UTC"', '"Mars"'] }, { why });
+  assert.equal(open.tests[0], "test_shop.py::test_use");
+  assert.equal(open.why.chain.at(-1).to, "an import of shop.py");
+});
+
+Deno.test("a callback's body does not run on loading, but the call around it does", async () => {
+  const files = {
+    "save.ts": `import { debounce } from "lodash";
+export const save = debounce(() => { return 1; }, 10);
+export function idle() {}`,
+    "save.test.ts": `import { it } from "vitest";
+import { idle, save } from "./save";
+it("saves", () => { save(); });
+it("idles", () => { idle(); });`,
+  };
+  const selected = async (from: string, to: string) =>
+    (await forEdits(files, { "save.ts": [from, to] })).selected;
+  assert.deepEqual([await selected("return 1", "return 2"), await selected("10", "-1")], [1, 2]);
+});
