@@ -3,8 +3,8 @@
  * compares the tests that ripple and its peers choose with the tests that really fail. `--cost`
  * also times each Python suite with and without tracing. `--faults N` seeds fewer.
  *
- * `--app FOLDER --source FOLDER [--sample N] [--faults N] [--commits N] [--limit N] [--prepare]
- * [TEST…]` measures an installed application instead.
+ * `--app FOLDER --source FOLDER [--sample N] [--faults N] [--commits N] [--pairs N] [--prepare]
+ * [--verbose] [TEST…]` measures an installed application instead.
  * @module
  */
 
@@ -30,15 +30,16 @@ export async function main(args: string[]): Promise<number> {
     source: { type: "string", default: "src" },
     faults: { type: "string" },
     commits: { type: "string", default: "0" },
-    limit: { type: "string", default: "200" },
+    pairs: { type: "string", default: "0" },
+    verbose: { type: "boolean" },
     prepare: { type: "boolean" },
   } as const;
   const { positionals, values } = parseArgs({ args, options, allowPositionals: true });
   if (values.app) {
-    const { app, source, sample, faults = 0, commits, limit, prepare } = values;
+    const { app, source, sample, faults = 0, commits, pairs, prepare, verbose } = values;
     await measureApplication({ root: Deno.realPathSync(app), source, tests: positionals }, {
       ...{ functions: Number(sample), faults: Number(faults), commits: Number(commits) },
-      ...{ limit: Number(limit), prepare },
+      ...{ pairs: Number(pairs), prepare, verbose },
     });
     return 0;
   }

@@ -11,11 +11,11 @@ import { cachedJson, cachePath, fingerprint } from "../../cache.ts";
 import { BenchError, run } from "../../process.ts";
 import { formatRatio, table } from "../../table.ts";
 import { isWithin, type Mark, mark, score } from "../score.ts";
+import { costOfTracing } from "./cost.ts";
 import { type Application, NOT_APPLICATION, runnerFor } from "./runners.ts";
 import {
   type Breakage,
   type Executors,
-  failingAnyway,
   seededFaults,
   trialOf,
   undoneCommits,
@@ -27,8 +27,10 @@ export interface Samples {
   readonly functions: number;
   readonly faults: number;
   readonly commits: number;
-  /** The most suspects that one trial runs. */
-  readonly limit: number;
+  /** How many pairs of runs to time, with and without tracing. */
+  readonly pairs: number;
+  /** Prints a line for each trial. */
+  readonly verbose?: boolean;
   /** Only runs the trials and keeps their results. */
   readonly prepare?: boolean;
 }
@@ -47,16 +49,17 @@ export async function measureApplication(
   const app = { ...place, folder: `selection/${name}` };
   const env = { ...Deno.env.toObject(), RIPPLE_CACHE_DIR: cachePath(app.folder, "ripple") };
   await using ripple = new Sandbox(root, env);
+  const check = (trace: boolean) =>
+    ripple.call<{ summary: string }>("check", { tests, trace }, { trusted: { timeout: 3600 } });
   const recording = await cachedJson(`${app.folder}/recording`, async () => {
-    const { summary } = await ripple.call<{ summary: string }>("check", { tests, trace: true }, {
-      trusted: { timeout: 3600 },
-    });
+    const { summary } = await check(true);
     console.error(summary);
     const { text } = await ripple.call<{ text: string }>("trace_file", {});
     const [first] = JSON.parse(text).recordings as Recording[];
     if (!first) throw new BenchError(`Cannot measure "${root}": nothing was traced (${summary})`);
     return { functions: first.functions, tests: first.tests };
   });
+  if (samples.pairs > 0) console.log(await costOfTracing(check, samples.pairs));
   const executors = executorsIn(recording);
   const ask = async (selector: string, symbols?: string[]) =>
     (await ripple.call<{ tests: string[] }>("tests", { symbols, static: selector === "static" }))
@@ -71,7 +74,7 @@ export async function measureApplication(
     const isEarly = inOrder(chosen, suite).slice(0, FIRST).some(isFailing);
     results.push({ head, ...mark(chosen, truth, suite), isEarly });
     const { missed } = results.at(-1)!;
-    if (missed.length > 0) {
+    if (missed.length > 0 && head[1] !== EXECUTING) {
       console.log(`${head[1]}: ${name} misses ${missed.length}, such as ${missed[0]}`);
     }
   };
@@ -81,7 +84,7 @@ export async function measureApplication(
   const step = Math.ceil(functions.length / samples.functions);
   const sampled = samples.prepare || samples.functions === 0 ? [] : functions;
   for (const [symbol, truth] of sampled.filter((_, at) => at % step === 0)) {
-    add(["functions", "executing"], symbol, truth, truth, traced);
+    add(["functions", EXECUTING], symbol, truth, truth, traced);
     for (const selector of SELECTORS) {
       // A JavaScript file is traced whole, and a parametrized test counts once.
       const chosen = (await ask(selector, [symbol]))
@@ -101,23 +104,34 @@ export async function measureApplication(
     for (let done = 0; done < count; done++) {
       const { value: breakage } = await breakages.next();
       if (!breakage) break;
-      const trial = await trialOf(app, runner, suite, breakage, samples.limit);
-      if (samples.prepare) continue;
-      const choices: [string, readonly string[]][] = [[runner.peer, trial.peer]];
+      const trial = await trialOf(app, runner, suite, breakage);
+      if (samples.prepare || !trial) continue;
+      const { name, executing } = breakage;
+      const choices = new Map([[FAILING, trial.failing], [runner.peer, trial.peer]]);
       await withBreakage(root, breakage, async () => {
-        for (const selector of SELECTORS) choices.push([selector, await ask(selector)]);
+        for (const selector of SELECTORS) choices.set(selector, await ask(selector));
       });
-      const isMissed = choices.slice(1).some(([, ids]) => !trial.failing.every(isWithin(ids)));
-      const anyway = isMissed ? await failingAnyway(app, runner, trial) : [];
-      const failing = trial.failing.filter((test) => !anyway.includes(test));
       for (const [selector, chosen] of choices) {
-        add([kind, selector], breakage.name, chosen, failing, suite);
+        add([kind, selector], name, chosen, trial.failing, suite);
       }
+      if (!samples.verbose) continue;
+      if (executing) choices.set(EXECUTING, executing);
+      const counts = [...choices].map(([one, ids]) =>
+        `${one} ${suite.filter(isWithin(ids)).length}`
+      );
+      console.log(`${name}: ${counts.join(", ")}`);
     }
   }
-  if (!samples.prepare) console.log(tableOf(results, runner.peer));
+  if (samples.prepare || results.length === 0) return;
+  const ofPeer = results.filter(({ head, caught }) => head[1] === runner.peer && caught.whole > 0);
+  if (ofPeer.length > 1 && ofPeer.every(({ share }) => share === 0)) {
+    throw new BenchError(`Cannot compare with ${runner.peer}: it chose no test for any failure`);
+  }
+  console.log(tableOf(results));
 }
 
+/** The rows of what really happens, beside the selectors'. */
+const [EXECUTING, FAILING] = ["executing", "failing"];
 const FIRST = 20;
 const SELECTORS = ["static", "traced"];
 
@@ -127,7 +141,7 @@ interface Result extends Mark {
   readonly isEarly: boolean;
 }
 
-function tableOf(results: readonly Result[], peer: string): string {
+function tableOf(results: readonly Result[]): string {
   const rows = [...Map.groupBy(results, ({ head }) => head.join()).values()].map((own) => {
     const harmful = own.filter(({ caught }) => caught.whole > 0);
     const early = harmful.filter(({ isEarly }) => isEarly);
@@ -137,7 +151,7 @@ function tableOf(results: readonly Result[], peer: string): string {
       formatRatio(score(own).caught, 4),
       own.map(({ share }) => share).sort((a, b) => a - b)[own.length >> 1].toFixed(3),
       score(own).meanShare.toFixed(3),
-      own[0].head[1] === peer ? "" : `${early.length}/${harmful.length}`,
+      SELECTORS.includes(own[0].head[1]) ? `${early.length}/${harmful.length}` : "",
     ];
   });
   const heads = ["sample", "selector", "size", "failing or executing tests chosen"];

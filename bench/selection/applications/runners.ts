@@ -26,16 +26,16 @@ export interface Runner {
   candidates(): Promise<Fault[]>;
   /** The tests that pass on the sound code. The peer records what it needs meanwhile. */
   record(): Promise<string[]>;
-  /** Runs these tests, and gives those that pass. */
-  passing(tests: readonly string[]): Promise<string[]>;
+  /** Runs the tests, and gives those that pass. */
+  passing(signal?: AbortSignal): Promise<string[]>;
   /** The tests or files that the peer picks, with these files changed. */
   peerSelection(changed: readonly string[]): Promise<string[]>;
 }
 
-/** pytest if the source folder holds Python, else jest. */
+/** Django's runner or pytest if the source folder holds Python, else jest. */
 export function runnerFor(app: Application): Runner {
   const isPython = globSync("**/*.py", { cwd: join(app.root, app.source) }).length > 0;
-  return isPython ? pytestRunner(app) : jestRunner(app);
+  return isPython ? pythonRunner(app) : jestRunner(app);
 }
 
 /** Test code, and what runs only before the tests do. */
@@ -44,50 +44,57 @@ export const NOT_APPLICATION =
 
 const HERE = import.meta.dirname!;
 
-/** A fault may make a loop endless. */
-const TIMEOUT_MS = 3_600_000;
-
-/** `.venv` or `PYTHONPATH` must have pytest and pytest-testmon. */
-function pytestRunner({ root, source, tests, folder }: Application): Runner {
+/** `.venv` or `PYTHONPATH` must have pytest and pytest-testmon, and for Django pytest-django. */
+function pythonRunner({ root, source, tests, folder }: Application): Runner {
   const python = join(root, ".venv", "bin", "python");
   const path = [dirname(HERE), root, Deno.env.get("PYTHONPATH") ?? []].flat().join(delimiter);
   const data = join(root, ".bench-testmon");
   const env = { PYTHONPATH: path, PYTHONHASHSEED: "0", TESTMON_DATAFILE: data };
-  const forget = () =>
-    ["", "-wal", "-shm"].forEach((ending) => rmSync(data + ending, { force: true }));
+  // testmon never closes its database, so what it recorded may still be in the log.
+  const endings = ["", "-wal", "-shm"];
+  const forget = () => endings.forEach((ending) => rmSync(data + ending, { force: true }));
+  const copy = (from: string, to: string) =>
+    endings.filter((ending) => existsSync(from + ending))
+      .forEach((ending) => copyFileSync(from + ending, to + ending));
 
-  async function pytest(options: readonly string[]): Promise<string[]> {
-    const out = join(root, ".bench-out");
-    const quiet = ["-q", "--tb=no", "--continue-on-collection-errors", "-p", "bench_outcomes"];
-    await run([python, "-m", "pytest", ...quiet, ...options], {
-      ...{ cwd: root, env, accept: [0, 1, 2, 3, 4, 5] },
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    return takeJson<{ passed: string[] }>(out)?.passed ?? [];
+  async function passing(options: readonly string[], signal?: AbortSignal): Promise<string[]> {
+    await run([python, ...options, ...tests], { cwd: root, env, accept: [0, 1, 2, 3, 4], signal });
+    return takeJson<{ passed: string[] }>(join(root, ".bench-out"))?.passed ?? [];
   }
 
+  const quiet = ["-q", "--tb=no", "--continue-on-collection-errors", "-p", "bench_outcomes"];
+  const pytest = ["-m", "pytest", ...quiet];
+  const isDjango = existsSync(join(root, "manage.py"));
+  const own = isDjango ? [join(HERE, "django_outcomes.py")] : pytest;
   const kept = () =>
     cachedFolder(`${folder}/testmon`, async (into) => {
       forget();
-      const recorded = await pytest(["--testmon-noselect", ...tests]);
+      const recorded = await passing([...pytest, "--testmon-noselect"]);
       await Deno.writeTextFile(join(into, "passed.json"), JSON.stringify(recorded));
-      copyFileSync(data, join(into, "data"));
+      copy(data, join(into, "data"));
       forget();
     });
+  const recorded = async (): Promise<string[]> =>
+    JSON.parse(await Deno.readTextFile(join(await kept(), "passed.json")));
   return {
     peer: "testmon",
     async candidates() {
       const command = [python, join(dirname(HERE), "seed_faults.py"), source];
       return JSON.parse((await run(command, { cwd: root })).stdout);
     },
-    record: async () => JSON.parse(await Deno.readTextFile(join(await kept(), "passed.json"))),
-    // A case's id may hold what a command line cannot, so its whole test is run.
-    passing: (ids) => pytest([...new Set(ids.map((id) => id.replace(/\[.*/s, "")))]),
+    async record() {
+      const underPytest = await recorded();
+      return isDjango ? passing(own) : underPytest;
+    },
+    passing: (signal) => passing(own, signal),
     async peerSelection() {
-      copyFileSync(join(await kept(), "data"), data);
+      copy(join(await kept(), "data"), data);
       try {
-        const command = [python, join(HERE, "testmon_choice.py")];
-        return JSON.parse((await run(command, { cwd: root, env })).stdout);
+        const { stdout } = await run([python, join(HERE, "testmon_choice.py")], { cwd: root, env });
+        const { known, chosen }: Record<string, string[]> = JSON.parse(stdout);
+        const [lost] = new Set(await recorded()).difference(new Set(known));
+        if (lost === undefined && known.length > 0) return chosen;
+        throw new BenchError(`Cannot ask testmon: it has no record of ${lost ?? "any test"}`);
       } finally {
         forget();
       }
@@ -101,12 +108,10 @@ function jestRunner({ root, source, tests }: Application): Runner {
   if (!jest) throw new BenchError(`Cannot measure "${root}": neither Python nor jest is there`);
   const absolute = (id: string) => join(root, id.split("::")[0]);
 
-  async function passing(options: readonly string[]): Promise<string[]> {
+  async function passing(signal?: AbortSignal): Promise<string[]> {
     const out = join(root, ".bench-out");
-    await run([jest!, "--runInBand", "--forceExit", "--json", `--outputFile=${out}`, ...options], {
-      ...{ cwd, accept: [0, 1] },
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
+    const options = ["--runInBand", "--forceExit", "--json", `--outputFile=${out}`];
+    await run([jest!, ...options, ...tests.map(absolute)], { cwd, accept: [0, 1], signal });
     return (takeJson<{ testResults: FileReport[] }>(out)?.testResults ?? []).flatMap((file) =>
       file.assertionResults.filter(({ status }) => status === "passed").map((test) =>
         [relative(root, file.name), ...test.ancestorTitles, test.title].join("::")
@@ -121,8 +126,8 @@ function jestRunner({ root, source, tests }: Application): Runner {
       return globSync(`${source}/**/*.ts`, { cwd: root }).sort()
         .flatMap((file) => faultsIn(file, Deno.readTextFileSync(join(root, file))));
     },
-    record: () => passing(tests.map(absolute)),
-    passing: (ids) => passing(["--runTestsByPath", ...new Set(ids.map(absolute))]),
+    record: passing,
+    passing,
     async peerSelection(changed) {
       const options = ["--listTests", "--json", "--findRelatedTests", ...changed.map(absolute)];
       const paths: string[] = JSON.parse((await run([jest, ...options], { cwd })).stdout);

@@ -1,7 +1,6 @@
 /**
  * Breaks an application, by a seeded fault or by undoing a real commit, and finds the tests that
- * then fail. A whole run for each would take hours. So each runs the *suspects*, which are the tests
- * that testmon or a trace ties to the change, and a few others as a control.
+ * then fail. Each result is kept, so that a selector can be scored again without running a test.
  * @module
  */
 
@@ -9,7 +8,6 @@ import { join } from "node:path";
 import { cachedJson, fingerprint } from "../../cache.ts";
 import { run } from "../../process.ts";
 import type { Fault } from "../model.ts";
-import { isWithin } from "../score.ts";
 import { draw } from "../truth.ts";
 import { type Application, NOT_APPLICATION, type Runner } from "./runners.ts";
 
@@ -18,15 +16,13 @@ export interface Breakage {
   readonly name: string;
   /** The new text of each file. */
   readonly files: Readonly<Record<string, string>>;
-  /** Tests or files that may notice, besides those that the peer picks. */
-  readonly suspects: readonly string[];
+  /** The tests that execute the function that it changes, where it changes just one. */
+  readonly executing?: readonly string[];
 }
 
 /** What a breakage really does. */
 export interface Trial {
-  readonly breakage: Breakage;
-  readonly ran: readonly string[];
-  /** Those of them that passed before and do not now. */
+  /** The tests that passed before and do not now. */
   readonly failing: readonly string[];
   readonly peer: readonly string[];
 }
@@ -53,14 +49,10 @@ export async function* seededFaults(
   );
   for (const fault of draw(live)) {
     const { kind, file, symbol, start, end, text } = fault;
-    const word = new RegExp(String.raw`\b${RegExp.escape(symbol.split(".").at(-1)!)}\b`);
-    const functions = isValue(fault)
-      ? [...byFile.keys()].filter((path) => word.test(textOf(path))).flatMap(inFile)
-      : own(fault);
     yield {
       name: `${kind} of ${symbol} in ${file}`,
       files: { [file]: textOf(file).slice(0, start) + text + textOf(file).slice(end) },
-      suspects: [...new Set(functions.flatMap(([, tests]) => tests))],
+      executing: isValue(fault) ? undefined : own(fault).flatMap(([, tests]) => tests),
     };
   }
 }
@@ -76,13 +68,13 @@ export async function* undoneCommits(
   for (const entry of log.stdout.split("\0").slice(1)) {
     const [commit, ...lines] = entry.split("\n").filter(Boolean);
     const changes = lines.map((line) => line.split("\t"));
-    const suspects = changes.map(([, path]) => path).filter((path) => testFiles.has(path));
+    const isTested = changes.some(([, path]) => testFiles.has(path));
     const code = changes.filter(([, path]) =>
       (path.startsWith(`${source}/`) || path.startsWith("templates/")) &&
       !NOT_APPLICATION.test(path)
     );
     const isPlain = code.length > 0 && code.every(([status]) => status === "M");
-    if (suspects.length === 0 || !isPlain) continue;
+    if (!isTested || !isPlain) continue;
     const paths = code.map(([, path]) => path);
     const patch = join(root, ".bench-patch");
     await git(["diff", `--output=${patch}`, commit, `${commit}^`, "--", ...paths]);
@@ -91,55 +83,37 @@ export async function* undoneCommits(
     if (status !== 0) continue;
     const files = paths.map((path) => [path, Deno.readTextFileSync(join(root, path))]);
     await git(["checkout", "--", ...paths]);
-    yield { name: `undoing ${commit.slice(0, 8)}`, files: Object.fromEntries(files), suspects };
+    yield { name: `undoing ${commit.slice(0, 8)}`, files: Object.fromEntries(files) };
   }
 }
 
-/** Runs at most `limit` suspects and a tenth as many other tests. The result is kept. */
+/** Runs the suite with the breakage in place. Null where it does not end. */
 export function trialOf(
   { root, folder }: Application,
   runner: Runner,
   suite: readonly string[],
   breakage: Breakage,
-  limit: number,
-): Promise<Trial> {
-  const seed = fingerprint(breakage.files);
-  const some = (tests: readonly string[], count: number) =>
-    tests.map((test) => [fingerprint(seed, test), test]).sort().slice(0, count)
-      .map(([, test]) => test);
+): Promise<Trial | null> {
   return cachedJson(
-    `${folder}/trial-${seed}-${limit}`,
+    `${folder}/trial-${fingerprint(breakage.files)}`,
     () =>
       withBreakage(root, breakage, async () => {
         console.error(`Trying ${breakage.name}`);
         const peer = await runner.peerSelection(Object.keys(breakage.files));
-        // A runner that goes by imports names most files, and each is slow to start.
-        const isByFile = peer.some((id) => !id.includes("::"));
-        const isSuspect = isWithin([...breakage.suspects, ...isByFile ? [] : peer]);
-        const others = suite.filter((test) => !isSuspect(test));
-        const ran = new Set([
-          ...some(suite.filter(isSuspect), limit),
-          ...isByFile ? some(others.filter(isWithin(peer)), 2) : some(others, limit / 10),
-        ]);
-        const isRun = isWithin([...ran].map((test) => isByFile ? test.split("::")[0] : test));
-        const tests = suite.filter(isRun);
-        const passing = new Set(tests.length > 0 ? await runner.passing(tests) : []);
-        return { breakage, ran: tests, failing: tests.filter((test) => !passing.has(test)), peer };
+        const signal = AbortSignal.timeout(TIMEOUT_MS);
+        try {
+          const passing = new Set(await runner.passing(signal));
+          return { failing: suite.filter((test) => !passing.has(test)), peer };
+        } catch (error) {
+          if (signal.aborted) return null;
+          throw error;
+        }
       }),
   );
 }
 
-/** The tests of a trial that fail on the sound code too, because they need others to run first. */
-export function failingAnyway(
-  { folder }: Application,
-  runner: Runner,
-  { ran }: Trial,
-): Promise<string[]> {
-  return cachedJson(`${folder}/sound-${fingerprint(ran)}`, async () => {
-    const passing = new Set(await runner.passing(ran));
-    return ran.filter((test) => !passing.has(test));
-  });
-}
+/** A fault may make a loop endless. */
+const TIMEOUT_MS = 900_000;
 
 /** Puts the breakage in place while `use` runs. */
 export async function withBreakage<T>(
