@@ -66,6 +66,8 @@ export class Constants {
   /** The functions whose parameters or receiver were read with no call to say what they hold. */
   readonly open = new Set<Definition>();
   /** The spots under way, outermost first. They are few, so a search beats making a key. */
+  /** It grows whenever an answer leaves out some of a list's items: too many, or not known. */
+  omissions = 0;
   readonly #reading: Spot[] = [];
   #steps = 0;
 
@@ -85,7 +87,9 @@ export class Constants {
     reading.push(spot);
     const found = this.#read(spot);
     reading.pop();
-    return found.length > MAX_OPTIONS ? found.slice(0, MAX_OPTIONS) : found;
+    if (found.length <= MAX_OPTIONS) return found;
+    this.omissions++;
+    return found.slice(0, MAX_OPTIONS);
   }
 
   /** The texts that it may be; a lone `HOLE` if none is known. */
@@ -200,9 +204,16 @@ export class Constants {
           this.of(this.entry(at(expr.object), key))
         );
       case "element":
-        if (expr.position !== NONE) return this.of(this.items(at(expr.source))[expr.position]);
+        if (expr.position !== NONE) {
+          // Each row of `for url, status in [("/a", 200), ("/b", 404)]` has an item there.
+          const rows = this.of(at(expr.source)).flatMap((it) =>
+            it.kind === "container" ? it.spot : []
+          );
+          const lists = rows.length > 0 ? rows : [at(expr.source)];
+          return this.#ofEach(lists.map((row) => this.items(row)[expr.position]));
+        }
         return this.of(at(expr.source)).some(({ kind }) => kind === "container")
-          ? this.items(at(expr.source)).flatMap((item) => this.of(item))
+          ? this.#ofEach(this.items(at(expr.source)))
           : [];
       case "either":
         return expr.options.flatMap((option) => this.of(at(option)));
@@ -246,6 +257,13 @@ export class Constants {
       default:
         return [];
     }
+  }
+
+  #ofEach(items: readonly (Spot | undefined)[]): Constant[] {
+    const found = items.map((item) => this.of(item));
+    const known = found.filter((options) => options.length > 0);
+    if (known.length > 0 && known.length < found.length) this.omissions++;
+    return known.flat();
   }
 
   #declared(found: readonly Declaration[]): Constant[] {

@@ -38,4 +38,6 @@ export interface HttpRequest {
   readonly isClient: boolean;
   /** False where the client, the host or the method is only likely. */
   readonly isSure: boolean;
+  /** Whether its URL comes from a list that was read only in part, so the call asks for more. */
+  readonly hasOthers: boolean;
 }

@@ -187,10 +187,12 @@ export class Requests {
   #requests({ file, id }: Spot, { methods, url: written, base, evidence }: Asking): HttpRequest[] {
     const isClient = evidence !== "none";
     return methods.flatMap((method) => {
-      const request = (url: string, match: Match): HttpRequest => (
-        { file, id, method, url, ...match, isClient, isSure: match.isSure && isClient }
-      );
+      const { omissions } = this.#constants;
       const texts = this.#constants.texts(written);
+      const hasOthers = this.#constants.omissions > omissions;
+      const request = (url: string, match: Match): HttpRequest => (
+        { file, id, method, url, ...match, isClient, isSure: match.isSure && isClient, hasOthers }
+      );
       // `isAbsolute(url) ? url : API + url` gives a relative URL twice, and the longer is meant.
       const isShort = (text: string) =>
         text.startsWith("/") && texts.some((other) => other !== text && other.endsWith(text));
