@@ -226,6 +226,79 @@ def test_plain(): ...
   });
 });
 
+Deno.test("a test requests every URL of its list, and any where some are unknown or have moved", async () => {
+  const many = Array.from({ length: 40 }, (_, at) => `"/a?${at}"`).join();
+  await expectFor({
+    "app.py": `from fastapi import FastAPI
+app = FastAPI()
+@app.get("/a")
+def first(): ...
+@app.get("/b")
+def second(): ...
+@app.get("/c")
+def third(): ...
+`,
+    "tests/test_app.py": `import os, pytest
+from fastapi.testclient import TestClient
+from app import app
+client = TestClient(app)
+@pytest.mark.parametrize("url, status", [("/a", 200), ("/b", 200)])
+def test_rows(url, status): client.get(url)
+def test_part():
+    for url in ["/a", os.environ["URL"]]: client.get(url)
+def test_many():
+    for url in [${many}, "/c"]: client.get(url)
+def test_moved(): TestClient(app, root_path="/a").get("/a")
+`,
+  }, {
+    second: "test_many test_moved test_part test_rows",
+    third: "test_many test_moved test_part",
+  });
+});
+
+Deno.test("a request runs one handler of a controller", async () => {
+  await expectFor({
+    "app.py": `from fastapi import APIRouter, FastAPI
+from fastapi_utils.cbv import cbv
+router = APIRouter()
+@cbv(router)
+class Items:
+    @router.get("/items")
+    def index(self): self.load()
+    @router.post("/items")
+    def add(self): ...
+    def load(self): ...
+app = FastAPI()
+app.include_router(router)
+`,
+    "tests/test_app.py": `from fastapi.testclient import TestClient
+from app import app
+client = TestClient(app)
+def test_index(): client.get("/items")
+def test_add(): client.post("/items")
+`,
+  }, { "Items.add": "test_add", "Items.load": "test_index" });
+});
+
+Deno.test("an enum's member and a model's fields lead to no method of their names", async () => {
+  await expectFor({
+    "order.py": `from enum import Enum
+from pydantic import BaseModel
+class Action(Enum):
+    ship = 1
+class Order(BaseModel):
+    def values(self):
+        for field in self.model_fields: getattr(self, field)
+    def ship(self): ...
+`,
+    "tests/test_order.py": `from order import Action, Order
+def test_action(): Order(action=Action.ship)
+def test_values(): Order().values()
+def test_ship(): Order().ship()
+`,
+  }, { "Order.ship": "test_ship", "Action.ship": "test_action" });
+});
+
 const pnpm = (version) =>
   `lockfileVersion: '9.0'
 importers:

@@ -50,6 +50,29 @@ Deno.test("from an edit to its tests, in the terminal and over MCP", async () =>
   assert.match(answer.failures[0], /^FAILED test_post.py::test_price/);
 });
 
+Deno.test("a trace file narrows a check on another machine, and nothing else there", async () => {
+  const files = {
+    ...FILES,
+    "test_post.py": FILES["test_post.py"] +
+      "def test_both(): post.Letter(), post.weigh(pickle.dumps(post.Parcel()))\n",
+  };
+  await using first = await testRepository(files, { git: true });
+  await using second = await testRepository(files, { git: true });
+  const carried = ["--trace-file", `${first.scratch}/ci/trace.json`];
+  assert.equal((await first.cli("check", ...carried)).code, 0);
+
+  edit(second, "return 20", "return 21");
+  assert.equal((await second.call("tests", {})).selected, 3);
+  const narrowed = await second.cli("check", "--affected", "--no-trace", "--json", ...carried);
+  const { summary, selection } = JSON.parse(narrowed.stdout);
+  assert.deepEqual([narrowed.code, selection.traced], [1, true]);
+  assert.match(summary, /^1 failed in /);
+  assert.equal((await second.call("tests", {})).selected, 3);
+
+  const refused = await second.cli("check", "--trace-file", `${second.root}/post.py`);
+  assert.match(refused.stderr, /Cannot use .* for the trace: it holds something else/);
+});
+
 Deno.test("a call that a traced test made is an edge, until either end changes", async () => {
   await using repo = await testRepository(FILES, { git: true });
   const callersOf = async (symbol) =>

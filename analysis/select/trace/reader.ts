@@ -74,15 +74,10 @@ export class RecordingReader {
     goals.push(...all.filter(isShown).filter(isShared));
     const others = goals.filter(({ node, isBody }) => !isBody || !this.#isRecorded(node));
     if (others.length === 0) return ran;
-    const possible = affectedBy(this.builder, others).tests;
     const { readers, roots } = this.#readersOf(others.map(({ node }) => node));
     const read = this.#meeting(readers);
-    return {
-      whole: (root) =>
-        ran.whole(root) || (possible.has(root) && (roots.has(root.node) || read.whole(root))),
-      one: (root, numbers) =>
-        ran.one(root, numbers) || (possible.has(root) && read.one(root, numbers)),
-    };
+    const whole = (root: TestRoot) => roots.has(root.node) || read.whole(root);
+    return this.#orWherePossible(ran, { whole, one: read.one }, others);
   }
 
   /** The tests that ran one of these functions, or got a result of theirs without running them. */
@@ -93,21 +88,35 @@ export class RecordingReader {
     // A hand-written cache runs on every call; a decorator's, or a table, is only named.
     const keepers = this.#keepersAbove(own);
     const runs = (one: Node) => this.#isRecorded(one) && !isCached(one.definition!);
-    const { readers, roots: whole } = this.#readersOf(keepers.filter((one) => !runs(one)));
-    const functions = [...start, ...keepers.filter(runs), ...readers];
-    const executed = own.union(new Set(numbersOf(functions)));
-    for (const { node } of this.#beyondOwnRun(executed, functions)) whole.add(node);
+    const running = (nodes: readonly Node[], numbers: Iterable<number>, whole: Set<Node>): Hits => {
+      const executed = new Set([...numbers, ...numbersOf(nodes)]);
+      for (const { node } of this.#beyondOwnRun(executed, nodes)) whole.add(node);
+      return {
+        whole: ({ node }) => whole.has(node),
+        one: (_, ran) => ran.some((number) => executed.has(number)),
+      };
+    };
+    const ran = running([...start, ...keepers.filter(runs)], own, new Set());
+    const named = keepers.filter((one) => !runs(one));
+    if (named.length === 0) return ran;
+    const { readers, roots } = this.#readersOf(named);
+    return this.#orWherePossible(ran, running(readers, [], roots), asGoals(named));
+  }
+
+  /** Readers are found by a name alone, so they count only for the tests that can reach a goal. */
+  #orWherePossible(ran: Hits, read: Hits, goals: readonly Goal[]): Hits {
+    const possible = affectedBy(this.builder, goals).tests;
     return {
-      whole: ({ node }) => whole.has(node),
-      one: (_, ran) => ran.some((number) => executed.has(number)),
+      whole: (root) => ran.whole(root) || (possible.has(root) && read.whole(root)),
+      one: (root, numbers) =>
+        ran.one(root, numbers) || (possible.has(root) && read.one(root, numbers)),
     };
   }
 
   /** The tests that depend on functions which ran outside them: on loading, or in a hook. */
   #beyondOwnRun(executed: ReadonlySet<number>, nodes: readonly Node[]): Iterable<TestRoot> {
     const { builder, recording: { loading, session, preloaded } } = this;
-    const goals = nodes.map((node) => ({ name: "", node, isBody: true }));
-    const untraced = preloaded.length > 0 ? filesRunning(builder, goals).paths : [];
+    const untraced = preloaded.length > 0 ? filesRunning(builder, asGoals(nodes)).paths : [];
     const paths = [
       ...Object.keys(loading).filter((path) => loading[path].some((one) => executed.has(one))),
       ...untraced.filter((path) => preloaded.includes(path)),
@@ -223,6 +232,10 @@ export class RecordingReader {
 export function showsReadersOf({ functions, opened, files }: Recording, path: string): boolean {
   if (opened?.includes(path) || !Object.hasOwn(files, path)) return false;
   return functions.includes(keyOf(path, FILE)) || (opened !== undefined && ASSET.test(path));
+}
+
+function asGoals(nodes: readonly Node[]): Goal[] {
+  return nodes.map((node) => ({ name: "", node, isBody: true }));
 }
 
 /** No compiled library reads these behind Python's back, as one may read a database or a font. */

@@ -181,8 +181,11 @@ export class FileLinker {
     const found = this.targets.of(id);
     this.#named(id, expr);
     if (expr.usage === "type" || this.usage.isRebound(id, expr)) return;
+    // `Action.create` is that class's member, and no other `create`.
+    const isOwner = (owner: Declaration) =>
+      isNamespace(owner) || (expr.usage === "read" && definesPlainly(owner, expr.name));
     const isSettled = this.targets.isLiteral(expr.object) ||
-      (found.length > 0 && this.targets.of(expr.object).every(isNamespace));
+      (found.length > 0 && this.targets.of(expr.object).every(isOwner));
     if (!isSettled) {
       const name = expr.usage === "write" ? assigned(expr.name) : expr.name;
       this.#reach(id, expr, classes.ownMember(this.targets.classOf(expr.object), name), true);
@@ -254,6 +257,7 @@ export class FileLinker {
       this.#reach(id, name, this.builder.classes.ownMember(cls, `${name.text}*`), true);
     }
     if (name?.kind === "string" || name?.kind === "constant") return;
+    if (cls && this.usage.isFieldName(key ?? NONE)) return;
     const any = cls && this.builder.classes.anyMember(cls);
     this.#reach(id, exprs[id] as Place, any, false);
     this.#reach(id, exprs[id] as Place, this.builder.nodes.readsByName, true);
@@ -386,6 +390,12 @@ export class FileLinker {
       ? classes.isDeclarative(symbol.parent)
       : symbol.fact.kind === "type";
   }
+}
+
+/** Whether it is a class whose own body binds the name. */
+function definesPlainly(owner: Declaration, name: string): boolean {
+  return owner.kind === "definition" && owner.definition.isClassLike &&
+    owner.definition.members.has(name);
 }
 
 function isNamespace(found: Declaration): boolean {

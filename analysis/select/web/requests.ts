@@ -8,7 +8,7 @@
 import { checksumOf } from "../../base/checksum.ts";
 import { append, memo } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
-import { type CallExpr, type ExprId, NONE } from "../../collect/facts.ts";
+import { type CallExpr, type Expr, type ExprId, NONE } from "../../collect/facts.ts";
 import type { HttpRequest, Route } from "../../graph/routes/model.ts";
 import type { Language } from "../../languages/language.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
@@ -110,8 +110,8 @@ export class Requests {
     const { routes } = this.builder.graph;
     const all = [...routes.requestsIn(path), ...routes.redirectsIn(path)];
     const said = all.map((
-      { id, fit, isSure, routes },
-    ) => [id, fit, isSure, routes.map((route) => this.#keys.get(route))]);
+      { id, fit, isSure, hasOthers, routes },
+    ) => [id, fit, isSure, hasOthers, routes.map((route) => this.#keys.get(route))]);
     return checksumOf(JSON.stringify(said));
   }
 
@@ -136,7 +136,7 @@ export class Requests {
       const isUnread = expr.kind === "call"
         ? this.#follows(file, expr) || (!listed.has(id) && this.#isUnreadRequest(file, expr))
         : expr.kind === "member" && isClientMethod(file, id) && !linker.layout.callOf(id);
-      if (isUnread) linker.reachFrom(id, anyRoute);
+      if (isUnread || movesRoutes(expr)) linker.reachFrom(id, anyRoute);
       else if (expr.kind === "call") linker.reachFrom(id, this.#redirectAsserted(file, id, expr));
     });
   }
@@ -154,7 +154,10 @@ export class Requests {
         web.link(node, part.parent ? nodes.value(part) : nodes.module(part.file.path));
         web.link(node, nodes.imported(part.file.path));
         if (part.parent?.fact.kind === "class") web.link(node, nodes.value(part.parent));
-        if (part.fact.kind === "class") web.link(node, classes.anyMember(part));
+        // A handler's own class is made for the request, which runs none of its other handlers.
+        if (part.fact.kind === "class" && part !== handler?.parent) {
+          web.link(node, classes.anyMember(part));
+        }
       }
     }
   }
@@ -175,7 +178,10 @@ export class Requests {
     }
   }
 
-  #targetOf({ file, fit, routes, isSure }: HttpRequest, isTest: boolean): Node | undefined {
+  #targetOf(
+    { file, fit, routes, isSure, hasOthers }: HttpRequest,
+    isTest: boolean,
+  ): Node | undefined {
     const { nodes, packages } = this.builder;
     const isKnown = this.areKnown(file.language);
     if (routes.length === 0) {
@@ -183,6 +189,7 @@ export class Requests {
       return isOpen ? this.anyRoute(file.language) : undefined;
     }
     const node = nodes.web.node();
+    if (hasOthers && isTest && isKnown) nodes.web.link(node, this.anyRoute(file.language));
     for (const route of routes) {
       const { path } = route.file;
       // An end-to-end test asks a server that it does not import.
@@ -234,6 +241,13 @@ export class Requests {
   }
 }
 
+/** Whether it sets a prefix or another table, under which a URL no longer says its route. */
+function movesRoutes(expr: Expr): boolean {
+  if (expr.kind === "call") return expr.arguments.some(({ name }) => ROUTE_SETTING.test(name));
+  return (expr.kind === "string" && ROUTE_SETTING.test(expr.text)) ||
+    (expr.kind === "member" && expr.usage === "write" && ROUTE_SETTING.test(expr.name));
+}
+
 function isOwnCall({ exprs }: SourceFile, call: CallExpr): boolean {
   const callee = exprs[call.callee];
   return callee.kind === "member" && lastName(exprs, callee.object) === "self";
@@ -246,6 +260,7 @@ function isClientMethod({ exprs }: SourceFile, id: ExprId): boolean {
 }
 
 const DEFERRED = { deferred: true };
+const ROUTE_SETTING = /^(APPLICATION_ROOT|(FORCE_)?SCRIPT_NAME|ROOT_URLCONF|root_path)$/;
 const CLIENT = /(client|^app|^api|^agent|^browser|^server)$/i;
 const CLIENT_METHOD =
   /^(a?(get|post|put|patch|delete|head|options)|trace|request|generic|open|stream|send|inject|fetch|websocket_connect|openapi)$/;

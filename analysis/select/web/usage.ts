@@ -122,6 +122,17 @@ export class Usage {
     return values.some((value) => this.isEntry(value, false));
   }
 
+  /** Whether it is the item of a loop over a pydantic model's fields, which come with their class. */
+  isFieldName(id: ExprId): boolean {
+    const { exprs } = this.file;
+    const values = exprs[id]?.kind === "name" ? this.file.assignmentsOf(id) : [];
+    return values.length > 0 && values.every((value) => {
+      const item = exprs[value];
+      return item.kind === "element" &&
+        /^(model_fields|__fields__)$/.test(lastName(exprs, item.source) ?? "");
+    });
+  }
+
   /** Whether a function, or a class's constructor, may call what it is given before it returns. */
   #callsArguments(callee: Definition): boolean {
     return (this.#argumentCallers ??= argumentCallersIn(this.file)).has(callee);

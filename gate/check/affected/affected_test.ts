@@ -121,6 +121,29 @@ for (const [title, testCommand] of Object.entries(COMMANDS)) {
   });
 }
 
+Deno.test("a cached property is shared by the tests that can reach it, and not by its namesakes'", async () => {
+  using repo = new RunnableRepository({
+    "shop.py": `from functools import cached_property
+class Tags:
+    @cached_property
+    def rows(self): return 1
+class Tools:
+    rows = 2
+TAGS = Tags()
+def count(table): return table.rows
+`,
+    "conftest.py": "import shop\nshop.count(shop.Tools())\n",
+    "test_shop.py": `import shop
+def test_cold(): shop.count(shop.TAGS)
+def test_warm(): shop.count(shop.TAGS)
+def test_other(): shop.count(shop.Tools())
+`,
+  });
+  const context = contextOf(repo);
+  await check({ trace: true }, context);
+  assert.equal(await chosen(context, { symbols: ["Tags.rows"] }), "test_cold test_warm");
+});
+
 Deno.test("what changed since the trace only widens the choice, until it is traced again", async () => {
   using repo = new RunnableRepository(FILES);
   const context = contextOf(repo);
