@@ -68,7 +68,7 @@ async function checkTests(request: CheckRequest, context: CheckContext): Promise
   const result = await runTests(
     {
       tests: selection?.runnable ?? tests,
-      selected: selection?.all === false,
+      selected: selection && (!selection.all || selection.total === 0),
       expected: selection?.tests,
       failFast,
       trace,

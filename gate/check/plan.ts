@@ -19,10 +19,9 @@ export interface Batch {
   readonly skip: readonly string[];
 }
 
-/** The runs of the whole suite. Where it has no other, pytest may still find some. */
-export function planSuite(projects: Projects, hasOthers: boolean): Batch[] {
-  const found = projects.all();
-  const all = found.length > 0 || hasOthers ? found : [projects.ofPythonFolder("")];
+/** The runs of the whole suite, as far as ripple knows its files. */
+export function planSuite(projects: Projects): Batch[] {
+  const all = projects.all();
   return all.flatMap((project) =>
     // `unittest` by itself would not look into a folder that has no `__init__.py`.
     project.runner === "unittest" && !project.command
@@ -97,7 +96,16 @@ function expandFolder(projects: Projects, folder: string): Placed[] {
     if (project?.runner === "pytest") placed.set(project, folderTarget(project));
     else if (project) placed.set(path, [project, { path, isFolder: true, name: "" }]);
   }
-  return placed.size > 0 ? [...placed.values()] : [folderTarget(projects.ofPythonFolder(folder))];
+  if (placed.size > 0) return [...placed.values()];
+  const python = projects.ofPythonFolder(folder);
+  if (python.command || projects.unittest.configuresPytest("") || projects.hasPythonUnder(folder)) {
+    return [folderTarget(python)];
+  }
+  throw new RippleError(
+    "no_runner",
+    `Cannot run "${folder || "."}": it holds no test of a runner that ripple knows; ` +
+      `name no path to run the project's own "test" script`,
+  );
 }
 
 /** A title pattern would also apply to the whole files. Too long a one gives way to its files. */

@@ -7,12 +7,11 @@
  */
 
 import { RUNNERS } from "@ripple/analysis/internal";
-import { foldersAbove, inFolder } from "@ripple/analysis/internal/paths";
+import { foldersAbove, inFolder, isWithin } from "@ripple/analysis/internal/paths";
 import { patternOf } from "./job.ts";
 import type { Batch } from "./plan.ts";
 import { textAt } from "./projects/files.ts";
 import type { Project, Projects } from "./projects/projects.ts";
-import type { Job } from "./runners/runner.ts";
 import { configOf, isOpaque } from "./runners/script.ts";
 import { callsIn } from "./runners/scripts/call.ts";
 import { fanOutsIn, scriptsReachedFrom } from "./runners/scripts/chain.ts";
@@ -41,15 +40,10 @@ export function routeToScripts(
       continue;
     }
     const pkg = packageAt(root, project.folder);
-    const reached = linesReached(pkg, ["test"]);
-    const isRestricted = isAffected && reached.some(startsKnownRunner) &&
-      !reached.some(hasHiddenStep);
-    const allowed = linesReached(pkg, ["test", ...project.scripts ?? []]);
+    const isRestricted = isAffected && showsWhatItRuns(pkg);
+    const allowed = allowedLines(pkg, project);
     const whyNot = (line: string) =>
-      isRestricted && !allowed.includes(line)
-        ? `only the script "${nameOf(pkg, line)}" runs it, and "test" does not; ` +
-          `name the file, or add the script to "scripts" under [check]`
-        : undefined;
+      isRestricted && !allowed.includes(line) ? onlyRunBy(pkg, [line]) : undefined;
 
     // Another config is another suite, whose files were given to its own script already.
     const lines = [...allowed, project.script, ...testLines(pkg)]
@@ -105,13 +99,66 @@ export function routeUnknown(root: string, projects: Projects, files: readonly s
   return routing;
 }
 
-/** The package's other scripts for the same runner, where each names a part of the suite. */
-export function siblingScripts({ root, project }: Job): string[] {
+/** Where no file is named like a test: the commands that may find some all the same. */
+export function routeUnlisted(root: string, projects: Projects): Batch[] {
+  const packages = projects.packageFolders().map((folder) => packageAt(root, folder))
+    .filter(({ scripts }) => scripts.test && !PLACEHOLDER.test(scripts.test));
+  const outermost = packages.filter(({ folder }) =>
+    !packages.some((outer) => outer.folder !== folder && isWithin(outer.folder, folder))
+  );
+  return [
+    ...outermost.map(({ folder, scripts: { test } }) =>
+      projects.ofScript(folder, test, RUNNERS.find(({ command }) => command.test(test))?.name)
+    ),
+    ...projects.hasPythonUnder("") ? [projects.ofPythonFolder("")] : [],
+  ].map((project) => ({ project, targets: [], skip: [] }));
+}
+
+/** A package's other scripts for one runner and config, where each names a part of the suite. */
+export interface Siblings {
+  /** Those that may be tried for a file which the first did not run. */
+  readonly scripts: readonly string[];
+  /** What to say of a file that none of those runs, where others were held back. */
+  readonly reason?: string;
+}
+
+/** Only the runner knows which files a `--project` holds, so these are tried one after another. */
+export function siblingsOf(root: string, project: Project, isAffected: boolean): Siblings {
   const namesPart = (line = "") => /\s--(?:project|selectProjects|dir)[= ]/.test(line);
-  if (project.command || !namesPart(project.script)) return [];
-  const { command } = RUNNERS.find(({ name }) => name === project.runner)!;
-  return testLines(packageAt(root, project.folder))
-    .filter((line) => line !== project.script && command.test(line) && namesPart(line));
+  const conventions = RUNNERS.find(({ name }) => name === project.runner);
+  if (project.command || !conventions || !namesPart(project.script)) return { scripts: [] };
+  const pkg = packageAt(root, project.folder);
+  const allowed = allowedLines(pkg, project);
+  const all = [...new Set([...allowed, ...testLines(pkg)])].filter((line) =>
+    line !== project.script && conventions.command.test(line) && namesPart(line) &&
+    configOf(line) === configOf(project.script!)
+  );
+  const held = isAffected && showsWhatItRuns(pkg)
+    ? all.filter((line) => !allowed.includes(line))
+    : [];
+  return {
+    scripts: all.filter((line) => !held.includes(line)),
+    ...held.length > 0 && { reason: onlyRunBy(pkg, held, "may run") },
+  };
+}
+
+/** What `npm init` writes, and its like. */
+const PLACEHOLDER = /^echo [^&|;]*(?:(?:&&|;) *exit \d)?$/;
+
+/** Whether every runner that the `test` script starts can be read from the scripts. */
+function showsWhatItRuns(pkg: Package): boolean {
+  const reached = linesReached(pkg, ["test"]);
+  return reached.some(startsKnownRunner) && !reached.some(hasHiddenStep);
+}
+
+function allowedLines(pkg: Package, { scripts = [] }: Project): string[] {
+  return linesReached(pkg, ["test", ...scripts]);
+}
+
+function onlyRunBy(pkg: Package, lines: readonly string[], verb = "runs"): string {
+  const names = lines.map((line) => `"${nameOf(pkg, line)}"`).join(" or ");
+  return `only the script ${names} ${verb} it, and "test" does not; ` +
+    `name the file, or add the script to "scripts" under [check]`;
 }
 
 const OTHER_RUNNERS =

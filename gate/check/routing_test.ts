@@ -144,3 +144,49 @@ Deno.test("a file that is named goes to the mocha script that lists it", async (
     "passed db/b.spec.js::t",
   ]);
 });
+
+Deno.test("a sibling's `--project` runs a file that is named, and an affected one only if `test` would", async () => {
+  const project = (name) => ({ displayName: name, testMatch: [`**/${name}/*.test.js`] });
+  const scripts = {
+    "test": "jest --selectProjects unit",
+    "test:db": "DATABASE=test.db jest --selectProjects db",
+  };
+  const manifest = { scripts, jest: { projects: [project("unit"), project("db")] } };
+  using repo = new RunnableRepository({
+    "package.json": JSON.stringify(manifest),
+    "unit/a.test.js": `it("t", () => {});`,
+    "db/b.test.js": `it("t", () => { throw new Error(process.env.DATABASE); });`,
+  });
+  const tests = ["unit/a.test.js", "db/b.test.js"];
+  const { answer, deferred } = await repo.run({ tests, selected: true });
+  assert.equal(answer.passed, true);
+  assert.deepEqual([...deferred], ["db/b.test.js"]);
+  assert.match(answer.not_run[0].reason, /^only the script "test:db" may run it/);
+
+  const failures = ["FAILED db/b.test.js::t - Error: test.db"];
+  const named = await repo.run({ tests: ["db/b.test.js::t"] });
+  assert.deepEqual([named.answer.failures, named.runs.length], [failures, 1]);
+  repo.write({ ".ripple/config.toml": '[check]\nscripts = ["test:db"]' });
+  const listed = await repo.run({ tests, selected: true });
+  assert.deepEqual(statuses(listed), ["failed db/b.test.js::t", "passed unit/a.test.js::t"]);
+});
+
+Deno.test("a package without test files is left to its own script, and never to pytest", async () => {
+  using repo = withScripts({ test: `echo "Error: no test specified" && exit 1` }, {
+    "src/a.ts": "export const a = 1;",
+    "tools/icons.py": "print(1)",
+  });
+  const { answer, runs } = await repo.run();
+  assert.deepEqual([answer.passed, runs], [false, []]);
+  assert.match(answer.summary, /^no tests ran: no file is named like a test/);
+  assert.equal((await repo.run({ selected: true })).answer.passed, null);
+  await assert.rejects(repo.run({ tests: ["src"] }), /"src": it holds no test/);
+  await assert.rejects(repo.run({ tests: ["package.json"] }), /set "runner"/);
+
+  repo.write({
+    "package.json": JSON.stringify({ scripts: { test: "node -e 'process.exit(3)'" } }),
+  });
+  assert.equal((await repo.run({ selected: true })).answer.exit_code, 3);
+  repo.write({ "package.json": JSON.stringify({ scripts: { test: "node --test" } }) });
+  assert.equal((await repo.run({ selected: true })).answer.passed, null);
+});

@@ -11,7 +11,7 @@ import { repositoryConfig } from "../workspace/config.ts";
 import type { Launcher } from "../workspace/launcher.ts";
 import { relativePath } from "../workspace/paths.ts";
 import { answerOf, type CheckAnswer, cut, outcomesOf, qualified } from "./answer.ts";
-import { missingRunner, type Run, runFirst, runJob } from "./job.ts";
+import { missingRunner, NO_TESTS, problemOf, type Run, runFirst, runJob } from "./job.ts";
 import { notRun } from "./not_run.ts";
 import { type Batch, planSuite, planTargets, withoutPytest } from "./plan.ts";
 import { type Project, Projects } from "./projects/projects.ts";
@@ -28,7 +28,14 @@ import { PLUGIN_NOT_FOUND } from "./runners/pytest.ts";
 import type { Copy, Job, Outcome } from "./runners/runner.ts";
 import { scriptLaunchesOf } from "./runners/scripts/package.ts";
 import { type Build, Workspace } from "./runners/scripts/workspace.ts";
-import { routeToScripts, routeUnknown, type Routing, siblingScripts } from "./routing.ts";
+import {
+  routeToScripts,
+  routeUnknown,
+  routeUnlisted,
+  type Routing,
+  type Siblings,
+  siblingsOf,
+} from "./routing.ts";
 
 /** Which tests to run, and how. */
 export interface TestRequest {
@@ -82,6 +89,14 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
   const { batches, leftOut } = request.project
     ? { batches: [{ project: request.project, targets: [], skip: [] }], leftOut: new Map() }
     : plan(root, projects, targets, request);
+  if (batches.length + leftOut.size === 0) {
+    const passed = request.selected ? null : false;
+    return {
+      answer: { ...answerOf(root, [], 0), passed, summary: NO_SUITE },
+      outcomes: [],
+      runs: [],
+    };
+  }
   const queue: Step[] = batches;
 
   const started = performance.now();
@@ -121,9 +136,25 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
       queue.unshift(plain);
       continue;
     }
-    runs.push(run);
-    if (run.timedOut || (request.failFast && answerOf(root, [run], 0).passed === false)) break;
-    queue.unshift(...repeatsFor(run));
+    const siblings = step.siblings ?? siblingsOf(root, step.project, isAffected(request));
+    const [next, ...rest] = siblings.scripts;
+    const unseen = unseenBy(run);
+    const isHandedOn = next !== undefined && unseen.length > 0;
+    const kept = isHandedOn ? without(run, unseen) : [run];
+    runs.push(...kept);
+    if (run.timedOut || (request.failFast && answerOf(root, kept, 0).passed === false)) break;
+    if (isHandedOn) {
+      const project = { ...step.project, script: next };
+      queue.unshift({
+        ...step,
+        project,
+        targets: unseen,
+        siblings: { ...siblings, scripts: rest },
+      });
+    } else if (siblings.reason) {
+      for (const path of filesOf(unseen)) leftOut.set(path, siblings.reason);
+    }
+    queue.unshift(...kept.flatMap(repeatsFor).map((one) => ({ ...one, siblings })));
   }
 
   const outcomes = outcomesOf(runs);
@@ -151,20 +182,31 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
   };
 }
 
-type Step = Batch & { readonly bare?: boolean; readonly isRepeat?: boolean };
+interface Step extends Batch {
+  readonly bare?: boolean;
+  readonly isRepeat?: boolean;
+  /** The scripts that are left to try, where an earlier one did not run these targets. */
+  readonly siblings?: Siblings;
+}
+
+const NO_SUITE = `${NO_TESTS}: no file is named like a test, and no package has a "test" script`;
+
+function isAffected({ selected, expected }: TestRequest): boolean {
+  return selected || expected !== undefined;
+}
 
 /** A test of another runner, such as Playwright, is no reason to run none of the others. */
 function plan(root: string, projects: Projects, targets: Target[], request: TestRequest): Routing {
-  const isAffected = request.selected || request.expected !== undefined;
   const isWhole = targets.length === 0;
   const files = isWhole ? projects.testFilesUnder("") : request.selected ? filesOf(targets) : [];
   const unknown = routeUnknown(root, projects, files.filter((path) => !projects.of(path)));
   const planned = isWhole
-    ? planSuite(projects, unknown.batches.length > 0)
+    ? planSuite(projects)
     : planTargets(projects, targets.filter(({ path }) => !unknown.leftOut.has(path)));
-  const known = routeToScripts(root, projects, planned, isAffected);
+  const known = routeToScripts(root, projects, planned, isAffected(request));
+  const isUnlisted = isWhole && planned.length + unknown.batches.length === 0;
   return {
-    batches: [...known.batches, ...unknown.batches],
+    batches: isUnlisted ? routeUnlisted(root, projects) : [...known.batches, ...unknown.batches],
     leftOut: new Map([...known.leftOut, ...unknown.leftOut]),
   };
 }
@@ -217,7 +259,7 @@ function jobFor(step: Step, request: TestRequest, { root, temp }: TestContext) {
 
 /**
  * What to run for the tests that ripple chose and a run did not reach. A title that was unknown or
- * skipped may be the filter's fault, so its whole file runs. A file may belong to another script.
+ * skipped may be the filter's fault, so its whole file runs.
  */
 function repeatsFor({ job, report }: Run): Step[] {
   const { project, targets, selected, isRepeat } = job;
@@ -230,17 +272,31 @@ function repeatsFor({ job, report }: Run): Step[] {
   const broken = new Set(
     report.outcomes.filter(({ status }) => status === "error").map(({ id }) => id),
   );
-  const wholeFiles = (some: readonly Target[]) =>
-    filesOf(some).map((path) => ({ path, isFolder: false, name: "" }));
-  const reported = new Set(report.outcomes.map(({ id }) => fileOf(id)));
-  const missed = targets.filter((one) => !ran.has(idOf(one)) && !broken.has(one.path));
-  const unseen = wholeFiles(missed.filter(({ path }) => !reported.has(path)));
-  return [
-    { project, targets: wholeFiles(missed.filter(({ name }) => name)) },
-    ...siblingScripts(job).map((script) => ({ project: { ...project, script }, targets: unseen })),
-  ].filter((step) => step.targets.length > 0).map((step) => ({
-    ...step,
-    skip: [],
-    isRepeat: true,
-  }));
+  const missed = targets.filter((one) => one.name && !ran.has(idOf(one)) && !broken.has(one.path));
+  const files = filesOf(missed).map((path) => ({ path, isFolder: false, name: "" }));
+  return files.length > 0 ? [{ project, targets: files, skip: [], isRepeat: true }] : [];
+}
+
+/**
+ * The targets in files of which a run that ended in order reported nothing. A title that ripple
+ * chose is left to `repeatsFor`, since the filter may be at fault.
+ */
+function unseenBy(run: Run): Target[] {
+  const { job, report } = run;
+  const problem = problemOf(run);
+  if (problem ? problem !== NO_TESTS : !report) return [];
+  const reported = new Set(report?.outcomes.map(({ id }) => fileOf(id)));
+  return job.targets.filter(({ path, name }) => !reported.has(path) && !(name && job.selected));
+}
+
+/** The run, as if it had not been asked for these targets. None where it had no others. */
+function without(run: Run, others: readonly Target[]): Run[] {
+  const isOwn = (target: Target) => !others.includes(target);
+  const { job, report } = run;
+  if (!report || !job.targets.some(isOwn)) return [];
+  return [{
+    ...run,
+    job: { ...job, targets: job.targets.filter(isOwn) },
+    report: { ...report, unmatched: report.unmatched.filter(isOwn) },
+  }];
 }

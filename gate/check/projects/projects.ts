@@ -9,7 +9,7 @@ import { parse } from "jsonc-parser";
 import picomatch from "picomatch";
 import type { Snapshot } from "@ripple/analysis";
 import { decode, languageOf, runnerFor, RUNNERS, UnittestRunners } from "@ripple/analysis/internal";
-import { folderOf, isWithin } from "@ripple/analysis/internal/paths";
+import { folderOf, foldersAbove, isWithin, nameOf } from "@ripple/analysis/internal/paths";
 import {
   environmentIn,
   type Interpreter,
@@ -53,7 +53,10 @@ export class Projects {
     });
   }
 
-  /** Undefined for a JavaScript file whose runner is not known. Any other file is Python's. */
+  /**
+   * Undefined for a JavaScript file whose runner is not known. A file in no language is Python's,
+   * where there is any, since pytest's plugins collect text and YAML.
+   */
   of(path: string): Project | undefined {
     const language = languageOf(path);
     const isScript = language !== undefined && !language.soleRunner;
@@ -68,6 +71,7 @@ export class Projects {
       const folder = configured?.folder ?? home ?? "";
       return runner && this.#project(runner, folder, configured, detected?.script);
     }
+    if (!language && !configured && !this.hasPythonUnder("")) return undefined;
     const detected = this.unittest.of(path);
     const runner = named ?? detected?.name ?? "pytest";
     const site = runner === "django" && !configured?.command
@@ -82,18 +86,37 @@ export class Projects {
     return this.of(posix.join(folder, "conftest.py"))!;
   }
 
-  /** The project that runs a package's `test` script as a whole. */
-  ofScript(folder: string, script: string | undefined): Project {
-    return this.#project("script", folder, undefined, script);
+  /** Whether a folder holds Python, beyond the odd script in a JavaScript package. */
+  hasPythonUnder(folder: string): boolean {
+    const holds = (one: string, names: readonly string[]) =>
+      names.some((name) => this.snapshot.read(posix.join(one, name)));
+    return this.snapshot.list().paths.some((path) => {
+      if (!isWithin(folder, path) || languageOf(path)?.soleRunner !== "pytest") return false;
+      const home = foldersAbove(path)
+        .find((one) => holds(one, [...MANIFESTS, "package.json", "deno.json"]));
+      return home === undefined || holds(home, MANIFESTS) || isNamedAsTest(path);
+    });
+  }
+
+  /** The project that runs a package's `test` script: by default as a whole, with no report. */
+  ofScript(folder: string, script: string | undefined, runner: RunnerName = "script"): Project {
+    return this.#project(runner, folder, undefined, script);
+  }
+
+  /** The folders that have a `package.json`. */
+  packageFolders(): string[] {
+    return this.#includedUnder("").filter((path) => nameOf(path) === "package.json").map(folderOf);
   }
 
   /** The files under a folder that are named like tests. */
   testFilesUnder(folder: string): string[] {
+    return this.#includedUnder(folder)
+      .filter((path) => TEST_FILE.test(path) || this.unittest.of(path) !== undefined);
+  }
+
+  #includedUnder(folder: string): string[] {
     const isExcluded = picomatch([...this.settings.exclude], { dot: true });
-    return this.snapshot.list().paths.filter((path) =>
-      isWithin(folder, path) && !isExcluded(path) &&
-      (TEST_FILE.test(path) || this.unittest.of(path) !== undefined)
-    );
+    return this.snapshot.list().paths.filter((path) => isWithin(folder, path) && !isExcluded(path));
   }
 
   /**
