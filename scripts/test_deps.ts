@@ -32,12 +32,14 @@ const NODE_PINS = {
   "typescript": "5.9.3",
   "typescript-language-server": "5.1.3",
   "vitest": "4.1.12",
+  "yarn": "1.22.22",
 };
 
 /** The newest Node, and what needs it. */
 export const NEWEST_PINS = {
   "@yarnpkg/cli-dist": "4.18.1",
   "node": "26.10.0",
+  "nx": "24.1.1",
   "pnpm": "12.30.1",
   "vitest": "5.1.2",
 };

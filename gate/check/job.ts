@@ -96,7 +96,9 @@ async function start(
     outputFile,
     timeoutMs,
   });
-  const output = exists(outputFile) ? lastLines(outputFile) : [];
+  const output = exists(outputFile)
+    ? lastLines(outputFile).filter((line) => !TRAILER.test(line))
+    : [];
   return { ...result, job, launch, command: shown(job, launch), report: runner.read(job), output };
 }
 
@@ -166,6 +168,10 @@ const RUNNERS: Record<RunnerName, Runner> = {
 
 /** A log can be of any size, and only its end is of use. */
 const TAIL_BYTES = 32_768;
+
+/** What Yarn 1 and Nx print last, whatever the script did. It would hide the script's own last line. */
+const TRAILER =
+  /^(?:info Visit https:\/\/yarnpkg|error Command failed with exit code|Done in [\d.]+s\.$|Hint: run the command with --verbose| +(?:Run duration|Cache|Critical path|Recoverable time): )/;
 
 /** A shell's status for a program that is not there. */
 const NOT_FOUND = 127;

@@ -74,6 +74,7 @@ export function planTargets(projects: Projects, targets: readonly Target[]): Bat
   const all = [...byProject.keys()];
   return [...byProject].flatMap(([project, own]) => {
     const skip = own.some((target) => target.isFolder) ? nestedFolders(project, all) : [];
+    if (project.runner === "script") return [{ project, targets: own, skip }];
     const groups = needsInterpreter(project.runner) ? [own] : separateTitles(own);
     return groups.flatMap(fitCommandLine).map((part) => ({ project, targets: part, skip }));
   });

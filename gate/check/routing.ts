@@ -6,12 +6,14 @@
  * @module
  */
 
+import { posix } from "node:path";
 import { RUNNERS } from "@ripple/analysis/internal";
 import { foldersAbove, inFolder, isWithin } from "@ripple/analysis/internal/paths";
 import { patternOf } from "./job.ts";
 import type { Batch } from "./plan.ts";
 import { textAt } from "./projects/files.ts";
 import type { Project, Projects } from "./projects/projects.ts";
+import { filesOf } from "./projects/targets.ts";
 import { configOf, isOpaque } from "./runners/script.ts";
 import { callsIn } from "./runners/scripts/call.ts";
 import { fanOutsIn, scriptsReachedFrom } from "./runners/scripts/chain.ts";
@@ -34,6 +36,10 @@ export function routeToScripts(
   const routing: Routing = { batches: [], leftOut: new Map() };
   for (const batch of batches) {
     const { project, targets } = batch;
+    if (project.task?.start) {
+      routing.batches.push(...isAffected ? heldToTask(projects, batch, routing.leftOut) : [batch]);
+      continue;
+    }
     const pattern = patternOf(project.runner);
     if (!pattern || project.command || project.script === undefined) {
       routing.batches.push(batch);
@@ -77,6 +83,29 @@ export function routeToScripts(
     }
   }
   return routing;
+}
+
+/** The part of a batch that Nx's `test` would run. The other files are added to `leftOut`. */
+function heldToTask(projects: Projects, batch: Batch, leftOut: Routing["leftOut"]): Batch[] {
+  const { project, targets } = batch;
+  const { id, target, folder } = project.task!;
+  const files = targets.length > 0
+    ? filesOf(targets)
+    : projects.testFilesUnder(folder).filter((path) => projects.of(path) === project);
+  if (!["test", ...project.scripts ?? []].includes(target)) {
+    const reason = `only the Nx task "${id}" runs it, and "test" does not; ` +
+      `name the file, or add "${target}" to "scripts" under [check]`;
+    for (const path of files) leftOut.set(path, reason);
+    return [];
+  }
+  const pattern = patternOf(project.runner);
+  const calls = pattern ? callsIn(project.script!, pattern) : [];
+  for (const path of calls.length > 0 ? files : []) {
+    if (calls.some(({ covers }) => covers(posix.relative(`/${folder}`, `/${path}`)))) continue;
+    leftOut.set(path, `the Nx task "${id}" does not name it; name the file to run it`);
+  }
+  const kept = targets.filter(({ path }) => !leftOut.has(path));
+  return kept.length > 0 || targets.length === 0 ? [{ ...batch, targets: kept }] : [];
 }
 
 /** For test files whose runner is not known: each `test` script that may run them, as a whole. */
@@ -126,7 +155,9 @@ export interface Siblings {
 export function siblingsOf(root: string, project: Project, isAffected: boolean): Siblings {
   const namesPart = (line = "") => /\s--(?:project|selectProjects|dir)[= ]/.test(line);
   const conventions = RUNNERS.find(({ name }) => name === project.runner);
-  if (project.command || !conventions || !namesPart(project.script)) return { scripts: [] };
+  if (project.command || project.task?.start || !conventions || !namesPart(project.script)) {
+    return { scripts: [] };
+  }
   const pkg = packageAt(root, project.folder);
   const allowed = allowedLines(pkg, project);
   const all = [...new Set([...allowed, ...testLines(pkg)])].filter((line) =>

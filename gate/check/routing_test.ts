@@ -104,7 +104,7 @@ for (
     }, true],
     ["concurrently", "DATABASE=test.db concurrently 'npm:unit' 'npm run lint'", {}, true],
     ["a second shell", "eval 'DATABASE=test.db npm run unit'", {}, false],
-    ["Nx's files", "nx test", {
+    ["the files that Lerna loads", "lerna run test", {
       ".env": "DATABASE=dev.db\nQUOTED='a \"b\" `touch x` $(touch x)'",
       ".env.test": "NAME=test\nDATABASE=${NAME}.db",
     }, true],
@@ -189,4 +189,16 @@ Deno.test("a package without test files is left to its own script, and never to 
   assert.equal((await repo.run({ selected: true })).answer.exit_code, 3);
   repo.write({ "package.json": JSON.stringify({ scripts: { test: "node --test" } }) });
   assert.equal((await repo.run({ selected: true })).answer.passed, null);
+});
+
+Deno.test("a task that Turborepo runs before the tests stands inside the same wrapper", async () => {
+  const reset = ': > "${DATABASE:-dev.db}"';
+  using repo = withScripts({ test: "DATABASE=test.db turbo run test" }, {
+    "turbo.json": JSON.stringify({ tasks: { test: { dependsOn: ["reset"] } } }),
+    "app/package.json": JSON.stringify({ scripts: { reset, test: "node --test" } }),
+    "app/a.test.js": nodeTest(),
+    "app/dev.db": "precious",
+  });
+  assert.deepEqual(statuses(await repo.run()), ["passed app/a.test.js::t"]);
+  assert.deepEqual([repo.read("app/dev.db"), repo.read("app/test.db")], ["precious", ""]);
 });

@@ -13,6 +13,7 @@ import { relativePath } from "../workspace/paths.ts";
 import { answerOf, type CheckAnswer, cut, outcomesOf, qualified } from "./answer.ts";
 import { missingRunner, NO_TESTS, problemOf, type Run, runFirst, runJob } from "./job.ts";
 import { notRun } from "./not_run.ts";
+import { askNx } from "./nx.ts";
 import { type Batch, planSuite, planTargets, withoutPytest } from "./plan.ts";
 import { type Project, Projects } from "./projects/projects.ts";
 import { type CheckFlags, checkSettings, needsInterpreter } from "./projects/settings.ts";
@@ -26,6 +27,7 @@ import {
 } from "./projects/targets.ts";
 import { PLUGIN_NOT_FOUND } from "./runners/pytest.ts";
 import type { Copy, Job, Outcome } from "./runners/runner.ts";
+import { withinOuterScript } from "./runners/scripts/chain.ts";
 import { scriptLaunchesOf } from "./runners/scripts/package.ts";
 import { type Build, Workspace } from "./runners/scripts/workspace.ts";
 import {
@@ -86,6 +88,17 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
   const targets = (request.tests ?? []).map((text) => parseTarget(root, text));
   const settings = checkSettings(repositoryConfig(root), context.flags);
   const projects = new Projects(root, snapshot, settings, context.mainRoot);
+  const started = performance.now();
+  const timeLeft = () =>
+    Math.max(1, settings.timeoutSeconds * 1000 - (performance.now() - started));
+  const unread = !request.project && await askNx(projects, () => filesIn(projects, targets), {
+    root,
+    paths: snapshot.list().paths,
+    launcher,
+    timeoutMs: timeLeft(),
+    jobFor: (project) => jobFor({ project, targets: [], skip: [] }, request, context),
+  });
+  if (unread) return { answer: answerOf(root, [unread], 0), outcomes: [], runs: [unread] };
   const { batches, leftOut } = request.project
     ? { batches: [{ project: request.project, targets: [], skip: [] }], leftOut: new Map() }
     : plan(root, projects, targets, request);
@@ -98,10 +111,6 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
     };
   }
   const queue: Step[] = batches;
-
-  const started = performance.now();
-  const timeLeft = () =>
-    Math.max(1, settings.timeoutSeconds * 1000 - (performance.now() - started));
   const changed = context.changed ?? (() => Promise.resolve([]));
   const workspace = new Workspace(root, snapshot, changed);
   const runs: Run[] = [];
@@ -171,6 +180,11 @@ export async function runTests(request: TestRequest, context: TestContext): Prom
     problems,
   );
   notes.push(
+    ...runs.flatMap(({ job: { project: { task } } }) =>
+      task && task.start?.runner !== "script"
+        ? `Started the runner of "${task.id}" in Nx's place`
+        : []
+    ),
     ...runs.flatMap(({ launch, report }) => [...launch.notes ?? [], ...report?.notes ?? []]),
     ...queue.length > 0 ? [`${queue.length} more runs were not started`] : [],
   );
@@ -190,6 +204,12 @@ interface Step extends Batch {
 }
 
 const NO_SUITE = `${NO_TESTS}: no file is named like a test, and no package has a "test" script`;
+
+/** The test files that these targets stand for. None means all. */
+function filesIn(projects: Projects, targets: readonly Target[]): string[] {
+  if (targets.length === 0) return projects.testFilesUnder("");
+  return targets.flatMap(({ path, isFolder }) => isFolder ? projects.testFilesUnder(path) : path);
+}
 
 function isAffected({ selected, expected }: TestRequest): boolean {
   return selected || expected !== undefined;
@@ -218,10 +238,11 @@ async function build(
   launcher: Launcher,
   timeLeft: () => number,
 ): Promise<Run | undefined> {
-  for (const { pkg, script } of builds) {
-    const project = { ...job.project, folder: pkg.folder };
-    const launches = scriptLaunchesOf(job, pkg, script);
-    const run = await runFirst({ ...job, project }, launches, launcher, timeLeft());
+  for (const { pkg, script, isTask } of builds) {
+    const own = { ...job, project: { ...job.project, folder: pkg.folder } };
+    const launches = scriptLaunchesOf(job, pkg, script)
+      .map((launch) => isTask ? withinOuterScript(own, launch) : launch);
+    const run = await runFirst(own, launches, launcher, timeLeft());
     if (run.exitCode !== 0) return { ...run, build: `"${script}" in ${pkg.folder || "the root"}` };
   }
   return undefined;

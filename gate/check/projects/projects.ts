@@ -10,6 +10,7 @@ import picomatch from "picomatch";
 import type { Snapshot } from "@ripple/analysis";
 import { decode, languageOf, runnerFor, RUNNERS, UnittestRunners } from "@ripple/analysis/internal";
 import { folderOf, foldersAbove, isWithin, nameOf } from "@ripple/analysis/internal/paths";
+import type { NxTask, NxTasks } from "./nx_tasks.ts";
 import {
   environmentIn,
   type Interpreter,
@@ -29,6 +30,8 @@ export interface Project extends ProjectSettings {
   readonly runner: RunnerName;
   /** The package's script that starts a JavaScript runner. */
   readonly script?: string;
+  /** The Nx task in whose place it runs. */
+  readonly task?: NxTask;
   /** The ways to start Python, in the order in which they are tried. */
   readonly interpreters: readonly Interpreter[];
   readonly packages: readonly PythonPackage[];
@@ -39,6 +42,7 @@ export class Projects {
   readonly unittest: UnittestRunners;
   readonly #known = new Map<string, Project>();
   readonly #pythonFolders = new Map<string, string>();
+  #tasks?: NxTasks;
 
   constructor(
     private readonly root: string,
@@ -64,12 +68,17 @@ export class Projects {
     const named = configured && runnerOf(configured);
     if (isScript) {
       const detected = runnerFor(this.snapshot, path);
+      const task = configured?.command ? undefined : this.#tasks?.of(path);
+      if (task?.start) {
+        return this.#project(task.start.runner, task.folder, configured, task.start.line, task);
+      }
+      if (!task && !configured && this.#tasks?.holds(path) && !detected?.script) return undefined;
       const runner = named ?? detected?.name;
       const home = detected?.name === "deno" && !detected.script
         ? this.#taskFolder(detected.folder)
         : detected?.folder;
       const folder = configured?.folder ?? home ?? "";
-      return runner && this.#project(runner, folder, configured, detected?.script);
+      return runner && this.#project(runner, folder, configured, detected?.script, task);
     }
     if (!language && !configured && !this.hasPythonUnder("")) return undefined;
     const detected = this.unittest.of(path);
@@ -79,6 +88,11 @@ export class Projects {
       : undefined;
     const folder = site ?? configured?.folder ?? this.#pythonFolder(folderOf(path));
     return this.#project(runner, folder, configured);
+  }
+
+  /** From now on, a file in one of Nx's projects is run as that project's task says. */
+  follow(tasks: NxTasks): void {
+    this.#tasks = tasks;
   }
 
   /** The project whose pytest would collect this folder. */
@@ -148,8 +162,14 @@ export class Projects {
     return outer === undefined ? project : this.#enclosing(this.ofPythonFolder(outer));
   }
 
-  #project(runner: RunnerName, folder: string, own?: ProjectSettings, script?: string): Project {
-    const key = [runner, folder, own?.command ? "" : script].join("\0");
+  #project(
+    runner: RunnerName,
+    folder: string,
+    own?: ProjectSettings,
+    script?: string,
+    task?: NxTask,
+  ): Project {
+    const key = [runner, folder, own?.command ? "" : script, task?.id].join("\0");
     let project = this.#known.get(key);
     if (project) return project;
     const { defaults } = this.settings;
@@ -173,6 +193,7 @@ export class Projects {
       keepdb: own?.keepdb ?? defaults.keepdb,
       parallel: own?.parallel ?? defaults.parallel,
       script,
+      task,
     };
     this.#known.set(key, project);
     return project;

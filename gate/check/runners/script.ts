@@ -15,7 +15,7 @@ import {
   byManager,
   byShell,
   type Package,
-  packageAt,
+  packageOf,
   programFolders,
   scriptLaunchesOf,
   scriptText,
@@ -44,9 +44,9 @@ export interface Invocation {
 
 /** The ways to start the runner: the user's own command, else the project's script. Never `npx`. */
 export function scriptLaunches(job: Job, invocation: Invocation): Launch[] {
-  const { command, folder, script } = job.project;
+  const { command, script } = job.project;
   if (command) return [{ command: [...command, ...wordsOf(job, invocation)], env: {} }];
-  const source = invocation.source ?? { pkg: packageAt(job.root, folder), script };
+  const source = invocation.source ?? { pkg: packageOf(job), script };
   const line = source.script;
   const call = line === undefined ? undefined : callFor(job, line, invocation.pattern);
   const launches = call

@@ -6,11 +6,11 @@
 
 import type { Runner } from "./runner.ts";
 import { withinWorkspace } from "./scripts/chain.ts";
-import { packageAt, scriptLaunchesOf } from "./scripts/package.ts";
+import { packageOf, scriptLaunchesOf } from "./scripts/package.ts";
 
 export const wholeScript: Runner = {
   prepare: (job) =>
-    scriptLaunchesOf(job, packageAt(job.root, job.project.folder), "test")
+    scriptLaunchesOf(job, packageOf(job), "test")
       .map((launch) => ({ ...withinWorkspace(job, launch), mayNotReport: true })),
   read: () => undefined,
 };

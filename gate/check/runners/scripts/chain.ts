@@ -62,9 +62,13 @@ export function scriptsReachedFrom(pkg: Package, names: readonly string[]): stri
 }
 
 /** The launch inside the workspace's own `test` script, where that does more than hand on. */
-export function withinWorkspace(job: Job, bare: Launch): Launch {
+export function withinWorkspace(job: Job, launch: Launch): Launch {
+  return withinOuterScript(job, withNxVariables(job, launch));
+}
+
+/** The same for a task that the tests depend on, which does not get their `.env` files. */
+export function withinOuterScript(job: Job, launch: Launch): Launch {
   const { folder } = job.project;
-  const launch = withNxVariables(job, bare);
   for (const outer of foldersUpFrom(folder).map((one) => packageAt(job.root, one))) {
     const enter = ["sh", "-c", 'cd "$0" && exec "$@"', join(job.root, folder)];
     const text = chainFrom(job, outer, "test", (_, line) => {

@@ -19,6 +19,8 @@ export interface Package {
   readonly manifest: Record<string, any>;
   readonly scripts: Readonly<Record<string, string>>;
   readonly manager: "npm" | "pnpm" | "yarn" | "bun" | "deno";
+  /** Whether its scripts are in no manifest, so that only a shell can run them. */
+  readonly isStandIn?: boolean;
   /** The scripts that the manager runs before and after this one. */
   around(name: string): { before: string[]; after: string[] };
 }
@@ -37,6 +39,17 @@ export function packageAt(root: string, folder: string): Package {
   return { folder, manifest, scripts, manager, around };
 }
 
+/** A package whose one script is this line, as for a task of Nx. */
+export function standIn(root: string, folder: string, name: string, line: string): Package {
+  const around = () => ({ before: [], after: [] });
+  return { ...packageAt(root, folder), scripts: { [name]: line }, isStandIn: true, around };
+}
+
+/** The package whose `test` script runs a job's tests. */
+export function packageOf({ root, project: { folder, task } }: Job): Package {
+  return task?.start ? standIn(root, folder, "test", task.start.line) : packageAt(root, folder);
+}
+
 /** Deno's tasks in a folder, as a package. */
 export function tasksAt(root: string, folder: string): Package {
   const manifest =
@@ -51,6 +64,10 @@ export function tasksAt(root: string, folder: string): Package {
 
 /** The package manager runs a script, with these words after it. */
 export function byManager(job: Job, pkg: Package, name: string, words: readonly string[]): Launch {
+  if (pkg.isStandIn) {
+    const line = `${pkg.scripts[name]} "$@"`;
+    return { ...byShell(job, pkg, line, words), shown: { line, words } };
+  }
   const { manager } = pkg;
   const run = manager === "deno" ? "task" : "run";
   const separator = manager === "npm" && words.length > 0 ? ["--"] : [];
@@ -65,16 +82,10 @@ export function byManager(job: Job, pkg: Package, name: string, words: readonly 
 /** A shell runs `text`, in which `"$@"` stands for these words. */
 export function byShell(job: Job, pkg: Package, text: string, words: readonly string[]): Launch {
   const { root } = job;
-  // Only Yarn knows Plug'n'Play's loader, and the variables that its settings add.
-  const needsYarn = [".pnp.cjs", ".env.yarn"].some((name) => nearest(root, pkg.folder, name)) ||
-    foldersUpFrom(pkg.folder).some((one) =>
-      textAt(root, one, ".yarnrc.yml")?.includes("injectEnvironmentFiles")
-    );
-  const yarn = needsYarn ? [...managerCommand(root, pkg), "exec"] : [];
   const PATH = [...programFolders(root, pkg.folder), job.project.env.PATH ?? Deno.env.get("PATH")];
   const nodeOptions = setting(root, pkg.folder, "node-options");
   return {
-    command: [...yarn, ...shellFile(job, pkg, text), ...words],
+    command: [...yarnExec(root, pkg), ...shellFile(job, pkg, text), ...words],
     env: {
       ...OFFLINE,
       ...packageVariables(root, pkg),
@@ -120,10 +131,12 @@ export function programFolders(root: string, folder: string): string[] {
   return upFrom(join(root, folder)).map((one) => join(one, "node_modules", ".bin"));
 }
 
-/** Keeps Corepack and the managers from fetching themselves, packages or news. */
+/** Keeps Corepack and the managers from fetching anything, and Nx from leaving a process behind. */
 const OFFLINE = {
   COREPACK_ENABLE_NETWORK: "0",
   COREPACK_ENABLE_AUTO_PIN: "0",
+  NX_DAEMON: "false",
+  NX_NO_CLOUD: "true",
   npm_config_update_notifier: "false",
   npm_config_yes: "false",
   pnpm_config_pm_on_fail: "ignore",
@@ -150,6 +163,18 @@ function managerOf(root: string, start: string): Package["manager"] {
   return "npm";
 }
 
+/** Only Yarn knows Plug'n'Play's loader, and the variables that its settings add. */
+function yarnExec(root: string, pkg: Package): string[] {
+  const says = (name: string, pattern: RegExp) =>
+    foldersUpFrom(pkg.folder).some((one) => pattern.test(textAt(root, one, name) ?? ""));
+  if (
+    [".pnp.cjs", ".env.yarn"].some((name) => nearest(root, pkg.folder, name)) ||
+    says(".yarnrc.yml", /injectEnvironmentFiles/)
+  ) return [...managerCommand(root, pkg), "exec"];
+  // Without `--`, Yarn 1 takes the runner's options for its own.
+  return pkg.manager === "yarn" && says(".yarnrc", /^"?env\b/m) ? ["yarn", "exec", "--"] : [];
+}
+
 function managerCommand(root: string, { manager, folder }: Package): string[] {
   // pnpm 10 would fetch the version that the manifest names.
   if (manager === "pnpm") return [manager, "--config.manage-package-manager-versions=false"];
@@ -164,12 +189,14 @@ function nearest(root: string, start: string, name: string): { folder: string } 
     .find(({ folder }) => exists(join(root, folder, name)));
 }
 
-/** From `.npmrc`, or from `pnpm-workspace.yaml`, where `node-options` is `nodeOptions`. */
+/** From `.npmrc`, Yarn 1's `.yarnrc`, or `pnpm-workspace.yaml`, where `node-options` is `nodeOptions`. */
 function setting(root: string, folder: string, key: string): string | undefined {
   const name = key.replaceAll("-", "-?");
-  const line = new RegExp(String.raw`^\s*${name}\s*[=:]\s*(["']?)(.+?)\1\s*$`, "mi");
+  const line = new RegExp(String.raw`^\s*${name}(?:\s*[=:]| )\s*(["']?)(.+?)\1\s*$`, "mi");
   return foldersUpFrom(folder)
-    .flatMap((one) => ["pnpm-workspace.yaml", ".npmrc"].map((file) => textAt(root, one, file)))
+    .flatMap((one) =>
+      ["pnpm-workspace.yaml", ".yarnrc", ".npmrc"].map((file) => textAt(root, one, file))
+    )
     .map((text) => line.exec(text ?? "")?.[2]).find(Boolean);
 }
 

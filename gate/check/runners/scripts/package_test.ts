@@ -59,3 +59,21 @@ for (const [manager, marks] of Object.entries(WORKSPACES)) {
     assert.match(answer.failures.join(), /pays .* 3,/, JSON.stringify(answer));
   });
 }
+
+Deno.test("Yarn 1's variables reach the tests, also where a shell runs the script in its place", async () => {
+  const manifest = (test) => JSON.stringify({ scripts: { test } });
+  const path = [join(NODE_MODULES, "yarn", "bin"), Deno.env.get("PATH")].join(delimiter);
+  using repo = new RunnableRepository({
+    "package.json": manifest("node --test && echo done"),
+    "yarn.lock": "# yarn lockfile v1",
+    ".yarnrc": 'env:\n  DATABASE "test.db"\n',
+    ".ripple/config.toml": `[check.env]\nPATH = '${path}'`,
+    "a $(b).test.js": `const test = require("node:test");
+      test("pays (1|2)", () => require("node:assert").equal(process.env.DATABASE, "test.db"));`,
+  });
+  const id = "a $(b).test.js::pays (1|2)";
+  const result = await repo.run({ tests: [id] });
+  assert.deepEqual(statuses(result), [`passed ${id}`], JSON.stringify(result.answer));
+  repo.write({ "package.json": manifest("echo no database && false && node --test") });
+  assert.match((await repo.run()).answer.summary, /status 1: no database$/);
+});

@@ -22,13 +22,15 @@ import { textAt } from "../../projects/files.ts";
 import { foldersUpFrom, isNamedAsTest, type Project } from "../../projects/projects.ts";
 import type { Copy } from "../runner.ts";
 import { scriptsCalledBy, scriptsReachedFrom } from "./chain.ts";
-import { type Package, packageAt } from "./package.ts";
+import { type Package, packageAt, standIn } from "./package.ts";
 import { commandsIn } from "./shell.ts";
 
 /** A script that must run before the tests. */
 export interface Build {
   readonly pkg: Package;
   readonly script: string;
+  /** Whether the workspace's `test` script would start it, so that its wrappers must stand around it. */
+  readonly isTask?: boolean;
 }
 
 /** The JavaScript packages of one repository, during one check. */
@@ -45,8 +47,23 @@ export class Workspace {
 
   /** What to run before a project's tests, dependencies first. Each build is given only once. */
   async buildsFor(project: Project, testFiles: readonly string[]): Promise<Build[]> {
+    const { task } = project;
+    const byNx = (task?.before ?? [])
+      .map((line) => ({
+        pkg: standIn(this.root, task!.workspace, line, line),
+        script: line,
+        isTask: true,
+      }));
+    const others = task?.buildsDependencies ? [] : await this.#scriptsFor(project, testFiles);
+    return [...byNx, ...others].filter(({ pkg, script }) => {
+      const key = `${pkg.folder}\0${script}`;
+      return !this.#built.has(key) && this.#built.add(key);
+    });
+  }
+
+  async #scriptsFor(project: Project, testFiles: readonly string[]): Promise<Build[]> {
     const own = packageAt(this.root, project.folder);
-    const tasks = this.#tasksBeforeTests(own);
+    const tasks = project.task ? [] : this.#tasksBeforeTests(own);
     const builds: Build[] = [];
     for (const pkg of [...this.#dependenciesOf(own), own]) {
       const asked = tasks.filter((task) => task.startsWith("^") !== (pkg === own))
@@ -70,11 +87,7 @@ export class Workspace {
           );
         }
       } else if (pkg === own && asked.includes("build") && pkg.scripts.build) scripts.push("build");
-      for (const script of scripts) {
-        const key = `${pkg.folder}\0${script}`;
-        if (!this.#built.has(key)) builds.push({ pkg, script });
-        this.#built.add(key);
-      }
+      builds.push(...scripts.map((script) => ({ pkg, script, isTask: asked.includes(script) })));
     }
     return builds;
   }
@@ -216,7 +229,7 @@ export class Workspace {
     return (await this.changed()).filter((path) => isSourceOf(pkg, path));
   }
 
-  /** What Turborepo or Nx runs before `test`. `^build` means the `build` of each dependency. */
+  /** What Turborepo or Lerna runs before `test`. `^build` means the `build` of each dependency. */
   #tasksBeforeTests({ folder, manifest }: Package): string[] {
     const lists = foldersUpFrom(folder).flatMap((one) => {
       const turbo = parse(textAt(this.root, one, "turbo.json") ?? "");
