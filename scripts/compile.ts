@@ -8,7 +8,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { PERMISSION_FLAGS } from "@ripple/mcp/internal";
 import { build } from "./build.ts";
-import { ENGINE_FLAG } from "./launchers.ts";
+import { V8_FLAGS } from "./launchers.ts";
 import { deno, ROOT } from "./project.ts";
 
 const TARGETS = [
@@ -25,7 +25,7 @@ export function compileArguments(dist: string, output: string): string[] {
   const flags = ["--no-config", "--no-lock", "--no-check", "--no-prompt", ...PERMISSION_FLAGS];
   return [
     "compile",
-    ENGINE_FLAG,
+    `--v8-flags=${V8_FLAGS}`,
     ...flags,
     "--include",
     lib,

@@ -21,19 +21,19 @@ export const SIDE_BY_SIDE: Layout = { lib: "lib", denos: ["deno"] };
 export const DENO_VERSION = "2.9.6";
 
 /**
- * On runs of seconds, V8's last tier of compiler costs more time than it saves, and with its default
- * young heap a third of the memory. A young heap that starts at its full size is collected less often.
- * Deno's code cache holds only the functions that were compiled as their file loaded, so all are.
+ * V8's settings for runs that last seconds. Its last tier of compiler would cost more time than it
+ * saves. A young heap of a fixed 8 MB takes less memory than the default, and need not grow first.
  */
-export const ENGINE_FLAG =
-  "--v8-flags=--no-lazy,--no-turbofan,--min-semi-space-size=8,--max-semi-space-size=8";
+export const V8_FLAGS = "--no-turbofan,--min-semi-space-size=8,--max-semi-space-size=8";
 
 /** Deno must neither read the target repository's config, nor ask, nor look for updates. */
 const RUN_FLAGS = [
   "--quiet --no-prompt --no-config --no-lock --no-remote --no-npm",
   // Otherwise each thread first reads every chunk that an `import()` could reach.
   "--unstable-lazy-dynamic-imports",
-  ENGINE_FLAG,
+  // Deno's code cache keeps only the functions that were compiled as their file loaded, so compile
+  // them all. A binary must not: it caches only its first chunks, and would pay at every start.
+  `--v8-flags=--no-lazy,${V8_FLAGS}`,
   ...PERMISSION_FLAGS,
 ].join(" ");
 
