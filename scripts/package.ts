@@ -16,13 +16,19 @@ import { ROOT } from "./project.ts";
 
 const SUMMARY = "Know what breaks before you change it";
 
-/** Builds `dist`, and from it both packages in its folder `packages`. Gives their paths. */
-export async function buildPackages(dist: string): Promise<{ tarball: string; wheel: string }> {
+/**
+ * Builds `dist`, and from it both packages in its folder `packages`. Gives their paths.
+ * `githubRepository` is the `owner/name` whose workflow will publish them.
+ */
+export async function buildPackages(
+  dist: string,
+  githubRepository?: string,
+): Promise<{ tarball: string; wheel: string }> {
   await build(dist);
   const folder = join(dist, "packages");
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
-  return { tarball: tarballOf(dist, folder), wheel: wheelOf(dist, folder) };
+  return { tarball: tarballOf(dist, folder, githubRepository), wheel: wheelOf(dist, folder) };
 }
 
 /**
@@ -37,7 +43,7 @@ const NPM_LAYOUT: Layout = {
   ]),
 };
 
-function tarballOf(dist: string, folder: string): string {
+function tarballOf(dist: string, folder: string, githubRepository?: string): string {
   const stage = Deno.makeTempDirSync();
   const manifest = {
     name: "@ripple/cli",
@@ -47,6 +53,10 @@ function tarballOf(dist: string, folder: string): string {
     type: "module",
     bin: { ripple: "ripple" },
     dependencies: { deno: DENO_VERSION },
+    // npm refuses a package from a workflow unless it names that workflow's repository.
+    ...githubRepository && {
+      repository: { type: "git", url: `git+https://github.com/${githubRepository}.git` },
+    },
   };
   cpSync(join(dist, "lib"), join(stage, "lib"), { recursive: true });
   for (const name of ["LICENSE", "README.md"]) cpSync(join(ROOT, name), join(stage, name));
@@ -70,8 +80,11 @@ function wheelOf(dist: string, folder: string): string {
       `${data}/data/share/ripple/${name}`,
       readFileSync(join(dist, "lib", name)),
     ]),
-    [`${data}/scripts/ripple`, lines(shellLauncher(WHEEL_LAYOUT))],
-    [`${data}/scripts/ripple.cmd`, lines(windowsLauncher(WHEEL_LAYOUT))],
+    // `uvx NAME` starts the script that has the package's name.
+    ...["ripple", "ripple-cli"].flatMap((name): [string, Uint8Array][] => [
+      [`${data}/scripts/${name}`, lines(shellLauncher(WHEEL_LAYOUT))],
+      [`${data}/scripts/${name}.cmd`, lines(windowsLauncher(WHEEL_LAYOUT))],
+    ]),
     [`${info}/licenses/LICENSE`, readFileSync(join(ROOT, "LICENSE"))],
     [
       `${info}/WHEEL`,
@@ -113,6 +126,7 @@ function wheelOf(dist: string, folder: string): string {
 const UNIX = 3;
 
 if (import.meta.main) {
-  const paths = await buildPackages(resolve(Deno.args[0] ?? join(ROOT, "dist")));
+  const dist = resolve(Deno.args[0] ?? join(ROOT, "dist"));
+  const paths = await buildPackages(dist, Deno.env.get("GITHUB_REPOSITORY"));
   console.log(Object.values(paths).join("\n"));
 }

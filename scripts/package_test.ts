@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { testRepository } from "../cli/testing.ts";
 import { buildPackages } from "./package.ts";
@@ -10,7 +10,7 @@ import { PYTHON } from "./test_tools.ts";
 Deno.test("the packages install outside the checkout", async (t) => {
   await using place = await testRepository();
   const dist = join(place.scratch, "dist");
-  const { tarball, wheel } = await buildPackages(dist);
+  const { tarball, wheel } = await buildPackages(dist, "owner/name");
   const run = (program, ...args) => execFileSync(program, args, { cwd: place.root, stdio: "pipe" });
 
   // A `deno` that comes first on PATH, and that is too old to start ripple.
@@ -23,6 +23,11 @@ Deno.test("the packages install outside the checkout", async (t) => {
     const prefix = join(place.scratch, "npm");
     run("npm", "install", "-g", "--prefix", prefix, "--ignore-scripts", "--no-audit", tarball);
     await smokeTest(join(prefix, "bin/ripple"), env);
+    const manifest = readFileSync(
+      join(prefix, "lib/node_modules/@ripple/cli/package.json"),
+      "utf8",
+    );
+    assert.equal(JSON.parse(manifest).repository.url, "git+https://github.com/owner/name.git");
   });
 
   await t.step("with pip, and use their own Deno", async () => {
@@ -30,6 +35,8 @@ Deno.test("the packages install outside the checkout", async (t) => {
     run(PYTHON, "-m", "venv", "--without-pip", environment);
     run(PYTHON, "-m", "pip", "--python", join(environment, "bin/python"), "install", wheel);
     await smokeTest(join(environment, "bin/ripple"), env);
+    // This is the script that uvx looks for.
+    assert.match(run(join(environment, "bin/ripple-cli"), "--help").toString(), /^Usage: ripple/);
   });
 
   await t.step("a launcher refuses a working folder that was deleted", () => {
