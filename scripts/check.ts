@@ -8,7 +8,7 @@ import { deno, PACKAGES, ROOT, run, sourceFiles } from "./project.ts";
 import { installTestDependencies } from "./test_deps.ts";
 import { pythonTool } from "./test_tools.ts";
 
-await installTestDependencies();
+installTestDependencies();
 const python = sourceFiles(["."], ".py");
 const cache = { RUFF_NO_CACHE: "true", MYPY_CACHE_DIR: `${ROOT}/.cache/mypy` };
 const entries = PACKAGES.map((name) => `${name}/mod.ts`);

@@ -7,6 +7,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import crossSpawn from "cross-spawn";
 import { MANAGERS, NEWEST_MODULES, NODE_MODULES, pythonTool, VENV } from "./test_tools.ts";
 
 const PYTHON_PINS = [
@@ -97,8 +98,9 @@ function installOnce(folder: string, pins: unknown, install: () => void): void {
   writeFileSync(stamp, wanted);
 }
 
+/** On Windows npm is a `.cmd` file, which `spawnSync` cannot start. */
 function run(program: string, args: string[], cwd?: string): void {
-  const { status, error } = spawnSync(program, args, { cwd, stdio: "inherit" });
+  const { status, error } = crossSpawn.sync(program, args, { cwd, stdio: "inherit" });
   if (status === 0) return;
   const cause = error?.message ?? `it exited with status ${status}`;
   throw new Error(`Cannot run "${[program, ...args].join(" ")}": ${cause}`);

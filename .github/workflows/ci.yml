@@ -19,6 +19,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      # The hosts' tests need a user namespace, which Ubuntu 24.04 restricts by default.
+      - run: sudo sysctl --ignore -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   other-systems:

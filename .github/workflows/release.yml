@@ -23,6 +23,8 @@ jobs:
           for package in analysis gate mcp cli; do
             test "v$(jq -r .version "$package/deno.json")" = "$GITHUB_REF_NAME"
           done
+      # The hosts' tests need a user namespace, which Ubuntu 24.04 restricts by default.
+      - run: sudo sysctl --ignore -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
       - run: deno task compile
       - uses: actions/upload-artifact@v4
