@@ -69,6 +69,29 @@ for (const [revision, options] of [["2025-11-25", {}], ["2026-07-28", PINNED]] a
   });
 }
 
+Deno.test("in 2026-07-28 the gate goes on answering while a human is being asked", async () => {
+  await using repo = await testRepository({ "auth/token.py": "def refresh(): ...\n" }, {
+    git: true,
+  });
+  const client = new Client(INFO, { ...PINNED, capabilities: { elicitation: {} } });
+  const [command, ...args] = [...repo.command, "serve"];
+  await client.connect(new StdioClientTransport({ command, args, env: repo.env, cwd: repo.root }));
+  try {
+    const call = async (name: string, input = {}): Promise<any> =>
+      (await client.callTool({ name, arguments: input })).structuredContent;
+    let meanwhile;
+    client.setRequestHandler("elicitation/create", async () => {
+      meanwhile = await call("ripple_get_approval_status");
+      return { action: "accept", content: { agree: true } };
+    });
+    const plan = { task: "Renew", targetFile: "auth/token.py", saveIntent: true };
+    assert.equal((await call("ripple_plan_context", plan)).approvalStatus, "approved");
+    assert.equal(meanwhile.status, "missing");
+  } finally {
+    await client.close();
+  }
+});
+
 /** A client's end of a server whose operations all run `call`. */
 async function serving(call: (name: string, input: object, options: any) => Promise<any>) {
   const [near, far] = InMemoryTransport.createLinkedPair();

@@ -189,18 +189,15 @@ export const operations: readonly Operation[] = [
     input: (z) => z.object({ limit: z.int().min(1).optional(), ...detail(z) }),
     run: async (input, context) => (await answers()).recentChanges(input, context),
   }),
-].map(inTurn);
+].map(withWorkspace);
 
-let lastCall: Promise<unknown> = Promise.resolve();
-
-/** A client may send a plan and a question about it without waiting, so calls are served in order. */
-function inTurn(operation: Operation): Operation {
+/** Every full answer names the repository that it is about. */
+function withWorkspace(operation: Operation): Operation {
   return {
     ...operation,
-    async run(input, context) {
-      const call = lastCall.then(() => operation.run(input, context));
-      lastCall = call.catch(() => {});
-      return { ...await call, ...input.detail === "full" && { workspace: context.root } };
-    },
+    run: async (input, context) => ({
+      ...await operation.run(input, context),
+      ...input.detail === "full" && { workspace: context.root },
+    }),
   };
 }
