@@ -4,8 +4,7 @@
  */
 
 export type { Progress, Question, Reply } from "./runtime/operations/operation.ts";
-export { type Group, GROUPS } from "./runtime/operations/table.ts";
-export type { Listener } from "./runtime/sandbox/profile_worker.ts";
+export { GROUPS } from "./runtime/operations/table.ts";
 export { destination, type FileEdit } from "./runtime/file_edits.ts";
 export { PERMISSION_FLAGS, VERSION } from "./runtime/sandbox/installation.ts";
 export { homeFolder, rootAbove, userFolders, workTreeAt } from "./runtime/places.ts";

@@ -128,6 +128,7 @@ Deno.test("only the apply profile writes the files that were named", async () =>
   await using git = probe(repo, "git", { writes });
   assert.equal(await apply.write("a.py"), "done");
   assert.equal(await apply.write("b.py"), "NotCapable");
+  assert.equal(await apply.write(".ripple/x"), "NotCapable");
   assert.equal(await git.write("a.py"), "NotCapable");
 });
 

@@ -19,13 +19,11 @@ export const PROGRAMS: Readonly<Record<Profile, readonly Program[]>> = {
   check: ["git", "tests"],
   lsp: ["git", "language server"],
   servers: ["language server"],
-  apply: ["git"],
+  apply: [],
 };
 
 /** Files that a command named for one call. No tool argument gets in here. */
 export interface Grants {
-  /** Absolute paths that it may read besides. */
-  readonly reads?: readonly string[];
   /** Absolute paths that it may write besides, in the `apply` profile. */
   readonly writes?: readonly string[];
 }
@@ -37,7 +35,7 @@ export function permissionsFor(
   folders: Folders,
   grants: Grants = {},
 ): Deno.PermissionOptionsObject {
-  const read = [root, folders.cache, ...ownFolders(), ...grants.reads ?? []];
+  const read = [root, folders.cache, ...ownFolders()];
   // The rest of the cache holds what the gate rests on.
   const write = SHARED_INDEX.map((name) => join(folders.cache, name));
   if (PROGRAMS[profile].includes("git")) {

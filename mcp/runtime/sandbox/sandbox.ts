@@ -4,7 +4,7 @@
  * @module
  */
 
-import { RippleError } from "@ripple/analysis/internal/error";
+import { attempt, RippleError } from "@ripple/analysis/internal/error";
 import type { GitOptions, GitResult } from "@ripple/gate/internal";
 import { type FileEdit, withPreparedEdits } from "../file_edits.ts";
 import type { Folders, Profile } from "../operations/operation.ts";
@@ -235,9 +235,9 @@ export class Sandbox {
     profile: Profile,
     root: string,
     folders: Folders,
-    { reads, writes }: Grants,
+    grants: Grants,
   ): ProfileWorker {
-    const permissions = permissionsFor(profile, root, folders, { reads, writes });
+    const permissions = permissionsFor(profile, root, folders, grants);
     const key = JSON.stringify([profile, permissions]);
     const kept = this.#workers.get(key);
     const worker = kept && !kept.isClosed
@@ -269,9 +269,6 @@ function ensureFolder(path: string): string {
 }
 
 function removeFolder(path: string): void {
-  try {
-    Deno.removeSync(path, { recursive: true });
-  } catch {
-    // What a test left behind and made undeletable is for the system to sweep.
-  }
+  // What a test left behind and made undeletable is for the system to sweep.
+  attempt(() => Deno.removeSync(path, { recursive: true }));
 }
