@@ -9,6 +9,7 @@ import { safeJson } from "../terminal/safe_text.ts";
 import { formatOf, OUT_OPTION } from "./options.ts";
 
 const ENDINGS = {
+  json: "json",
   html: "html",
   htm: "html",
   md: "markdown",
@@ -37,9 +38,9 @@ export const commands: readonly Command[] = [{
   ],
   async run({ base, format, out }, cli) {
     const file = out as string | undefined;
-    const isHtml = !cli.json && (format ?? formatOf(file, ENDINGS)) === "html";
+    const chosen = cli.json ? "json" : format ?? formatOf(file, ENDINGS);
     const report = await cli.call<Report>("review", { base });
-    if (cli.json) cli.write(`${safeJson(report)}\n`, file);
-    else cli.write(isHtml ? await reportHtml(report) : reportMarkdown(report), file);
+    if (chosen === "json") cli.write(`${safeJson(report)}\n`, file);
+    else cli.write(chosen === "html" ? await reportHtml(report) : reportMarkdown(report), file);
   },
 }];

@@ -132,7 +132,9 @@ browserTest("the keyboard and the zoom keep the reader's place", async (open) =>
 });
 
 Deno.test("--out refuses an ending whose format it cannot write", async () => {
-  await using repo = await testRepository({ "tax.py": "def rate(): ...\n" });
+  await using repo = await testRepository({ "tax.py": "def rate(): ...\n" }, { git: true });
+  await repo.cli("report", "--out", "../report.json");
+  assert.equal(JSON.parse(repo.read("../report.json")).files, 0);
   const refused = await repo.cli("graph", "rate", "--out", "x.svg");
   assert.deepEqual([refused.code, /use one of .*\.html/.test(refused.stderr)], [2, true]);
   await repo.cli("graph", "rate", "--out", "x.htm");
