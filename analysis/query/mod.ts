@@ -24,5 +24,6 @@ export { prepareTests } from "./tests.ts";
 export { filesMatching, findFile, parseLocation } from "./find_file.ts";
 export { ambiguous, nearest, notFound } from "./near_names.ts";
 export { Page, unlessEmpty, wholeNumber } from "./page.ts";
+export { distinctBy } from "./sites.ts";
 export { excerptOf } from "../graph/source_line.ts";
 export { isTestFile, testIdsIn } from "../graph/tests/tests.ts";

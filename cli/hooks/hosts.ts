@@ -22,15 +22,12 @@ export interface HookHost {
 }
 
 /** Codex has taken over Claude Code's shapes. */
-const renderForClaudeCode: HookHost["render"] = (event, { denies, text, toolInput }) => {
+const renderForClaudeCode: HookHost["render"] = (event, reply) => {
+  const { text, toolInput } = reply;
   if (event.moment === "stop") {
     return event.isContinued ? { systemMessage: text } : { decision: "block", reason: text };
   }
-  const fields = toolInput
-    ? { updatedInput: toolInput }
-    : denies
-    ? { permissionDecision: "deny", permissionDecisionReason: text }
-    : { additionalContext: text };
+  const fields = toolInput ? { updatedInput: toolInput } : editFields(reply);
   const hookEventName = event.name[0].toUpperCase() + event.name.slice(1);
   return { hookSpecificOutput: { hookEventName, ...fields } };
 };
@@ -46,15 +43,18 @@ const renderForCursor: HookHost["render"] = ({ moment, isContinued }, { denies, 
 };
 
 /** VS Code's own harness reads the fields in `hookSpecificOutput`, and Copilot's those at the top. */
-const renderForVsCode: HookHost["render"] = ({ moment, name, isContinued }, { denies, text }) => {
-  if (moment === "stop" && isContinued) return { systemMessage: text };
-  const fields = moment === "stop"
-    ? { decision: "block", reason: text }
-    : denies
-    ? { permissionDecision: "deny", permissionDecisionReason: text }
-    : { additionalContext: text };
+const renderForVsCode: HookHost["render"] = ({ moment, name, isContinued }, reply) => {
+  if (moment === "stop" && isContinued) return { systemMessage: reply.text };
+  const fields = moment === "stop" ? { decision: "block", reason: reply.text } : editFields(reply);
   return { ...fields, hookSpecificOutput: { hookEventName: name, ...fields } };
 };
+
+/** A refusal of an edit, or a note on it, in Claude Code's words. */
+function editFields({ denies, text }: HookReply): object {
+  return denies
+    ? { permissionDecision: "deny", permissionDecisionReason: text }
+    : { additionalContext: text };
+}
 
 export const HOOK_HOSTS: Readonly<Record<string, HookHost>> = {
   "claude-code": {

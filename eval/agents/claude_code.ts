@@ -7,6 +7,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { attempt } from "@ripple/analysis/internal/error";
 import { HOSTS } from "../../cli/setup/hosts.ts";
 import { shellLine } from "../../cli/setup/launch_command.ts";
 import type { Agent, Request, Transcript, Usage } from "./agent.ts";
@@ -119,7 +120,8 @@ const DISCONNECTED = /connection closed|not connected/i;
 const NO_RIPPLE = /ripple: (command )?not found|command not found: ripple/;
 
 function readStream(stdout: string): Transcript {
-  const events = stdout.split("\n").map(jsonOrNothing);
+  // A killed run may end in half a line.
+  const events = stdout.split("\n").map((line) => attempt(() => JSON.parse(line)));
   const blocks = matching(events, MESSAGE).flatMap(({ message }) => message.content);
   const uses = matching(blocks, TOOL_USE);
   const results = matching(blocks, TOOL_RESULT);
@@ -161,13 +163,4 @@ function usageOf({ modelUsage, num_turns, total_cost_usd }: z.infer<typeof RESUL
 
 function matching<Shape>(values: readonly unknown[], schema: z.ZodType<Shape>): Shape[] {
   return values.flatMap((value) => schema.safeParse(value).data ?? []);
-}
-
-/** A killed run may end in half a line. */
-function jsonOrNothing(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

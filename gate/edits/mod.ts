@@ -3,6 +3,6 @@
  * @module
  */
 
-export { type AnalyzeAnswer, analyzeEdits, type AnalyzeInput } from "./analyze.ts";
+export { type AnalyzeAnswer, analyzeEdits } from "./analyze.ts";
 export { fileImpact, type ImpactAnswer } from "./impact.ts";
 export { editStatus, type Status, statusLines } from "./status.ts";

@@ -7,8 +7,8 @@
 import { Graph, layout } from "@dagrejs/dagre";
 
 export const CARD_WIDTH = 240;
-export const HEADER_HEIGHT = 30;
-export const ROW_HEIGHT = 24;
+const HEADER_HEIGHT = 30;
+const ROW_HEIGHT = 24;
 
 /** Cards are unfolded at first, nearest first, until this many rows show. */
 const FIRST_ROWS = 70;
@@ -85,6 +85,7 @@ export function heightOf(node) {
 function backboneOf(cards) {
   const subjects = cards.filter((card) => card.hop === 0);
   return cards.flatMap((card) => {
+    if (card.hop === 0) return [];
     const isCallee = card.hop < 0;
     const others = card.members
       .flatMap((node) => isCallee ? node.callers : node.calls)
@@ -93,7 +94,6 @@ function backboneOf(cards) {
       .filter((other) =>
         card.hop === undefined ? other !== card : other.hop === card.hop - Math.sign(card.hop)
       );
-    if (card.hop === 0) return [];
     const [strongest] = [...Map.groupBy(others, (other) => other).values()]
       .reduce((most, group) => group.length > most.length ? group : most, []);
     if (strongest) return [isCallee ? [strongest, card, 1] : [card, strongest, 1]];

@@ -9,6 +9,7 @@ import type { Graph } from "@ripple/analysis/internal";
 import {
   type CalleesAnswer,
   type CallersAnswer,
+  distinctBy,
   excerptOf,
   type ImpactAnswer,
   type ImpactArguments,
@@ -101,7 +102,7 @@ class Question {
     const { file } = this.found.homes[0];
     return {
       ...this.#subject(),
-      callees: this.#take("callees", distinct(sites, ({ line, symbol }) => `${line} ${symbol}`)),
+      callees: this.#take("callees", distinctBy(sites, ({ line, symbol }) => `${line} ${symbol}`)),
       external: this.#take("external", [...outside].map((name) => ({ file, name })))
         .map(({ name }) => name),
       unresolved: [],
@@ -127,9 +128,10 @@ class Question {
         (isTest ? tests : callers).push({ ...await this.#callerSite(call, callee), hops });
         if (!isNew || isTest || !isFunction(call.other)) continue;
         if (followed++ >= MOST_FOLLOWED) isCut = true;
-        else {next.push(
-            ...(await this.#callsOf(call.other)).map((it) => ({ call: it, callee: call.other })),
-          );}
+        else {
+          const calls = await this.#callsOf(call.other);
+          next.push(...calls.map((it) => ({ call: it, callee: call.other })));
+        }
       }
       level = next.filter(({ call }) => !seen.has(keyOf(call.other)));
     }
@@ -142,7 +144,7 @@ class Question {
     return {
       ...this.#subject(),
       files: [...files].map(([file, callers]) => ({ file, callers })),
-      tests: this.#take("tests", distinct(tests, ({ symbol }) => symbol)).map((it) => it.symbol),
+      tests: this.#take("tests", distinctBy(tests, ({ symbol }) => symbol)).map((it) => it.symbol),
       ...unlessEmpty("test_calls", this.#take("test_calls", testCalls)),
       possible_missed_callers: [],
       ...await this.#otherLines(direct),
@@ -179,7 +181,7 @@ class Question {
 
   async #callsOf(item: CallHierarchyItem | undefined): Promise<Call[]> {
     const calls = item ? await this.#hierarchy.callsOf(item) : [];
-    return distinct(calls.sort(byPlace), (call) => `${lineKey(call)} ${keyOf(call.other)}`);
+    return distinctBy(calls.sort(byPlace), (call) => `${lineKey(call)} ${keyOf(call.other)}`);
   }
 
   async #callerSite(call: Call, callee: CallHierarchyItem): Promise<Site> {
@@ -195,7 +197,7 @@ class Question {
     const hierarchy = this.#hierarchy;
     const { server, linesOf } = hierarchy;
     const known = new Set([...calls, ...homes].map(lineKey));
-    const uses = distinct((await usesOf(server, linesOf, homes[0])).sort(byPlace), lineKey)
+    const uses = distinctBy((await usesOf(server, linesOf, homes[0])).sort(byPlace), lineKey)
       .filter((use) => !known.has(lineKey(use)));
     for (const use of uses) known.add(lineKey(use));
     const [mentions, namesakes]: Use[][] = [[], []];
@@ -210,7 +212,7 @@ class Question {
       ({ same: uses, other: namesakes, unknown: mentions })[meaning].push(use);
     }
     const references = await each(
-      this.#take("references", distinct(uses, lineKey)),
+      this.#take("references", distinctBy(uses, lineKey)),
       async (use) => (
         { symbol: await hierarchy.idAt(use), ...lineOf(use), kind: "read" as const }
       ),
@@ -218,7 +220,7 @@ class Question {
     const isOwnKind = ({ file }: Use) => Number(serves(server.setting, file));
     mentions.sort((a, b) => isOwnKind(b) - isOwnKind(a));
     const listed = (name: string, uses: Use[]) =>
-      this.#take(name, distinct(uses, lineKey)).map(lineOf);
+      this.#take(name, distinctBy(uses, lineKey)).map(lineOf);
     return {
       references,
       mentions: listed("mentions", mentions),
@@ -266,10 +268,6 @@ function keyOf({ uri, selectionRange: { start } }: CallHierarchyItem): string {
 
 function byPlace(a: Place, b: Place): number {
   return a.file === b.file ? a.line - b.line || a.column - b.column : a.file < b.file ? -1 : 1;
-}
-
-function distinct<Entry>(entries: readonly Entry[], keyOf: (entry: Entry) => string): Entry[] {
-  return [...Map.groupBy(entries, keyOf).values()].map(([first]) => first);
 }
 
 /** One after another, so that which files get opened does not depend on the server's timing. */

@@ -4,5 +4,5 @@
  * @module
  */
 
-export { askServer, type ServedQuestion } from "./calls.ts";
+export { askServer } from "./calls.ts";
 export { reviewEdit, startServers } from "./edit.ts";
