@@ -1,5 +1,5 @@
 /**
- * The commands that connect ripple to a host and to a shell.
+ * The command that connects ripple to a host.
  * @module
  */
 
@@ -7,14 +7,12 @@ import { dirname, isAbsolute, join } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { realPath } from "@ripple/gate/internal/paths";
 import type { Command } from "../command.ts";
-import { COMPLETIONS } from "../setup/completions.ts";
 import type { TextEdit } from "../setup/drafts.ts";
 import { HOST_NAMES, type HostName, HOSTS, SCOPES, type SetupScope } from "../setup/hosts.ts";
 import { launchCommand } from "../setup/launch_command.ts";
 import { allowedTools } from "../setup/permissions.ts";
 import { planSetup } from "../setup/plan.ts";
 import type { Style } from "../terminal/style.ts";
-import { COMMON_OPTIONS, loadCommands } from "./list.ts";
 
 interface SetupAnswer {
   readonly host: HostName;
@@ -90,16 +88,6 @@ export const commands: readonly Command[] = [{
     ];
     const files = edits.map((edit) => described(edit, dryRun));
     cli.print({ host, written: !dryRun, files, notes }, render);
-  },
-}, {
-  name: "completions",
-  summary: "Print a shell's completion script",
-  arguments: { "<shell>": "your shell" },
-  choices: Object.keys(COMPLETIONS),
-  examples: ['eval "$(ripple completions bash)"', "ripple completions fish | source"],
-  async run({ shell }, cli) {
-    const script = COMPLETIONS[shell as keyof typeof COMPLETIONS];
-    cli.write(`${script(await loadCommands(), COMMON_OPTIONS).join("\n")}\n`);
   },
 }];
 
