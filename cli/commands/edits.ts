@@ -56,7 +56,7 @@ export const commands: readonly Command[] = [
     }],
     examples: ["ripple edits analyze", "ripple edits analyze shop/tax.py --base main --diff"],
     async run(input, cli) {
-      const { answer } = await plan(input, cli);
+      const { answer } = await planEdits(input, cli);
       if (input.diff && !cli.json) {
         cli.write(answer.diff);
         for (const file of answer.not_in_diff ?? []) cli.warn(render.notInDiff(file));
@@ -79,7 +79,7 @@ export const commands: readonly Command[] = [
     async run(input, cli) {
       // A killed run may have left a file half written, which must be whole before it is read.
       await cli.apply([]);
-      const { answer, rewrites } = await plan(input, cli);
+      const { answer, rewrites } = await planEdits(input, cli);
       await cli.apply(rewrites.map(({ path, before, after }) => ({
         path,
         before: Uint8Array.fromBase64(before),
@@ -128,13 +128,13 @@ export const commands: readonly Command[] = [
   },
 ];
 
-interface Plan {
+interface PlannedEdits {
   readonly answer: AnalyzeAnswer;
   /** The content is in base 64. */
   readonly rewrites: readonly { path: string; before: string; after: string }[];
 }
 
-function plan({ files = [], base, possible }: Input, cli: Cli): Promise<Plan> {
+function planEdits({ files = [], base, possible }: Input, cli: Cli): Promise<PlannedEdits> {
   return cli.call("plan_edits", {
     files: (files as string[]).map((file) => located(file, cli)),
     base,

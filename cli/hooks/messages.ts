@@ -13,7 +13,7 @@ import { count } from "../terminal/style.ts";
 /** No message is as long as this. */
 export const MAX_MESSAGE_LENGTH = 1500;
 
-export const UNCHECKED =
+export const TIMED_OUT_MESSAGE =
   "ripple: this edit was not checked in time. If the index was cold, it is " +
   "being built now; `ripple edits analyze` lists what the current change broke.";
 
@@ -145,10 +145,10 @@ export function closedGateMessage({ decision, why, fixNow }: ClosedGate): string
 const ROOM = MAX_MESSAGE_LENGTH - 300;
 const MOST_SUSPECTS = 5;
 
-type Place = Pick<EditReport["breaks"][number], "file" | "line" | "code" | "message">;
+type ListedLine = Pick<EditReport["breaks"][number], "file" | "line" | "code" | "message">;
 
 /** Source lines save the agent a read, but not at the cost of places. */
-function fitted(places: readonly Place[], room: number): { lines: string[]; shown: number } {
+function fitted(places: readonly ListedLine[], room: number): { lines: string[]; shown: number } {
   const full = placeLines(places, true);
   const entries = full.flat().join("\n").length <= room ? full : placeLines(places, false);
   const lines: string[] = [];
@@ -164,7 +164,7 @@ function clipped(text: string, length: number): string {
 }
 
 /** One entry for each break, of which the first of each kind carries the heading. */
-function placeLines(breaks: readonly Place[], withCode: boolean): string[][] {
+function placeLines(breaks: readonly ListedLine[], withCode: boolean): string[][] {
   return [...Map.groupBy(breaks, ({ message }) => message)].flatMap(([message, group]) =>
     group.map(({ file, line, code }, position) => [
       ...position === 0 ? [`${clipped(message, 200)}:`] : [],

@@ -22,7 +22,7 @@ import {
   closedGateMessage,
   refusalMessage,
   stopMessage,
-  UNCHECKED,
+  TIMED_OUT_MESSAGE,
 } from "./messages.ts";
 import { hookServers, type ServerReview } from "./servers.ts";
 import { inAgentsWorkTree } from "./work_tree.ts";
@@ -163,8 +163,8 @@ class HookRun {
         if (this.event.subagent) (await this.#editors()).write(await this.#subagent(), true);
         const report = await this.#analyze("post_edit", (session) => session.afterEdit(this.edit));
         // After an edit was checked in time, the next one that times out is reported again.
-        if (report?.symbols) await (await this.#told()).release(UNCHECKED);
-        const message = report ? afterEditMessage(report) : await this.#once(UNCHECKED);
+        if (report?.symbols) await (await this.#told()).release(TIMED_OUT_MESSAGE);
+        const message = report ? afterEditMessage(report) : await this.#once(TIMED_OUT_MESSAGE);
         const mistake = this.#mistake && await this.#once(this.#mistake);
         return note([message, mistake].filter(Boolean).join("\n"));
       }

@@ -73,27 +73,27 @@ export function mermaid(picture: Picture, room = MERMAID_ROOM): string {
   ]);
 }
 
-/** Every symbol that is kept stays tied to the subject, by its first arrow that way. */
+/** Each symbol that is kept also keeps one arrow towards the subject. Those are the `backbone`. */
 function nearestPart(nodes: Picture["nodes"], all: readonly PictureEdge[], room: DiagramLimits) {
   const distance = (at: number) => Math.abs(nodes[at].hop ?? 0);
   const outer = ({ from, to }: PictureEdge) => distance(from) > distance(to) ? from : to;
   const inward = Map.groupBy(all.filter(({ from, to }) => distance(from) !== distance(to)), outer);
   const kept = new Set<number>();
-  const ties = new Set<PictureEdge>();
+  const backbone = new Set<PictureEdge>();
   const inFile = new Map<string, number>();
   for (const at of [...nodes.keys()].sort((a, b) => distance(a) - distance(b))) {
     if (kept.size === room.nodes) break;
-    const tie = inward.get(at)?.find(({ from, to }) => kept.has(from) || kept.has(to));
+    const inwardArrow = inward.get(at)?.find(({ from, to }) => kept.has(from) || kept.has(to));
     const siblings = inFile.get(nodes[at].file) ?? 0;
-    const isCrowded = nodes.length > room.nodes && siblings >= room.perFile;
-    if (isCrowded || (inward.has(at) && !tie)) continue;
+    const isFileFull = nodes.length > room.nodes && siblings >= room.perFile;
+    if (isFileFull || (inward.has(at) && !inwardArrow)) continue;
     kept.add(at);
     inFile.set(nodes[at].file, siblings + 1);
-    if (tie) ties.add(tie);
+    if (inwardArrow) backbone.add(inwardArrow);
   }
-  const others = all.filter((one) => kept.has(one.from) && kept.has(one.to) && !ties.has(one));
-  const fit = ties.size === 0 || ties.size + others.length <= room.arrows;
-  return { kept, arrows: [...ties, ...fit ? others.slice(0, room.arrows) : []] };
+  const others = all.filter((one) => kept.has(one.from) && kept.has(one.to) && !backbone.has(one));
+  const fit = backbone.size === 0 || backbone.size + others.length <= room.arrows;
+  return { kept, arrows: [...backbone, ...fit ? others.slice(0, room.arrows) : []] };
 }
 
 /** Mermaid reads markup and Markdown in a label, so all but plain characters become entities. */

@@ -8,15 +8,15 @@ import { median, sum } from "../statistics.ts";
 import type { Task } from "../task.ts";
 import type { Decisions } from "./boundaries.ts";
 import type { Noise, Omission } from "./omissions.ts";
-import type { Search } from "./searches.ts";
+import type { SearchScore } from "./searches.ts";
 
 export interface Measured {
   readonly task: Task;
-  readonly grep: Search & { readonly withContext: number };
+  readonly grep: SearchScore & { readonly withContext: number };
   /** `impact` at depth 1. */
-  readonly direct: Search;
+  readonly direct: SearchScore;
   /** `impact` at its default depth. */
-  readonly deep: Search;
+  readonly deep: SearchScore;
   readonly omissions: readonly Omission[];
   readonly noise: Noise;
 }

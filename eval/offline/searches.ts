@@ -9,7 +9,7 @@ import { placeOf } from "../hunks.ts";
 import type { Connection } from "../mcp_client.ts";
 import { solutionOf, type Task } from "../task.ts";
 
-export interface Search {
+export interface SearchScore {
   /** How many of the task's sites it shows. */
   readonly found: number;
   /** The places of the others. */
@@ -24,7 +24,7 @@ export async function impactSearch(
   task: Task,
   server: Connection,
   depth?: number,
-): Promise<Search> {
+): Promise<SearchScore> {
   const answer = await server.call("impact", { symbol: task.symbol, depth });
   const text = JSON.stringify(answer);
   if (Object.hasOwn(answer as object, "error")) {
@@ -37,7 +37,7 @@ export async function impactSearch(
 export async function grepSearch(
   task: Task,
   root: string,
-): Promise<Search & { withContext: number }> {
+): Promise<SearchScore & { withContext: number }> {
   const { runner, group } = task.repository;
   const sources = [
     runner === "pytest" ? "*.py" : "*.ts",
@@ -63,7 +63,7 @@ export function placesIn(value: unknown): string[] {
   return [...own, ...Object.values(value).flatMap(placesIn)];
 }
 
-export function scored(task: Task, places: readonly string[], bytes: number): Search {
+export function scored(task: Task, places: readonly string[], bytes: number): SearchScore {
   const shown = new Set(places);
   const missed = task.sites.map(placeOf).filter((place) => !shown.has(place));
   const irrelevant = shown.difference(new Set(solutionOf(task).map(placeOf))).size;

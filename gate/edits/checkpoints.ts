@@ -93,7 +93,7 @@ export class Checkpoints {
   async now(file?: string, looked?: Stamps): Promise<Checkpoint> {
     const stamps = looked ?? await this.#look();
     const commit = await this.head();
-    const files = (await kinds()).workTree(this.root);
+    const files = (await fileTools()).workTree(this.root);
     const all = commit
       ? (await this.#since(commit)).map(({ path }) => path)
       : await this.#sources();
@@ -173,7 +173,7 @@ export class Checkpoints {
   }
 
   readonly #watchedAmong = async (listed: readonly string[]): Promise<string[]> => {
-    const { languageOf, isDocument } = await kinds();
+    const { languageOf, isDocument } = await fileTools();
     return listed.filter((path) =>
       languageOf(path) || isDocument(path) || CONFIG.test(path) || this.#isServed(path)
     );
@@ -190,7 +190,7 @@ export class Checkpoints {
     { moved, added }: Movement,
     known: Map<string, Content>,
   ): Promise<FileStates[] | undefined> {
-    const { languageOf, isDocument } = await kinds();
+    const { languageOf, isDocument } = await fileTools();
     const counts = (path: string) =>
       languageOf(path) || this.#isServed(path) || (commit && isDocument(path));
     const paths = [...moved, ...added].filter(counts);
@@ -212,13 +212,13 @@ export class Checkpoints {
   }
 
   async #differing(earlier: Contents): Promise<FileStates[]> {
-    const files = (await kinds()).workTree(this.root);
+    const files = (await fileTools()).workTree(this.root);
     return earlier.map(([path, before]) => ({ path, before, after: files.read(path) }))
       .filter(({ before, after }) => !isSame(before, after));
   }
 
   async #sources(): Promise<string[]> {
-    const { workTree, languageOf } = await kinds();
+    const { workTree, languageOf } = await fileTools();
     return workTree(this.root).list().paths.filter((path) =>
       languageOf(path) || this.#isServed(path)
     );
@@ -226,7 +226,7 @@ export class Checkpoints {
 
   /** With git, templates and components count too, since removing one can break its users. */
   async #since(commit: string) {
-    const { workTree, languageOf, isDocument } = await kinds();
+    const { workTree, languageOf, isDocument } = await fileTools();
     const pairs = await (await this.#git())?.differences({ commit }, "worktree") ?? [];
     let listed: ReadonlySet<string> | undefined;
     return pairs.filter(({ path, before }) =>
@@ -250,6 +250,7 @@ export function isSame(a: Content, b: Content): boolean {
   return a.length === b.length && a.every((byte, at) => byte === b[at]);
 }
 
-function kinds() {
+/** Loaded on demand, since a hook that finds no change needs none of it. */
+export function fileTools() {
   return import("@ripple/analysis/internal/files");
 }

@@ -16,6 +16,7 @@ import {
   Checkpoints,
   type Content,
   type FileStates,
+  fileTools,
   isSame,
   type Step,
 } from "./checkpoints.ts";
@@ -52,14 +53,16 @@ interface Forecast {
 }
 
 /** An edit that may have left something broken. Only `origin` is there if its hook ran out of time. */
-interface Origin {
+interface OpenEdit {
   readonly origin: Checkpoint;
   readonly symbols?: readonly string[];
   /** Whether a language server found errors, or did not finish. */
   readonly isServerOpen?: boolean;
 }
 
-type Told = Pick<Break, "file" | "line" | "message" | "code"> & { readonly within?: string };
+type ReportedLine = Pick<Break, "file" | "line" | "message" | "code"> & {
+  readonly within?: string;
+};
 
 /** One agent's session in one work tree. */
 export class HookSession {
@@ -107,7 +110,7 @@ export class HookSession {
   async beforeEdit(edit: FileEditing): Promise<EditReport> {
     const { checkpoints, context: { root } } = this;
     const origin = await this.begin(edit.file);
-    const [{ bytesAfter }, { workTree }] = await Promise.all([import("./editing.ts"), files()]);
+    const [{ bytesAfter }, { workTree }] = await Promise.all([import("./editing.ts"), fileTools()]);
     const before = workTree(root).read(edit.file);
     const after = bytesAfter(root, edit);
     if (after === undefined || !before) return NOTHING;
@@ -189,7 +192,7 @@ export class HookSession {
     const names = origins.names();
     let forServers: readonly FileStates[] | undefined;
     for (const name of names) {
-      const kept = origins.read<Origin>(name);
+      const kept = origins.read<OpenEdit>(name);
       const pairs = kept ? await this.checkpoints.changesSince(kept.origin) : [];
       const report = pairs.length > MOST_FILES ? NOTHING : await this.#analyze(pairs, "saved");
       // The oldest such origin takes in the edits of all later ones.
@@ -214,11 +217,14 @@ export class HookSession {
     return this.store.within("told").claim(key);
   }
 
-  async #untold<Place extends Told>(occasion: string, places: readonly Place[]): Promise<Place[]> {
+  async #untold<Place extends ReportedLine>(
+    occasion: string,
+    places: readonly Place[],
+  ): Promise<Place[]> {
     const distinct = new Map(places.map((one) => [`${one.file} ${one.line} ${one.message}`, one]));
     const untold = [];
     // A place is known by its text, since later edits move its line.
-    const keyOf = ({ file, within = file, message, code }: Told) =>
+    const keyOf = ({ file, within = file, message, code }: ReportedLine) =>
       [occasion, within, message, code].join();
     for (const [key, alike] of Map.groupBy(distinct.values(), keyOf)) {
       if (await this.sayOnce(key)) untold.push(...alike);
@@ -273,7 +279,7 @@ export class HookSession {
     changes: readonly FileStates[],
     afterIs: EditQuestion["afterIs"],
   ): Promise<EditAnalysis> {
-    const { languageOf, isDocument } = await files();
+    const { languageOf, isDocument } = await fileTools();
     const canBreak = ({ path, after }: FileStates) =>
       languageOf(path) || (!after && isDocument(path));
     if (!changes.some(canBreak)) return NOTHING;
@@ -288,7 +294,7 @@ export class HookSession {
     const users = report.unchecked?.flatMap(({ files }) => files) ?? [];
     const [findings, { languageOf }, { withFindings }] = await Promise.all([
       servers.review({ files: own.map(encoded), users }),
-      files(),
+      fileTools(),
       import("./served/findings.ts"),
     ]);
     const { served, ...rest } = withFindings(report, findings, (path) => !!languageOf(path));
@@ -303,7 +309,7 @@ export class HookSession {
   async #withMendable({ causes, ...report }: EditAnalysis): Promise<EditReport> {
     if (report.mendable === 0) return report;
     const [{ decode, workTree }, committed] = await Promise.all([
-      files(),
+      fileTools(),
       this.checkpoints.filesAt("HEAD", causes.map(({ path }) => path)),
     ]);
     const isCommitted = causes.every(({ path, name, kind }) => {
@@ -317,10 +323,6 @@ export class HookSession {
 
 function encoded({ path, before, after }: FileStates): EditQuestion["files"][number] {
   return { path, before: before && before.toBase64(), after: after && after.toBase64() };
-}
-
-function files() {
-  return import("@ripple/analysis/internal/files");
 }
 
 const CHECKPOINT = "checkpoint";

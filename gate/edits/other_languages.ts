@@ -58,7 +58,7 @@ export async function analyzeOtherLanguages(
       const successor = successorOf(symbol, had, has);
       if (successor) found.renames.push({ from: symbol.name, to: successor.name });
       for (const use of symbol.uses) {
-        follow(snapshot, { file: oldPath, symbol, successor, use }, found, edits);
+        reportUse(snapshot, { file: oldPath, symbol, successor, use }, found, edits);
       }
     }
     await cache.conclude(
@@ -110,16 +110,17 @@ function successorOf(
   return alike.length === 1 ? alike[0] : undefined;
 }
 
-interface Lead {
+/** A use, from before the edit, of a symbol that its `file` no longer has. */
+interface StaleUse {
   readonly file: string;
   readonly symbol: ReferencedSymbol;
   readonly successor: DocumentSymbol | undefined;
   readonly use: Use;
 }
 
-function follow(
+function reportUse(
   snapshot: Snapshot,
-  { file, symbol, successor, use }: Lead,
+  { file, symbol, successor, use }: StaleUse,
   found: OtherFindings,
   edits: Map<string, TextEdit[]>,
 ): void {

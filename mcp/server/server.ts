@@ -41,8 +41,8 @@ const ORDINARY_ERRORS = ["ambiguous", "not_found"];
 const HEARTBEAT_MS = 10_000;
 const HUMAN_TIMEOUT_MS = 10 * 60_000;
 
-/** The SDK's own is slow to start, and checks only replies to the one form, which we read strictly. */
-const UNCHECKED: ServerOptions["jsonSchemaValidator"] = {
+/** The SDK's validator is slow to start. It would check only the reply that `#elicit` reads strictly. */
+const ACCEPT_ANY_REPLY: ServerOptions["jsonSchemaValidator"] = {
   getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
 };
 
@@ -76,7 +76,7 @@ export class RippleServer {
       ...offer.capabilities,
       ...gateSwitch && { tools: { listChanged: true } },
     };
-    this.sdk = new Server(info, { ...offer, capabilities, jsonSchemaValidator: UNCHECKED });
+    this.sdk = new Server(info, { ...offer, capabilities, jsonSchemaValidator: ACCEPT_ANY_REPLY });
     this.sdk.setRequestHandler(ListToolsRequestSchema, async () => {
       const hasGate = await gateSwitch?.isOn() ?? true;
       if (!hasGate && this.sdk.getClientVersion()) {

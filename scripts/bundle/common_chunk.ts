@@ -1,7 +1,7 @@
 /**
  * Gathers the small modules that nearly every start loads into one chunk. esbuild makes a chunk for
- * each set of entry points that share code, which gave a question ninety of them, and Deno spends a
- * third of a millisecond on each. Modules that every other one imports end up together.
+ * each set of entry points that share code, so a question would load some ninety, and Deno spends a
+ * third of a millisecond on each. Here every other module imports them all, which keeps them together.
  * @module
  */
 

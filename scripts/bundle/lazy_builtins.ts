@@ -1,6 +1,6 @@
 /**
  * Keeps a command from loading those of Node's modules that it does not use. Deno compiles each
- * one anew in each thread, and together they took longer than a warm question does.
+ * one anew in each thread, and together they take longer than a warm question does.
  * @module
  */
 

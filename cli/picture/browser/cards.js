@@ -55,7 +55,7 @@ export function placeCards(cards) {
   }
   for (const [from, to, minlen] of backboneOf(cards)) {
     graph.setEdge(from.id, to.id, { minlen });
-    (from.ties ??= new Set()).add(to);
+    (from.placedBy ??= new Set()).add(to);
   }
   // A report's subjects may share no caller; an unseen end keeps them in one column.
   const subjects = cards.filter((card) => card.hop === 0);
@@ -79,8 +79,8 @@ export function heightOf(node) {
 }
 
 /**
- * Each card's strongest tie towards the subject. Placing by these alone keeps a column to a hop,
- * and takes a moment where all the calls would take minutes.
+ * For each card, the card one hop nearer the subject with which it shares the most calls. Placing
+ * by these pairs alone keeps each hop in one column, and is quick where all calls would take minutes.
  */
 function backboneOf(cards) {
   const subjects = cards.filter((card) => card.hop === 0);

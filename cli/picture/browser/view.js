@@ -85,7 +85,9 @@ function drawArrows() {
     .map((edges) => edges.find(isChosen) ?? edges[0]);
   const isThinned = shown.length > MOST_ARROWS;
   if (isThinned) {
-    shown = shown.filter((edge) => isChosen(edge) || edge.caller.card.ties?.has(edge.callee.card));
+    shown = shown.filter((edge) =>
+      isChosen(edge) || edge.caller.card.placedBy?.has(edge.callee.card)
+    );
   }
   arrows.replaceChildren(...shown.map((edge) => {
     const path = document.createElementNS(arrows.namespaceURI, "path");

@@ -25,7 +25,7 @@ import type { CallHierarchyItem } from "../../workspace/lsp/protocol.ts";
 import { type Place, type Use, usesOf } from "../../workspace/lsp/references.ts";
 import { inTurn, type ServerChoice, serves } from "../../workspace/lsp/servers.ts";
 import { isFunction } from "../../workspace/lsp/symbols.ts";
-import { findServed, type Found, idOf, isCodeOf } from "./find.ts";
+import { findServed, idOf, isCodeOf, type ServedSymbol } from "./find.ts";
 
 export interface ServedQuestion extends ImpactArguments {
   readonly question: "callers" | "callees" | "impact";
@@ -41,7 +41,7 @@ export function askServer(
     const found = await findServed(args.symbol, graph, context);
     if (!found) return {};
     const item = await found.hierarchy.itemOf(found.homes[0]);
-    return { answer: await new Question(graph, found, item, args)[question]() };
+    return { answer: await new ServerQuery(graph, found, item, args)[question]() };
   });
 }
 
@@ -60,13 +60,13 @@ const TEST_MARK = /#\[(?:\w+::)*test\b|@\w*Test\b|\[(?:Test|Fact|Theory)\b/;
 /** Pages know an entry by its `path`. */
 type Listed<Entry> = { readonly path: string; readonly entry: Entry };
 
-class Question {
+class ServerQuery {
   readonly #hierarchy: Hierarchy;
   readonly #page: Page<string>;
 
   constructor(
     private readonly graph: Graph,
-    private readonly found: Found,
+    private readonly found: ServedSymbol,
     private readonly item: CallHierarchyItem | undefined,
     private readonly args: ImpactArguments,
   ) {
@@ -76,7 +76,7 @@ class Question {
 
   async callers(): Promise<CallersAnswer> {
     const calls = await this.#callsOf(this.item);
-    const sites = await each(calls, (call) => this.#callerSite(call, this.item!));
+    const sites = await mapInOrder(calls, (call) => this.#callerSite(call, this.item!));
     const exactFirst = sites.toSorted((a, b) => a.certainty.localeCompare(b.certainty));
     return {
       ...this.#subject(),
@@ -92,7 +92,7 @@ class Question {
     const hierarchy = this.#hierarchy;
     const calls = this.item ? (await hierarchy.callsIn(this.item)).sort(byPlace) : [];
     const inside = calls.filter(({ other }) => hierarchy.placeOf(other));
-    const sites = await each(inside, async (call) => {
+    const sites = await mapInOrder(inside, async (call) => {
       const isExact = await hierarchy.isExact(call, call.other, []);
       return siteOf(call, await hierarchy.idOf(call.other), isExact);
     });
@@ -211,7 +211,7 @@ class Question {
       const meaning = isAsked ? await hierarchy.meaningAt(use, homes) : "unknown";
       ({ same: uses, other: namesakes, unknown: mentions })[meaning].push(use);
     }
-    const references = await each(
+    const references = await mapInOrder(
       this.#take("references", distinctBy(uses, lineKey)),
       async (use) => (
         { symbol: await hierarchy.idAt(use), ...lineOf(use), kind: "read" as const }
@@ -271,7 +271,7 @@ function byPlace(a: Place, b: Place): number {
 }
 
 /** One after another, so that which files get opened does not depend on the server's timing. */
-function each<Entry, Result>(
+function mapInOrder<Entry, Result>(
   entries: readonly Entry[],
   work: (entry: Entry) => Promise<Result>,
 ): Promise<Result[]> {

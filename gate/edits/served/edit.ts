@@ -38,7 +38,7 @@ export async function reviewEdit(
   const settingOf = (path: string) => settings.find((setting) => serves(setting, path));
   const reviews = [...Map.groupBy(question.files, ({ path }) => settingOf(path))].flatMap((
     [setting, files],
-  ) => setting ? new Review(setting, { ...question, files }) : []);
+  ) => setting ? new EditReview(setting, { ...question, files }) : []);
   const late = AbortSignal.timeout(Math.max(0, question.deadline - Date.now()));
   const signal = AbortSignal.any([late, context.signal]);
   await inTurn(signal, () => Promise.all(reviews.map((review) => review.run(context, signal))))
@@ -84,7 +84,7 @@ interface Touch extends Omit<TouchedSymbol, "uses"> {
 }
 
 /** One server's work. Whenever it is cut short, it can say what it has and what it lacks. */
-class Review {
+class EditReview {
   readonly #touched: TouchedSymbol[] = [];
   readonly #errors: PlacedError[] = [];
   readonly #checked: string[] = [];

@@ -23,7 +23,8 @@ import {
 } from "../../workspace/lsp/servers.ts";
 import { bareNameOf, plainNameOf } from "../../workspace/lsp/symbols.ts";
 
-export interface Found {
+/** A symbol that a language server knows. */
+export interface ServedSymbol {
   readonly hierarchy: Hierarchy;
   /** Its definition, and any declarations of it, as in a C header. */
   readonly homes: readonly Definition[];
@@ -38,7 +39,7 @@ export async function findServed(
   text: string,
   graph: Graph,
   context: ServerChoice & { readonly signal: AbortSignal },
-): Promise<Found | undefined> {
+): Promise<ServedSymbol | undefined> {
   const { snapshot } = graph.index;
   const wanted = parse(text.trim(), snapshot.list().paths);
   if (wanted.file && languageOf(wanted.file)) return undefined;
@@ -51,7 +52,7 @@ export async function findServed(
     const cause = "no language server is set for that file; `ripple doctor` looks for one";
     throw notFound(text, `it is not in a language that ripple reads, and ${cause}`, []);
   }
-  const found: Found[] = [];
+  const found: ServedSymbol[] = [];
   const unasked = [];
   for (const [setting, places] of bySetting) {
     if (!setting) continue;
@@ -99,7 +100,11 @@ function parse(text: string, paths: readonly string[]): Wanted {
   return { file: files[0], line: location?.line, name: plainNameOf(text.slice(split + 2)) };
 }
 
-async function matchesIn(hierarchy: Hierarchy, files: string[], wanted: Wanted): Promise<Found[]> {
+async function matchesIn(
+  hierarchy: Hierarchy,
+  files: string[],
+  wanted: Wanted,
+): Promise<ServedSymbol[]> {
   const { file, line, name } = wanted;
   if (file && line) {
     const named = (await hierarchy.definitionsIn(file)).find((one) => one.line === line);
@@ -164,7 +169,7 @@ async function definingFiles(
 }
 
 /** Overloads share an id, so those are told apart by their lines. */
-function candidatesFor(found: readonly Found[]): string[] {
+function candidatesFor(found: readonly ServedSymbol[]): string[] {
   return [...Map.groupBy(found.map(({ homes }) => homes[0]), idOf)].flatMap(([id, alike]) =>
     alike.length === 1 ? id : alike.map(({ file, line }) => `${file}:${line}`)
   );

@@ -21,15 +21,15 @@ export interface ProcessTree {
   end(): Promise<void>;
 }
 
-/** `$1` is the mark; the group comes as input. The search is repeated, as a stray may be forking. */
+/** `$1` is the mark; the group comes as input. The search is repeated, as a process may be forking. */
 const REAPER = `
 read group && { read _; kill -s KILL -- "-$group"; }
 for round in 1 2 3; do
-  if [ -d /proc/self ]; then strays=$(grep -las "$1=1" /proc/[0-9]*/environ | cut -d/ -f3)
-  else strays=$(ps axeww -o pid= -o command= | MARK="$1" awk 'index($0, ENVIRON["MARK"] "=1") { print $1 }')
+  if [ -d /proc/self ]; then marked=$(grep -las "$1=1" /proc/[0-9]*/environ | cut -d/ -f3)
+  else marked=$(ps axeww -o pid= -o command= | MARK="$1" awk 'index($0, ENVIRON["MARK"] "=1") { print $1 }')
   fi
-  [ -n "$strays" ] || break
-  kill -s KILL $strays
+  [ -n "$marked" ] || break
+  kill -s KILL $marked
 done`;
 
 /** Starts the command, without a shell. Rejects with the system's error where it cannot. */
