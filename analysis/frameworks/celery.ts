@@ -6,12 +6,20 @@
 import { type Argument, type ExprId, NONE } from "../collect/facts.ts";
 import type { ExprRef } from "../resolve/forward/call_finder.ts";
 import type { Program } from "../resolve/program.ts";
+import { each } from "../resolve/rules/models.ts";
 import type { Outcome } from "../resolve/sites/outcome.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
-import { argumentOf, type Call, callAt, callsNamed, isKeyword } from "../resolve/written_calls.ts";
+import {
+  allCallsNamed,
+  argumentOf,
+  type Call,
+  callAt,
+  callsNamed,
+  isKeyword,
+} from "../resolve/written_calls.ts";
 import type { Framework, Label, Link, Linker, Span } from "./framework.ts";
-import { decoratorsOf, stringAt } from "./syntax.ts";
+import { decoratorsOf, partsOf, stringAt } from "./syntax.ts";
 
 class Tasks implements Linker {
   readonly #program: Program;
@@ -23,16 +31,22 @@ class Tasks implements Linker {
 
   outcomeAt(file: SourceFile, id: ExprId): Outcome | undefined {
     const call = callAt(file, id)!;
-    if (call.receiver === NONE || !Object.hasOwn(SENDERS, call.name)) return undefined;
-    const tasks = this.#program.definitionsOf(file, call.receiver).filter(taskDecoratorOf);
+    const name = BY_NAME.includes(call.name)
+      ? stringAt(file, argumentOf(call, "name", 0))
+      : undefined;
+    if (!name && (call.receiver === NONE || !Object.hasOwn(SENDERS, call.name))) return undefined;
+    const tasks = name
+      ? this.#linksOf(name).map(({ target }) => target)
+      : this.#program.definitionsOf(file, call.receiver).filter(taskDecoratorOf);
     if (tasks.length === 0) return undefined;
+    const partial = call.name === "signature" ? [unread("spread")] : [];
     const callees = tasks.map((definition) => ({
       definition,
       isExact: tasks.length === 1,
       via: "task",
       passesArguments: true,
       bound: Number(isKeyword(this.#program, taskDecoratorOf(definition)!, "bind", true)),
-      arguments: SENDERS[call.name](call),
+      arguments: name ? [...partial, ...unpacked(call, 1)] : SENDERS[call.name](call),
     }));
     return { callees, external: false, doubt: undefined };
   }
@@ -40,9 +54,10 @@ class Tasks implements Linker {
   callsReaching(definition: Definition): ExprRef[] {
     if (!taskDecoratorOf(definition)) return [];
     const program = this.#program;
-    return [...program.declarations.aliasesOf(definition)]
+    const direct = [...program.declarations.aliasesOf(definition)]
       .flatMap((name) => program.filesWith(name, definition.file))
       .flatMap((file) => Object.keys(SENDERS).flatMap((name) => callsNamed(file, name)));
+    return [...direct, ...BY_NAME.flatMap((name) => allCallsNamed(program, name))];
   }
 
   labelsIn(file: SourceFile): Label[] {
@@ -52,24 +67,34 @@ class Tasks implements Linker {
   }
 
   wordsFor(definition: Definition): string[] {
-    return taskDecoratorOf(definition)
-      ? this.#namedIn(definition.file).filter(({ task }) => task === definition).map(({ word }) =>
-        word
-      )
-      : [];
+    if (!taskDecoratorOf(definition)) return [];
+    const named = this.#namedIn(definition.file).find(({ task }) => task === definition);
+    return [named?.word ?? definition.name];
   }
 
-  /** The language itself follows a task's default name, which is its dotted path. */
   linksIn(file: SourceFile): Link[] {
+    return namesAskedIn(file).flatMap((span) => this.#linksOf(span));
+  }
+
+  /** A task that is given no name goes by its dotted path. */
+  #linksOf(span: Span): Link[] {
     const program = this.#program;
-    return namesAskedIn(file).flatMap((span) => {
-      this.#named ??= [
-        ...new Set(["task", "shared_task"].flatMap((it) => [...program.pathsWith(it)])),
-      ]
-        .flatMap((path) => this.#namedIn(program.file(path)));
-      return this.#named.filter(({ name }) => name === span.word)
-        .map(({ task }): Link => ({ ...span, target: task, kind: "string", isByLabel: true }));
-    });
+    this.#named ??= [
+      ...new Set(["task", "shared_task"].flatMap((it) => [...program.pathsWith(it)])),
+    ]
+      .flatMap((path) => this.#namedIn(program.file(path)));
+    const named = this.#named.filter(({ name }) => name === span.word);
+    if (named.length > 0 || !span.word.includes(".")) {
+      return named.map(({ task }) => ({ ...span, target: task, kind: "string", isByLabel: true }));
+    }
+    return program.declarations.alongPath(span.file, span.word.split(".")).at(-1)!.flatMap(
+      (found): Link | [] => {
+        const task = found.kind === "definition" ? found.definition : undefined;
+        return task && taskDecoratorOf(task) && !this.#named!.some((it) => it.task === task)
+          ? { ...partsOf(span, ".").at(-1)!, target: task, kind: "string" }
+          : [];
+      },
+    );
   }
 
   #namedIn(file: SourceFile): (Label & { readonly task: Definition })[] {
@@ -100,6 +125,9 @@ export const DRAMATIQ: Framework = {
 
 const TABLE = "task name";
 
+/** The functions that take a task's name. */
+const BY_NAME = ["send_task", "signature"];
+
 /** Arguments that cannot be read, and so may be any number. */
 const unread = (kind: Argument["kind"]): Argument => ({ kind, name: "", at: NONE, value: NONE });
 
@@ -109,6 +137,7 @@ const SENDERS: Readonly<Record<string, (call: Call) => readonly Argument[]>> = {
   delay_on_commit: ({ expr }) => expr.arguments,
   si: ({ expr }) => expr.arguments,
   s: ({ expr }) => [unread("spread"), ...expr.arguments],
+  ...each("map starmap chunks", () => [unread("spread")]),
   apply: unpacked,
   apply_async: unpacked,
   apply_async_on_commit: unpacked,
@@ -116,7 +145,7 @@ const SENDERS: Readonly<Record<string, (call: Call) => readonly Argument[]>> = {
 };
 
 /** The `args` and `kwargs` of `apply_async`, as if they were written out. */
-function unpacked(call: Call): Argument[] {
+function unpacked(call: Call, skipped = 0): Argument[] {
   const { file, expr } = call;
   if (expr.arguments.some(({ kind }) => kind.endsWith("spread"))) {
     return [unread("spread"), unread("keyword_spread")];
@@ -137,8 +166,8 @@ function unpacked(call: Call): Argument[] {
     });
   };
   return [
-    ...entriesOf(argumentOf(call, "args", 0), "spread"),
-    ...entriesOf(argumentOf(call, "kwargs", 1), "keyword_spread"),
+    ...entriesOf(argumentOf(call, "args", skipped), "spread"),
+    ...entriesOf(argumentOf(call, "kwargs", skipped + 1), "keyword_spread"),
   ];
 }
 
@@ -154,7 +183,7 @@ function namesAskedIn(file: SourceFile): Span[] {
       return dict?.kind === "container" ? dict.entries.filter((entry) => entry.key === key) : [];
     })
   );
-  const sent = ["send_task", "signature"].flatMap((name) => callsNamed(file, name));
+  const sent = BY_NAME.flatMap((name) => callsNamed(file, name));
   return [
     ...scheduled.map(({ value }) => value),
     ...sent.map((call) => argumentOf(call, "name", 0)),

@@ -4,15 +4,19 @@
  * @module
  */
 
-import { type ExprId, NONE } from "../collect/facts.ts";
+import { once } from "../base/maps.ts";
+import { type ExprId, type MemberExpr, NONE } from "../collect/facts.ts";
 import { MAPS_STORE } from "../languages/typescript/components/vue.ts";
+import type { Program } from "../resolve/program.ts";
+import { returnsOf } from "../resolve/rules/calls.ts";
 import { contents } from "../resolve/rules/containers.ts";
 import { evaluate } from "../resolve/rules/evaluate.ts";
+import { memberOf } from "../resolve/rules/members.ts";
 import { argument, container, type Model, returnedBy } from "../resolve/rules/models.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
 import type { Values } from "../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
-import { argumentOf, callsNamed } from "../resolve/written_calls.ts";
+import { allCallsNamed, argumentOf, type Call, callsNamed } from "../resolve/written_calls.ts";
 import type { Framework, Link, Linker } from "./framework.ts";
 import { linksTo, wordsOfMember } from "./store_words.ts";
 import { callGiven, itemsAt, keysAt, membersIn, stringAt } from "./syntax.ts";
@@ -47,12 +51,43 @@ function handedTo(s: Solver, fn: Definition, index: number): Values | undefined 
   if (!call) return undefined;
   if (call.name === "$patch") return valuesAt(s, file, call.receiver);
   if (MAPS_STORE.includes(call.name)) return storesOf(s, file, argumentOf(call, "", 0));
-  const options = file.exprs[call.expr.arguments.at(-1)!.value];
-  const isGetter = call.name === "defineStore" && options.kind === "container" &&
-    options.entries.some(({ key, value }) =>
-      stringAt(file, key)?.word === "getters" && itemsAt(file, value).includes(id)
-    );
+  const isGetter = gettersOf(s.program).get(fn.name)?.includes(fn);
   return isGetter ? storesOf(s, file, call.id) : undefined;
+}
+
+/** The call of `defineStore` in whose options an object stands, as `this` does for its `actions`. */
+function storeAround(file: SourceFile, object: ExprId): Call | undefined {
+  return (file.exprs[object].kind === "container" ? callsNamed(file, "defineStore") : [])
+    .find((call) => itemsAt(file, call.expr.arguments.at(-1)?.value ?? NONE).includes(object));
+}
+
+/** The getters of all stores, by name. */
+const gettersOf = once((program: Program) =>
+  Map.groupBy(
+    allCallsNamed(program, "defineStore").flatMap(({ file, expr }) => {
+      const options = file.exprs[expr.arguments.at(-1)?.value ?? NONE];
+      return (options?.kind === "container" ? options.entries : [])
+        .filter(({ key }) => stringAt(file, key)?.word === "getters")
+        .flatMap(({ value }) => itemsAt(file, value)).map((id) => file.exprs[id])
+        .flatMap((it) => it.kind === "definition" ? file.definitions[it.definition] : []);
+    }),
+    ({ name }) => name,
+  )
+);
+
+/** `this.api` in an action is the store's, and a getter is read as what it returns. */
+function memberValues(s: Solver, file: SourceFile, { object, name }: MemberExpr): Values {
+  if (file.language.hasKeywordArguments) return [];
+  const own = storeAround(file, object);
+  const getters = gettersOf(s.program).get(name) ?? [];
+  if (!own && getters.length === 0) return [];
+  return (own ? storesOf(s, file, own.id) : valuesAt(s, file, object))
+    .flatMap((part) => memberOf(s, s.root(file), part, name))
+    .flatMap((value) =>
+      value.kind === "function" && getters.includes(value.definition)
+        ? s.read(returnsOf(s.root(value.definition.file), value.definition))
+        : value
+    );
 }
 
 /** `this.count` in a store's options, the keys of `$patch`, and the names that `mapState` lists. */
@@ -63,11 +98,10 @@ class StoreWords implements Linker {
 
   linksIn(file: SourceFile): Link[] {
     const { s } = this;
-    const own = callsNamed(file, "defineStore").flatMap((call) => {
-      const options = file.exprs[call.expr.arguments.at(-1)?.value ?? NONE];
-      const parts = options?.kind === "container" ? options.entries.map(({ value }) => value) : [];
-      const reads = membersIn(file, () => true).filter(({ object }) => parts.includes(object));
-      return reads.flatMap((read) => linksTo(s, storesOf(s, file, call.id), [read], read.kind));
+    const reads = callsNamed(file, "defineStore").length > 0 ? membersIn(file, () => true) : [];
+    const own = reads.flatMap((read) => {
+      const store = storeAround(file, read.object);
+      return store ? linksTo(s, storesOf(s, file, store.id), [read], read.kind) : [];
     });
     const patched = callsNamed(file, "$patch").flatMap((call) =>
       linksTo(s, valuesAt(s, file, call.receiver), keysAt(file, argumentOf(call, "", 0)), "key")
@@ -92,5 +126,6 @@ export const PINIA: Framework = {
       "pinia.storeToRefs": argument(0),
     },
     handedTo,
+    memberValues,
   },
 };

@@ -35,7 +35,7 @@ export function linksTo(
 }
 
 /** A type's own member, or a literal's key or method. */
-function symbolsOf(s: Solver, store: Value, { file, word }: Span): Definition[] {
+function symbolsOf(s: Solver, store: Value, { file, word }: Span): readonly Definition[] {
   return store.kind === "literal"
     ? memberSymbols(s, file, store, word)
     : declaredSymbols(s, store, word);

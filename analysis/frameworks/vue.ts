@@ -5,13 +5,14 @@
  */
 
 import { camelCase } from "../languages/typescript/components/view.ts";
-import { unwrapped } from "../resolve/rules/containers.ts";
+import { awaited, unwrapped } from "../resolve/rules/containers.ts";
 import { evaluate } from "../resolve/rules/evaluate.ts";
 import { memberOf } from "../resolve/rules/members.ts";
 import { argument, container, each, type Model, returnedBy } from "../resolve/rules/models.ts";
 import { indirectMembers } from "../resolve/sites/member_symbols.ts";
 import { writtenType } from "../resolve/types/annotations.ts";
 import type { Solver } from "../resolve/solver/solver.ts";
+import { isContainer } from "../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import { argumentOf, callsNamed } from "../resolve/written_calls.ts";
 import type { Framework, Link, Linker } from "./framework.ts";
@@ -80,13 +81,22 @@ export const VUE: Framework = {
       "vue.computed": container("ref", writtenType(0, computed)),
       ...each("vue.unref vue.toValue", held),
       "vue.toRefs": first,
+      // A key is opaque until it is injected, as a promise is until it is awaited.
+      "vue.inject": writtenType(
+        0,
+        (use) =>
+          first(use).flatMap((key) => isContainer(key) ? awaited(use.s, key) : use.s.make.result),
+      ),
       "vue.defineAsyncComponent": lazyComponent,
       "defineModel": container("ref", writtenType(0, ({ s }) => [s.make.unknown()])),
     },
-    containerTypes: each(
-      "vue.Ref vue.ShallowRef vue.ComputedRef vue.WritableComputedRef vue.MaybeRef",
-      "ref" as const,
-    ),
+    containerTypes: {
+      ...each(
+        "vue.Ref vue.ShallowRef vue.ComputedRef vue.WritableComputedRef vue.MaybeRef",
+        "ref" as const,
+      ),
+      "vue.InjectionKey": "promise",
+    },
   },
 };
 

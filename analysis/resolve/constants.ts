@@ -31,6 +31,8 @@ export interface Bindings {
   readonly call?: Spot | undefined;
   readonly self?: Constant | undefined;
   readonly outer?: Bindings | undefined;
+  /** One turn of a loop: the expression that gives the loop's item, and that item. */
+  readonly turn?: Pick<Spot, "file" | "id"> & { readonly item: Spot };
 }
 
 /** `new Hono().basePath("/api").get` has the `origin` "hono.Hono", two `calls` and a `member`. */
@@ -167,6 +169,9 @@ export class Constants {
   #read(spot: Spot): Constant[] {
     const { file, id, bindings } = spot;
     const at = (id: ExprId): Spot => ({ file, id, bindings });
+    if (bindings?.turn?.id === id && bindings.turn.file === file) {
+      return this.of(bindings.turn.item);
+    }
     const parts = file.partsOf(id);
     if (parts) {
       return joined(
@@ -359,6 +364,8 @@ export class Constants {
         .flatMap((it) => it.kind === "text" ? it.text : []);
       if (texts.length > 0) return this.#textMethod(texts, name, given);
     }
+    const listed = callee.kind === "member" && name === "join" && this.#join(spot, callee.object);
+    if (listed) return listed;
     return this.of({ ...spot, id: expr.callee }).flatMap((called): Constant | Constant[] => {
       if (called.kind === "definition") {
         const { definition } = called;
@@ -374,9 +381,25 @@ export class Constants {
         const isRelative = origin === "URL" && !/^(?:\/|\w+:)/.test(this.texts(given[0])[0]);
         return isRelative ? joined([[`${HOLE}/`], this.texts(given[0])]) : this.of(given[0]);
       }
+      if (calls.length === 0 && origin === "urllib.parse.urljoin") {
+        const isRelative = !/^(?:\/|\w+:)/.test(this.texts(given[1])[0]);
+        return isRelative
+          ? joined([this.texts(given[0]), this.texts(given[1])])
+          : this.of(given[1]);
+      }
       const made = [...calls, { method: member, spot }];
       return { kind: "outside", origin, calls: made, ...subclass && { subclass } };
     });
+  }
+
+  /** `["/items", id].join("/")`, or Python's `"/".join([…])`. */
+  #join(call: Spot, receiver: ExprId): Constant[] | undefined {
+    const sides = [{ ...call, id: receiver }, argumentsOf(call)[0]];
+    const [list, separator] = call.file.language.hasKeywordArguments ? sides.reverse() : sides;
+    const written = list?.file.exprs[list.id];
+    if (!separator || written?.kind !== "container" || !written.ordered) return undefined;
+    const between = this.texts(separator);
+    return joined(this.items(list).flatMap((it) => [between, this.texts(it)]).slice(1));
   }
 
   #textMethod(texts: string[], name: string, given: readonly Spot[]): Constant[] {

@@ -5,13 +5,15 @@
  * @module
  */
 
-import { type ContainerExpr, type ExprId, NONE } from "../../collect/facts.ts";
+import { lastName } from "../../collect/children.ts";
+import { type ContainerExpr, type ExprId, type IndexExpr, NONE } from "../../collect/facts.ts";
 import { entryOf } from "../../resolve/rules/models.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
 import type { Link, Linker, Span } from "../framework.ts";
 import {
+  callGiven,
   classAround,
   initializerOf,
   libraryNameOf,
@@ -63,7 +65,12 @@ export class Lookups implements Linker {
         ...this.#labelled(span),
       ];
     });
-    return [...written, ...this.#attributes(file, word), ...this.#methods(file, word)];
+    return [
+      ...written,
+      ...this.#boundFields(file, word),
+      ...this.#attributes(file, word),
+      ...this.#methods(file, word),
+    ];
   }
 
   migrationsOf(definition: Definition): string | undefined {
@@ -107,6 +114,10 @@ export class Lookups implements Linker {
         .map((cls) => ({ models: this.#models.editedBy(cls) }));
     }
     const library = libraryNameOf(this.s.program, call);
+    if (call.name === "dict" && call.receiver === NONE) return this.#ofKeys(file, id);
+    if (/^model_bakery\.\w+\.(?:make|prepare)$/.test(library)) {
+      return [{ models: this.#models.named(file, argumentOf(call, "_model", 0)) }];
+    }
     if (/^django\.shortcuts\.a?get_\w+_or_404$/.test(library)) return [this.#ofShortcut(call)];
     if (/^django\.db\.models\.(?:\w+\.)?(?:Q|When)$/.test(library)) {
       return word === "then" ? [] : this.#around(file, id);
@@ -153,7 +164,8 @@ export class Lookups implements Linker {
         case "member":
           return !isText && (isOuter || /^(?:asc|desc)$/.test(user.name)) ? onwards(by) : [];
         case "index":
-          return isOuter ? onwards(by) : this.#ofCleanedData(file, user.object);
+          if (isOuter) return onwards(by);
+          return [...this.#ofCleanedData(file, user.object), ...this.#ofEntry(file, user)];
         case "call": {
           const call = callAt(file, by)!;
           if (user.callee === id) return onwards(by);
@@ -196,6 +208,10 @@ export class Lookups implements Linker {
       return [{ models, takesAttributes: keyword === "source" }];
     }
     if (receiver === NONE) return [];
+    // `query.add(Q(…), Q.OR)` and `conditions.append(Q(…))` add to what their receiver was made as.
+    if (!isText && /^(?:add|append)$/.test(name)) {
+      return file.assignmentsOf(receiver).flatMap((made) => onwards(made));
+    }
     if (keyword === "update_fields" || name === "refresh_from_db") {
       return [{ models: this.#queries.ofRow(file, receiver) }];
     }
@@ -220,7 +236,23 @@ export class Lookups implements Linker {
       const given = call?.expr.arguments.find(({ value }) => value === dict);
       if (given?.name === "limit_choices_to") return [{ models: this.#models.targetsOf(call!) }];
       const isLookups = given?.kind === "keyword_spread" || /defaults$/.test(given?.name ?? "");
-      return isLookups ? this.#ofKeyword({ file, id: by, at: NONE, word: "" }) : [];
+      return isLookups && call!.name !== "dict"
+        ? this.#ofKeyword({ file, id: by, at: NONE, word: "" })
+        : [];
+    });
+  }
+
+  /** `filters["pages__gt"] = 1` in a dict of lookups, and `row["pages"]` in a row of `values()`. */
+  #ofEntry(file: SourceFile, { object, usage }: IndexExpr): Scope[] {
+    return file.assignmentsOf(object).flatMap((id) => {
+      if (usage === "write") return this.#ofKeys(file, id);
+      const row = file.exprs[id];
+      const sources = row.kind === "element" ? [row.source, ...file.assignmentsOf(row.source)] : [];
+      return sources.flatMap((source) => {
+        let call = callAt(file, source);
+        while (call && call.name !== "values") call = callAt(file, call.receiver);
+        return call ? { models: this.#queries.ofQuerySet(file, call.receiver) } : [];
+      });
     });
   }
 
@@ -276,12 +308,15 @@ export class Lookups implements Linker {
       if (kind === "variable") return /_MODEL$/.test(file.facts.variables[by].name);
       const call = kind === "part" ? callAt(file, by) : undefined;
       if (!call) return false;
-      const first = /ForeignKey$|To(?:One|Many)Field$|^get_model$/.test(call.name) ? 0 : NONE;
+      const first = /ForeignKey$|To(?:One|Many)Field$/.test(call.name) ? 0 : NONE;
+      if (call.name === "get_model") return call.expr.arguments.at(-1)!.value === id;
       return ["to", "through", "sender"].some((name) => argumentOf(call, name, first) === id);
     });
-    return (isLabel ? this.#models.named(file, id) : []).flatMap((target) =>
-      typeof target === "string" ? [] : { ...partsOf(span, ".").at(-1)!, target, kind: "string" }
-    );
+    const call = callGiven(file, id)?.call;
+    return (isLabel ? this.#models.named(file, call?.name === "get_model" ? call.id : id) : [])
+      .flatMap((target) =>
+        typeof target === "string" ? [] : { ...partsOf(span, ".").at(-1)!, target, kind: "string" }
+      );
   }
 
   /** What Django adds to a row for a field: `shelf_id`, `get_state_display`, and the way back. */
@@ -301,6 +336,21 @@ export class Lookups implements Linker {
         return field ? { ...span, at, word: field.word, target: field.target } : [];
       })
     );
+  }
+
+  /** In a template, `form.title` is the field that a form takes from its model. */
+  #boundFields(file: SourceFile, word: string): Link[] {
+    const { program } = this.s;
+    return (file.isTemplate ? membersIn(file, (name) => name.includes(word)) : [])
+      .filter(({ object }) => /form$/i.test(lastName(file.exprs, object) ?? ""))
+      .flatMap((span) =>
+        classesAt(this.s, file, span.object)
+          .filter((form) => this.#isOptions(form) && !memberNamed(program, form, span.word))
+          .flatMap((form) => this.#models.editedBy(form))
+          .flatMap((model) => memberNamed(program, model, span.word) ?? [])
+          .filter((target) => this.#models.isField(target))
+          .map((target): Link => ({ ...span, target }))
+      );
   }
 
   /** `clean_title`, `validate_title` and `get_title` are called for the field `title`. */
@@ -350,6 +400,8 @@ function mirrorsField(declared: Definition): boolean {
 function isExpression(file: SourceFile, id: ExprId, depth = 0): boolean {
   const expr = file.exprs[id];
   if (expr.kind === "call" || expr.kind === "member" || expr.kind === "index") return true;
+  // Only expressions are followed into a list that starts empty.
+  if (expr.kind === "container" && expr.entries.length === 0) return true;
   const parts = expr.kind === "container"
     ? expr.entries.map(({ value }) => value)
     : expr.kind === "operator"

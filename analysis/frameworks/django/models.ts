@@ -83,6 +83,11 @@ export class Models {
     if (!file.exprs[id]) return [];
     const text = stringAt(file, id)?.word;
     if (text) return this.#labelled(text, file);
+    const call = [id, ...file.assignmentsOf(id)].map((it) => callAt(file, it)).find(Boolean);
+    if (call?.name === "get_model" && !MIGRATIONS.test(file.path)) {
+      const parts = call.expr.arguments.slice(0, 2).map(({ value }) => stringAt(file, value)?.word);
+      return parts.every(Boolean) ? this.#labelled(parts.join("."), file) : [];
+    }
     const name = callAt(file, id)?.name ?? lastName(file.exprs, id);
     if (name === "AUTH_USER_MODEL" || name === "get_user_model") return this.users();
     return this.#program.declarationsOf(file, id).flatMap((found): Model | Model[] => {
@@ -199,14 +204,20 @@ export class Models {
   /** The model that a view names as its `model`, starts its `queryset` with, or serializes. */
   shownBy(view: Definition): Model[] {
     const program = this.#program;
-    const setting = settingOf(program, view, "model") ?? settingOf(program, view, "queryset");
+    const getter = memberNamed(program, view, "get_queryset");
+    const given = getter?.fact.returns.map((id) => ({ file: getter.file, id })) ?? [];
+    const setting = settingOf(program, view, "model") ?? settingOf(program, view, "queryset") ??
+      given.find((it) => this.#startOf(it.file, it.id).length > 0);
     if (!setting) {
       const serializer = settingOf(program, view, "serializer_class");
       return (serializer ? program.definitionsOf(serializer.file, serializer.id) : [])
         .flatMap((cls) => cls.kind === "class" ? this.editedBy(cls) : []);
     }
-    const { file } = setting;
-    let { id } = setting;
+    return this.#startOf(setting.file, setting.id);
+  }
+
+  /** The model with which a chain such as `Book.objects.filter(…)` starts. */
+  #startOf(file: SourceFile, id: ExprId): Model[] {
     for (
       let expr = file.exprs[id];
       expr.kind === "call" || expr.kind === "member";

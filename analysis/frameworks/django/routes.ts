@@ -215,14 +215,27 @@ class UrlReader {
       return spot?.file === made.file && spot.id === made.id;
     };
     const slash = isKeyword(this.program, made, "trailing_slash", false) ? "" : "/";
+    const inner = { ...base, prefix: base.prefix + this.#nestingOf(made, 0) };
     return [made.file.path, ...this.program.importersOf(made.file.path)]
       .flatMap((path) => callsNamed(this.program.file(path), "register"))
       .filter((call) => constants.of(receiverOf(call)).some(isRouter))
       .flatMap((call) =>
         constants.definitions(argumentAt(call, 1, "viewset")).flatMap((cls) =>
-          this.#viewSet(call, cls, base, slash)
+          this.#viewSet(call, cls, inner, slash)
         )
       );
+  }
+
+  /** What drf-nested-routers puts before a router's routes: `shelves/{shelf_pk}/`. */
+  #nestingOf(made: Spot, depth: number): string {
+    const constants = this.#constants;
+    const isNested = lastName(made.file.exprs, calleeOf(made).id)?.startsWith("Nested");
+    if (!isNested || depth > MAX_INCLUDES) return "";
+    const [parent] = constants.of(argumentAt(made, 0, "parent_router"))
+      .flatMap((it) => constants.asOutside(it)?.calls[0]?.spot ?? []);
+    const prefix = patternOf(constants.texts(argumentAt(made, 1, "parent_prefix"))[0], "regex");
+    const lookup = constants.texts(argumentAt(made, NONE, "lookup"))[0].replace(HOLE, "parent");
+    return `${parent ? this.#nestingOf(parent, depth + 1) : ""}${prefix}/{${lookup}_pk}/`;
   }
 
   #viewSet(call: Spot, cls: Definition, base: Base, slash: string): DjangoRoute[] {

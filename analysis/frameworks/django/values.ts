@@ -33,7 +33,7 @@ import { finderOf, querySetOf, rowOf, USER } from "./rows.ts";
 
 /** The methods that give another query set. */
 const CHAINED = "all filter exclude order_by annotate alias distinct only defer using iterator " +
-  "none select_related prefetch_related select_for_update get_queryset";
+  "bulk_create none select_related prefetch_related select_for_update get_queryset";
 
 const METHODS: Record<string, Model> = {
   ...each(CHAINED, receiver),
@@ -50,12 +50,13 @@ const foundRow: Model = (use) =>
     return isUser ? rowOf(use.s, "User") : contentsOf(() => [value])(use);
   });
 
-const userModel: Model = ({ s }) =>
-  s.ground.service(Models).users().map((definition) =>
-    typeof definition === "string"
-      ? s.make.external(USER)
-      : s.make.class({ definition, open: false })
-  );
+const namedModel: Model = ({ s, call }) => {
+  const models = s.ground.service(Models).named(call.frame.file, call.written?.id ?? NONE);
+  return models.length === 0 ? [s.make.result] : models.map((definition) => {
+    if (typeof definition !== "string") return s.make.class({ definition, open: false });
+    return definition === "User" ? s.make.external(USER) : s.make.result;
+  });
+};
 
 export const DJANGO_MODELS: Partial<LibraryModels> = {
   functions: {
@@ -64,7 +65,9 @@ export const DJANGO_MODELS: Partial<LibraryModels> = {
     // A paginator and each of its pages stand as the rows that it is given.
     "django.core.paginator.Paginator": sequenceOf(itemsOf(argument(0, "object_list"))),
     "django.shortcuts.get_object_or_404": foundRow,
-    "django.contrib.auth.get_user_model": userModel,
+    "django.contrib.auth.get_user_model": namedModel,
+    "django.apps.apps.get_model": namedModel,
+    ...each("model_bakery.baker.make model_bakery.baker.prepare", foundRow),
     "django.shortcuts.get_list_or_404": sequenceOf(foundRow),
   },
   methods: { ...METHODS, ...each("get_page page", receiver) },

@@ -13,7 +13,7 @@ import { Key } from "../../store/keys.ts";
 import { type RouterStyle, routesOfStyle } from "../routing/router_objects.ts";
 import { stringAt } from "../syntax.ts";
 
-export const PACKAGES = ["flask", "quart"];
+export const PACKAGES = ["flask", "quart", "flask_restful", "flask_smorest"];
 
 export const flaskRoutes = once((program: Program) => routesOfStyle(program, STYLE));
 
@@ -21,10 +21,11 @@ const STYLE: RouterStyle = {
   packages: PACKAGES,
   notation: "angles",
   application: /^(?:flask|quart)\.(?:app\.)?(?:Flask|Quart)$/,
-  router: /^(?:flask|quart)\.(?:blueprints\.)?Blueprint$/,
+  extension: /^flask_(?:restful|restx|smorest)\.Api$/,
+  router: /^(?:flask|quart|flask_smorest)\.(?:blueprints\.)?Blueprint$/,
   prefixOption: "url_prefix",
   mountReplacesPrefix: true,
-  adders: { route: "get", add_url_rule: "get" },
+  adders: { route: "get", add_url_rule: "get", add_resource: "get" },
   mounts: ["register_blueprint"],
   hooks: ["before_request", "after_request", "teardown_request", "url_value_preprocessor"],
   routerName(constants, call) {

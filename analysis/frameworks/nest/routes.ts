@@ -4,7 +4,8 @@
  */
 
 import { append } from "../../base/maps.ts";
-import { argumentsOf, calleeOf, Constants, type Spot } from "../../resolve/constants.ts";
+import { lastName } from "../../collect/children.ts";
+import { argumentsOf, calleeOf, Constants, HOLE, type Spot } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition } from "../../resolve/source_file.ts";
 import {
@@ -29,8 +30,7 @@ export function nestRoutes(program: Program): DeclaredRoute[] {
     .map((it) => patternOf(constants.texts(constants.entry(it, "path") ?? it)[0], "colons"))
     .map((it) => joinPatterns(it));
   const [start] = pathsAt(constants, global && argumentsOf(global)[0]);
-  // Which version a route has depends on options that are often read from the environment.
-  const version = allCallsNamed(program, "enableVersioning").length > 0 ? "{version:maybe}" : "";
+  const [versioning] = allCallsNamed(program, "enableVersioning");
   return decoratedWith(program, "Controller").flatMap(([cls, call]) => {
     const mounts = [...modules.all].filter(([, { controllers }]) => controllers.has(cls))
       .flatMap(([module]) => prefixes.get(module) ?? [""]);
@@ -50,18 +50,42 @@ export function nestRoutes(program: Program): DeclaredRoute[] {
           : OTHERS[name];
         if (method === undefined) return [];
         const middleware = [cls, handler].flatMap((it) => enhancersOf(constants, it));
+        const marked = nestDecoratorsOf(program, handler).find(([name]) => name === "Version");
+        const written = marked ? argumentsOf(marked[1])[0] : constants.entry(given, "version");
+        const versions = versioning ? versionsOf(constants, versioning, written) : [""];
         return bases.flatMap((base) =>
-          pathsAt(constants, argumentsOf(decorator)[0]).map((path) => {
+          pathsAt(constants, argumentsOf(decorator)[0]).flatMap((path) => {
             const inner = joinPatterns(patternOf(joinPatterns(base, path), "colons"));
-            const pattern = joinPatterns(excluded.includes(inner) ? "" : start, version, inner)
-              .replace(/(?<=.)\/$/, "");
-            return { method, pattern, handler, middleware, ...placeOf(decorator) };
+            return versions.map((version) => {
+              const pattern = joinPatterns(excluded.includes(inner) ? "" : start, version, inner)
+                .replace(/(?<=.)\/$/, "");
+              return { method, pattern, handler, middleware, ...placeOf(decorator) };
+            });
           })
         );
       })
     );
   });
 }
+
+/** The segments for a route's versions. One that is not written out may be any, or none. */
+function versionsOf(constants: Constants, enabling: Spot, own: Spot | undefined): string[] {
+  const [options] = argumentsOf(enabling);
+  const type = constants.entry(options, "type");
+  const kind = type ? lastName(type.file.exprs, type.id) : options ? undefined : "URI";
+  if (/^(?:HEADER|MEDIA_TYPE|CUSTOM)$/.test(kind ?? "")) return [""];
+  if (kind !== "URI" || constants.entry(options, "prefix")) return [ANY_VERSION];
+  const written = own ?? constants.entry(options, "defaultVersion");
+  return !written
+    ? [""]
+    : constants.items(written).flatMap((item) =>
+      lastName(item.file.exprs, item.id) === "VERSION_NEUTRAL"
+        ? ""
+        : constants.texts(item).map((text) => text.includes(HOLE) ? ANY_VERSION : `v${text}`)
+    );
+}
+
+const ANY_VERSION = "{version:maybe}";
 
 const OTHERS: Readonly<Record<string, string>> = { All: "", Sse: "GET" };
 

@@ -19,7 +19,8 @@ import { decoratorsOf, libraryNameOf, stringAt } from "../syntax.ts";
 import { literalsOf, stepsIn } from "./gherkin.ts";
 
 /** Its word is the pattern's longest literal, which each of its uses spells. */
-interface Pattern extends Label, Required<Pick<Label, "fits">> {
+interface Pattern extends Label {
+  fits(name: string): boolean;
   readonly step: Definition;
 }
 

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { once } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
 import type { CallExpr } from "../../collect/facts.ts";
 import {
@@ -15,6 +16,10 @@ import {
   receiverOf,
   type Spot,
 } from "../../resolve/constants.ts";
+import type { Program } from "../../resolve/program.ts";
+import { allCallsNamed } from "../../resolve/written_calls.ts";
+import { Key } from "../../store/keys.ts";
+import { callGiven } from "../syntax.ts";
 import { HTTP_METHODS } from "./declared.ts";
 
 /** What a call asks for, if it is a request. */
@@ -49,6 +54,8 @@ const FETCHERS = [
   "inject",
   "__request",
   "ajax",
+  "Request",
+  "useSWRImmutable",
   "open",
   "generic",
 ];
@@ -73,10 +80,19 @@ const FIXED: ReadonlyMap<string, string> = new Map([
   ["WebSocket", "WS"],
 ]);
 
+/** What RTK Query's builder makes endpoints with. */
+const ENDPOINTS = ["query", "mutation"];
+
 const LINKS = ["Link", "NavLink", "NuxtLink"];
 
 /** The names by which a request may be called. */
-export const REQUEST_NAMES: readonly string[] = [...VERBS, ...FETCHERS, ...FIXED.keys(), ...LINKS];
+export const REQUEST_NAMES: readonly string[] = [
+  ...VERBS,
+  ...FETCHERS,
+  ...FIXED.keys(),
+  ...LINKS,
+  ...ENDPOINTS,
+];
 
 const LIBRARY =
   /^(?:(?:window\.|globalThis\.)?fetch|\$fetch|use(?:Lazy)?Fetch|(?:node-|cross-|openapi-|o)fetch|axios|ky|got|swr|jquery|@hey-api\/client-\w+|undici|super(?:test|agent)|requests|httpx|aiohttp\.Client\w+|(?:fastapi|starlette)\.testclient|(?:django|rest_framework)\.test\.\w*Client|next\/(?:link|navigation|router)|navigateTo|\$app\/navigation|EventSource|WebSocket)\b/;
@@ -98,6 +114,9 @@ export function askingAt(constants: Constants, call: Spot): Asking | undefined {
     const url = constants.entry(given[0], "href") ?? constants.entry(given[0], "to");
     return url && { methods: ["GET"], url, base: "", evidence: "none" };
   }
+  // A `Request` that is not sent at once may be handed straight to a handler.
+  if (name === "Request" && callGiven(file, call.id)?.call.name !== "fetch") return undefined;
+  if (ENDPOINTS.includes(name)) return endpointAt(constants, call);
   const receiver = receiverOf(call);
   const holder = (receiver && lastName(file.exprs, receiver.id)) ?? "";
   if (NO_CLIENT_NAME.test(holder) || (name === "push" && !/router$/i.test(holder))) {
@@ -124,17 +143,19 @@ export function askingAt(constants: Constants, call: Spot): Asking | undefined {
   }
   const evidence = isLibrary ? "library" : CLIENT_NAME.test(holder || name) ? "name" : "none";
   const base = outside ? baseOf(constants, outside) : "";
-  const upper = (spot: Spot) =>
-    constants.texts(spot).map((it) => it.includes(HOLE) ? "" : it.toUpperCase());
   const isMethodFirst = /^(?:request|open|generic)$/.test(name) && given.length > 1 &&
     (file.language.hasDottedModules || holder === "xhr");
   // Generated clients pass the URL among their options, and some of them after their config.
-  const first = argumentAt(call, Number(isMethodFirst || name === "__request"), "url", "path");
+  const written = argumentAt(call, Number(isMethodFirst || name === "__request"), "url", "path");
+  // SWR's key may be a list that starts with the URL, and a hook's URL may be a getter.
+  const [first] = !name.startsWith("use")
+    ? [written]
+    : constants.items(resultsOf(constants, written)[0] ?? written);
   const isObject = constants.of(first).some(({ kind }) => kind === "container");
   const url = !isObject ? first : constants.entry(first, "url") ??
     (name === "request" ? constants.entry(first, "path") : undefined);
   if (!url) return undefined;
-  if (isMethodFirst) return { methods: upper(given[0]), url, base, evidence };
+  if (isMethodFirst) return { methods: methodsAt(constants, given[0]), url, base, evidence };
   if (!FETCHERS.includes(name)) {
     return {
       methods: [FIXED.get(name) ?? name.replace("$", "").toUpperCase()],
@@ -151,18 +172,65 @@ export function askingAt(constants: Constants, call: Spot): Asking | undefined {
   };
   const isHidden = given.length > 1 &&
     (isSpread(given[1]) || !constants.of(given[1]).some(({ kind }) => kind === "container"));
-  const methods = method ? upper(method) : [isHidden ? "" : "GET"];
+  const methods = method ? methodsAt(constants, method) : [isHidden ? "" : "GET"];
   return { methods, url, base, evidence };
 }
 
+/** What the functions that an expression may be return. */
+function resultsOf(constants: Constants, spot: Spot | undefined): Spot[] {
+  return constants.definitions(spot).flatMap(({ file, fact }) =>
+    fact.returns.map((id) => ({ file, id }))
+  );
+}
+
+/** `build.query({ query: (id) => url })`, below the base that the project gives `fetchBaseQuery`. */
+function endpointAt(constants: Constants, call: Spot): Asking | undefined {
+  const { program } = constants;
+  if (program.pathsWith(Key.package("@reduxjs/toolkit")).size === 0) return undefined;
+  const [result] = resultsOf(constants, constants.option(call, "query"));
+  if (!result) return undefined;
+  const method = constants.entry(result, "method");
+  return {
+    methods: method ? methodsAt(constants, method) : ["GET"],
+    url: constants.entry(result, "url") ?? result,
+    base: onlyText(
+      constants,
+      allCallsNamed(program, "fetchBaseQuery").flatMap((it) =>
+        constants.option(it, "baseUrl") ?? []
+      ),
+    ) ?? HOLE,
+    evidence: "library",
+  };
+}
+
+function methodsAt(constants: Constants, spot: Spot): string[] {
+  return constants.texts(spot).map((it) => it.includes(HOLE) ? "" : it.toUpperCase());
+}
+
+/** The text on which some settings agree; a `HOLE` if they differ, and undefined if there are none. */
+function onlyText(constants: Constants, spots: readonly Spot[]): string | undefined {
+  const [text, other] = new Set(spots.map((it) => constants.texts(it)[0]));
+  return other === undefined ? text : HOLE;
+}
+
+/** What the project's own code assigns to `axios.defaults.baseURL`. */
+const axiosBases = once((program: Program): Spot[] =>
+  [...program.pathsWith("baseURL")].map((path) => program.file(path)).flatMap((file) =>
+    file.facts.stores
+      .filter(({ target }) => program.externalNameOf(file, target) === "axios.defaults.baseURL")
+      .map(({ value: id }) => ({ file, id }))
+  )
+);
+
 /** The base of `axios.create({ baseURL })` and `httpx.Client(base_url=…)`. */
-function baseOf(constants: Constants, { calls }: Outside): string {
+function baseOf(constants: Constants, { origin, calls }: Outside): string {
   const [written] = calls.flatMap(({ spot }) =>
     ["baseURL", "baseUrl", "base_url", "prefixUrl"].flatMap((it) =>
       constants.option(spot, it) ?? []
     )
   );
-  return written ? constants.texts(written)[0] : "";
+  const shared = /^axios\b/.test(origin) ? axiosBases(constants.program) : [];
+  return onlyText(constants, written ? [written] : shared) ?? "";
 }
 
 /** Stands on both sides of a route's name, in a URL that is made from that name. */

@@ -33,6 +33,7 @@ import {
   pathsAt,
   placeOf,
 } from "./declared.ts";
+import { turnsOf } from "./loops.ts";
 import { joinPatterns, type Notation, patternOf } from "./paths.ts";
 
 export interface RouterStyle {
@@ -47,6 +48,8 @@ export interface RouterStyle {
   readonly mountReplacesPrefix?: true;
   /** A method that gives the same router under a prefix. */
   readonly prefixMethod?: string;
+  /** The outside names that make an extension, which adds routes to the router that it is given. */
+  readonly extension?: RegExp;
   /** Methods beside `get`, `post` and so on that add a route, each with its default HTTP method. */
   readonly adders: Readonly<Record<string, string>>;
   /** Methods that take a router, and perhaps a path before it. */
@@ -144,7 +147,8 @@ class RouterReader {
       const isStructure = mounts.includes(name) || hooks.includes(name);
       if (!decorated && !isStructure && !this.#mayAddRoute(written, name)) continue;
       for (const [held, call] of this.#receivers(written, file.definitions[expr.owner])) {
-        const isMount = mounts.includes(name) && this.#mount(held, call);
+        const isMount = mounts.includes(name) &&
+          turnsOf(this.#constants, call).map((turn) => this.#mount(held, turn)).includes(true);
         if (hooks.includes(name)) this.#hook(held, call, decorated);
         else if (!isMount && (name in adders || !isStructure)) {
           this.#add(held, call, name, decorated);
@@ -212,7 +216,14 @@ class RouterReader {
     const { application, router: mounted, prefixMethod, adders, mounts } = this.style;
     const outside = this.#constants.asOutside(value);
     if (!outside || outside.calls.length === 0 || outside.member) return undefined;
-    const isApplication = application.test(outside.origin);
+    const isExtension = this.style.extension?.test(outside.origin) === true;
+    if (isExtension) {
+      const [{ spot }] = outside.calls;
+      const [held] = this.#held(argumentAt(spot, 0, "app"));
+      const [prefix] = this.#paths(argumentAt(spot, 1, "prefix"));
+      if (held) return { router: held.router, prefix: held.prefix + prefix };
+    }
+    const isApplication = isExtension || application.test(outside.origin);
     if (!isApplication && !mounted?.test(outside.origin)) return undefined;
     const [{ spot }, ...chain] = outside.calls;
     if (chain.some(({ method }) => /^(?:test_client|request|inject|listen)$/.test(method))) {
@@ -290,7 +301,10 @@ class RouterReader {
     const skipped = name === "on" ? 1 : 0;
     const given = argumentsOf(call).slice(skipped);
     const isPathless = !decorated && functionsIn(constants, given[0]).length > 0;
-    const path = option("path", "rule", "url") ?? (isPathless ? undefined : given[0]);
+    // Flask-RESTful's `add_resource` takes its paths after the class.
+    const paths = name === "add_resource"
+      ? given.slice(1)
+      : [option("path", "rule", "url") ?? (isPathless ? undefined : given[0])];
     const functions = decorated
       ? [decorated]
       : [...given, option("view_func", "endpoint", "handler")]
@@ -315,7 +329,7 @@ class RouterReader {
     // A route that a helper adds stands at the call of that helper.
     const place = placeOf(decorated ? call : call.bindings?.call ?? call);
     const isHelped = !decorated && last?.file !== call.file && last?.file === place.file;
-    for (const pattern of this.#paths(path)) {
+    for (const pattern of paths.flatMap((path) => this.#paths(path))) {
       for (const [method, handler] of handlers) {
         const middleware = [
           ...functions.filter((it) => it !== handler),
