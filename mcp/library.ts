@@ -6,7 +6,7 @@
 
 import { RippleError } from "@ripple/analysis/internal/error";
 import { operationNamed } from "./runtime/operations/table.ts";
-import { Sandbox } from "./runtime/sandbox/sandbox.ts";
+import { type CallOptions, Sandbox } from "./runtime/sandbox/sandbox.ts";
 import { serve as runServer } from "./server/serve.ts";
 import { isTool, readArguments } from "./server/tools.ts";
 
@@ -56,14 +56,24 @@ export interface ServeOptions {
 export function openTools(root: string, env?: Readonly<Record<string, string>>): Tools {
   const sandbox = new Sandbox(root, env);
   const close = () => sandbox.close();
+  let lastOfGate: Promise<unknown> = Promise.resolve();
   return {
-    async call(tool, given, { signal } = {}) {
+    async call<Answer>(
+      tool: string,
+      given?: Record<string, unknown>,
+      { signal }: CallOptions = {},
+    ) {
       const operation = operationNamed(tool);
       if (!isTool(operation)) {
         throw new RippleError("usage", `Cannot call "${tool}": it is no tool`);
       }
       const { worktree, ...input } = readArguments(operation, given);
-      return await sandbox.call(tool, input, { worktree, signal, caller: "mcp" });
+      const call = () => sandbox.call<Answer>(tool, input, { worktree, signal, caller: "mcp" });
+      if (!GROUPS.gate.includes(operation)) return await call();
+      // A caller may send a plan and a question about it without waiting.
+      const answer = lastOfGate.then(call);
+      lastOfGate = answer.catch(() => {});
+      return await answer;
     },
     close,
     [Symbol.asyncDispose]: close,
