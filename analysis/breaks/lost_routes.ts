@@ -9,16 +9,20 @@ import type { CallExpr } from "../collect/facts.ts";
 import type { Fault } from "../frameworks/framework.ts";
 import { enabledFrameworks } from "../frameworks/frameworks.ts";
 import { shapeOf } from "../frameworks/routing/paths.ts";
+import { decoratorsOf, stringAt } from "../frameworks/syntax.ts";
 import { entryPointsOf } from "../graph/entry_points/entry_points.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import type { HttpRequest, Route } from "../graph/routes/model.ts";
 import { mentionsOfRoute } from "../graph/routes/route_uses.ts";
+import { argumentOf } from "../resolve/written_calls.ts";
 import type { Comparison, Side } from "./comparison.ts";
-import type { Diagnostic } from "./diagnostic.ts";
+import { type Diagnostic, labelOf } from "./diagnostic.ts";
+import { mayRun } from "./mentions.ts";
 
 export function* lostRoutes(comparison: Comparison): Iterable<Diagnostic> {
   if (!mayRewire(comparison)) return;
   yield* newFaults(comparison);
+  yield* unreadRoutes(comparison);
   const { before, after } = comparison;
   if (before.graph.routes.all.length === 0) return;
   const kept = new Set(after.graph.routes.all.map(keyOf));
@@ -35,6 +39,36 @@ export function* lostRoutes(comparison: Comparison): Iterable<Diagnostic> {
       yield { within: after.holderAt(path, at), line, at, cause, kind, message, certain: false };
     }
   }
+}
+
+/** The lines that spell a path which is gone from the decorator of a route that was not read. */
+function* unreadRoutes(comparison: Comparison): Iterable<Diagnostic> {
+  const { before, after } = comparison;
+  const pathsOf = (side: Side, symbol: CodeSymbol | undefined) =>
+    (symbol ? decoratorsOf(side.definitionOf(symbol)) : [])
+      .flatMap((call) => stringAt(call.file, argumentOf(call, "path", 0))?.word ?? [])
+      .filter((text) => text.startsWith("/"));
+  for (const { before: cause, after: now } of comparison.symbols) {
+    const kept = pathsOf(after, now);
+    const gone = pathsOf(before, cause).filter((text) => !kept.includes(text));
+    if (!cause || gone.length === 0 || isServed(before, cause)) continue;
+    for (const text of gone) {
+      const word = text.split("/").findLast((step) => /^[\w-]+$/.test(step)) ?? "";
+      for (const found of after.graph.occurrencesOf(word)) {
+        const { path, line, at } = found;
+        if (after.text(path)[at - 1] !== "/" || !mayRun(after.graph, found)) continue;
+        const message = `${labelOf(cause)} no longer serves "${text}", and this may ask for it`;
+        const kind = now ? "renamed" : "removed";
+        yield { within: after.holderAt(path, at), line, at, cause, kind, message, certain: false };
+      }
+    }
+  }
+}
+
+/** Whether a route that was read runs it, or one of its methods. */
+function isServed(side: Side, symbol: CodeSymbol): boolean {
+  const definition = side.definitionOf(symbol);
+  return side.graph.routes.all.some(({ handler }) => handler && definition.contains(handler));
 }
 
 function keyOf({ method, pattern }: Route): string {
@@ -81,9 +115,9 @@ function* strayRequest(
   const fates = old.routes.flatMap((route) => lost.get(route) ?? []);
   if (fates.length === 0) return;
   const handlers = routes.flatMap(({ handler }) => handler ? after.symbolOf(handler) : []);
-  const isServed = routes.some(({ handler }) => handler?.symbol === handler) &&
+  const isStillServed = routes.some(({ handler }) => handler?.symbol === handler) &&
     fates.every(({ handler }) => handler && handlers.includes(handler));
-  if (isServed) return;
+  if (isStillServed) return;
   const [{ cause, kind, message, isKnown }] = fates;
   const { line, at, owner } = file.exprs[id] as CallExpr;
   const isAllLost = fates.length === old.routes.length;

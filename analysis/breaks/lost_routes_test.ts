@@ -83,3 +83,13 @@ class Signup { constructor(${decorator} private mail: Mail) {} }
   ]);
   assert.deepEqual(await found(source("@Optional()")), []);
 });
+
+Deno.test("a changed path of a route that was not read leaves doubts where it is spelled", async () => {
+  assert.deepEqual(
+    await found({
+      "api.py": `from litestar import get\n@get("/«attempt|submit»/{id:int}")\ndef send(id): ...\n`,
+      "web/stale.ts": `fetch("/api/attempt/1");\nconst attempt = 1;\n`,
+    }),
+    [`web/stale.ts:1 maybe: send no longer serves "/attempt/{id:int}", and this may ask for it`],
+  );
+});

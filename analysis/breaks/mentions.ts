@@ -128,10 +128,12 @@ export function* lostDocuments(comparison: Comparison): Iterable<Diagnostic> {
       const folders = /[\w./@~$-]*$/.exec(surroundingsOf(text, mention.at).lead)![0];
       const written = folders + text.slice(at, end);
       // A template is found under any of several roots, and an alias such as `@/` stands for one.
+      // So may a loader's prefix: `admin/board.html` for `themes/admin/templates/board.html`.
       const leadsTo = (file: string) =>
         written.startsWith(".")
           ? posix.join(posix.dirname(path), written) === file
-          : `/${file}`.endsWith(`/${written.replace(/^([@~$]\w*)?\//, "")}`);
+          : [file, file.replace(/(?<=\/)templates\//, "")]
+            .some((it) => `/${it}`.endsWith(`/${written.replace(/^([@~$]\w*)?\//, "")}`));
       if (!mayRun(after.graph, mention) || !leadsTo(oldPath) || paths.some(leadsTo)) continue;
       yield {
         within: after.holderAt(path, at),

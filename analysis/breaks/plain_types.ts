@@ -9,7 +9,7 @@ import { type ExprId, Flag, NONE } from "../collect/facts.ts";
 import type { Program } from "../resolve/program.ts";
 import { literalOf } from "../resolve/rules/strings.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
-import { isEverydayMember } from "./everyday_names.ts";
+import { isEverydayMember } from "../languages/everyday_members.ts";
 
 /** The options of a union. */
 export type PlainType = readonly Option[];

@@ -11,7 +11,7 @@ import { lastName } from "../collect/children.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
 import { outsideAugmentations } from "../resolve/types/augmentations.ts";
 import type { PlacedExpr, Side } from "./comparison.ts";
-import { isEverydayMember } from "./everyday_names.ts";
+import { isEverydayMember } from "../languages/everyday_members.ts";
 
 /** Whether a use of its name on an unknown object is unlikely to mean anything else. */
 export function isOnlyOfItsName(side: Side, member: CodeSymbol): boolean {

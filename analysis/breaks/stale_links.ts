@@ -128,6 +128,9 @@ function lostLink(
   const to = has[had.indexOf(word)];
   const isRenamed = !!to && to !== word;
   const isKept = change.after?.name === old.name && change.after.path === old.path;
+  // Until `globals.update(city=city)` follows a rename, nothing tells what templates will call it.
+  const isUndecided = link!.kind === "template" && !isKept && !!change.after?.parent &&
+    has.length === 0;
   const message = isKept
     ? `${labelOf(old)} no longer goes by "${word}"${isRenamed ? `, but by "${to}"` : ""}`
     : fateOf(old, change.after);
@@ -136,8 +139,8 @@ function lostLink(
     cause: old,
     kind: change.after ? "renamed" : "removed",
     message,
-    certain: !hasFallback || isRenamed,
-    likely: !hasFallback,
+    certain: !isUndecided && (!hasFallback || isRenamed),
+    likely: !isUndecided && !hasFallback,
     repair: isRenamed && !declares ? { kind: "replace", from: word, to } : undefined,
   };
 }

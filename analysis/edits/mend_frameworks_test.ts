@@ -70,6 +70,16 @@ def «shout|yell»(text):
     `{% extends "‹base.html|site/frame.html›" %}{% load words %}{{ a|‹shout|yell› }}\n`,
 });
 
+checkMending("a global keeps the name under which templates know it", {
+  "geo.py": "def «city|town»(ip):\n    return str(ip) + '!'\n",
+  "app.py": `from flask import Flask
+from geo import ‹city|town›
+app = Flask(__name__)
+app.jinja_env.globals.update(city=‹city|town›)
+`,
+  "templates/a.html": "{{ city(1) }}\n",
+});
+
 checkMending("a task's arguments are checked where it is sent", {
   "jobs.py": `from celery import shared_task
 @shared_task(bind=True)

@@ -165,6 +165,11 @@ check("a moved TypeScript symbol is imported from its new file", {
   "d.ts": `export { f } from "‹./a|./b›";`,
 });
 
+check("a line that names a removed template by its loader's prefix is pointed out", {
+  "themes/admin/templates/board.html>": "<p>board</p>",
+  "views.py": `render("admin/board.html")  # check\nrender("core/board.html")`,
+});
+
 check("the lines that name a removed template or component are pointed out", {
   "books/templates/books/shelf.html>": "<p>shelf</p>",
   "shop/templates/shop/shelf.html": "<p>another</p>",

@@ -368,3 +368,37 @@ function spare() {}
   const isComplete = (symbol) => callers(graph, { symbol }).complete;
   assert.deepEqual(["Session", "tenant", "spare"].map(isComplete), [false, false, true]);
 });
+
+Deno.test("a list is no proof against a member that no list has", async () => {
+  const graph = await graphOf({
+    "a.py": `class Team:
+    size = 1
+    def score(self): ...
+    def append(self): ...
+def f():
+    rows = [Team()]
+    rows.score()
+    rows.append(rows.captain)
+class Club:
+    captain = None
+`,
+  });
+  assert.deepEqual(places(callers(graph, { symbol: "score" }).possible_missed_callers), ["a.py:7"]);
+  assert.deepEqual(places(callers(graph, { symbol: "captain" }).mentions), ["a.py:8"]);
+  assert.deepEqual(proofs(graph, "Team.append"), ["a.py:8 other_type"]);
+});
+
+Deno.test("neither a URL nor a member of an unread base raises a warning", async () => {
+  const graph = await graphOf({
+    "utils/user/__init__.py": "def dead(): ...\n",
+    "app.py": `import lib
+PATH = "/user"
+ma = lib.Marshmallow()
+class Schema(ma.Schema):
+    def clean(self): ...
+Schema().dump()
+`,
+  });
+  assert.equal(callers(graph, { symbol: "dead" }).complete, true);
+  assert.doesNotMatch(callers(graph, { symbol: "clean" }).warnings.join(), /dump/);
+});

@@ -13,7 +13,7 @@ import { Key } from "../../store/keys.ts";
 import { type RouterStyle, routesOfStyle } from "../routing/router_objects.ts";
 import { stringAt } from "../syntax.ts";
 
-export const PACKAGES = ["flask", "quart", "flask_restful", "flask_smorest"];
+export const PACKAGES = ["flask", "quart", "flask_restful", "flask_restx", "flask_smorest"];
 
 export const flaskRoutes = once((program: Program) => routesOfStyle(program, STYLE));
 
@@ -22,11 +22,18 @@ const STYLE: RouterStyle = {
   notation: "angles",
   application: /^(?:flask|quart)\.(?:app\.)?(?:Flask|Quart)$/,
   extension: /^flask_(?:restful|restx|smorest)\.Api$/,
-  router: /^(?:flask|quart|flask_smorest)\.(?:blueprints\.)?Blueprint$/,
+  router: /^(?:flask|quart|flask_smorest)\.(?:blueprints\.)?Blueprint$|^flask_restx\.Namespace$/,
   prefixOption: "url_prefix",
+  prefixMethod: "namespace",
+  prefixOf(call) {
+    const name = callAt(call.file, call.id)?.name;
+    if (name === "add_namespace") return argumentAt(call, 1, "path");
+    if (name !== "Namespace" && name !== "namespace") return undefined;
+    return argumentAt(call, 2, "path") ?? argumentAt(call, 0, "name");
+  },
   mountReplacesPrefix: true,
   adders: { route: "get", add_url_rule: "get", add_resource: "get" },
-  mounts: ["register_blueprint"],
+  mounts: ["register_blueprint", "add_namespace"],
   hooks: ["before_request", "after_request", "teardown_request", "url_value_preprocessor"],
   routerName(constants, call) {
     const isBlueprint = lastName(call.file.exprs, calleeOf(call).id)?.endsWith("Blueprint");

@@ -44,6 +44,8 @@ export interface RouterStyle {
   readonly router?: RegExp;
   /** The option of those, and of a mount, that holds a prefix. */
   readonly prefixOption?: string;
+  /** Where a call has its prefix, if not in that option. */
+  prefixOf?(call: Spot): Spot | undefined;
   /** Whether a mount's prefix takes the place of the router's own, rather than going before it. */
   readonly mountReplacesPrefix?: true;
   /** A method that gives the same router under a prefix. */
@@ -213,7 +215,7 @@ class RouterReader {
   }
 
   #asHeld(value: Constant): Held | undefined {
-    const { application, router: mounted, prefixMethod, adders, mounts } = this.style;
+    const { application, router: mounted } = this.style;
     const outside = this.#constants.asOutside(value);
     if (!outside || outside.calls.length === 0 || outside.member) return undefined;
     const isExtension = this.style.extension?.test(outside.origin) === true;
@@ -221,7 +223,9 @@ class RouterReader {
       const [{ spot }] = outside.calls;
       const [held] = this.#held(argumentAt(spot, 0, "app"));
       const [prefix] = this.#paths(argumentAt(spot, 1, "prefix"));
-      if (held) return { router: held.router, prefix: held.prefix + prefix };
+      if (held) {
+        return { router: held.router, prefix: held.prefix + prefix + this.#chained(outside) };
+      }
     }
     const isApplication = isExtension || application.test(outside.origin);
     if (!isApplication && !mounted?.test(outside.origin)) return undefined;
@@ -232,14 +236,18 @@ class RouterReader {
     const router = memo(this.#routers, `${spot.id} ${spot.file.path}`, () => (
       { own: this.#ownBase(outside), isApplication, mounts: [] }
     ));
-    // Express's `router.route("/items")` is a prefix for the handlers that follow.
-    const prefixes = chain.filter(({ method }) =>
-      method === prefixMethod && !(method in adders) && !mounts.includes(method)
-    );
-    return {
-      router,
-      prefix: prefixes.map((it) => this.#paths(argumentsOf(it.spot)[0])[0]).join(""),
-    };
+    return { router, prefix: this.#chained(outside) };
+  }
+
+  /** Express's `router.route("/items")` is a prefix for the handlers that follow. */
+  #chained({ calls }: Outside): string {
+    const { prefixMethod, prefixOf, adders, mounts } = this.style;
+    return calls.slice(1)
+      .filter(({ method }) =>
+        method === prefixMethod && !(method in adders) && !mounts.includes(method)
+      )
+      .map(({ spot }) => joinPatterns(this.#paths(prefixOf?.(spot) ?? argumentsOf(spot)[0])[0]))
+      .join("");
   }
 
   /** A subclass may pass its own options to its base. */
@@ -377,9 +385,9 @@ class RouterReader {
   }
 
   #prefixOption(call: Spot): Spot | undefined {
-    return this.style.prefixOption
-      ? this.#constants.option(call, this.style.prefixOption)
-      : undefined;
+    const { prefixOf, prefixOption } = this.style;
+    return prefixOf?.(call) ??
+      (prefixOption ? this.#constants.option(call, prefixOption) : undefined);
   }
 
   #paths(spot: Spot | undefined): string[] {

@@ -12,17 +12,12 @@ import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Values } from "../../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { contentsOf, each, receiver, sequenceOf } from "../../resolve/rules/models.ts";
-import {
-  argumentOf,
-  type Call,
-  callAt,
-  callsNamed,
-  isKeyword,
-} from "../../resolve/written_calls.ts";
+import { argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import { rowsOf } from "../rows.ts";
-import { initializerOf, stringAt } from "../syntax.ts";
-import { defaultTableOf, MappedClasses, tableOf } from "./mapped.ts";
+import { initializerOf } from "../syntax.ts";
+import { MappedClasses } from "./mapped.ts";
+import { isListAt } from "./relationships.ts";
 
 export const SQLALCHEMY_MODELS: Partial<LibraryModels> = {
   methods: {
@@ -43,7 +38,8 @@ export const SQLALCHEMY_MODELS: Partial<LibraryModels> = {
     return fields.length === 0
       ? undefined
       : fields.flatMap((field) =>
-        related(s, field.parent!, !isToMany(s, initializerOf(field)!, field.parent!))
+        isListAt(s, initializerOf(field)!, field.parent!, "backref")
+          .flatMap((isList) => related(s, field.parent!, isList))
       );
   },
 };
@@ -105,27 +101,8 @@ function ofRelationship(s: Solver, call: Call): Values | undefined {
   const cls = holder.kind === "class" ? holder : holder.parent;
   const mapped = s.ground.service(MappedClasses);
   const targets = mapped.has(cls) ? mapped.relatedBy(call) : [];
-  return targets.length === 0
-    ? undefined
-    : targets.flatMap((target) => related(s, target, isToMany(s, call, cls!)));
-}
-
-/** A class that holds the foreign key has one of the other, and else it has a list. */
-function isToMany(s: Solver, relationship: Call, cls: Definition): boolean {
-  const { program } = s;
-  if (isKeyword(program, relationship, "uselist", false)) return false;
-  if (argumentOf(relationship, "secondary") !== NONE) return true;
-  const targets = s.ground.service(MappedClasses).relatedBy(relationship);
-  if (targets.includes(cls)) return argumentOf(relationship, "remote_side") === NONE;
-  const tables = targets.map((it) => tableOf(it) ?? defaultTableOf(it));
-  return !program.hierarchy.classesOf(cls).some((owner) =>
-    callsNamed(owner.file, "ForeignKey").some((key) =>
-      owner.contains(owner.file.definitions[key.expr.owner]) &&
-      tables.includes(
-        stringAt(owner.file, argumentOf(key, "column", 0))?.word.split(".").at(-2) ?? "",
-      )
-    )
-  );
+  return targets.length === 0 ? undefined : isListAt(s, call, cls!, "own")
+    .flatMap((isList) => targets.flatMap((target) => related(s, target, isList)));
 }
 
 function related(s: Solver, definition: Definition, isMany: boolean): Values {

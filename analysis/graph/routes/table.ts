@@ -101,7 +101,9 @@ export class RouteTable {
       const isOne = best.every((it) =>
         it.handler === best[0].handler || (it.file === best[0].file && it.label === best[0].label)
       );
-      const isSure = !hasBase && best.every((it) => !it.isPartial && (method !== "" || !it.method));
+      // What only a route for every path takes may belong to one that was not read.
+      const isSure = !hasBase && !TAKES_ALL.test(best[0].pattern) &&
+        best.every((it) => !it.isPartial && (method !== "" || !it.method));
       return { routes: best, fit: isOne ? "one" : "several", isSure };
     }
     if (!/\w/.test(rest) && rest.includes(HOLE)) {
@@ -124,6 +126,8 @@ export class RouteTable {
     return fit?.rank.includes("5") ? { ...fit, rank: "1".repeat(skipped) + fit.rank } : undefined;
   }
 }
+
+const TAKES_ALL = /^\/\{[^{}]*:(?:rest|path)\}$/;
 
 function takes(route: Route, method: string): boolean {
   return !method || !route.method || route.method === method ||

@@ -6,6 +6,7 @@
 
 import { isNamed } from "../../collect/children.ts";
 import { type ExprId, type ImportExpr, NONE } from "../../collect/facts.ts";
+import { UNKNOWN_BASE } from "../../resolve/hierarchy.ts";
 import type { Program } from "../../resolve/program.ts";
 import { resolutionOf } from "../../resolve/resolution.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
@@ -80,7 +81,8 @@ function lacksMember(graph: Graph, cls: Definition, file: SourceFile, id: ExprId
   const isDefined = family.some(({ members, instanceMembers }) =>
     members.has(expr.name) || instanceMembers.has(expr.name)
   );
-  if (isDefined) return false;
+  // A base that cannot be read may have any member.
+  if (isDefined || program.hierarchy.orderOf(cls).includes(UNKNOWN_BASE)) return false;
   const isAsked = meanings.values(file, expr.object).some((value) =>
     (value.kind === "instance" || value.kind === "class") &&
     program.hierarchy.classesOf(value.definition).includes(cls)

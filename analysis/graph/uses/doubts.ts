@@ -21,6 +21,7 @@ import { CallSites } from "../call_sites.ts";
 import type { CallSite, Edge } from "../model.ts";
 import { byPlace } from "../order.ts";
 import type { Symbols } from "../symbols.ts";
+import { lacksAsContainer } from "./whole_objects.ts";
 
 export class Doubts {
   readonly #sites: CallSites;
@@ -65,7 +66,11 @@ export class Doubts {
     const call = isNamed(expr) ? file.callOf(id) : undefined;
     const site = call === undefined ? undefined : this.#sites.at(file, call);
     if (!site || site.doubt) return site;
-    const mayStandIn = definition.fact.kind === "method" &&
+    if (definition.fact.kind !== "method") return undefined;
+    const owners = site.edges.length === 0 && expr.kind === "member"
+      ? evaluate(this.s, this.s.root(file), expr.object)
+      : [];
+    const mayStandIn = owners.some((it) => lacksAsContainer(it, definition.name, file.language)) ||
       this.#standIns.about(
         site.edges,
         definition,

@@ -92,7 +92,9 @@ function isQualified(graph: Graph, symbol: CodeSymbol, { path, at, end }: Occurr
   const steps = written.split(/[./]/).filter(Boolean);
   const hasEnding = text.startsWith(posix.extname(symbol.path), end);
   const own = `/${symbol.path.replace(/\.\w+$/, "/")}`;
-  return own.includes(`/${steps.join("/")}/`) && (hasEnding || written !== steps.at(-1));
+  // `/user` alone is a URL far more often than a path.
+  const isPath = hasEnding || written.replace(/^\//, "") !== steps.at(-1);
+  return isPath && own.includes(`/${steps.join("/")}/`);
 }
 
 /** A Django template names a library of tags by its file's stem alone. */

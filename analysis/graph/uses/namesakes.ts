@@ -23,7 +23,7 @@ import type { CodeSymbol, Namesake, Occurrence, Proof } from "../model.ts";
 import { surroundingsOf } from "../source_line.ts";
 import { exportedNamesOf, wordOf } from "./spellings.ts";
 import type { Uses } from "./uses.ts";
-import { isLiteralKey, mayStandFor } from "./whole_objects.ts";
+import { isLiteralKey, lacksAsContainer, mayStandFor } from "./whole_objects.ts";
 
 /** What the facts have at one offset. */
 type Token =
@@ -170,7 +170,9 @@ export class Namesakes {
     const owners = meanings.values(file, expr.object);
     if (owners.some(mayBeAnything)) return undefined;
     if (hasReferent) return "other_symbol";
-    if (owners.length === 0) return undefined;
+    const isUnexplained = (owner: Value) =>
+      this.#isMember && lacksAsContainer(owner, expr.name, file.language);
+    if (owners.length === 0 || owners.some(isUnexplained)) return undefined;
     if (owners.every(({ kind }) => kind === "external")) {
       const mayBeOurs = this.#mayBeProxy(file, expr.object) ||
         owners.some((owner) => this.#augments(owner));

@@ -5,6 +5,9 @@
  */
 
 import { type ExprId, Flag, NONE } from "../../collect/facts.ts";
+import { isEverydayMember } from "../../languages/everyday_members.ts";
+import type { Language } from "../../languages/language.ts";
+import { isContainer, type Value } from "../../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { Graph } from "../graph.ts";
 import type { CallSite, CodeSymbol } from "../model.ts";
@@ -37,6 +40,14 @@ const OWNER_KINDS: ReadonlySet<CodeSymbol["kind"] | undefined> = new Set([
   "interface",
   "type",
 ]);
+
+/**
+ * Whether a value was taken for a list or a mapping, which has no such member. It is then more than
+ * that, as a library's query is, or something else altogether, and proves nothing.
+ */
+export function lacksAsContainer(value: Value, name: string, language: Language): boolean {
+  return isContainer(value) && value.shape !== "record" && !isEverydayMember(language, name);
+}
 
 /** A key of an object literal, as against a member of a type literal. */
 export function isLiteralKey(definition: Definition): boolean {
