@@ -5,7 +5,7 @@
  */
 
 import { RippleError } from "@ripple/analysis/internal/error";
-import { operationNamed } from "./runtime/operations/table.ts";
+import { GROUPS, operationNamed } from "./runtime/operations/table.ts";
 import { type CallOptions, Sandbox } from "./runtime/sandbox/sandbox.ts";
 import { serve as runServer } from "./server/serve.ts";
 import { isTool, readArguments } from "./server/tools.ts";

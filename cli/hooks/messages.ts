@@ -17,6 +17,9 @@ export const TIMED_OUT_MESSAGE =
   "ripple: this edit was not checked in time. If the index was cold, it is " +
   "being built now; `ripple edits analyze` lists what the current change broke.";
 
+export const STOP_TIMED_OUT_MESSAGE =
+  "ripple: this session's edits were not checked in time; `ripple edits analyze` lists what they broke.";
+
 export function beforeEditMessage({ breaks }: EditReport): string | undefined {
   if (breaks.length === 0) return undefined;
   const files = count(new Set(breaks.map(({ file }) => file)).size, "file");

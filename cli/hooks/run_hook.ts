@@ -21,6 +21,7 @@ import {
   beforeEditMessage,
   closedGateMessage,
   refusalMessage,
+  STOP_TIMED_OUT_MESSAGE,
   stopMessage,
   TIMED_OUT_MESSAGE,
 } from "./messages.ts";
@@ -177,10 +178,11 @@ class HookRun {
           STOP_MS,
           async (signal) => (await this.#session(signal, deadline)).finish(subagent),
         );
-        if (subagent) return note(open && stopMessage(open));
+        const found = open ? stopMessage(open) : await this.#once(STOP_TIMED_OUT_MESSAGE);
+        if (subagent) return note(found);
         const gate = await this.#askGate<{ closed?: ClosedGate }>(STOP_MS);
         const closed = gate?.closed && await this.#once(closedGateMessage(gate.closed));
-        return note([open && stopMessage(open), closed].filter(Boolean).join("\n"));
+        return note([found, closed].filter(Boolean).join("\n"));
       }
     }
   }

@@ -171,6 +171,11 @@ Deno.test("a hook that runs out of time says so once, and has the index built", 
     new Deno.Command("pgrep", { args: ["-f", `index --repo ${repo.root}`] }).outputSync().success;
   while (isBuilding()) await delay(100);
   assert.equal((await repo.call("index")).parsed, 0);
+  await hookStep(repo, "begin");
+  repo.write(RENAMED);
+  const stop = await fire(repo, { hook_event_name: "Stop" });
+  assert.match(JSON.stringify(stop), /session's edits were not checked in time/);
+  assert.equal(await fire(repo, { hook_event_name: "Stop" }), undefined);
 });
 
 Deno.test("an event that is not understood, or not about the repository, gets no answer", async () => {

@@ -181,7 +181,11 @@ function* surroundings(answer: CallersAnswer | ImpactAnswer, style: Style): Line
     answer.omitted_mentions,
     style,
   );
-  yield* caveats(answer, style);
+  // Uses that are no calls also make `complete` false, but they are listed, and nothing is missing.
+  const reasons = [answer.possible_missed_callers, answer.mentions, entries, answer.warnings ?? []];
+  const isAllListed = answer.complete === false && !answer.source && !answer.truncated &&
+    reasons.every((list) => list.length === 0);
+  yield* caveats(isAllListed ? { ...answer, complete: undefined } : answer, style);
 }
 
 function entryPoint({ symbol, kind, label }: EntryPointSite): string {
