@@ -17,7 +17,7 @@ import { selectOptions } from "../check/affected/affected.ts";
 import { outermost, unitId, unitOf } from "../authorize/decision/boundary.ts";
 import { finds, type Verdict } from "../authorize/decision/decide.ts";
 import { judge } from "../authorize/decision/judge.ts";
-import { examine, type Examined } from "../authorize/decision/observe.ts";
+import { examine, type Examined } from "../authorize/decision/examine.ts";
 import { IntentStore } from "../authorize/intent/store.ts";
 import { FILE_RISKS, fileRisk, isIndexed } from "../authorize/plan/risk.ts";
 import { highest } from "../authorize/policy/policy.ts";

@@ -18,13 +18,13 @@ import {
   harmFindings,
   ruleFindings,
 } from "../decision/findings.ts";
-import { examine } from "../decision/observe.ts";
+import { examine } from "../decision/examine.ts";
 import { doubtNotes, reviewerNotes } from "../decision/reviewer_notes.ts";
 import { gateOf } from "../intent/approval.ts";
 import { type PlanFile, PLANS_FOLDER } from "../intent/plan_file.ts";
 import { IntentStore } from "../intent/store.ts";
 import { explainPolicy } from "../policy/explain.ts";
-import { committedPolicy, type Policy } from "../policy/policy.ts";
+import { committedPolicy, type Policy, POLICY_PATH } from "../policy/policy.ts";
 import { branchClaims, namedClaims } from "./claims.ts";
 
 export interface BranchRequest {
@@ -83,8 +83,11 @@ export async function judgeBranch(
         crossingFindings(c, allowances)
       )
       : [],
-    ...harmFindings(plans, examined, allowances).filter(({ kind }) => kind !== "unparsed"),
-    ...files.flatMap(({ path }) => unapproved(policy, path, claims)),
+    ...harmFindings(plans, examined, allowances),
+    // A branch may bring the first policy, but no plan covers the config.
+    ...isPlanned && !policy ? ruleFindings(files).filter(({ file }) => file !== POLICY_PATH) : [],
+    ...[...new Set(files.flatMap(({ oldPath, path }) => [oldPath, path]))]
+      .flatMap((path) => unapproved(policy, path, claims)),
   ];
   const findings = [...always, ...ifPlanned].map((finding) => {
     const { kind, file, line, why, fix, waiver } = finding;

@@ -38,3 +38,28 @@ Deno.test("a branch with no plan gets warnings, unless the policy wants one", as
   repo.commit({ "README.md": "unplanned\n" });
   assert.match((await against(repo, strict)).blockingReasons[0], /commits none/);
 });
+
+Deno.test("a planned file that does not parse fails the branch", async () => {
+  using repo = new GateRepository();
+  const base = repo.git("rev-parse", "HEAD");
+  await repo.plan({ targetFile: repo.shop.cart, controlMode: "file" });
+  repo.replace(repo.shop.cart, "function total(", "function sum((");
+  assert.match((await against(repo, base)).blockingReasons.join(), /cart\.ts:1 no longer parses/);
+});
+
+Deno.test("no plan covers ripple's config, even where the base has no policy", async () => {
+  using repo = new GateRepository();
+  const base = repo.git("rev-parse", "HEAD");
+  await repo.plan(CART);
+  repo.commit({ ".ripple/config.toml": "[check]\n" });
+  assert.match((await against(repo, base)).blockingReasons.join(), /config\.toml was added/);
+});
+
+Deno.test("the policy also counts the path that a file was moved from", async () => {
+  const policy = { riskRules: [{ paths: ["src/legacy.ts"], requireHumanBeforeMerge: true }] };
+  using repo = new GateRepository(TYPESCRIPT, { ".ripple/policy.json": JSON.stringify(policy) });
+  const base = repo.git("rev-parse", "HEAD");
+  repo.git("mv", "src/legacy.ts", "src/old.ts");
+  const { findings } = await against(repo, base);
+  assert.deepEqual(findings.map(({ kind, file }) => [kind, file]), [["approval", "src/legacy.ts"]]);
+});

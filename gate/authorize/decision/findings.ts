@@ -14,7 +14,8 @@ import { POLICY_PATH } from "../policy/policy.ts";
 import { quoted } from "../wording.ts";
 import type { Allowances } from "./allowances/model.ts";
 import { type Crossing, crossingOf, holds, outermost, unitId, unitOf } from "./boundary.ts";
-import type { Examined, Observation, PlacedBreak } from "./observe.ts";
+import type { Examined, PlacedBreak } from "./examine.ts";
+import type { Observation } from "./observe.ts";
 
 export type FindingKind =
   /** The hook, workflow, policy or ignore line is gone since the plan was saved. */

@@ -6,6 +6,7 @@
 import { compareFiles, languageOf, type UnitChange, versionOf } from "@ripple/analysis/internal";
 import { some } from "@ripple/analysis/internal/text";
 import type { GateContext } from "../../workspace/context.ts";
+import { workSince } from "../../workspace/state/baseline.ts";
 import { isRecord } from "../../workspace/state/files.ts";
 import { isEnvFile } from "../../workspace/state/ignored.ts";
 import { approvalState } from "../intent/approval.ts";
@@ -15,8 +16,8 @@ import { allowedBy } from "../policy/policy.ts";
 import { isAlwaysAllowed, isSnapshotUpdate } from "./allowances/files.ts";
 import { widened } from "./allowances/model.ts";
 import { crossingOf, holds, isNewName, openParts, outermost } from "./boundary.ts";
+import { mayHoldTests, parseChange } from "./examine.ts";
 import { crossingFindings, crossingsOf, isRuleFile } from "./findings.ts";
-import { mayHoldTests, observe } from "./observe.ts";
 
 /** An edit that is about to be made. Absent bytes stand for no file. */
 export interface ProposedEdit {
@@ -56,7 +57,8 @@ export async function refusalOf(
     if (allowedBy(intent.policy).followUps) {
       const { suggestedFor } = await import("./allowances/follow_ups.ts");
       const { renamesIn } = await import("./allowances/helpers.ts");
-      const seen = await observe(context, checkout, start, "changed");
+      const { pairs } = await workSince(checkout, start);
+      const seen = await parseChange(context, checkout, pairs, "worktree");
       const crossings = crossingsOf([intent], seen.change.files, seen.testFiles);
       const plans = widened([intent], await renamesIn(crossings, [intent], seen));
       const { files } = await suggestedFor(context, plans, seen);

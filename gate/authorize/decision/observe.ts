@@ -1,27 +1,13 @@
 /**
- * Gathers the facts of a change from git and the graph, and judges none of them. A graph is built
- * only where the change could break something or may hold tests, so that most looks stay quick.
+ * Gathers what has happened since a plan was saved, in commits, the index and the work tree. It
+ * judges none of it.
  * @module
  */
 
-import { overlay } from "@ripple/analysis";
-import type { Break } from "@ripple/analysis/internal/edits";
-import {
-  type Change,
-  compareFiles,
-  type Expectation,
-  type FileChange,
-  type FilePair,
-  type Graph,
-  isLostDocument,
-  languageOf,
-  testChangesIn,
-  type UnitChange,
-  type Weakening,
-} from "@ripple/analysis/internal";
-import { settle, type Unsettled } from "../../check/types/settle.ts";
+import { compareFiles, type FileChange, type FilePair } from "@ripple/analysis/internal";
+import { settle } from "../../check/types/settle.ts";
 import type { GateContext } from "../../workspace/context.ts";
-import type { Checkout, Git, State } from "../../workspace/git/checkout.ts";
+import type { Checkout } from "../../workspace/git/checkout.ts";
 import { unknownFilters } from "../../workspace/git/conversions.ts";
 import {
   against,
@@ -34,35 +20,10 @@ import { changedOutsideRoot, stampsOutsideRoot } from "../../workspace/state/out
 import { watchedIgnored } from "../../workspace/state/ignored.ts";
 import { digest } from "../../workspace/state/vault.ts";
 import type { IntentStart } from "../intent/start.ts";
+import { examine, type Examined } from "./examine.ts";
 
 /** `staged` is what a commit would hold. `changed` is commits, index, work tree and new files. */
 export type Scope = "staged" | "changed";
-
-/** What a change is, and what it does to tests and callers. */
-export interface Examined {
-  readonly change: Change;
-  /** Those of its files from which a runner collects tests. */
-  readonly testFiles: ReadonlySet<string>;
-  /** The graphs of its two states, which are built when first asked for. */
-  readonly graphs: () => Promise<Graphs>;
-  readonly weakenings: readonly Weakening[];
-  readonly expectations: readonly Expectation[];
-  readonly breaks: readonly PlacedBreak[];
-  readonly doubtful: readonly PlacedBreak[];
-  readonly unchecked?: readonly Unsettled[];
-}
-
-export interface Graphs {
-  readonly before: Graph;
-  readonly after: Graph;
-}
-
-/** A break, with the name in its file of the symbol that a repair has to edit. */
-export interface PlacedBreak extends Break {
-  readonly holder: string;
-  /** The changed symbol, as `path::Qualified.name`. */
-  readonly cause: string;
-}
 
 export interface Observation extends Examined {
   readonly scope: Scope;
@@ -98,12 +59,13 @@ export async function observe(
   const ignored = new Set((await watchedIgnored(checkout)).map(({ path }) => path));
   const staged = scope === "staged" ? await stagedSince(checkout, from) : undefined;
   const state = staged ? "index" : "worktree";
+  const isStaged = (path: string) => staged?.some((pair) => pair.path === path);
   const unstaged = staged
     ? (await differences(checkout, "index", "worktree")).map(({ path }) => path)
-      .filter((path) => !work.untouched.includes(path))
+      .filter((path) => !work.untouched.includes(path) || isStaged(path))
     : [];
   // Tests run on the work tree, so they speak for the index only where it holds the same.
-  const isAsTested = !staged?.some(({ path }) => unstaged.includes(path));
+  const isAsTested = !unstaged.some(isStaged);
   const editedAgain = work.pairs.filter(({ path, after }) => after && start.files.has(path))
     .map(({ path }) => path);
   const examined = await examine(context, checkout, staged ?? work.pairs, state);
@@ -131,121 +93,6 @@ export async function observe(
 /** Stands for a state's whole content. Staging or committing does not alter it. */
 export function fingerprintOf({ commit }: Baseline, pairs: readonly FilePair[]): string {
   return digest([commit, pairs.map(({ path, after }) => `${path} ${versionKey(after)}`).sort()]);
-}
-
-/** Parses the files that differ, whose later versions are those of `state`. */
-export async function examine(
-  context: GateContext,
-  checkout: Checkout,
-  pairs: readonly FilePair[],
-  state: State,
-): Promise<Examined> {
-  const change = await compareFiles(pairs);
-  const suspects = change.files.filter(mayHoldTests);
-  const canBreak = mayBreak(change);
-  let opened: Promise<Graphs> | undefined;
-  const graphs = () => opened ??= graphsOf(context, checkout, pairs, state);
-  const nothing = {
-    change,
-    graphs,
-    testFiles: new Set<string>(),
-    weakenings: [],
-    expectations: [],
-    breaks: [],
-    doubtful: [],
-  };
-  if (suspects.length === 0 && !canBreak) return nothing;
-
-  const { before, after } = await graphs();
-  const { isTestFile, testIdsIn } = await import("@ripple/analysis/internal/query");
-  const testFiles = new Set(
-    suspects.filter(({ path, before }) =>
-      before ? isTestFile(after, path) : testIdsIn(after, path).length > 0
-    ).map(({ path }) => path),
-  );
-  const tested = suspects.filter((file) => file.before && isTestFile(before, file.oldPath));
-  const { weakenings, expectations } = await testChangesIn(tested, change);
-  const dropped = tested.filter(({ status, path }) => status === "renamed" && !testFiles.has(path))
-    .map(({ units }): Weakening => ({ unit: units[0].before!, how: "was removed" }));
-  const broken = canBreak ? await breaksOf(before, after, change, checkout.git) : {};
-  return {
-    ...nothing,
-    testFiles,
-    weakenings: [...dropped, ...weakenings],
-    expectations,
-    ...broken,
-  };
-}
-
-/** Whether a change is of a kind that can break a user. */
-export function mayBreak({ files }: Change): boolean {
-  return files.some(isLostDocument) ||
-    files.some((file) =>
-      file.status !== "added" && languageOf(file.oldPath) &&
-      (file.doubt || file.status !== "changed" || file.units.some(mayBreakUsers) ||
-        file.members.some(({ status }) => status !== "added"))
-    );
-}
-
-async function graphsOf(
-  { repository }: GateContext,
-  checkout: Checkout,
-  pairs: readonly FilePair[],
-  state: State,
-): Promise<Graphs> {
-  const current = await repository.graph();
-  const snapshot = await checkout.snapshot(state, current.index.snapshot);
-  const after = snapshot === current.index.snapshot ? current : await repository.graph(snapshot);
-  const earlier = new Map(pairs.map(({ path, before }) => [path, before?.bytes]));
-  return { before: await repository.graph(overlay(snapshot, earlier)), after };
-}
-
-/** Only names and parsed units are looked at. The runner's own rules then have the last word. */
-export function mayHoldTests({ path, oldPath, units }: FileChange): boolean {
-  return languageOf(oldPath) !== undefined && (
-    /test|spec/i.test(`${path} ${oldPath}`) ||
-    units.map(({ before, after }) => before ?? after!)
-      .some(({ kind, name }) => kind === "test" || /(^|\.)test/i.test(name))
-  );
-}
-
-/** An edit inside a function's body breaks no caller, except in a constructor, which makes fields. */
-function mayBreakUsers({ status, aspects, before }: UnitChange): boolean {
-  if (status !== "changed") return true;
-  const { kind, name, path } = before!;
-  const isFunction = kind === "function" || kind === "method" || kind === "test";
-  const isConstructor = languageOf(path)?.constructorNames.includes(name.split(".").at(-1)!);
-  return !isFunction || isConstructor ||
-    aspects.some((aspect) => aspect === "signature" || aspect === "decorators");
-}
-
-async function breaksOf(before: Graph, after: Graph, change: Change, git: Git) {
-  const { findBreaks } = await import("@ripple/analysis/internal/edits");
-  const causes = new Map(
-    change.files.filter(({ oldPath }) => before.index.files.includes(oldPath))
-      .flatMap(({ oldPath }) => [...before.symbolsIn(oldPath), ...before.inlineMembersIn(oldPath)])
-      .map((
-        { id, path, qualifiedName },
-      ) => [id, qualifiedName ? `${path}::${qualifiedName}` : path]),
-  );
-  const symbolsIn = (path: string) => after.index.isIndexed(path) ? after.symbolsIn(path) : [];
-  const placed = (found: Break): PlacedBreak => ({
-    ...found,
-    cause: causes.get(found.symbol) ?? found.symbol,
-    holder: symbolsIn(found.file).find(({ id }) => id === found.within)?.qualifiedName ?? "",
-  });
-  const { breaks, doubtful, unchecked } = findBreaks(before, after, change);
-  // The graph does not read the ignore rules above its root, nor the user's own. No commit holds
-  // such a file, so it is only listed.
-  const ignored = await git.ignoredAmong([...breaks, ...doubtful].map(({ file }) => file));
-  const isSeen = ({ file }: Break) => !ignored.has(file);
-  const unseen = [...breaks, ...doubtful].filter((place) => !isSeen(place))
-    .map((place) => ({ ...place, likely: undefined }));
-  return {
-    breaks: breaks.filter(isSeen).map(placed),
-    doubtful: [...doubtful.filter(isSeen), ...unseen].map(placed),
-    unchecked,
-  };
 }
 
 async function filteredAmong(checkout: Checkout, pairs: readonly FilePair[]) {

@@ -7,7 +7,7 @@ import { some } from "@ripple/analysis/internal/text";
 import { quoted } from "../wording.ts";
 import { type Allowances, describeAllowance } from "./allowances/model.ts";
 import { openDoubts } from "./findings.ts";
-import type { Examined } from "./observe.ts";
+import type { Examined } from "./examine.ts";
 
 /** One sentence for each allowance and each changed expectation. */
 export function reviewerNotes({ granted }: Allowances, { expectations }: Examined): string[] {

@@ -9,7 +9,7 @@ import type { Boundary, Intent } from "../../intent/intent.ts";
 import { explainPolicy, guessedRisk, isHigh } from "../../policy/explain.ts";
 import { allowedBy, type Policy } from "../../policy/policy.ts";
 import { crossingsOf } from "../findings.ts";
-import type { Examined } from "../observe.ts";
+import type { Examined } from "../examine.ts";
 import { followUpsOf } from "./follow_ups.ts";
 import { isAlwaysAllowed, isSnapshotUpdate } from "./files.ts";
 import { helpersIn, renamesIn } from "./helpers.ts";

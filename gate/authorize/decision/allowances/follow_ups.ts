@@ -5,21 +5,30 @@
  */
 
 import { overlay } from "@ripple/analysis";
-import { compareFiles, type FileChange, type FilePair, versionOf } from "@ripple/analysis/internal";
+import {
+  type Change,
+  compareFiles,
+  type FileChange,
+  type FilePair,
+  isLostDocument,
+  languageOf,
+  type UnitChange,
+  versionOf,
+} from "@ripple/analysis/internal";
 import type { Mending } from "@ripple/analysis/internal/edits";
 import type { GateContext } from "../../../workspace/context.ts";
 import type { Boundary } from "../../intent/intent.ts";
 import { type Crossing, crossingOf, holds, textOf, unitId, unitOf } from "../boundary.ts";
-import { type Examined, mayBreak } from "../observe.ts";
+import type { ParsedChange } from "../examine.ts";
 import type { Allowance, Allowances } from "./model.ts";
 
 export async function followUpsOf(
   context: GateContext,
   crossings: readonly Crossing[],
   plans: readonly Boundary[],
-  examined: Examined,
+  parsed: ParsedChange,
 ): Promise<{ made: Allowance[]; mendable: Allowances["mendable"] }> {
-  const { files, suggestions } = await suggestedFor(context, plans, examined);
+  const { files, suggestions } = await suggestedFor(context, plans, parsed);
   const made: Allowance[] = [];
   for (const { file, units } of crossings) {
     const suggested = files.get(file.path);
@@ -49,7 +58,7 @@ async function unitsBeyond(suggested: Uint8Array, file: FileChange): Promise<str
 export async function suggestedFor(
   { repository }: GateContext,
   plans: readonly Boundary[],
-  { change, graphs }: Examined,
+  { change, graphs }: ParsedChange,
 ): Promise<Pick<Mending, "files" | "suggestions">> {
   const pairs = change.files.flatMap((file) => plannedPart(file, plans));
   // A symbol that was renamed and rewritten is known only by its callers, which are left out here.
@@ -59,7 +68,7 @@ export async function suggestedFor(
       [before, after].map((unit) => unit!.name.split(".").at(-1)).join(" ")
     );
   const planned = await compareFiles(pairs, { renames });
-  if (!mayBreak(planned)) return { files: new Map(), suggestions: [] };
+  if (!mayNeedFollowUps(planned)) return { files: new Map(), suggestions: [] };
   const { Comparison, diagnose, mend } = await import("@ripple/analysis/internal/edits");
   const { before } = await graphs();
   const contents = new Map(pairs.map(({ path, after }) => [path, after?.bytes]));
@@ -68,6 +77,26 @@ export async function suggestedFor(
   return await mend(comparison, diagnose(comparison), {
     graphOf: (snapshot) => repository.graph(snapshot),
   });
+}
+
+/** Spares a third graph for the usual edit: ripple suggests no mend for one inside a function's body. */
+function mayNeedFollowUps({ files }: Change): boolean {
+  return files.some(isLostDocument) ||
+    files.some((file) =>
+      file.status !== "added" && languageOf(file.oldPath) &&
+      (file.doubt || file.status !== "changed" || file.units.some(changesInterface) ||
+        file.members.some(({ status }) => status !== "added"))
+    );
+}
+
+/** A constructor's body counts too, since it makes the fields. */
+function changesInterface({ status, aspects, before }: UnitChange): boolean {
+  if (status !== "changed") return true;
+  const { kind, name, path } = before!;
+  const isFunction = kind === "function" || kind === "method" || kind === "test";
+  const isConstructor = languageOf(path)?.constructorNames.includes(name.split(".").at(-1)!);
+  return !isFunction || isConstructor ||
+    aspects.some((aspect) => aspect === "signature" || aspect === "decorators");
 }
 
 /** A file's change without what lies outside the plans. */

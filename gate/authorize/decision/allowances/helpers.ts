@@ -16,7 +16,7 @@ import {
 import { isTestFile } from "@ripple/analysis/internal/query";
 import type { Boundary } from "../../intent/intent.ts";
 import { type Crossing, holds, isNewName, outermost, unitId, unitOf } from "../boundary.ts";
-import type { Examined } from "../observe.ts";
+import type { ParsedChange } from "../examine.ts";
 import { faultOf, faultOfFile, isOnlyAType } from "./helper_faults.ts";
 import type { Allowance } from "./model.ts";
 
@@ -24,7 +24,7 @@ import type { Allowance } from "./model.ts";
 export async function renamesIn(
   crossings: readonly Crossing[],
   plans: readonly Boundary[],
-  { change, graphs }: Examined,
+  { change, graphs }: ParsedChange,
 ): Promise<Allowance[]> {
   const found: Allowance[] = [];
   for (const { file, units } of crossings) {
@@ -51,7 +51,7 @@ export async function renamesIn(
 export async function helpersIn(
   crossings: readonly Crossing[],
   plans: readonly Boundary[],
-  { change, graphs }: Examined,
+  { change, graphs }: ParsedChange,
 ): Promise<{ helpers: Allowance[]; refused: Map<string, string> }> {
   const candidates: Candidate[] = [];
   const refused = new Map<string, string>();
