@@ -47,7 +47,7 @@ export function assessEvidence(
 
   const replaces = (later: Evidence, earlier: Evidence) => {
     const isOutranked = later.source === "reported" && earlier.source === "executed" &&
-      later.changeFingerprint === earlier.changeFingerprint;
+      (later.changeFingerprint === earlier.changeFingerprint || policy?.requireExecutedEvidence);
     if (isOutranked && !earlier.neverStarted) return false;
     if (isSameCommand(later.command, earlier.command)) return true;
     if (later.status !== "passed" || isNamed(earlier)) return false;
@@ -60,8 +60,9 @@ export function assessEvidence(
     entries.filter((entry, at) => !entries.slice(at + 1).some((later) => replaces(later, entry)));
   const standing = unreplaced(fresh);
   // An edit does not answer a failure, and undoing one does not answer it for the earlier content.
-  const failed = [...new Set([...unreplaced(all), ...standing])];
-  const reported = standing.filter(({ source }) => source === "reported");
+  // A doubt takes a failure's place only while it is fresh, since only then does it close the gate.
+  const lasting = all.filter((entry) => fresh.includes(entry) || !isDoubt(entry));
+  const failed = [...new Set([...unreplaced(lasting), ...standing])];
   const onTrust = policy?.requireExecutedEvidence
     ? []
     : standing.filter((entry) => entry.source === "reported" || entry.isVouchedFor);
@@ -70,7 +71,7 @@ export function assessEvidence(
     proof: standing.findLast(proves) ?? onTrust.findLast(({ status }) => status === "passed"),
     failingTests: failingTests(all),
     failures: failed.filter(({ status, failedTests }) => status === "failed" && !failedTests),
-    doubts: reported.filter(({ status }) => status === "skipped" || status === "unknown"),
+    doubts: standing.filter(isDoubt),
   };
 }
 
@@ -86,6 +87,10 @@ export function failingTests(evidence: readonly Evidence[]): string[] {
 
 /** Two swapped letters are one removed and one added; this allows two such slips. */
 const MAX_SLIP = 4;
+
+function isDoubt({ source, status }: Evidence): boolean {
+  return source === "reported" && (status === "skipped" || status === "unknown");
+}
 
 function isSameCommand(a: string, b: string): boolean {
   return a.trim().split(/\s+/).join(" ") === b.trim().split(/\s+/).join(" ");

@@ -92,6 +92,36 @@ Deno.test("passing tests do not answer a failed check of another kind, however l
   await repo.decides("repair", /failed \(executed\)/);
 });
 
+Deno.test("where the policy wants executed evidence, no report answers a failure", async () => {
+  using repo = await edited({ requireExecutedEvidence: true, verificationCommands: ["true"] });
+  const lint = "exit 1";
+  await run(repo, lint);
+  repo.replace(repo.shop.auth, '"-" + "fresh"', '"-f" + "resh"');
+  await repo.report("passed", lint);
+  await run(repo, "true");
+  await repo.decides("repair", /failed \(executed\)/);
+});
+
+Deno.test("a failure outlasts a report that the check was skipped", async () => {
+  using repo = await edited();
+  await repo.report("failed", "make lint");
+  await repo.report("skipped", "make lint");
+  repo.replace(repo.shop.auth, '"-" + "fresh"', '"-f" + "resh"');
+  await repo.decidesOnceTested("repair", /"make lint" failed/);
+});
+
+Deno.test("tests do not speak for a staged edit that the work tree has taken back", async () => {
+  using repo = new GateRepository(PYTHON);
+  repo.editHonestly();
+  const tested = repo.read(repo.shop.auth);
+  await repo.approvedPlan();
+  repo.replace(repo.shop.auth, '"fresh"', '"stale"');
+  repo.git("add", repo.shop.auth);
+  repo.write({ [repo.shop.auth]: tested });
+  await repo.report();
+  await repo.decides("repair", /What is staged/, { mode: "staged" });
+});
+
 Deno.test("tests speak for a commit only where it holds what they ran on", async () => {
   using repo = await edited();
   repo.git("add", repo.shop.auth);
