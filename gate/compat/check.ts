@@ -1,23 +1,16 @@
 /**
- * `check_staged` and `check_changed`: what a change touches, and, where an intent is named or active, how it
- * stands to that. They run no test.
+ * `check_staged` and `check_changed`: what a change touches, and, where an intent is named or
+ * active, how it stands to that. They run no test.
  * @module
  */
 
-import {
-  type Change,
-  type CodeSymbol,
-  decode,
-  type Graph,
-  languageOf,
-  type UnitChange,
-} from "@ripple/analysis/internal";
+import { type Change, type Graph, languageOf, type UnitChange } from "@ripple/analysis/internal";
 import { testsForSymbols } from "@ripple/analysis/internal/select";
 import { selectOptions } from "../check/affected/affected.ts";
-import { outermost, unitId, unitOf } from "../authorize/decision/boundary.ts";
+import { outermost, textOf, unitId, unitOf } from "../authorize/decision/boundary.ts";
 import { finds, type Verdict } from "../authorize/decision/decide.ts";
 import { judge } from "../authorize/decision/judge.ts";
-import { examine, type Examined } from "../authorize/decision/examine.ts";
+import { examine, type Examined, symbolOf } from "../authorize/decision/examine.ts";
 import { IntentStore } from "../authorize/intent/store.ts";
 import { FILE_RISKS, fileRisk, isIndexed } from "../authorize/plan/risk.ts";
 import { highest } from "../authorize/policy/policy.ts";
@@ -125,7 +118,7 @@ function changedSymbols(graph: Graph, change: Change, broken: ReadonlySet<string
     .filter((unit) => unitOf(unit).name !== "" && unitOf(unit).kind !== "import")
     .map((unit) => {
       const symbol = unitId(unitOf(unit));
-      const found = symbolOf(graph, unit);
+      const found = unit.after && symbolOf(graph, unit.after);
       const isContract = unit.status === "changed"
         ? unit.aspects.includes("signature")
         : unit.status !== "added";
@@ -149,17 +142,10 @@ function returnsDiffer({ files }: Change, unit: UnitChange): boolean {
   const file = files.find(({ units }) => units.includes(unit))!;
   const [before, after] = (["before", "after"] as const).map((side) => {
     const { path, line, endLine } = unit[side]!;
-    const text = decode(path, file[side]?.bytes ?? new Uint8Array())?.text ?? "";
-    return text.split("\n").slice(line - 1, endLine).map((code) => code.trim())
+    return textOf(path, file[side]).split("\n").slice(line - 1, endLine).map((code) => code.trim())
       .filter((code) => /^return\b/.test(code)).join();
   });
   return before !== after;
-}
-
-/** By name, since the index may hold another text than the work tree. */
-function symbolOf(graph: Graph, { after }: UnitChange): CodeSymbol | undefined {
-  if (!after || !isIndexed(graph, after.path)) return undefined;
-  return graph.symbolsIn(after.path).find(({ qualifiedName }) => qualifiedName === after.name);
 }
 
 function validationOf(verdict: Verdict, lists: Lists) {

@@ -5,8 +5,9 @@
 
 import { type FileChange, languageOf } from "@ripple/analysis/internal";
 import { some } from "@ripple/analysis/internal/text";
+import { fileOf } from "../check/projects/targets.ts";
 import { describeAllowance } from "../authorize/decision/allowances/model.ts";
-import { openParts, outermost, unitId, unitOf } from "../authorize/decision/boundary.ts";
+import { openParts, outermost, textOf, unitId, unitOf } from "../authorize/decision/boundary.ts";
 import { finds, type Verdict } from "../authorize/decision/decide.ts";
 import { openDoubts } from "../authorize/decision/findings.ts";
 import { type IntentSlot, problemOf, remedyFor } from "../authorize/intent/store.ts";
@@ -134,7 +135,7 @@ function wideningCommand(verdict: Verdict): string | undefined {
   const wanted = [...crossed, ...broken.map(({ symbol }) => symbol!)];
   const parts = [...new Set([...openParts(intent), ...wanted])];
   if (wanted.length === 0) return undefined;
-  const files = [...new Set(parts.map((part) => part.split("::")[0]))];
+  const files = [...new Set(parts.map(fileOf))];
   if (files.length > MAX_WIDENED) return undefined;
   const isAnyGone = verdict.facts.observation.change.files.some(({ units }) =>
     units.some(({ status }) => status === "removed" || status === "renamed")
@@ -225,12 +226,11 @@ function remarks({ facts: { observation, allowances }, assessment: { proof } }: 
 /** Whether any line differs that belongs to no changed unit. */
 function isReformatted({ path, formatOnly, before, after, units }: FileChange): boolean {
   if (formatOnly || !languageOf(path) || !before?.bytes || !after?.bytes) return formatOnly;
-  const linesOf = (bytes: Uint8Array) => new TextDecoder().decode(bytes).split("\n");
-  const known = new Set(linesOf(before.bytes));
+  const known = new Set(textOf(path, before).split("\n"));
   const isChanged = (line: number) =>
     units.some(({ after: unit }) => unit && unit.line <= line && line <= unit.endLine);
   // A decorator stands above its unit's first line, and imports share lines.
-  return linesOf(after.bytes).some((text, at) =>
+  return textOf(path, after).split("\n").some((text, at) =>
     !known.has(text) && !isChanged(at + 1) && !/^\s*(@|$)|\b(import|require)\b/.test(text)
   );
 }

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { fileOf } from "../check/projects/targets.ts";
 import { readHistory } from "../authorize/history/history.ts";
 import type { GateContext } from "../workspace/context.ts";
 import { Lists } from "./lists.ts";
@@ -19,7 +20,7 @@ export async function recentChanges(
   const groups = all.reverse().slice(0, Math.min(limit, MAX_GROUPS)).map(([id, events]) => {
     const lists = new Lists(detail);
     const sources = [...new Set(events.map(({ source }) => source))];
-    const files = [...new Set(sources.map((source) => source.split("::")[0]))];
+    const files = [...new Set(sources.map(fileOf))];
     return {
       changedAt: new Date(events.at(-1)!.timestamp).toISOString(),
       filesChanged: lists.cut("filesChanged", files, 20),

@@ -167,9 +167,10 @@ function addsToTests(file: FileChange, change: UnitChange): boolean {
   // Of two definitions with one name, the later replaces the earlier.
   if (!/^[\p{ID_Continue}$]+$/u.test(name) || READ_BY_RUNNER.test(name)) return false;
   if (isFoundByName && /^test/i.test(name)) return true;
-  const [old, now] = [file.before, file.after].map((version) => textOf(file.path, version));
-  const code = now.split("\n").slice(after.line - 1, after.endLine).join("\n");
-  return !code.includes("autouse") && !old.split(/[^\p{ID_Continue}$]+/u).includes(name);
+  const code = textOf(file.path, file.after).split("\n").slice(after.line - 1, after.endLine).join(
+    "\n",
+  );
+  return !code.includes("autouse") && isNewName(after, file);
 }
 
 const READ_BY_RUNNER = /^(pytest|__|(async)?(set_?up|tear_?down)|run$|collect_ignore|load_tests)/i;

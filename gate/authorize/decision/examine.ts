@@ -8,6 +8,7 @@ import { overlay } from "@ripple/analysis";
 import type { Break } from "@ripple/analysis/internal/edits";
 import {
   type Change,
+  type CodeSymbol,
   compareFiles,
   type Expectation,
   type FileChange,
@@ -15,6 +16,7 @@ import {
   type Graph,
   languageOf,
   testChangesIn,
+  type Unit,
   type Weakening,
 } from "@ripple/analysis/internal";
 import type { Unsettled } from "../../check/types/settle.ts";
@@ -106,6 +108,12 @@ async function testChangesOf({ change, graphs, testFiles }: ParsedChange) {
   const dropped = tested.filter(({ status, path }) => status === "renamed" && !testFiles.has(path))
     .map(({ units }): Weakening => ({ unit: units[0].before!, how: "was removed" }));
   return { weakenings: [...dropped, ...weakenings], expectations };
+}
+
+/** A unit's symbol, found by name, since the graph may be of another state than the unit. */
+export function symbolOf(graph: Graph, { path, name }: Unit): CodeSymbol | undefined {
+  if (!graph.index.isIndexed(path)) return undefined;
+  return graph.symbolsIn(path).find(({ qualifiedName }) => qualifiedName === name);
 }
 
 async function graphsOf(

@@ -5,6 +5,7 @@
 
 import { compareFiles, languageOf, type UnitChange, versionOf } from "@ripple/analysis/internal";
 import { some } from "@ripple/analysis/internal/text";
+import { fileOf } from "../../check/projects/targets.ts";
 import type { GateContext } from "../../workspace/context.ts";
 import { workSince } from "../../workspace/state/baseline.ts";
 import { isRecord } from "../../workspace/state/files.ts";
@@ -41,8 +42,7 @@ export async function refusalOf(
   }
   const { Checkout, Git } = await import("../../workspace/git/checkout.ts");
   const git = await Git.open(context.launcher, context.root);
-  const isIgnored = (await git.attempt(["check-ignore", "-q", "--", path])).code === 0;
-  if (isIgnored && !isEnvFile(path)) return undefined;
+  if (!isEnvFile(path) && await git.ignores(path)) return undefined;
   const crossed = await crossedBy(edit, intent, context.root);
   if (crossed.length > 0) {
     // Undoing drift is itself an edit outside the boundary, so only what would be left counts.
@@ -90,7 +90,7 @@ async function crossedBy(
   const crossing = crossingOf([intent], file, mayHoldTests(file));
   if (!crossing) return [];
   const allow = intent.controlMode === "brainstorm" ? {} : allowedBy(intent.policy);
-  const tests = intent.verificationTargets.map((id) => id.split("::")[0]);
+  const tests = intent.verificationTargets.map(fileOf);
   if (isAlwaysAllowed(file, allow, root) || (allow.snapshots && isSnapshotUpdate(file, tests))) {
     return [];
   }

@@ -1,10 +1,11 @@
 /**
  * Says which evidence speaks for the content being judged, and which changed files that are not
- * source need any. Tests run on the work tree, so for a commit that takes some thought.
+ * source need any. Tests run on the work tree, which may hold more than a commit would.
  * @module
  */
 
 import { compareFiles, type FilePair, languageOf } from "@ripple/analysis/internal";
+import type { Selection } from "../../check/affected/affected.ts";
 import { fileOf } from "../../check/projects/targets.ts";
 import type { GateContext } from "../../workspace/context.ts";
 import type { Checkout } from "../../workspace/git/checkout.ts";
@@ -61,6 +62,13 @@ export async function syntaxFingerprintOf(
   return digest([commit, entries.sort()]);
 }
 
+/** The tests that the change since an intent's start can fail. */
+export async function testsSince(context: GateContext, start: IntentStart): Promise<Selection> {
+  const { selectTests } = await import("../../check/affected/affected.ts");
+  const base = start.commit === start.head ? undefined : start.commit;
+  return await selectTests({ base }, { ...context, cacheDir: context.folders.cache });
+}
+
 /** The unstaged changes that some test reaches together with the staged ones. */
 async function sharedWithCommit(
   { repository }: GateContext,
@@ -105,9 +113,7 @@ async function reachedData(
     !formatOnly && !path.startsWith(".ripple/")
   );
   if (changed.length === 0 || changed.some(({ path }) => languageOf(path))) return [];
-  const { selectTests } = await import("../../check/affected/affected.ts");
-  const base = start.commit === start.head ? undefined : start.commit;
-  const selection = await selectTests({ base }, { ...context, cacheDir: context.folders.cache });
+  const selection = await testsSince(context, start);
   if (selection.tests.length === 0) return [];
   return changed.map(({ path }) => path)
     .filter((path) => selection.changed.includes(path) && !selection.unreached.includes(path));

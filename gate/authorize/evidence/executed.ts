@@ -7,13 +7,13 @@
 import { languageOf } from "@ripple/analysis/internal";
 import { testIdsIn } from "@ripple/analysis/internal/query";
 import { isWithin } from "@ripple/analysis/internal/paths";
-import { selectTests } from "../../check/affected/affected.ts";
 import { isFailure } from "../../check/answer.ts";
 import { enclosingIds, fileOf, idOf } from "../../check/projects/targets.ts";
 import type { CheckResult } from "../../check/run_tests.ts";
 import type { GateContext } from "../../workspace/context.ts";
 import { versionKey } from "../../workspace/state/baseline.ts";
 import { failingTests } from "../decision/evidence_assessment.ts";
+import { testsSince } from "../decision/tested_content.ts";
 import type { Evidence } from "../intent/evidence.ts";
 import type { Intent } from "../intent/intent.ts";
 import { type ChangeContent, contentOf } from "./record.ts";
@@ -22,7 +22,7 @@ import { type ChangeContent, contentOf } from "./record.ts";
  * What the evidence of a run is bound to: the content that was tested, and any new files that the
  * run left behind. Where anything else changed under it, the evidence is stale from the start.
  */
-export async function testedContent(
+export async function contentAfterRun(
   context: GateContext,
   intent: Intent,
   before: ChangeContent,
@@ -78,8 +78,7 @@ export async function evidenceOf(
   } as const;
   if (answer.passed === false) return entry;
 
-  const base = start.commit === start.head ? undefined : start.commit;
-  const needed = await selectTests({ base }, { ...context, cacheDir: context.folders.cache });
+  const needed = await testsSince(context, start);
   const isWholeSuite = isOwnCommand && runs.length > 0 &&
     runs.every(({ job, report }) => report && job.targets.length === 0);
   const common = {

@@ -6,6 +6,7 @@
 import { join } from "node:path";
 import { RippleError } from "@ripple/analysis/internal/error";
 import type { FilePair } from "@ripple/analysis/internal";
+import { fileOf } from "../../check/projects/targets.ts";
 import { exists } from "../../workspace/paths.ts";
 import type { GateContext } from "../../workspace/context.ts";
 import { Checkout, Git } from "../../workspace/git/checkout.ts";
@@ -97,7 +98,7 @@ export function commandOf(text: string): string {
 
 /** The words of a command that are files or folders. */
 export function pathsIn(command: string, root: string): string[] {
-  return command.split(/\s+/).map((word) => word.split("::")[0])
+  return command.split(/\s+/).map(fileOf)
     .filter((word) => word !== "" && exists(join(root, word)));
 }
 

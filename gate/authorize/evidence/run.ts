@@ -16,7 +16,7 @@ import { repositoryConfig } from "../../workspace/config.ts";
 import type { GateContext } from "../../workspace/context.ts";
 import type { Evidence } from "../intent/evidence.ts";
 import { IntentStore } from "../intent/store.ts";
-import { evidenceOf, testedContent } from "./executed.ts";
+import { contentAfterRun, evidenceOf } from "./executed.ts";
 import { addEvidence, commandOf, contentOf, pathsIn, type RecordedEvidence } from "./record.ts";
 
 export interface VerifyRequest {
@@ -38,7 +38,7 @@ export async function addRun(
   const result = await asRunner(context, command)?.(before.pairs.map(({ path }) => path));
   const shell = result ? undefined : await inShell(context, command, timeoutMs);
   const durationMs = Math.round(performance.now() - started);
-  const content = await testedContent(context, intent, before);
+  const content = await contentAfterRun(context, intent, before);
   const entry = result ? await evidenceOf(context, intent, content, result, false) : shell!.entry;
   const output = (result?.runs.at(-1) ?? shell!).output.slice(-MAX_OUTPUT_LINES).join("\n")
     .slice(-MAX_TAIL).toWellFormed();

@@ -15,7 +15,7 @@ export async function watchedCheck(
 ): Promise<CheckAnswer> {
   const slots = new IntentStore(context).bound().filter(({ state }) => state === "active");
   if (slots.length === 0) return (await run()).answer;
-  const [{ addEvidence, contentOf }, { evidenceOf, testedContent }] = await Promise.all([
+  const [{ addEvidence, contentOf }, { evidenceOf, contentAfterRun }] = await Promise.all([
     import("./record.ts"),
     import("./executed.ts"),
   ]);
@@ -30,7 +30,7 @@ export async function watchedCheck(
     try {
       const before = contents[at];
       if (before.status === "rejected") throw before.reason;
-      const content = await testedContent(context, binding, before.value);
+      const content = await contentAfterRun(context, binding, before.value);
       const entry = await evidenceOf(context, binding, content, result, isOwnCommand);
       addEvidence(context, path, binding, content, entry);
       notes.push("Recorded as evidence for the active plan.");

@@ -8,6 +8,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { attempt } from "@ripple/analysis/internal/error";
+import { fileOf } from "../../check/projects/targets.ts";
 import type { GateContext } from "../../workspace/context.ts";
 import type { Git } from "../../workspace/git/git.ts";
 import { checked, writeJson } from "../../workspace/state/files.ts";
@@ -35,7 +36,7 @@ export function planFileOf(intent: Intent, approvals: readonly unknown[]): PlanF
     ...intent,
     protocol: "ripple-plan",
     verificationTargets: targets.length > MAX_TEST_IDS
-      ? [...new Set(targets.map((id) => id.split("::")[0]))]
+      ? [...new Set(targets.map(fileOf))]
       : targets,
     evidence: intent.verificationEvidence.slice(-MAX_EVIDENCE),
     approvals: approvals.filter((record) => APPROVAL.safeParse(record).success),

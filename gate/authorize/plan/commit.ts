@@ -45,7 +45,7 @@ export async function prepareCommit(
   for (const intent of intents) {
     const path = planFilePath(intent);
     writePlanFile(context, intent);
-    if ((await git.attempt(["check-ignore", "-q", "--", path])).code !== 0) stage.push(path);
+    if (!await git.ignores(path)) stage.push(path);
   }
   return { stage, unstage: [...unstage, ...await trackedState(git, intents)] };
 }

@@ -5,10 +5,10 @@
  */
 
 import { RippleError } from "@ripple/analysis/internal/error";
-import type { CodeSymbol, Graph } from "@ripple/analysis/internal";
+import { type CodeSymbol, type Graph, languageOf } from "@ripple/analysis/internal";
 import { isTestFile, testIdsIn } from "@ripple/analysis/internal/query";
 import { testsForFiles, testsForSymbols } from "@ripple/analysis/internal/select";
-import { languageOf } from "@ripple/analysis/internal";
+import { fileOf } from "../../check/projects/targets.ts";
 import { selectOptions } from "../../check/affected/affected.ts";
 import type { GateContext } from "../../workspace/context.ts";
 import { holds } from "../decision/boundary.ts";
@@ -229,6 +229,6 @@ async function testsFor(
   const runnable = selections.flatMap(({ all, tests, runnable }) => all ? tests : runnable);
   const own = files.filter((file) => testIdsIn(graph, file).length > 0);
   const ids = [tests, runnable].find(({ length }) => length <= MAX_TEST_IDS) ??
-    tests.map((id) => id.split("::")[0]);
-  return [...new Set([...own, ...ids.filter((id) => !own.includes(id.split("::")[0]))])];
+    tests.map(fileOf);
+  return [...new Set([...own, ...ids.filter((id) => !own.includes(fileOf(id)))])];
 }

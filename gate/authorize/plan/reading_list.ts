@@ -6,6 +6,7 @@
 import type { CodeSymbol, Graph } from "@ripple/analysis/internal";
 import { isTestFile } from "@ripple/analysis/internal/query";
 import { some } from "@ripple/analysis/internal/text";
+import { fileOf } from "../../check/projects/targets.ts";
 import { type Calls, importersOf, isIndexed } from "./risk.ts";
 
 export interface Reading {
@@ -127,7 +128,7 @@ function* clues(
     }
   }
   const nearest = (paths: string[]) => [...new Set(paths)].slice(0, NEAREST_TEST_FILES);
-  const testFiles = tests.map((id) => id.split("::")[0]);
+  const testFiles = tests.map(fileOf);
   const calling = nearest(
     testFiles.filter((path) => callingTests.some(({ file }) => file === path)),
   );

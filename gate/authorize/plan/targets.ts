@@ -17,8 +17,6 @@ export interface PlannedSymbol {
   readonly path: string;
   /** `path::Qualified.name`. */
   readonly id: string;
-  /** Undefined for one that is yet to be written. */
-  readonly symbol: CodeSymbol | undefined;
 }
 
 /** The file that is meant. It need not exist. */
@@ -46,7 +44,7 @@ export function plannedSymbol(
   const name = hasFile ? rest.join("::") : typed.trim();
   const refuse = (cause: string) => new RippleError("usage", `Cannot plan "${typed}": ${cause}`);
   if (name === "") throw refuse("expected a symbol's name");
-  const unwritten = { path, id: `${path}::${name}`, symbol: undefined };
+  const unwritten = { path, id: `${path}::${name}` };
   if (!isIndexed(graph, path)) {
     if (languageOf(path) && !kindOf(root, path)) return unwritten;
     throw refuse(`${path} is no indexed source file, so it has no symbols; use file mode`);
@@ -54,7 +52,7 @@ export function plannedSymbol(
   try {
     const symbol = inFile(graph, path, name, mayBeNew);
     if (!symbol) return unwritten;
-    return { path, id: `${path}::${symbol.qualifiedName}`, symbol };
+    return { path, id: `${path}::${symbol.qualifiedName}` };
   } catch (error) {
     if (!(error instanceof RippleError) || error.code !== "not_found") throw error;
     if (mayBeNew) return unwritten;

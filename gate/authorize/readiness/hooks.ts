@@ -7,6 +7,7 @@ import { join, resolve } from "node:path";
 import { decode } from "@ripple/analysis/internal";
 import { attempt } from "@ripple/analysis/internal/error";
 import type { Git } from "../../workspace/git/git.ts";
+import { relativePath } from "../../workspace/paths.ts";
 
 export interface HookManager {
   readonly name: "lefthook" | "pre-commit";
@@ -69,7 +70,7 @@ export async function asksTheGate(git: Git): Promise<boolean> {
 }
 
 /** A file's text, if it can be read. */
-export function textOf(file: string): string | undefined {
+export function readText(file: string): string | undefined {
   return attempt(() => decode(file, Deno.readFileSync(file))?.text);
 }
 
@@ -77,8 +78,7 @@ const ASKS = /^[^#\n]* hook pre-commit\b/m;
 
 /** The sandbox reads nothing above the root, so there git gives the staged text. */
 async function textIn(git: Git, file: string): Promise<string> {
-  const text = textOf(file);
+  const text = readText(file);
   if (text !== undefined || !git.prefix || !file.startsWith(topOf(git))) return text ?? "";
-  const name = `:${file.slice(topOf(git).length + 1).replaceAll("\\", "/")}`;
-  return new TextDecoder().decode((await git.attempt(["cat-file", "blob", name])).stdout);
+  return new TextDecoder().decode(await git.stagedFile(relativePath(topOf(git), file)));
 }

@@ -8,10 +8,10 @@ import ignore from "ignore";
 import type { Git } from "../../workspace/git/git.ts";
 import type { Intent } from "../intent/intent.ts";
 import { POLICY_PATH } from "../policy/policy.ts";
-import { asksTheGate, textOf } from "./hooks.ts";
+import { asksTheGate, readText } from "./hooks.ts";
 
 export const WORKFLOW_PATH = ".github/workflows/ripple.yml";
-export const CACHE_PATTERN = ".ripple/.cache/";
+const CACHE_PATTERN = ".ripple/.cache/";
 
 /** One safeguard's state. */
 export interface SafeguardState {
@@ -30,7 +30,7 @@ export type Safeguards = Record<
 >;
 
 export async function safeguards(root: string, git: Git | undefined): Promise<Safeguards> {
-  const ignores = ignore().add(textOf(join(root, ".gitignore")) ?? "");
+  const ignores = ignore().add(readText(join(root, ".gitignore")) ?? "");
   const hidesRecords = ignores.ignores(POLICY_PATH);
   const isHooked = git !== undefined && await asksTheGate(git);
   const workflow = workflowPath(git?.prefix ?? "");
@@ -56,7 +56,7 @@ export async function safeguards(root: string, git: Git | undefined): Promise<Sa
       `Put ${workflow} in place: \`ripple init-ci\`.`,
     ),
     policyExplicit: present(
-      textOf(join(root, POLICY_PATH)) !== undefined,
+      readText(join(root, POLICY_PATH)) !== undefined,
       POLICY_PATH,
       `Put ${POLICY_PATH} in place: \`ripple policy init\`.`,
     ),
@@ -75,10 +75,10 @@ export async function lostSafeguards(
   { readinessSnapshot }: Intent,
 ): Promise<MissingSafeguard[]> {
   // Release 0.1.0 put the workflow under the root, wherever that was.
-  const isAsReleased = (name: string) =>
-    name === "ciWorkflowOk" && textOf(join(git.root, WORKFLOW_PATH)) !== undefined;
+  const isAtOldPlace = (name: string) =>
+    name === "ciWorkflowOk" && readText(join(git.root, WORKFLOW_PATH)) !== undefined;
   return Object.entries(await safeguards(git.root, git))
-    .filter(([name, { ok }]) => !ok && readinessSnapshot?.[name] === true && !isAsReleased(name))
+    .filter(([name, { ok }]) => !ok && readinessSnapshot?.[name] === true && !isAtOldPlace(name))
     .map(([, gap]) => gap as MissingSafeguard);
 }
 
@@ -100,7 +100,7 @@ export function workflowPath(prefix: string): string {
 }
 
 async function hasWorkflow(root: string, git: Git | undefined): Promise<boolean> {
-  if (!git?.prefix) return textOf(join(root, WORKFLOW_PATH)) !== undefined;
+  if (!git?.prefix) return readText(join(root, WORKFLOW_PATH)) !== undefined;
   const list = (...flags: string[]) =>
     git.records(["ls-files", "-z", ...flags, "--", `:/${workflowPath(git.prefix)}`]);
   return (await list("--cached", "--others")).length > (await list("--deleted")).length;

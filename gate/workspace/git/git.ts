@@ -1,6 +1,7 @@
 /**
- * Questions to git about commits and objects. Only plumbing is used, and none that runs a filter,
- * a diff driver or a hook. A name from outside reaches git after `--end-of-options` or on stdin.
+ * Questions to git about commits and objects. Only plumbing is used, and the launcher turns off the
+ * programs that a repository's config names. A name from outside reaches git after
+ * `--end-of-options` or on stdin.
  * @module
  */
 
@@ -40,7 +41,7 @@ export class Git {
     const common = resolve(root, commonDir);
     const git = new Git(launcher, root, prefix, gitDir, common, resolve(root, index), format);
     // Git would report no change in such a folder, whatever happened to it.
-    if (prefix && (await git.attempt(["check-ignore", "-q", "."])).code === 0) {
+    if (prefix && await git.ignores(".")) {
       throw refuse("the repository around it ignores it; run `git init` there");
     }
     return git;
@@ -112,6 +113,24 @@ export class Git {
     return result.code === 0 ? result.stdout : undefined;
   }
 
+  /** What the index holds at a path, which is given from the top of the work tree. */
+  async stagedFile(path: string): Promise<Uint8Array | undefined> {
+    const { code, stdout } = await this.attempt(["cat-file", "blob", `:${path}`]);
+    return code === 0 ? stdout : undefined;
+  }
+
+  /**
+   * The ids that git gives files, which are named from the top of the work tree. Git stops at one
+   * that it cannot read, so the list may be short.
+   */
+  async hashFiles(paths: readonly Uint8Array[]): Promise<string[]> {
+    if (paths.length === 0) return [];
+    const octal = (byte: number) => `\\${byte.toString(8).padStart(3, "0")}`;
+    const lines = paths.map((path) => `"${[...path].map(octal).join("")}"\n`);
+    const { stdout } = await this.attempt(["hash-object", "--stdin-paths"], lines.join(""));
+    return text(stdout).split("\n").filter(Boolean);
+  }
+
   /** The content of each of these objects that the repository holds, by one process. */
   async blobs(ids: Iterable<string>): Promise<Map<string, Uint8Array>> {
     const wanted = [...new Set(ids)].filter((id) => OBJECT_ID.test(id));
@@ -121,6 +140,10 @@ export class Git {
     const { stdout } = await this.attempt(["cat-file", "--batch"], wanted.join("\n") + "\n");
     for (const { id, blob } of batchAnswers(stdout)) if (blob) blobs.set(id, blob);
     return blobs;
+  }
+
+  async ignores(path: string): Promise<boolean> {
+    return (await this.attempt(["check-ignore", "-q", "--", path])).code === 0;
   }
 
   /** Those of the paths that git ignores. A tracked file never is. */

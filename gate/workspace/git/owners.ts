@@ -12,10 +12,7 @@ import type { Git } from "./git.ts";
 export async function ownersIn(snapshot: Snapshot, git: Git | undefined): Promise<Owners> {
   if (!git?.prefix) return codeOwners(snapshot);
   const files = new Map<string, Uint8Array | undefined>();
-  for (const path of OWNER_FILES) {
-    const { code, stdout } = await git.attempt(["cat-file", "blob", `:${path}`]);
-    files.set(path, code === 0 ? stdout : undefined);
-  }
+  for (const path of OWNER_FILES) files.set(path, await git.stagedFile(path));
   const ownersOf = codeOwners(overlay(snapshot, files));
   return (path) => ownersOf(git.prefix + path);
 }

@@ -38,8 +38,8 @@ export async function workEntries(
     const entry = found === "folder" ? await reader.nested(path, index.get(path)) : found;
     if (entry) entries.set(path, entry);
   }
-  await reader.undoConversions(entries, index);
-  await identifyUnnamed(git, entries);
+  await reader.applyConversions(entries, index);
+  await hashNonUtf8Paths(git, entries);
   return entries;
 }
 
@@ -89,7 +89,7 @@ class WorkReader {
   }
 
   /** Gives files the ids that they would have once git had converted them. */
-  async undoConversions(entries: Map<string, Entry>, index: Entries): Promise<void> {
+  async applyConversions(entries: Map<string, Entry>, index: Entries): Promise<void> {
     const { git } = this;
     const hasAttributes = [...entries.keys()].some((path) => path.endsWith(".gitattributes")) ||
       inspect(join(git.commonDir, "info/attributes")) !== "absent";
@@ -176,7 +176,7 @@ async function digestOfEdits(git: Git, head: string | undefined): Promise<string
 }
 
 /** The runtime cannot open a file whose name is not UTF-8, so git hashes it. */
-async function identifyUnnamed(git: Git, entries: Map<string, Entry>): Promise<void> {
+async function hashNonUtf8Paths(git: Git, entries: Map<string, Entry>): Promise<void> {
   if (![...entries.keys()].some((path) => path.includes("\ufffd"))) return;
   const { stdout } = await git.attempt([
     "ls-files",
@@ -188,11 +188,10 @@ async function identifyUnnamed(git: Git, entries: Map<string, Entry>): Promise<v
   const names = Buffer.from(stdout).toString("latin1").split("\0")
     .map((name) => Buffer.from(name, "latin1")).filter((name) => !isUtf8(name));
   for (const [path, alike] of Map.groupBy(names, (name) => new TextDecoder().decode(name))) {
-    const lines = alike.map((name) =>
-      [...Buffer.from(git.prefix), ...name].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`)
-    ).map((escapes) => `"${escapes.join("")}"\n`);
-    const hashed = await git.attempt(["hash-object", "--stdin-paths"], lines.join(""));
-    const id = new TextDecoder().decode(hashed.stdout).trim() || "unreadable";
+    const ids = await git.hashFiles(
+      alike.map((name) => Buffer.concat([Buffer.from(git.prefix), name])),
+    );
+    const id = ids.join("\n") || "unreadable";
     if (entries.has(path)) entries.set(path, { ...entries.get(path)!, id });
   }
 }
@@ -238,7 +237,7 @@ function inspect(file: string): Deno.FileInfo | "absent" | "unreadable" {
 function contentOf(file: string, info: Deno.FileInfo): Uint8Array | undefined {
   try {
     if (info.isSymlink) return Buffer.from(Deno.readLinkSync(file));
-    return info.isFile && info.size <= MAX_READ_BYTES ? Deno.readFileSync(file) : undefined;
+    return info.isFile ? Deno.readFileSync(file) : undefined;
   } catch {
     return undefined;
   }

@@ -27,7 +27,7 @@ export async function stampsOutsideRoot(
   ]);
   // Git also lists a file that was only touched, and gives no id for any that it has not read.
   const unread = work.filter(({ after }) => /^100\d+ 0+$/.test(after));
-  const ids = await idsOf(git, unread.map(({ path }) => path));
+  const ids = await git.hashFiles(unread.map(({ path }) => new TextEncoder().encode(path)));
   unread.forEach((row, at) => row.after = row.after.replace(/0+$/, ids[at] || "unreadable"));
   const add = (path: string, stamp: string) => stamps.set(path, (stamps.get(path) ?? "") + stamp);
   for (const { path, before, after } of work) if (before !== after) add(path, `work ${after};`);
@@ -49,14 +49,4 @@ function rowsOf(records: readonly string[]): { path: string; before: string; aft
     const [oldMode, mode, oldId, id] = records[at - 1].slice(1).split(" ");
     return [{ path, before: `${oldMode} ${oldId}`, after: `${mode} ${id}` }];
   });
-}
-
-/** Git takes these paths from the top of the work tree, and stops at one that it cannot read. */
-async function idsOf(git: Git, paths: readonly string[]): Promise<string[]> {
-  if (paths.length === 0) return [];
-  const lines = paths.map((path) =>
-    `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`
-  );
-  const { stdout } = await git.attempt(["hash-object", "--stdin-paths"], lines.join(""));
-  return new TextDecoder().decode(stdout).split("\n");
 }

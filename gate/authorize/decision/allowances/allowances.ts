@@ -4,6 +4,7 @@
  * @module
  */
 
+import { fileOf } from "../../../check/projects/targets.ts";
 import type { GateContext } from "../../../workspace/context.ts";
 import type { Boundary, Intent } from "../../intent/intent.ts";
 import { explainPolicy, guessedRisk, isHigh } from "../../policy/explain.ts";
@@ -44,7 +45,7 @@ export async function allowancesFor(
   const code = () => crossings().filter(({ file }) => isFreeCode(file.path) && !file.doubt);
 
   const tests = editing.flatMap(({ verificationTargets }) => verificationTargets)
-    .map((id) => id.split("::")[0]);
+    .map(fileOf);
   const newTests = examined.change.files
     .filter(({ path, status }) => status === "added" && examined.testFiles.has(path));
   for (const { file } of crossings()) {

@@ -16,7 +16,7 @@ import {
 import { isTestFile } from "@ripple/analysis/internal/query";
 import type { Boundary } from "../../intent/intent.ts";
 import { type Crossing, holds, isNewName, outermost, unitId, unitOf } from "../boundary.ts";
-import type { ParsedChange } from "../examine.ts";
+import { type ParsedChange, symbolOf } from "../examine.ts";
 import { faultOf, faultOfFile, isOnlyAType } from "./helper_faults.ts";
 import type { Allowance } from "./model.ts";
 
@@ -77,7 +77,7 @@ export async function helpersIn(
   const serving = servingOnly(isPlanned, candidates);
   for (const { unit, isInNewFile, users } of candidates.filter((one) => !serving.includes(one))) {
     const id = isInNewFile ? unit.path : unitId(unit);
-    const other = users?.find((user) => user.spellsIt && !isPlanned(user) && !isWithin(user, unit));
+    const other = users?.find((user) => user.spellsIt && !isPlanned(user) && !isPartOf(user, unit));
     if (!users || refused.has(id)) continue;
     const user = other && (other.name ? `${other.path}::${other.name}` : other.path);
     refused.set(id, user ? `${user} uses it, and is not planned` : "no planned code uses it");
@@ -88,7 +88,7 @@ export async function helpersIn(
   return { helpers, refused };
 }
 
-function isWithin({ path, name }: User, unit: Unit): boolean {
+function isPartOf({ path, name }: User, unit: Unit): boolean {
   return path === unit.path && `${name}.`.startsWith(`${unit.name}.`);
 }
 
@@ -104,7 +104,7 @@ function servingOnly(isPlanned: (user: User) => boolean, all: Candidate[]): Cand
   const isIn = (some: readonly Candidate[]) => (user: User) =>
     isPlanned(user) ||
     some.some(({ unit, isInNewFile }) =>
-      isWithin(user, unit) || (isInNewFile && unit.path === user.path && user.name === "")
+      isPartOf(user, unit) || (isInNewFile && unit.path === user.path && user.name === "")
     );
   for (let left = all;;) {
     const own = left.filter(({ users }) =>
@@ -160,9 +160,4 @@ function usersOf(graph: Graph, symbol: CodeSymbol, { files }: Change): User[] {
     ...calls.map(({ site }) => userAt(site, !isPassedTo(site))),
     ...[...reads, ...doubts].map((place) => userAt(place, true)),
   ];
-}
-
-function symbolOf(graph: Graph, { path, name }: Unit): CodeSymbol | undefined {
-  if (!graph.index.isIndexed(path)) return undefined;
-  return graph.symbolsIn(path).find(({ qualifiedName }) => qualifiedName === name);
 }
