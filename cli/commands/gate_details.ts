@@ -113,7 +113,10 @@ export const commands: readonly Command[] = [
     summary: "Hold a pull request against the plans that it commits and the base's policy",
     description: "It exits 1 on drift, and writes a step summary where GitHub Actions offers one.",
     options: [
-      { flags: "--base <ref>", description: "default: origin/$GITHUB_BASE_REF, else HEAD" },
+      {
+        flags: "--base <ref>",
+        description: "default: origin/$GITHUB_BASE_REF, else the main branch",
+      },
       { ...INTENT_OPTION, description: "only this plan (default: all that the branch brings)" },
       { flags: "--strict", description: "no effect: drift always fails" },
       ANNOTATIONS_OPTION,

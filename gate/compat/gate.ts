@@ -170,12 +170,12 @@ function gateAnswer(
 
 function repairAnswer(verdict: Verdict, lists: Lists): RepairAnswer {
   const statuses = statusesOf(verdict);
-  const isHumans = !["continue", "repair"].includes(verdict.decision);
+  const needsHuman = !["continue", "repair"].includes(verdict.decision);
   const status = verdict.findings.length === 0
     ? "no-repair-needed"
     : verdict.findings[0].kind === "broken_outside"
     ? "contract-review-required"
-    : isHumans
+    : needsHuman
     ? "human-review-required"
     : "repair-required";
   const actions = verdict.findings.map((finding) => actionFor(finding, lists));

@@ -55,7 +55,7 @@ export async function approve(
     });
     const signed = unsigned ? await adopt(context, slot.path, unsigned) : intent;
     const record = recordApproval(context, signed, gate ?? "before-risky-edit", consent(via));
-    return await published(context, signed, record);
+    return await withPlanFileRefreshed(context, signed, record);
   }
   const { findings } = await judge(context, intent);
   const accepted = findings.flatMap(({ kind, why, waiver }) =>
@@ -72,10 +72,10 @@ export async function approve(
   const question = `Accept this as part of the change?\n${list}\n${describePlan(intent)}`;
   const via = await requireConsent(context, { action, question });
   const record = recordApproval(context, intent, "review", consent(via), accepted);
-  return await published(context, intent, record);
+  return await withPlanFileRefreshed(context, intent, record);
 }
 
-async function published(context: GateContext, intent: Intent, record: Approval) {
+async function withPlanFileRefreshed(context: GateContext, intent: Intent, record: Approval) {
   await refreshPlanFile(context, await Git.open(context.launcher, context.root), intent);
   return { ...record, approvalPath: approvalPath(intent, record.gate) };
 }
@@ -86,7 +86,7 @@ function adoptable({ state, binding, record }: IntentSlot): Intent | undefined {
   return state === "invalid" && !binding && isIntent ? record : undefined;
 }
 
-/** Its evidence is nobody's word, and whatever is uncommitted counts as done under it. */
+/** Signs the intent. Its evidence counts only as reported, and all uncommitted edits are judged. */
 async function adopt(context: GateContext, path: string, intent: Intent): Promise<Intent> {
   const git = await Git.open(context.launcher, context.root);
   const baseCommit = intent.baseCommit && await git.findCommit(intent.baseCommit) ||

@@ -29,7 +29,10 @@ export async function branchClaims(checkout: Checkout, base: Base): Promise<Clai
   const paths = pairs.filter(({ after }) => after).map(({ path }) => path);
   const { claims, problems } = claimsIn(checkout.git.root, paths);
   const brought = claims.filter(({ id }) => !earlier.some((text) => text.includes(`"${id}"`)));
-  return { claims: brought.length > 0 ? brought : await unspent(checkout, base), problems };
+  return {
+    claims: brought.length > 0 ? brought : await plansCommittedAhead(checkout, base),
+    problems,
+  };
 }
 
 /** A fresh checkout has no `latest`. There, that name stands for the plans that the branch brings. */
@@ -46,7 +49,7 @@ function isPlan(path: string): boolean {
 }
 
 /** A plan that was committed by itself, just before the branch began, is still for the branch. */
-async function unspent(checkout: Checkout, base: Base): Promise<PlanFile[]> {
+async function plansCommittedAhead(checkout: Checkout, base: Base): Promise<PlanFile[]> {
   const { git } = checkout;
   const parent = base.commit && await git.findCommit(`${base.commit}~1`);
   if (!parent) return [];

@@ -89,14 +89,14 @@ type PrecedenceRule = readonly [
 
 export function decide(facts: GateFacts): Verdict {
   const { intent, observation } = facts;
-  const files = [...observation.change.files, ...observation.buried];
+  const files = [...observation.change.files, ...observation.hiddenEdits];
   const { granted } = facts.allowances;
   const plans = widened([intent], granted);
   const crossings = [
     ...unallowed(crossingsOf(plans, observation.change.files, observation.testFiles), granted),
-    // A follow-up was compared with the work tree's text, and a buried edit has another.
+    // A follow-up was compared with the work tree's text, and a hidden edit has another.
     ...unallowed(
-      crossingsOf(plans, observation.buried, observation.testFiles),
+      crossingsOf(plans, observation.hiddenEdits, observation.testFiles),
       granted.filter(({ kind }) => kind === "always" || kind === "snapshot"),
     ),
   ];

@@ -96,7 +96,7 @@ function isSameCommand(a: string, b: string): boolean {
   return a.trim().split(/\s+/).join(" ") === b.trim().split(/\s+/).join(" ");
 }
 
-/** Where a runner did name failed tests, they stand apart from their entry. */
+/** Whether it was a run of tests. Any tests that it named as failed still have to pass by themselves. */
 function wasMeantToTest({ source, runners, command }: Evidence): boolean {
   return source === "executed" ? runners !== undefined : /test|spec|jest|mocha/.test(command);
 }

@@ -73,9 +73,9 @@ export function crossingsOf(
 export function crossingFindings(
   { file, isWholeFile, units }: Crossing,
   { refused }: Pick<Allowances, "refused">,
-  observation?: Pick<Observation, "buried" | "scope" | "dirtyAtStart" | "filtered">,
+  observation?: Pick<Observation, "hiddenEdits" | "scope" | "dirtyAtStart" | "filtered">,
 ): Finding[] {
-  const place = observation?.buried.find((buried) => buried === file)?.place;
+  const place = observation?.hiddenEdits.find((edit) => edit === file)?.place;
   const isInherited = observation?.scope === "staged" && observation.dirtyAtStart.has(file.path);
   const filter = !place && observation?.filtered.get(file.path);
   if (filter) {

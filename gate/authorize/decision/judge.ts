@@ -49,7 +49,7 @@ export async function judge(
     observation,
     tested: await testedContentOf(context, checkout, start, terms, observation),
     head: start.head,
-    // Breaks are findings in either mode.
+    // Breaks already have findings of their own, so they are not listed as follow-ups too.
     followUps: await unmetFollowUps({ ...observation, mode: editsMode, breaks: [] }, context),
   });
   // The `required` mode also rests on what language servers have said, which no pass covers.

@@ -33,7 +33,7 @@ export interface Observation extends Examined {
   readonly beyond?: readonly string[];
   readonly base: string | undefined;
   /** Edits that the index or the last commit holds, and the work tree no longer shows. */
-  readonly buried: readonly (FileChange & { readonly place: "the index" | "a commit" })[];
+  readonly hiddenEdits: readonly (FileChange & { readonly place: "the index" | "a commit" })[];
   /** Files that were modified or untracked before the plan. Those edits are not judged. */
   readonly preexisting: readonly string[];
   /** Files that were modified before the plan, whether or not they have changed since. */
@@ -76,7 +76,7 @@ export async function observe(
     folder: checkout.git.prefix,
     beyond: changedOutsideRoot(start.beyond, await stampsOutsideRoot(checkout.git, from.commit)),
     base: from.commit,
-    buried: staged ? [] : await buriedEdits(checkout, from),
+    hiddenEdits: staged ? [] : await editsHiddenByWorkTree(checkout, from),
     preexisting: [...work.untouched, ...editedAgain].filter((path) =>
       !start.pulled.has(path) && !ignored.has(path)
     ),
@@ -113,19 +113,22 @@ async function stagedSince(checkout: Checkout, start: IntentStart): Promise<File
   ];
 }
 
-async function buriedEdits(checkout: Checkout, start: IntentStart): Promise<Observation["buried"]> {
+async function editsHiddenByWorkTree(
+  checkout: Checkout,
+  start: IntentStart,
+): Promise<Observation["hiddenEdits"]> {
   const work = await differences(checkout, start, "worktree");
   const seen = new Set([
     ...work.map(({ path, after }) => `${path} ${versionKey(after)}`),
     ...[...start.staged].map(([path, key]) => `${path} ${key}`),
   ]);
-  const buried = [];
+  const hiddenEdits = [];
   const states = [["the index", "index"], ["a commit", { commit: start.head }]] as const;
   for (const [place, state] of states) {
     const { pairs } = against(start, await differences(checkout, start, state));
     const unseen = pairs.filter(({ path, after }) => !seen.has(`${path} ${versionKey(after)}`));
     for (const { path, after } of unseen) seen.add(`${path} ${versionKey(after)}`);
-    buried.push(...(await compareFiles(unseen)).files.map((file) => ({ ...file, place })));
+    hiddenEdits.push(...(await compareFiles(unseen)).files.map((file) => ({ ...file, place })));
   }
-  return buried;
+  return hiddenEdits;
 }

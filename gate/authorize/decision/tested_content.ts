@@ -103,7 +103,7 @@ function withFile(id: string): { id: string; file: string } {
   return { id, file: fileOf(id) };
 }
 
-/** Asked only where no source changed, since a change to source needs evidence anyway. */
+/** The changed files that a test reaches. None where source changed too: that needs evidence anyway. */
 async function reachedData(
   context: GateContext,
   start: IntentStart,

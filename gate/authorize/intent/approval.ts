@@ -76,7 +76,7 @@ export function acceptedWaivers(context: VaultContext, intent: Intent): string[]
     [];
 }
 
-/** Writes the record, and keeps a stale one beside it. Only code that has just heard a human say yes may call this. */
+/** Writes the record, and keeps a stale one beside it. Call it only once a human has agreed. */
 export function recordApproval(
   context: VaultContext,
   intent: Intent,

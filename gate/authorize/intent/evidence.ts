@@ -38,13 +38,13 @@ export interface Evidence {
   readonly coveredTargets?: readonly string[];
   /** Whether every test that the change can fail passed in it. */
   readonly coversChange?: boolean;
-  /** Those that did not, so that several runs can add up. Left out where they are too many. */
+  /** The tests that did not, so that several runs can add up. Left out where they are too many. */
   readonly missingTests?: readonly string[];
   /** Those of them that it was asked to run, and that were skipped or never reported. */
   readonly notRun?: readonly string[];
   /** Whether no test reaches the change, so that no test's pass says anything of it. */
   readonly reachesNoTest?: boolean;
-  /** Whether it counts as its author's word too, as a command given to `verify --run` does. */
+  /** Whether its pass counts wherever a reported one would, even if it covers no test. */
   readonly isVouchedFor?: boolean;
   /** Some of the changed symbols that no test reaches. */
   readonly unreached?: readonly string[];

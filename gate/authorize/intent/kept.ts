@@ -15,7 +15,10 @@ export async function isGateInUse(stateFolder: string, root: string): Promise<bo
   return mayExist(join(root, POLICY_PATH)) || await mayHoldIntent(stateFolder, root);
 }
 
-/** False only where it is sure that no intent was ever saved in this work tree. */
+/**
+ * False only where it is sure that no intent was ever saved in this work tree. It names the folder as
+ * `Vault` does, but without loading `node:crypto`.
+ */
 export async function mayHoldIntent(stateFolder: string, root: string): Promise<boolean> {
   return mayExist(join(stateFolder, "gate", await nameFor(JSON.stringify(root)), KEPT));
 }

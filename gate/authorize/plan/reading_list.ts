@@ -41,7 +41,7 @@ export interface PlanSubject {
 
 export function readingList(graph: Graph, subject: PlanSubject, budget: number): ReadingList {
   const words = subject.task.toLowerCase().match(/\p{L}{4,}/gu) ?? [];
-  const ranked = [...Map.groupBy(clues(graph, subject), ({ file }) => file).values()]
+  const ranked = [...Map.groupBy(reasonsToRead(graph, subject), ({ file }) => file).values()]
     .map((found) => readingOf(graph, found, words))
     .sort((a, b) => b.score - a.score || (a.file < b.file ? -1 : 1));
   const readFirst: Reading[] = [];
@@ -71,11 +71,11 @@ interface ReadingReason extends Pick<Reading, "file" | "role"> {
   readonly part?: CodeSymbol;
 }
 
-/** A file is listed for its weightiest clues, and costs only the lines that clues point at. */
+/** A file is listed for its strongest reason, and costs only the lines that its reasons point at. */
 function readingOf(graph: Graph, found: ReadingReason[], words: readonly string[]): Reading {
   const [{ file, role, verb, part }] = found.sort((a, b) => WEIGHTS[b.role] - WEIGHTS[a.role]);
-  const names = new Set(found.filter((clue) => clue.role === role).map(({ name }) => name));
-  const parts = part ? [...new Set(found.flatMap((clue) => clue.part ?? []))] : [];
+  const names = new Set(found.filter((reason) => reason.role === role).map(({ name }) => name));
+  const parts = part ? [...new Set(found.flatMap((reason) => reason.part ?? []))] : [];
   const ranges = parts.filter(({ parent }) => !parent || !parts.includes(parent))
     .slice(0, MAX_RANGES).map(({ line, fact }) => [line, fact.endLine]).sort(([a], [b]) => a - b);
   const lines = ranges.length > 0 ? ` (lines ${ranges.map((r) => r.join("-")).join(", ")})` : "";
@@ -84,7 +84,7 @@ function readingOf(graph: Graph, found: ReadingReason[], words: readonly string[
     file,
     reason: `${verb} ${some([...names], 2)}`.trim() + lines,
     role,
-    signals: [...new Set(found.map((clue) => clue.role))],
+    signals: [...new Set(found.map((reason) => reason.role))],
     score: WEIGHTS[role] + Math.min(found.length, 10) + (isNamed ? 15 : 0),
     estimatedTokens: ranges.length > 0
       ? ranges.reduce((sum, [first, last]) => sum + (last - first + 1) * TOKENS_A_LINE, 0)
@@ -92,7 +92,7 @@ function readingOf(graph: Graph, found: ReadingReason[], words: readonly string[
   };
 }
 
-function* clues(
+function* reasonsToRead(
   graph: Graph,
   { files, calls, uses, mentions, tests }: PlanSubject,
 ): Iterable<ReadingReason> {
@@ -118,13 +118,13 @@ function* clues(
     }
     for (const use of uses.get(symbol)!) {
       const { path: file, within } = use;
-      const clue = { file, name, part: partOf(within) };
-      if (isTestFile(graph, file)) callingTests.push({ ...clue, role: "test", verb: "tests" });
-      else yield { ...clue, role: "caller", verb: ownCalls.has(use) ? "calls" : "uses" };
+      const reason = { file, name, part: partOf(within) };
+      if (isTestFile(graph, file)) callingTests.push({ ...reason, role: "test", verb: "tests" });
+      else yield { ...reason, role: "caller", verb: ownCalls.has(use) ? "calls" : "uses" };
     }
     for (const { callee, certainty } of graph.sitesOf(symbol).flatMap(({ edges }) => edges)) {
-      const clue = { file: callee.path, name: callee.name, part: partOf(callee) };
-      if (certainty === "exact") yield { ...clue, role: "callee", verb: "defines" };
+      const reason = { file: callee.path, name: callee.name, part: partOf(callee) };
+      if (certainty === "exact") yield { ...reason, role: "callee", verb: "defines" };
     }
   }
   const nearest = (paths: string[]) => [...new Set(paths)].slice(0, NEAREST_TEST_FILES);

@@ -141,7 +141,7 @@ function intentFrom(draft: Draft): Intent {
   };
 }
 
-/** Nor does planning again lower the human gate. */
+/** What planning again keeps of the earlier intent. It never lowers the human gate. */
 function inheritedFrom(previous: Intent, draft: Draft): Partial<Intent> {
   const { id, createdAt, baseCommit, branch } = previous;
   const isLower = highest(HUMAN_GATES, [previous.humanGate, draft.humanGate]) !== draft.humanGate;

@@ -70,7 +70,7 @@ export function policySync(_: object, { root }: GateContext): PolicySync {
 const HIGH = { risk: "high", requireHumanBeforeEdit: true } as const;
 const CRITICAL = { ...HIGH, risk: "critical", requireHumanBeforeMerge: true } as const;
 
-/** Each rule gets the start of every path that its pattern matches. */
+/** What a pattern matches of a path becomes a rule's path: `app/auth/a.py` gives `app/auth/**`. */
 const DETECTED: readonly [RegExp, Omit<RiskRule, "paths">][] = [
   [/^(.*?\/)?(auth|security|sessions?|permissions|oauth|jwt|acl)\//, HIGH],
   [/^(.*\/)?(auth|security|session|token|permissions?|roles?|acl|oauth|jwt)\.(py|[jt]sx?)$/, HIGH],

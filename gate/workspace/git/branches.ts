@@ -1,7 +1,7 @@
 /**
  * Which branch is checked out, and which branches carry on the work of another. It reads git's own
  * files, since host hooks ask before every edit. A repository that keeps its refs in a reftable
- * shows no branch here, and so counts as having one.
+ * shows no branch here, so its plans bind on every branch.
  * @module
  */
 

@@ -114,10 +114,10 @@ export async function referencedSymbols(
     const failures = new Map<string, RippleError>();
     const answers = await askAll(server, snapshot, path, symbols, failures);
     const age = Date.now() - server.busySince;
-    const isLonely = answers.every(({ uses }) => uses.every(({ file }) => file === path));
+    const hasOnlyLocalUses = answers.every(({ uses }) => uses.every(({ file }) => file === path));
     const isLate = age > timeoutMs * PATIENCE;
     const isStill = isLate || (age > SETTLE_MS && JSON.stringify(answers) === previous);
-    if (!server.isWorking && isStill && !(isLonely && isMentioned && !isLate)) {
+    if (!server.isWorking && isStill && !(hasOnlyLocalUses && isMentioned && !isLate)) {
       for (const [symbol, error] of failures) onFailure(symbol, error);
       return answers;
     }

@@ -153,7 +153,7 @@ export async function syntaxKey(path: string, version: Version | undefined): Pro
   return key;
 }
 
-/** A run of the tests asks before and after, and the gate again. */
+/** The same key is asked for before a run of tests, after it, and by the gate. */
 const SYNTAX_KEYS = new Recent<string, string>(2000);
 
 const MAX_PARSED_BYTES = 1024 * 1024;

@@ -17,12 +17,12 @@ import { helpersIn, renamesIn } from "./helpers.ts";
 import { type Allowance, type Allowances, unallowed, widened } from "./model.ts";
 
 /** What a plan says that bears on its allowances. */
-export type Scope = Boundary & Pick<Intent, "verificationTargets">;
+type PlanWithTests = Boundary & Pick<Intent, "verificationTargets">;
 
 /** Nothing is allowed in a file for which the policy wants a human, unless the plan names it. */
 export async function allowancesFor(
   context: GateContext,
-  plans: readonly Scope[],
+  plans: readonly PlanWithTests[],
   policy: Policy | undefined,
   examined: Examined,
 ): Promise<Allowances> {

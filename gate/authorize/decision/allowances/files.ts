@@ -11,7 +11,7 @@ import { matches } from "../../policy/explain.ts";
 import type { Allow } from "../../policy/policy.ts";
 import { textOf } from "../boundary.ts";
 
-/** Whether a plain file was written or edited, not moved or deleted, where any plan may. */
+/** Whether the policy lets any plan write this file. Moving or deleting it is not allowed. */
 export function isAlwaysAllowed(file: FileChange, allow: Allow, root: string): boolean {
   const { path } = file;
   const isNamed = allow.paths?.some((pattern) => matches(pattern, path)) ||

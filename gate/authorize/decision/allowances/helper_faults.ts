@@ -77,7 +77,7 @@ function foundBy(graph: Graph, symbol: CodeSymbol): string | undefined {
     (kind === "outside_base" && isPrivate && symbol.kind !== "class");
   const hold = uses.outsideHolds.find((hold) => !isHarmless(hold));
   if (hold) return hold.reason.replace(/^It/, "it");
-  // What a cut search misses of a top-level name is where its value goes, and not who names it.
+  // Even a search that was cut short finds all code that spells a top-level name.
   if (!isMember) return undefined;
   if (uses.cuts.length > 0) return "the search for its users was cut short";
   if (symbol.kind === "variable") return "a new field changes what every instance holds";
