@@ -11,6 +11,8 @@ core = importlib.import_module("testmon.testmon_core")
 database = sqlite3.connect(os.environ["TESTMON_DATAFILE"])
 [packages] = database.execute("SELECT system_packages FROM environment").fetchone()
 database.close()
+# It has shortened their versions once already.
+vars(core)["drop_patch_version"] = str
 data = core.TestmonData.for_local_run(rootdir=os.getcwd(), system_packages=packages)
 data.determine_stable()
 chosen = sorted(data.unstable_test_names)
