@@ -194,6 +194,27 @@ def test_ship(): Order().ship()
   });
 });
 
+Deno.test("making Flask-SQLAlchemy's tables runs no plain method, and no form", async () => {
+  await expectFor({
+    "shop.py": `from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy import select
+from wtforms import Form
+db = SQLAlchemy()
+class Order(db.Model):
+    id = db.Column()
+    def ship(self): ...
+def orders(): return select(Order)
+class OrderForm(Form):
+    def validate_id(self, field): ...
+`,
+    "tests/test_shop.py": `from shop import Order, OrderForm, db, orders
+def test_tables(): db.create_all(), orders()
+def test_ship(): Order().ship()
+def test_form(): OrderForm().validate()
+`,
+  }, { "Order.id": "test_ship test_tables", ship: "test_ship", validate_id: "test_form" });
+});
+
 Deno.test("what a migration runs bears on every test", async () => {
   await expectFor(SITE, { "fill.defaults": EVERY });
 });

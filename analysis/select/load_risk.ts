@@ -6,12 +6,12 @@
 import type { UnitChange } from "../change/model.ts";
 import type { Token } from "../change/tokens.ts";
 import type { ExprId, Parameter, Place } from "../collect/facts.ts";
-import { isDefinition } from "../resolve/hierarchy.ts";
 import type { Definition } from "../resolve/source_file.ts";
 import type { WebBuilder } from "./web/builder.ts";
 import { CHECKING_LIBRARIES, TOTAL_FUNCTIONS } from "./web/conventions.ts";
 import type { FileLinker } from "./web/file_linker.ts";
 import { isTopLevel } from "./web/layout.ts";
+import { outsideBasesOf } from "./web/models.ts";
 
 /**
  * - `open`: other code judges what was written, as in `ZoneInfo("Mars")`, or it is plainly wrong.
@@ -74,8 +74,7 @@ function riskOfHead(
 /** Whether a library reads the class's attributes as it is made, or as the application starts. */
 function isChecked(builder: WebBuilder, cls: Definition): boolean {
   if (cls.fact.kind !== "class") return false;
-  const bases = builder.graph.program.hierarchy.orderOf(cls);
-  return bases.some((base) => !isDefinition(base) && CHECKING_LIBRARIES.test(base)) ||
+  return outsideBasesOf(builder, cls).some((base) => CHECKING_LIBRARIES.test(base)) ||
     // As `Meta` is, within a model.
     isChecked(builder, cls.parent!);
 }

@@ -59,7 +59,8 @@ export const PASSIVE_DECORATORS = new RegExp(
 export const CHECKING_LIBRARIES = new RegExp(
   String
     .raw`^(django\.(db\.models|forms\.(models\.)?ModelForm|apps|contrib\.(\w+\.)?(admin|models))|` +
-    String.raw`django_filters|pydantic(_settings)?|\w*sqlalchemy|sqlmodel|peewee|tortoise|enum)\b`,
+    String
+      .raw`django_filters|pydantic(_settings)?|\w*sqlalchemy|alchemical|sqlmodel|peewee|tortoise|enum)\b`,
 );
 
 /** Outside functions that take any literal of the type that they took before, without raising. */
@@ -150,6 +151,6 @@ export const APP_FIXTURES = words("client live_server config");
 export const NON_INSPECTORS = new RegExp(
   String
     .raw`^(pytest|unittest|typing|copy|pickle|weakref|functools|itertools|collections|warnings)\.|` +
-    String.raw`^django\.(shortcuts|db\.models|contrib\.(admin|auth))\.|` +
+    String.raw`^django\.(shortcuts|db\.models|contrib\.(admin|auth))\.|^sql(alchemy|model)\.|` +
     String.raw`^(?!(vars|dir|getattr)$)[a-zA-Z]+$`,
 );

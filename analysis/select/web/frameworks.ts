@@ -10,6 +10,7 @@ import type { Definition } from "../../resolve/source_file.ts";
 import { sourceAt } from "../../graph/tests/javascript/files.ts";
 import type { WebBuilder } from "./builder.ts";
 import { linkRelations } from "./django.ts";
+import { isNoTable } from "./models.ts";
 import { quotedIn } from "./text.ts";
 
 /** Whether any file imports one of these packages. */
@@ -29,8 +30,9 @@ export function linkModels(builder: WebBuilder, classes: readonly Definition[]):
   for (const model of models) {
     const options = { when: nodes.imported(model.file.path), deferred: true };
     const { name } = model.fact;
-    for (const from of [nodes.word(name), nodes.member("create_all")]) {
-      nodes.web.link(from, nodes.value(model), options);
+    nodes.web.link(nodes.word(name), nodes.value(model), options);
+    if (!isNoTable(builder, model)) {
+      nodes.web.link(nodes.member("create_all"), nodes.value(model), options);
     }
     linkRelations(builder, model);
   }
