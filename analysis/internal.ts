@@ -21,3 +21,4 @@ export { type Effort, EFFORTS, QUICK, STANDARD, THOROUGH } from "./resolve/effor
 export { isDocument, isLostDocument } from "./change/documents.ts";
 export { actsOnLoad } from "./change/load_effects.ts";
 export { Recent } from "./store/recent.ts";
+export { leadsImports } from "./languages/module_resolver.ts";

@@ -15,7 +15,7 @@ import type { CodeSymbol } from "../graph/model.ts";
 import type { Declaration } from "../resolve/declarations.ts";
 import type { Module } from "../resolve/exports.ts";
 import { namesIn } from "../store/keys.ts";
-import type { ModuleTarget } from "../languages/module_resolver.ts";
+import { leadsImports, type ModuleTarget } from "../languages/module_resolver.ts";
 import type { Program } from "../resolve/program.ts";
 import type { SourceFile } from "../resolve/source_file.ts";
 import { type Comparison, type PlacedExpr, placedExpr, type Side } from "./comparison.ts";
@@ -58,6 +58,11 @@ function* suspects(comparison: Comparison): Iterable<PlacedExpr> {
       .flatMap((file) => [file.path, ...before.graph.importersOf(file.oldPath)]),
   );
   for (const file of change.files) importers.add(file.path);
+  const isRerouted = change.files.some(({ path }) => leadsImports(path));
+  for (const path of isRerouted ? after.graph.index.files : []) {
+    const had = before.graph.index.isIndexed(path) ? before.graph.importsOf(path) : [];
+    if (had.some((it) => !after.graph.importsOf(path).includes(it))) importers.add(path);
+  }
   const hosts = new Set(
     comparison.symbols.flatMap(({ before, after }) =>
       before && after && before.path !== comparison.oldPath(after.path) ? after.path : []

@@ -44,3 +44,9 @@ export interface ModuleResolver {
   /** Config above this file that could not be read, where no unresolved import would show that. */
   warningsAbove?(path: string): readonly string[];
 }
+
+/** Whether a file is of a kind that says where imports lead: by aliases, `exports` or roots. */
+export function leadsImports(path: string): boolean {
+  return /(?:^|\/)(?:[tj]sconfig[\w.-]*\.json|package\.json|deno\.jsonc?|pyproject\.toml|\w+\.config\.[cm]?[jt]s)$/
+    .test(path);
+}

@@ -15,6 +15,7 @@ import {
   type FilePair,
   type Graph,
   languageOf,
+  leadsImports,
   testChangesIn,
   type Unit,
   type Weakening,
@@ -91,11 +92,11 @@ export async function examine(
 
 /**
  * Any edit to code may: a function's body can return a longer tuple, or mount routes under another
- * prefix. So may the loss of any file, such as a stylesheet that is imported.
+ * prefix. So may the loss of any file, such as a stylesheet that is imported, and a new alias.
  */
 function mayBreak({ path, status, formatOnly }: FileChange): boolean {
   if (status === "removed" || status === "renamed") return true;
-  return !formatOnly && languageOf(path) !== undefined;
+  return !formatOnly && (languageOf(path) !== undefined || leadsImports(path));
 }
 
 async function testChangesOf({ change, graphs, testFiles }: ParsedChange) {

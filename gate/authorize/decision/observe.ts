@@ -5,6 +5,7 @@
  */
 
 import { compareFiles, type FileChange, type FilePair } from "@ripple/analysis/internal";
+import { faultyFiles } from "../../check/types/record.ts";
 import { settle } from "../../check/types/settle.ts";
 import type { GateContext } from "../../workspace/context.ts";
 import type { Checkout } from "../../workspace/git/checkout.ts";
@@ -27,6 +28,8 @@ export type Scope = "staged" | "changed";
 
 export interface Observation extends Examined {
   readonly scope: Scope;
+  /** The files in which the project's type checker last found errors that the change added. */
+  readonly mistyped?: readonly string[];
   /** Where the root is a folder of git's work tree: that folder, beyond which nothing is judged. */
   readonly folder?: string;
   /** The files beyond it that changed, from the top of the work tree. */
@@ -72,6 +75,7 @@ export async function observe(
   return {
     ...examined,
     unchecked: await settle(examined.unchecked, context, checkout, from.commit, state),
+    mistyped: faultyFiles(context, from.commit, staged ?? work.pairs),
     scope,
     folder: checkout.git.prefix,
     beyond: changedOutsideRoot(start.beyond, await stampsOutsideRoot(checkout.git, from.commit)),

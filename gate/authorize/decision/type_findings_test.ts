@@ -55,3 +55,20 @@ Deno.test("a check's summary says where only some of the checkers finished", asy
   assert.match(summary, /no new type errors, but not every checker could finish$/);
   assert.equal((await repo.gate()).status, "closed");
 });
+
+Deno.test("a type error that was seen stands until the checker passes", async () => {
+  using repo = await shopWith({ "ty.toml": "" });
+  const counting = (type) => ({
+    "src/cart.py": CART.replace("return", `n: ${type} = 0\n    return`),
+  });
+  repo.write(counting("str"));
+  await repo.check({ affected: true });
+  for (const type of ["str", "bytes"]) {
+    repo.write(counting(type));
+    await repo.check({ affected: true, types: false });
+    assert.match((await repo.gate()).why.join(), /found new errors in src\/cart.py/);
+  }
+  repo.write(counting("int"));
+  await repo.check({ affected: true });
+  assert.equal((await repo.gate()).status, "open");
+});

@@ -22,6 +22,8 @@ export interface TypeRecord {
   readonly absent: readonly string[];
   /** The names of the checkers that were asked. Only the files that those read bear on the record. */
   readonly checkers: readonly string[];
+  /** The files in which the change added an error. */
+  readonly faulty?: readonly string[];
 }
 
 /** Where records are kept. */
@@ -50,14 +52,33 @@ export async function recordFor(
   base: string | undefined,
   pairs: readonly FilePair[],
 ): Promise<TypeRecord | undefined> {
-  const vault = new Vault(context);
-  const record = storeOf(vault).read<StoredRecord>(base ?? NO_COMMIT);
-  if (!record?.checkers || !vault.isAuthentic(record) || record.base !== base) return undefined;
+  const record = lastRecord(context, base);
+  if (!record) return undefined;
   const judged = new Map((await editsIn(pairs, record)).map(({ path, key }) => [path, key]));
   const checked = record.files.filter(({ path, isNew }) => !isNew || judged.has(path));
   const isSame = checked.length === judged.size &&
     checked.every(({ path, key }) => judged.get(path) === key);
   return isSame ? record : undefined;
+}
+
+/**
+ * The files in which the last run found new errors. Like a failed test, that stands until another
+ * run answers it, or until all the edits that it saw are undone.
+ */
+export function faultyFiles(
+  context: RecordContext,
+  base: string | undefined,
+  pairs: readonly FilePair[],
+): readonly string[] {
+  const { faulty = [], files = [] } = lastRecord(context, base) ?? {};
+  const edited = new Set(pairs.map(({ path }) => path));
+  return files.some(({ path }) => edited.has(path)) ? faulty : [];
+}
+
+function lastRecord(context: RecordContext, base: string | undefined): StoredRecord | undefined {
+  const vault = new Vault(context);
+  const record = storeOf(vault).read<StoredRecord>(base ?? NO_COMMIT);
+  return record?.checkers && vault.isAuthentic(record) && record.base === base ? record : undefined;
 }
 
 interface StoredRecord extends TypeRecord {

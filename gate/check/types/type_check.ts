@@ -133,7 +133,8 @@ export async function checkTypes(
   }
   if (projects.some(({ program }) => program)) {
     const asked = [...new Set(projects.map(({ checker }) => checker.name))];
-    const record = { clean, absent, read: [...read], checkers: asked };
+    const faulty = [...new Set(errors.map(({ file }) => file))];
+    const record = { clean, absent, read: [...read], checkers: asked, faulty };
     await keepRecord(context, base.commit, pairs, record);
   }
   return {
