@@ -24,7 +24,7 @@ import { lostLocals } from "./locals.ts";
 import { lostFixtures } from "./lost_fixtures.ts";
 import { lostMembers } from "./lost_members.ts";
 import { lostNames } from "./lost_names.ts";
-import { lostPaths } from "./lost_paths.ts";
+import { lostDefaults, lostPaths } from "./lost_paths.ts";
 import { lostRoutes } from "./lost_routes.ts";
 import { lostHeldNames } from "./held_names.ts";
 import { lostDocuments, staleMentions } from "./mentions.ts";
@@ -100,6 +100,7 @@ const RULES = [
   lostFixtures,
   lostLocals,
   lostPaths,
+  lostDefaults,
   staleLinks,
   lostLabels,
   dueSteps,

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { STANDARD } from "../resolve/effort.ts";
 import { asBreaks, diagnose } from "./find_breaks.ts";
 import { checkBreaks as check, comparisonOf, statesOf, testAtEachEffort } from "./testing.ts";
 
@@ -443,4 +444,35 @@ declare module "host" { interface Context extends State {} }`,
 import type { Context, Other } from "host";
 export const a = (context: Context) => context.kind; // !renamed
 export const b = (other: Other) => other.kind;`,
+});
+
+check("a module that is loaded whole may be wanted for its default export", {
+  "page.ts": "const Page = () => 1;\n«export default Page|export { Page }»;\nexport const a = 1;",
+  "routes.ts": `import { lazy, convert } from "lib";
+lazy(() => import("./page")); // ?removed
+import("./page").then(convert); // ?removed
+import("./page").then((page) => page.a);
+const { a } = await import("./page");`,
+});
+
+check("an alias that the config no longer has breaks its imports", {
+  "tsconfig.json": '{ "compilerOptions": { "paths": { "«@|~»/*": ["./src/*"] } } }',
+  "src/tax.ts": "export const rate = 1;",
+  "src/cart.ts": 'import { rate } from "@/tax"; // !removed',
+  "src/bill.ts": 'import { rate } from "./tax";',
+});
+
+Deno.test("no rename is guessed in a file that no import joins to the member's", async () => {
+  const use = 'import { S } from "./s";\nimport { wrap } from "lib";\nwrap(S).current.grow();';
+  const [before, after] = statesOf({
+    "a/s.ts": "export class S { «grow|swell»() { return 1; } }",
+    "a/use.ts": use,
+    "b/s.ts": "export class S { grow() { return 1; } }",
+    "b/use.ts": use,
+  });
+  const found = diagnose(await comparisonOf(before, after, STANDARD));
+  assert.deepEqual(found.map(({ within, guess }) => [within.path, !!guess]), [
+    ["a/use.ts", true],
+    ["b/use.ts", false],
+  ]);
 });

@@ -166,6 +166,14 @@ class LostSymbol {
   ): Diagnostic {
     const { symbol, successor: target } = this;
     const isSure = attribution === "sole" && !this.#mayBeSupplied();
+    // Without an import between them, as in two applications side by side, no object gets there.
+    const isApart = attribution === "unknown" && !!place && !place.file.language.injectsFixtures &&
+      !this.comparison.before.graph.program.areConnected(
+        symbol.path,
+        [
+          this.comparison.oldPath(place.file.path),
+        ].filter((path) => this.comparison.before.file(path)),
+      );
     const rename = target &&
       { kind: "rename", from: symbol.name, to: target.name, target, role: "use", place } as const;
     return {
@@ -177,10 +185,11 @@ class LostSymbol {
       message: fateOf(symbol, target) + DOUBTS[attribution],
       certain: isSure,
       likely: attribution !== "unknown" ||
-        (place?.expr.kind === "member" &&
+        (place?.expr.kind === "member" && !isApart &&
           suggests(this.comparison.before, place.file, place.id, symbol)),
       repair: attribution === "sole" ? rename : undefined,
-      guess: place?.expr.kind === "member" && (attribution === "open" || attribution === "unknown")
+      guess: place?.expr.kind === "member" && !isApart &&
+          (attribution === "open" || attribution === "unknown")
         ? rename
         : undefined,
     };

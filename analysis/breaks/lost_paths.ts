@@ -5,12 +5,13 @@
  */
 
 import { posix } from "node:path";
-import type { CallExpr } from "../collect/facts.ts";
+import type { CallExpr, ExprId } from "../collect/facts.ts";
 import { languageOf } from "../languages/languages.ts";
 import { lastName } from "../collect/children.ts";
 import type { SourceFile } from "../resolve/source_file.ts";
-import { type Comparison, type PlacedExpr, placedExpr } from "./comparison.ts";
+import { type Comparison, type PlacedExpr, placedExpr, type Side } from "./comparison.ts";
 import { type Diagnostic, fateOf, locationOf } from "./diagnostic.ts";
+import { argumentOf, callAt } from "../resolve/written_calls.ts";
 import { memberResolution } from "../resolve/resolution.ts";
 
 export function* lostPaths(comparison: Comparison): Iterable<Diagnostic> {
@@ -25,6 +26,47 @@ export function* lostPaths(comparison: Comparison): Iterable<Diagnostic> {
     yield* lostModule(comparison, place);
     yield* staleFactoryKeys(comparison, place, call);
   }
+}
+
+/**
+ * The `import("./page")` that is handed on whole, as to `lazy` or a router, after its module lost
+ * the default export. Whoever takes it may want another export, so it is never certain.
+ */
+export function* lostDefaults(comparison: Comparison): Iterable<Diagnostic> {
+  const { before, after, change } = comparison;
+  const hasDefault = (side: Side, path: string) =>
+    memberResolution(side.graph.program, { kind: "file", path }, "default") === "bound";
+  for (const { path, oldPath } of change.files) {
+    const isScript = before.file(oldPath)?.language.hasExports && after.file(path);
+    if (!isScript || !hasDefault(before, oldPath) || hasDefault(after, path)) continue;
+    for (const file of after.graph.importersOf(path).map((importer) => after.file(importer)!)) {
+      for (const [id, expr] of file.exprs.entries()) {
+        if (expr.kind !== "import" || expr.name !== "" || !isHandedOnWhole(file, id)) continue;
+        const target = after.graph.program.resolveModule(file, expr.module);
+        if (target.kind !== "file" || target.path !== path) continue;
+        yield {
+          ...locationOf(after, placedExpr(file, id)!),
+          cause: before.symbol(oldPath, "")!,
+          kind: "removed",
+          message: `${path} no longer has a default export, which this may be loaded for`,
+          certain: false,
+          likely: true,
+        };
+      }
+    }
+  }
+}
+
+/** Whether the promise of a module is returned, or goes to a `then` that is written elsewhere. */
+function isHandedOnWhole(file: SourceFile, module: ExprId): boolean {
+  const promises = file.consumersOf(module).filter(({ kind, by }) =>
+    kind === "part" && file.exprs[by].kind === "container"
+  );
+  return promises.flatMap(({ by }) => file.consumersOf(by)).some(({ kind, by }) => {
+    const call = kind === "part" ? callAt(file, file.callOf(by)) : undefined;
+    return kind === "result" ||
+      (call?.name === "then" && file.exprs[argumentOf(call, "", 0)]?.kind !== "definition");
+  });
 }
 
 function* lostAssets(comparison: Comparison): Iterable<Diagnostic> {

@@ -61,7 +61,8 @@ function findTypeChanges(comparison: Comparison): TypeChange[] {
   const found = new Map<CodeSymbol, TypeChange>();
   for (const change of comparison.symbols) {
     const one = change.before && change.after
-      ? alteration(comparison, change, (word) => renames.get(word) ?? word)
+      ? alteration(comparison, change, (word) => renames.get(word) ?? word) ??
+        renamedKey(comparison, change)
       : membership(comparison, change);
     if (!one) continue;
     const first = found.get(one.symbol);
@@ -81,7 +82,7 @@ export function holderOf(member: CodeSymbol): CodeSymbol {
 }
 
 /** Whether a type is made from a value, as by `keyof typeof TABLE` or `z.infer<typeof schema>`. */
-export function isTypeSource(side: Side, symbol: CodeSymbol): boolean {
+function isTypeSource(side: Side, symbol: CodeSymbol): boolean {
   return side.graph.usesOf(symbol).references.some(({ path, exprId }) => {
     const file = side.file(path);
     return file?.consumersOf(exprId).some(({ kind, by }) =>
@@ -101,6 +102,14 @@ function alteration(
   const difference = differenceOf(was, now) ?? inferredDifference(comparison, was, now);
   const [what, reach] = typeof difference === "string" ? [difference] : difference ?? [];
   return what ? { symbol: after!, reason: `${labelOf(after!)} ${what}`, reach } : undefined;
+}
+
+/** `keyof typeof Role` is the names of an enum's members, which their values may have spelled too. */
+function renamedKey({ after: side }: Comparison, { before, after }: SymbolChange) {
+  const { parent } = after!;
+  return before!.name !== after!.name && parent?.kind === "enum" && isTypeSource(side, parent)
+    ? { symbol: parent, reason: `${labelOf(parent)} has other keys`, reach: undefined }
+    : undefined;
 }
 
 /** A symbol on one side of the change. */

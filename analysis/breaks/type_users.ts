@@ -6,6 +6,7 @@
 import { memo } from "../base/maps.ts";
 import { type Argument, type ExprId, Flag, NONE, type Parameter } from "../collect/facts.ts";
 import type { CallSite, CodeSymbol, Occurrence, Reference } from "../graph/model.ts";
+import { isMember } from "../graph/uses/namesakes.ts";
 import { isPlumbing } from "../graph/uses/uses.ts";
 import { isDunder } from "../collect/naming.ts";
 import { isConstructor } from "../languages/languages.ts";
@@ -57,6 +58,7 @@ export function filesUsing(side: Side, changed: CodeSymbol, reach: Reach = "all"
     files.add(path);
   }
   for (const path of unreadUsers(side, changed)) files.add(path);
+  for (const path of untracedReaders(side, changed, files)) files.add(path);
   return files;
 }
 
@@ -168,6 +170,27 @@ function typesMergedWith(side: Side, symbol: CodeSymbol, files: Set<string>): Co
     for (const { path } of graph.program.filesWith(symbol.name, part.file)) files.add(path);
   }
   return own;
+}
+
+/**
+ * The typed files that read a field's name on an object whose type only a checker knows, as it does
+ * that of `useQuery(…).data`. A type gets there through imports.
+ */
+function untracedReaders(side: Side, field: CodeSymbol, known: ReadonlySet<string>): string[] {
+  const { graph, graph: { program } } = side;
+  const definition = side.definitionOf(field);
+  if (field.kind !== "variable" || !definition.file.isTyped || !isMember(definition)) return [];
+  const isOpen = (path: string) =>
+    !known.has(path) && !!side.file(path)?.isTyped && program.dependsOn(path, field.path);
+  if (![...program.pathsWith(field.name)].some(isOpen)) return [];
+  const isRead = ({ path, at }: Occurrence) =>
+    side.file(path)!.mentionsOf(field.name).some((id) => {
+      const expr = side.file(path)!.exprs[id];
+      return expr.kind === "member" && expr.at === at;
+    });
+  return graph.withEffort(QUICK).usesOf(field).mentions
+    .filter((found) => found.kind === "code" && isOpen(found.path) && isRead(found))
+    .map(({ path }) => path);
 }
 
 /** The files that are not indexed, and whose code has the symbol's name. */

@@ -261,3 +261,17 @@ checkRows("py", [
   [`${PY_MAKERS}X = «a|b»()`, "f(X)", "X holds a result of another type"],
   [`${PY_MAKERS}X = «a|c»()`, "f(X)"],
 ]);
+
+checkRows("ts", [
+  [
+    'export enum X { «A|B» = "A" }\nexport type Key = keyof typeof X;',
+    "f(X.B);",
+    "X has other keys",
+  ],
+  ['export enum X { «A|B» = "A" }', "f(X.B);"],
+  [
+    "export type P = { at: «number|string» };\nexport const X = (): P => load();",
+    'import { useQuery } from "lib";\nuseQuery({ queryFn: X }).data.at;',
+    "P.at has another type",
+  ],
+]);

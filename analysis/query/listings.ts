@@ -18,8 +18,12 @@ export function listedCalls({ calls }: Uses): Link[] {
 }
 
 /** A common name has hundreds, so those in files that know its class come first, and are cut last. */
-export function listedDoubts(graph: Graph, { symbol, calls, doubts }: Uses): CallSite[] {
-  if (doubts.length === 0) return [];
+export function listedDoubts(graph: Graph, uses: Uses): CallSite[] {
+  const { symbol, calls } = uses;
+  if (uses.doubts.length === 0) return [];
+  // What a variable holds may be unknown, and yet it is sure that the call reads it.
+  const reads = new Set(symbol.kind === "variable" ? uses.references.map(exprKey) : []);
+  const doubts = uses.doubts.filter((site) => !reads.has(calleeKey(site)));
   const near = new Set([
     symbol.path,
     ...calls.map(({ site }) => site.path),
@@ -29,11 +33,24 @@ export function listedDoubts(graph: Graph, { symbol, calls, doubts }: Uses): Cal
 }
 
 /** One for each line and kind. Imports come last, as they say the least. */
-export function listedReferences({ references }: Uses): Reference[] {
+export function listedReferences(uses: Uses): Reference[] {
+  // The call of a variable is a read of it too.
+  const called = new Set(
+    uses.symbol.kind === "variable" ? uses.calls.map(({ site }) => calleeKey(site)) : [],
+  );
+  const references = uses.references.filter((reference) => !called.has(exprKey(reference)));
   return distinctBy(
     references.toSorted((a, b) => Number(isPlumbing(a)) - Number(isPlumbing(b)) || byPlace(a, b)),
     (reference) => `${reference.kind} ${lineKey(reference)}`,
   );
+}
+
+function exprKey({ path, exprId }: Pick<Reference, "path" | "exprId">): string {
+  return `${exprId} ${path}`;
+}
+
+function calleeKey({ path, expr, exprId }: CallSite): string {
+  return exprKey({ path, exprId: expr.kind === "call" ? expr.callee : exprId });
 }
 
 /** The lines that hold the name and are no known use. */

@@ -402,3 +402,19 @@ Schema().dump()
   assert.equal(callers(graph, { symbol: "dead" }).complete, true);
   assert.doesNotMatch(callers(graph, { symbol: "clean" }).warnings.join(), /dump/);
 });
+
+Deno.test("the call of a variable is listed once", async () => {
+  const graph = await graphOf({
+    "b.tsx": `import { forwardRef } from "react";
+import { make } from "lib";
+export const B = forwardRef(() => null);
+export const { useUser } = make();`,
+    "a.tsx": 'import { B, useUser } from "./b";\nuseUser();\n<B />;',
+  });
+  const listed = (symbol) => {
+    const answer = callers(graph, { symbol });
+    return places([...answer.callers, ...answer.possible_missed_callers, ...answer.references]);
+  };
+  assert.deepEqual(listed("B").sort(), ["a.tsx:1", "a.tsx:3"]);
+  assert.deepEqual(listed("useUser").sort(), ["a.tsx:1", "a.tsx:2"]);
+});

@@ -169,6 +169,11 @@ export class Program {
     return true;
   }
 
+  /** Whether a file is another or imports it, directly or through others. Loads no facts. */
+  dependsOn(path: string, target: string): boolean {
+    return this.#importsAnyOf(path, new Set([target]));
+  }
+
   /** Whether a file is one of `targets` or imports one, directly or through others. */
   #importsAnyOf(path: string, targets: ReadonlySet<string>): boolean {
     const reached = new Set([path]);

@@ -5,6 +5,7 @@
  */
 
 import { append, memo } from "../../base/maps.ts";
+import { foldersAbove, inFolder } from "../../base/paths.ts";
 import type { CallExpr } from "../../collect/facts.ts";
 import { lastName } from "../../collect/children.ts";
 import type { Definition } from "../../resolve/source_file.ts";
@@ -28,6 +29,7 @@ export class Routes {
   #openReader?: Requests;
   #requests?: readonly HttpRequest[];
   #byRoute?: Map<Route, HttpRequest[]>;
+  #byPackage?: Map<string | undefined, Route[]>;
   #byPath?: Map<string, HttpRequest[]>;
 
   constructor(private readonly graph: Graph, private readonly symbols: Symbols) {}
@@ -58,7 +60,8 @@ export class Routes {
     const isOwn = (route: Route) => route.file.path === path;
     const find = () => table.match(method, url, (it) => isOwn(it) || !this.#isOfTest(it));
     const viewer = this.all.some(isOwn) ? path : "";
-    const match = memo(this.#matches, `${viewer}\n${method} ${url}`, find);
+    const match = this.#inPackage(path, method, url) ??
+      memo(this.#matches, `${viewer}\n${method} ${url}`, find);
     if (match.fit !== "several" || !graph.index.isIndexed(path)) return match;
     // Of two applications with the same path, a file means its own or the one that it imports.
     const imports = graph.importsOf(path);
@@ -159,6 +162,25 @@ export class Routes {
     return this.#clientsOf(symbol).filter(({ fit }) => fit === "several")
       .map((request): CallSite => ({ ...this.#siteOf(request), doubt: "ambiguous_url" }))
       .sort(byPlace);
+  }
+
+  /** Of several applications in packages of their own, each means its own routes where they fit. */
+  #inPackage(path: string, method: string, url: string): Match | undefined {
+    this.#byPackage ??= Map.groupBy(
+      this.all.filter((route) => !this.#isOfTest(route)),
+      ({ file }) => this.#packageOf(file.path),
+    );
+    const folder = this.#packageOf(path);
+    const own = this.#byPackage.size > 1 && this.#byPackage.get(folder);
+    if (!own || this.all.some(({ file }) => file.path === path)) return undefined;
+    const find = () => this.table.match(method, url, (route) => own.includes(route));
+    const match = memo(this.#matches, `${folder}/\n${method} ${url}`, find);
+    const isTaken = match.fit === "one" && !/:(?:rest|path)\}$/.test(match.routes[0].pattern);
+    return isTaken ? match : undefined;
+  }
+
+  #packageOf(path: string): string | undefined {
+    return foldersAbove(path).find((it) => this.graph.index.has(inFolder(it, "package.json")));
   }
 
   #isOfTest({ file }: Route): boolean {

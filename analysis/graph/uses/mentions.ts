@@ -79,7 +79,8 @@ function lineOf({ path, line }: { readonly path: string; readonly line: number }
 }
 
 /** Whether its owner's name leads up to it, as in `shop.cli:main`, or its file's ending follows. */
-function isQualified(graph: Graph, symbol: CodeSymbol, { path, at, end }: Occurrence): boolean {
+function isQualified(graph: Graph, symbol: CodeSymbol, found: Occurrence): boolean {
+  const { path, at, end, kind } = found;
   const text = graph.index.text(path)!;
   const before = surroundingsOf(text, at).lead;
   if (symbol.parent && symbol.name !== "default") {
@@ -92,8 +93,9 @@ function isQualified(graph: Graph, symbol: CodeSymbol, { path, at, end }: Occurr
   const steps = written.split(/[./]/).filter(Boolean);
   const hasEnding = text.startsWith(posix.extname(symbol.path), end);
   const own = `/${symbol.path.replace(/\.\w+$/, "/")}`;
-  // `/user` alone is a URL far more often than a path.
-  const isPath = hasEnding || written.replace(/^\//, "") !== steps.at(-1);
+  // `/user` alone is a URL far more often than a path, and `.env` in config is another file.
+  const isPath = hasEnding ||
+    written.replace(kind === "config" ? /^[./]/ : /^\//, "") !== steps.at(-1);
   return isPath && own.includes(`/${steps.join("/")}/`);
 }
 
