@@ -41,7 +41,8 @@ class ModelEvents implements Linker {
 
   wordsFor(prop: Definition): string[] {
     const { name } = prop;
-    return isModel(prop) ? [name, name.replace(/\B[A-Z]/g, (it) => `-${it.toLowerCase()}`)] : [];
+    const forms = [name, name.replace(/\B[A-Z]/g, (it) => `-${it.toLowerCase()}`)];
+    return isModel(prop) ? forms.map((form) => UPDATE + form) : [];
   }
 
   linksIn(file: SourceFile): Link[] {
@@ -50,12 +51,17 @@ class ModelEvents implements Linker {
       const tag = callKeyedBy(file, event.id)?.call;
       if (tag?.expr.form !== "jsx" || !event.word.startsWith(UPDATE)) return [];
       const at = event.at + UPDATE.length;
-      const [word] = /^[\w-]*/.exec(s.program.index.text(file.path)!.slice(at, at + 200))!;
+      const [name] = /^[\w-]*/.exec(s.program.index.text(file.path)!.slice(at, at + 200))!;
       return evaluate(s, s.root(file), tag.expr.callee)
         .flatMap((it) =>
-          it.kind === "function" ? indirectMembers(s, it.definition, camelCase(word)) : []
+          it.kind === "function" ? indirectMembers(s, it.definition, camelCase(name)) : []
         )
-        .filter(isModel).map((target): Link => ({ ...event, at, word, target, kind: "key" }));
+        .filter(isModel).map((target): Link => ({
+          ...event,
+          word: UPDATE + name,
+          target,
+          kind: "key",
+        }));
     });
   }
 }
@@ -65,7 +71,7 @@ const UPDATE = "update:";
 function isModel({ file, fact }: Definition): boolean {
   return file.path.endsWith(".vue") &&
     callsNamed(file, "defineModel").some((call) =>
-      stringAt(file, argumentOf(call, "", 0))?.at === fact.at
+      (stringAt(file, argumentOf(call, "", 0)) ?? call.expr).at === fact.at
     );
 }
 

@@ -1,6 +1,7 @@
 /**
- * What a name means where a build tool imports it unasked: Nuxt's and unplugin's auto-imports, and
- * the tags, pipes and component of an Angular template. Like `exports.ts` it follows no value.
+ * What a name means where a build tool imports it unasked: Nuxt's and unplugin's auto-imports, Vue's
+ * global components, and the tags, pipes and component of an Angular template. Like `exports.ts` it
+ * follows no value.
  * @module
  */
 
@@ -13,6 +14,7 @@ import { type AutoImports, autoImportsOf } from "../languages/typescript/modules
 import { Key } from "../store/keys.ts";
 import type { Export } from "./exports.ts";
 import type { Program } from "./program.ts";
+import { registeredTags } from "./registered_tags.ts";
 import { type Definition, definitionsOf, type SourceFile } from "./source_file.ts";
 
 export class ImplicitImports {
@@ -23,7 +25,7 @@ export class ImplicitImports {
   #imports: Map<string, string[]> | undefined;
 
   constructor(private readonly program: Program) {
-    this.#scopes = autoImportsOf(program.index);
+    this.#scopes = [...autoImportsOf(program.index), ...registeredTags(program)];
     this.#angular = new AngularNames(program.index);
   }
 

@@ -2,7 +2,7 @@
  * Asks the frameworks of a Node project for their routes. It loads the project's code, starts no
  * server, and knows nothing of ripple. Run it in the project's folder, with Node 24:
  *
- * `node observe_node.ts OUT.json [--nest MODULE_FILE] [--hono FILE] [--next FOLDER] [--sveltekit KIT_PACKAGE_FOLDER] [--requests FILE]`
+ * `node observe_node.ts OUT.json [--nest MODULE_FILE] [--hono FILE] [--next FOLDER] [--sveltekit KIT_PACKAGE_FOLDER] [--requests FILE] [--written CLIENT_BASE]`
  * @module
  */
 
@@ -17,10 +17,13 @@ import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import type TypeScript from "typescript";
 import type { Home, Place, SeenRequest, SeenRoute, SeenUse } from "./seen.ts";
+import { writtenRequests } from "./written_requests.ts";
 
 const routes: SeenRoute[] = [];
 const requests: SeenRequest[] = [];
 const uses: SeenUse[] = [];
+/** For each framework that was read: the route that its own router finds for a request. */
+const routers: ((method: string, path: string) => string | undefined)[] = [];
 const own = (path: string) => relative(".", path);
 
 /** Runs the project's TypeScript. A module that `isWanted` refuses is replaced by a stand-in. */
@@ -171,6 +174,9 @@ function hono(entry: string): void {
   loader.load(entry);
   // Middleware takes any method, and a route's validators come before its handler.
   const served = [...tables.difference(mounted)].flat().filter(({ method }) => method !== "ALL");
+  const router = new library.Hono().router;
+  for (const { method, path } of served) router.add(method, path, path);
+  routers.push((method, path) => router.match(method, path)[0][0]?.[0]);
   for (
     const { method, path, handler } of new Map(served.map((it) => [it.method + it.path, it]))
       .values()
@@ -200,6 +206,11 @@ async function next(folder: string): Promise<void> {
   });
   const all = [found.appRoutes, found.appRouteHandlers, found.pageRoutes, found.pageApiRoutes]
     .flat();
+  const [{ getSortedRoutes }, { getRouteRegex }] = ["sorted-routes", "route-regex"].map((name) =>
+    createRequire(join(folder, "package.json"))(`next/dist/shared/lib/router/utils/${name}`)
+  );
+  const sorted: string[] = getSortedRoutes([...new Set(all.map(({ route }) => route))]);
+  routers.push((_, path) => sorted.find((route) => getRouteRegex(route).re.test(path)));
   for (
     const { route, filePath } of all.filter(({ filePath }) =>
       /\.[jt]sx?$/.test(filePath) && existsSync(filePath)
@@ -235,7 +246,15 @@ function answered(log: string): void {
   }
 }
 
-const READERS = { nest, hono, next, sveltekit: svelteKit, requests: answered };
+function written(base: string): void {
+  const ts = createRequire(resolve("package.json"))("typescript");
+  for (const { place, method, path } of writtenRequests(ts, base.replace(/\/$/, ""))) {
+    const route = routers.map((find) => find(method, path)).find(Boolean);
+    if (route) requests.push([[place], method, plain(route), ["", ""]]);
+  }
+}
+
+const READERS = { nest, hono, next, sveltekit: svelteKit, requests: answered, written };
 
 if (import.meta.main) {
   const { values, positionals: [out] } = parseArgs({

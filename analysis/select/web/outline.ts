@@ -10,6 +10,7 @@ import { type ExprId, NONE } from "../../collect/facts.ts";
 import { isDunder, ownsCode } from "../../collect/naming.ts";
 import { testFinderFor } from "../../graph/tests/tests.ts";
 import { isConftest } from "../../languages/python/pytest/test_files.ts";
+import { tagsRegisteredIn } from "../../resolve/registered_tags.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { fileRoles } from "../files.ts";
 import type { WebBuilder } from "./builder.ts";
@@ -88,6 +89,8 @@ function frameOf(builder: WebBuilder, file: SourceFile, text: string): unknown {
     .filter(([name, head]) => isDunder(name) ? FAR_HOOK.test(name) : FAR_HEAD.test(head));
   return [
     builder.isTestFile(path),
+    // Any template of its package may use these.
+    tagsRegisteredIn(builder.graph.program, file),
     file.language.testsAreBlocks ? [] : [...groups],
     [...facts.stars, ...facts.publicNames ?? []].map(spelling),
     facts.errors.length > 0,

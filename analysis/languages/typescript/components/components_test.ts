@@ -8,7 +8,8 @@ import { memoryIndex } from "../../../store/memory_index.ts";
 import { loadCollector } from "../../collector.ts";
 import { formatOf } from "../../languages.ts";
 
-const DOCUMENTS = resolutionCases().filter(({ name }) => name === "typescript_components.md")
+const DOCUMENTS = [...resolutionCases(), ...resolutionCases("frameworks")]
+  .filter(({ name }) => /^(?:typescript_components|vue|svelte)\.md$/.test(name))
   .flatMap(({ files }) => Object.entries(textsOf(files)))
   .filter(([path, text]) => formatOf(path) && text.length > 200);
 
