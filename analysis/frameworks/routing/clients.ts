@@ -46,7 +46,6 @@ const FETCHERS = [
   "ofetch",
   "useFetch",
   "useLazyFetch",
-  "useSWR",
   "axios",
   "ky",
   "got",
@@ -55,7 +54,6 @@ const FETCHERS = [
   "__request",
   "ajax",
   "Request",
-  "useSWRImmutable",
   "open",
   "generic",
 ];
@@ -71,6 +69,8 @@ const FIXED: ReadonlyMap<string, string> = new Map([
     "permanentRedirect",
     "push",
     "EventSource",
+    "useSWR",
+    "useSWRImmutable",
   ]
     .map((name) => [name, "GET"] as const),
   ["sendBeacon", "POST"],

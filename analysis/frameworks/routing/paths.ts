@@ -84,7 +84,8 @@ export function pathOf(url: string): string | undefined {
   // A client that is made from a schema takes the pattern itself.
   const path = rest.replace(/\{\w+\}/g, HOLE).replace(/\/{2,}/g, "/");
   if (host === undefined) return path;
-  if (host.startsWith(HOLE)) return HOLE + path;
+  // What follows a host may be the whole path.
+  if (host.startsWith(HOLE) || (!path && host.endsWith(HOLE))) return HOLE + path;
   return OWN_HOST.test(host) ? path || "/" : undefined;
 }
 

@@ -5,12 +5,16 @@
  * @module
  */
 
+import { lastName } from "../../collect/children.ts";
 import { type ExprId, NONE } from "../../collect/facts.ts";
 import type { LibraryModels } from "../../resolve/libraries.ts";
 import type { Frame } from "../../resolve/solver/frame.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
-import type { Values } from "../../resolve/solver/values.ts";
+import { isContainer, type Values } from "../../resolve/solver/values.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { resultOfCall } from "../../resolve/rules/calls.ts";
+import { contents } from "../../resolve/rules/containers.ts";
+import { evaluate } from "../../resolve/rules/evaluate.ts";
 import { contentsOf, each, receiver, sequenceOf } from "../../resolve/rules/models.ts";
 import { argumentOf, type Call, callAt } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
@@ -21,11 +25,15 @@ import { isListAt } from "./relationships.ts";
 
 export const SQLALCHEMY_MODELS: Partial<LibraryModels> = {
   methods: {
-    ...each("filter_by where options limit offset outerjoin group_by unique", receiver),
+    ...each(
+      "filter_by where options limit offset outerjoin select_from with_for_update group_by unique",
+      receiver,
+    ),
     ...each("one one_or_none first_or_404 one_or_404 get_or_404", contentsOf(receiver)),
     paginate: receiver,
     fetchall: sequenceOf(contentsOf(receiver)),
   },
+  containerTypes: each("sqlalchemy.Select sqlalchemy.sql.Select", "sequence"),
   callResult,
   inheritedMember(s, owner, name) {
     if (name !== "query" && s.program.pathsWith(Key.keyword("backref")).size === 0) {
@@ -56,18 +64,62 @@ function callResult(s: Solver, frame: Frame, id: ExprId): Values | undefined {
   const call = callAt(file, id)!;
   const isMany = GIVES_ROWS.test(call.name);
   if (call.name === "relationship") return ofRelationship(s, call);
+  if (call.name === "select") return ofSelection(s, frame, call);
   if (call.receiver === NONE || !(isMany || GIVES_ROW.test(call.name))) return undefined;
   const { name: before } = callAt(file, call.receiver) ?? {};
   const holder = file.exprs[call.receiver];
   const isSession = "name" in holder && /^_?(?:db|sess|\w*session)$/.test(holder.name);
-  const classes = isSession
-    ? selectedBy(s, file, call.expr.arguments[0]?.value ?? NONE, call.name === "query" && call)
-    : call.name.startsWith("scalar") && before !== "query"
-    ? selectedBy(s, file, call.receiver)
-    : [];
+  if (!isSession && (!call.name.startsWith("scalar") || before === "query")) return undefined;
+  const given = isSession ? call.expr.arguments[0]?.value ?? NONE : call.receiver;
+  const selection = isSession && call.name === "query" && call;
+  const classes = selectedBy(s, file, given, selection);
   // A session that is awaited gives a coroutine, and awaiting a plain value leaves it as it is.
-  return classes.length === 0 ? undefined : classes.flatMap((cls) => related(s, cls, isMany));
+  if (classes.length > 0) return classes.flatMap((cls) => related(s, cls, isMany));
+  if (selection && selection.expr.arguments.length > 1) return undefined;
+  // A generic repository holds its class in a variable, and a helper is handed its statement.
+  const statement = isSession ? given : statementRunAt(file, given);
+  const rows = (statement === NONE ? [] : evaluate(s, frame, statement)).flatMap((value) =>
+    isContainer(value) ? contents(s, value) : value.kind === "class" ? value : []
+  );
+  return [
+    ...resultOfCall(s, frame, id, call.expr),
+    ...mappedAmong(s, rows).flatMap((cls) => related(s, cls, isMany)),
+  ];
 }
+
+/** A statement that selects one class stands as a sequence of its rows, as a query does. */
+function ofSelection(s: Solver, frame: Frame, call: Call): Values | undefined {
+  const [entity, other] = call.expr.arguments;
+  const isOurs = call.receiver === NONE ||
+    /^(?:db|sa|sqlalchemy)$/.test(lastName(call.file.exprs, call.receiver) ?? "");
+  if (!isOurs || !entity || other) return undefined;
+  const classes = evaluate(s, frame, entity.value).filter(({ kind }) => kind === "class");
+  return [
+    ...resultOfCall(s, frame, call.id, call.expr),
+    ...mappedAmong(s, classes).flatMap((cls) => related(s, cls, true)),
+  ];
+}
+
+function mappedAmong(s: Solver, values: Values): Definition[] {
+  return values.flatMap((it) => it.kind === "class" || it.kind === "instance" ? it.definition : [])
+    .filter((cls) => s.ground.service(MappedClasses).has(cls));
+}
+
+/** The `statement` of `session.execute(statement).unique()`, also through a variable. */
+function statementRunAt(file: SourceFile, id: ExprId, depth = 0): ExprId {
+  const expr = file.exprs[id];
+  const call = callAt(file, id);
+  if (!expr || depth > MAX_STEPS) return NONE;
+  if (call && /^exec(?:ute)?$/.test(call.name)) return argumentOf(call, "statement", 0);
+  const source = call?.name === "unique"
+    ? call.receiver
+    : expr.kind === "await"
+    ? expr.value
+    : file.assignmentsOf(id)[0];
+  return statementRunAt(file, source ?? NONE, depth + 1);
+}
+
+const MAX_STEPS = 4;
 
 /** The one mapped class that an expression is, or that its statement selects. */
 function selectedBy(
