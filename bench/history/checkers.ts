@@ -38,7 +38,8 @@ export const CHECKERS: readonly Checker[] = [
 
 /** Whether an error is about an import that finds nothing, which is the easiest kind to see. */
 export function isLostName({ message }: TypeError): boolean {
-  return /^(TS(2305|2307|2459|2460|2613|2614|2724|1192) |\[unresolved-import\])/.test(message);
+  return /^(TS(2305|2307|2459|2460|2613|2614|2724|1192) |\[(missing-module|unresolved-import))/
+    .test(message);
 }
 
 /** The interpreter of an environment that holds ty alone. */

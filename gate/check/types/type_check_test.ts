@@ -8,6 +8,7 @@ import { addedErrors, firstOfEachFile } from "./added_errors.ts";
 import { ignoredByMypy, ignoredByTsconfig } from "./ignored_files.ts";
 import { recordFor } from "./record.ts";
 import { checkTypes } from "./type_check.ts";
+import { TYPESCRIPT_CHECKERS } from "./typescript.ts";
 
 async function typesOf(repo, flags = {}) {
   const { root, scratch } = repo;
@@ -137,6 +138,15 @@ Deno.test("mypy: a later section can turn errors on again", () => {
   using repo = new TestRepository({ "mypy.ini": ini });
   const paths = ["src/shop/__init__.py", "src/shop/tax.py", "src/shop/cart.py", "workshop/a.py"];
   assert.deepEqual(paths.filter(ignoredByMypy(repo.root, "mypy.ini")), paths.slice(0, 2));
+});
+
+Deno.test("svelte-check's messages are strings of JSON", () => {
+  const output = String.raw`1 ERROR "src/A.svelte" 3:7 "Type '\"b\"' is wrong.\n  Why."
+2 COMPLETED 3 FILES 1 ERRORS 0 WARNINGS 1 FILES_WITH_PROBLEMS`;
+  const checker = TYPESCRIPT_CHECKERS.find(({ name }) => name === "svelte-check")!;
+  assert.deepEqual(checker.read(output, 1), [
+    { file: "src/A.svelte", line: 3, code: "", message: `Type '"b"' is wrong.\n  Why.` },
+  ]);
 });
 
 Deno.test("svelte-check leaves out what the tsconfig, or the one that it extends, does", () => {

@@ -5,6 +5,7 @@
 
 import { join, posix } from "node:path";
 import { parse } from "jsonc-parser";
+import { attempt } from "@ripple/analysis/internal/error";
 import { folderOf, joinPaths, nameOf } from "@ripple/analysis/internal/paths";
 import { exists, relativePath } from "../../workspace/paths.ts";
 import { type Checker, diagnosticsIn, type TypeProject } from "./checker.ts";
@@ -57,7 +58,11 @@ function svelteCheck(): Checker {
     arguments: ({ config }) => ["--output", "machine", "--tsconfig", `./${nameOf(config)}`],
     read(output) {
       const error = /^\d+ ERROR "(?<file>[^"]+)" (?<line>\d+):\d+ "(?<message>.*)"\r?$/gm;
-      return /^\d+ COMPLETED /m.test(output) ? diagnosticsIn(output, error) : undefined;
+      if (!/^\d+ COMPLETED /m.test(output)) return undefined;
+      return diagnosticsIn(output, error).map((found) => {
+        const message: string | undefined = attempt(() => JSON.parse(`"${found.message}"`));
+        return { ...found, message: message ?? found.message };
+      });
     },
   };
 }
