@@ -5,6 +5,7 @@
  */
 
 import { type CallExpr, type Expr, Flag } from "../collect/facts.ts";
+import { edgeTo } from "../graph/edges.ts";
 import type { CallSite, CodeSymbol, Edge } from "../graph/model.ts";
 import { isConstructor } from "../languages/languages.ts";
 import { lastName } from "../collect/children.ts";
@@ -40,9 +41,17 @@ import {
 export function* misfitCalls(comparison: Comparison): Iterable<Diagnostic> {
   const { after } = comparison;
   const edges: Edge[] = [];
+  /** The constructors that are gone, by the calls that ran them. */
+  const lost = new Map<Expr, CodeSymbol>();
   for (const change of comparison.symbols) {
+    const isLost = change.before && !change.after && isConstructor(change.before);
     for (const callee of alteredCallees(comparison, change)) {
-      for (const edge of after.edgesTo(callee)) edges.push(edge);
+      for (const edge of after.edgesTo(callee)) {
+        edges.push(edge);
+        if (isLost && ranBefore(comparison, edge, change.before!)) {
+          lost.set(edge.site.expr, change.before!);
+        }
+      }
       for (const edge of supposedEdges(after, callee)) edges.push(edge);
     }
     for (const site of editedCalls(comparison, change)) {
@@ -54,7 +63,7 @@ export function* misfitCalls(comparison: Comparison): Iterable<Diagnostic> {
     const { expr, path } = edge.site;
     if (expr.kind !== "call" || !edge.passesArguments) continue;
     if (!hasPlainArguments(after, path, expr)) continue;
-    const callee = formerCallee(comparison, edge.callee);
+    const callee = lost.get(expr) ?? formerCallee(comparison, edge.callee);
     if (callee) {
       const given = edge.arguments ??
         spelledOut(after.graph.program, after.file(path)!, expr.arguments);
@@ -190,6 +199,12 @@ function hasPlainArguments(side: Side, path: string, { form }: CallExpr): boolea
     case "tagged":
       return false;
   }
+}
+
+function ranBefore(comparison: Comparison, { site }: Edge, callee: CodeSymbol): boolean {
+  const old = comparison.counterpart(placedExpr(comparison.after.file(site.path)!, site.exprId)!);
+  const was = old && comparison.before.meanings.site(old.file, old.id);
+  return !!was && edgeTo(was, callee)?.certainty === "exact";
 }
 
 /** What took a callee's calls before the change. For a new constructor, that is its class. */

@@ -296,3 +296,22 @@ Heir(0, 1) # !arguments
 Heir(0, 1, **more)
 Heir(*given)`,
 });
+
+check("the calls of a constructor that is gone are held against what they run now", {
+  "m.ts": `
+export class Leaf { «constructor(name?: string) {}|» }
+export class Base { constructor(a: number, b: number) {} }
+export class Heir extends Base { «constructor(a: number) { super(a, 1); }|» }
+new Leaf("a"); // !arguments
+new Leaf();
+new Heir(1); // !arguments`,
+  "m.py": `
+«|from dataclasses import dataclass»
+class Leaf:
+    «def __init__(self, name=None): ...|pass»
+«|@dataclass»
+class Point:
+    «def __init__(self, x): ...|x: int»
+Leaf("a") # !arguments
+Point(1)`,
+});
