@@ -8,6 +8,7 @@ import { type ContainerExpr, type ExprId, NONE } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { literalOf } from "../resolve/rules/strings.ts";
 import type { SourceFile } from "../resolve/source_file.ts";
+import { namesAt } from "../resolve/types/schemas.ts";
 import { expectsFailure } from "./calls.ts";
 import { type Comparison, type PlacedExpr, placedExpr, type Side } from "./comparison.ts";
 import { type Diagnostic, labelOf, locationOf } from "./diagnostic.ts";
@@ -18,7 +19,7 @@ export function* incompleteTables(comparison: Comparison): Iterable<Diagnostic> 
   for (const { type, gained, lacks } of growthsOf(comparison)) {
     const cause = comparison.predecessor(type);
     if (!cause) continue;
-    for (const [place, table] of tablesOf(after, type)) {
+    for (const [place, table] of tablesOf(after, type, gained)) {
       const { file, expr } = place;
       if (!lacks(file, table) || expectsFailure(after.lines(file.path), expr.line)) continue;
       const message = `${labelOf(type)} now has "${gained}", for which this has no entry`;
@@ -50,18 +51,41 @@ function* growthsOf({ symbols, after: side }: Comparison): Iterable<Growth> {
   }
 }
 
-/** The literals without a spread that are declared as a `Record` over a type, each at that type. */
-function* tablesOf(side: Side, type: CodeSymbol): Iterable<[PlacedExpr, ContainerExpr]> {
+/** The literals without a spread that are declared as a `Record` over a type, or as an alias of one. */
+function* tablesOf(
+  side: Side,
+  type: CodeSymbol,
+  gained: string,
+  seen = new Set<CodeSymbol>(),
+): Iterable<[PlacedExpr, ContainerExpr]> {
+  if (seen.has(type)) return;
+  seen.add(type);
   for (const { file, id } of side.placesNaming(type)) {
     for (const { kind, by } of file.isTyped ? file.consumersOf(id) : []) {
       const record = file.exprs[by];
       if (kind !== "part" || record.kind !== "index" || record.keys[0] !== id) continue;
-      if (side.graph.program.externalNameOf(file, record.object) !== "Record") continue;
-      const table = file.exprs[valueDeclaredAs(file, by)];
-      if (table?.kind !== "container" || table.type !== "object") continue;
-      if (!table.entries.some(({ spread }) => spread)) yield [placedExpr(file, id)!, table];
+      const generic = side.graph.program.externalNameOf(file, record.object);
+      const alias = file.definitions.find(({ kind, fact }) =>
+        kind === "type" && fact.declared === by
+      );
+      const isKept = generic === "Exclude" &&
+        namesAt(file, record.keys[1])?.includes(gained) === false;
+      if (alias && isKept && type.kind === "type") {
+        yield* tablesOf(side, side.symbolOf(alias), gained, seen);
+      }
+      if (generic !== "Record") continue;
+      yield* tableDeclaredAs(placedExpr(file, id)!, by);
+      for (const use of alias ? side.placesNaming(side.symbolOf(alias)) : []) {
+        yield* tableDeclaredAs(use, use.id);
+      }
     }
   }
+}
+
+function* tableDeclaredAs(place: PlacedExpr, type: ExprId): Iterable<[PlacedExpr, ContainerExpr]> {
+  const table = place.file.exprs[valueDeclaredAs(place.file, type)];
+  if (table?.kind !== "container" || table.type !== "object") return;
+  if (!table.entries.some(({ spread }) => spread)) yield [place, table];
 }
 
 function valueDeclaredAs(file: SourceFile, type: ExprId): ExprId {

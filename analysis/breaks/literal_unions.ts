@@ -8,7 +8,8 @@ import { contractOf } from "../change/contract.ts";
 import { lastName } from "../collect/children.ts";
 import type { UnitTokens } from "../change/model.ts";
 import { type ExprId, NONE } from "../collect/facts.ts";
-import type { CodeSymbol } from "../graph/model.ts";
+import type { CodeSymbol, Reference } from "../graph/model.ts";
+import { surroundingsOf } from "../graph/source_line.ts";
 import type { SourceFile } from "../resolve/source_file.ts";
 import { namesAt, schemaFunction } from "../resolve/types/schemas.ts";
 import type { Comparison, Side, SymbolChange } from "./comparison.ts";
@@ -16,6 +17,8 @@ import type { Comparison, Side, SymbolChange } from "./comparison.ts";
 export interface LostLiteral {
   /** The alias or field of the new graph whose type it was in. */
   readonly union: CodeSymbol;
+  /** Present where `union` is not the type but has it as its keys: the uses of it under `keyof`. */
+  readonly keyed?: readonly Reference[];
   readonly cause: CodeSymbol;
   readonly from: string;
   /** What took its place, if anything plainly did. */
@@ -62,7 +65,7 @@ function ofList(comparison: Comparison, { before, after }: SymbolChange): LostLi
     .flatMap((union) => losses.map((loss) => ({ union, cause: before, ...loss })));
 }
 
-/** `type Key = keyof Settings`, or `keyof typeof TABLE`. */
+/** `keyof Settings` or `keyof typeof TABLE`, as an alias or as the type of a parameter. */
 function ofKey(comparison: Comparison, { before, after }: SymbolChange): LostLiteral[] {
   if (!before?.parent || before.name === after?.name) return [];
   const owner = comparison.successor(before.parent);
@@ -71,8 +74,15 @@ function ofKey(comparison: Comparison, { before, after }: SymbolChange): LostLit
   const { file, fact } = side.definitionOf(owner);
   if (!file.isTyped || !hasOnlyWrittenKeys(side, owner) || fact.bases.length > 0) return [];
   if (side.symbol(owner.path, `${owner.qualifiedName}.${before.name}`)) return [];
-  return aliasesOf(side, owner, KEYS)
-    .map((union) => ({ union, cause: before, from: before.name, to: after?.name }));
+  const keyed = side.graph.usesOf(owner).references.filter(({ path, at }) =>
+    /\bkeyof\s+(typeof\s+)?$/.test(surroundingsOf(side.text(path), at).lead)
+  );
+  if (keyed.length === 0) return [];
+  const loss = { cause: before, from: before.name, to: after?.name };
+  return [
+    { union: owner, keyed, ...loss },
+    ...aliasesOf(side, owner, KEYS).map((union) => ({ union, ...loss })),
+  ];
 }
 
 function lostBetween(

@@ -6,23 +6,24 @@
  */
 
 import { lastName } from "../collect/children.ts";
-import { type ExprId, NONE } from "../collect/facts.ts";
+import { type ExprId, NONE, type Parameter } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { surroundingsOf } from "../graph/source_line.ts";
 import type { SourceFile } from "../resolve/source_file.ts";
 import type { Comparison, Side } from "./comparison.ts";
 import { type Diagnostic, labelOf } from "./diagnostic.ts";
-import { lostLiteralsOf } from "./literal_unions.ts";
+import { type LostLiteral, lostLiteralsOf } from "./literal_unions.ts";
 
 export function* lostLiterals(comparison: Comparison): Iterable<Diagnostic> {
   const side = comparison.after;
-  for (const { union, cause, from, to } of lostLiteralsOf(comparison)) {
-    const message = `"${from}" ${to ? `became "${to}" in` : "is no longer a"} ${labelOf(union)}`;
+  for (const { union, keyed, cause, from, to } of lostLiteralsOf(comparison)) {
+    const fate = to ? `became "${to}" in` : `is no longer a${keyed ? " key of" : ""}`;
+    const message = `"${from}" ${fate} ${labelOf(union)}`;
     for (const { path, line, at, end } of side.graph.occurrencesOf(from)) {
       const file = side.file(path);
       const text = side.text(path);
       if (!file || !/["']/.test(text[at - 1]) || text[end] !== text[at - 1]) continue;
-      if (!new Declarations(side, file, union).govern(at)) continue;
+      if (!new Declarations(side, file, union, keyed).govern(at)) continue;
       yield {
         within: side.holderAt(path, at),
         line,
@@ -38,6 +39,8 @@ export function* lostLiterals(comparison: Comparison): Iterable<Diagnostic> {
   }
 }
 
+const KEY_OF = /^[\w$]+(\??:|\s+extends)\s*keyof\s+(typeof\s+)?(?=[\w$]+\s*([,)>]|$))/;
+
 const LISTS = /^((Readonly)?Array|[lL]ist|Sequence)$/;
 
 /** Tells which expressions of a file are declared with one union: an alias, or a field's own type. */
@@ -46,6 +49,7 @@ class Declarations {
     private readonly side: Side,
     private readonly file: SourceFile,
     private readonly union: CodeSymbol,
+    private readonly keyed: LostLiteral["keyed"],
   ) {}
 
   /** Whether the string whose text starts at an offset must be of the union. */
@@ -86,7 +90,7 @@ class Declarations {
           ? parameters.find(({ name }) => name === keyword)
           : parameters[position + bound];
         return certainty === "exact" && position >= 0 && overloads.length === 0 &&
-          this.#isUnion(side.file(callee.path)!, parameter?.annotation ?? NONE);
+          parameter && this.#takesUnion(side.file(callee.path)!, parameter);
       });
     });
   }
@@ -123,11 +127,24 @@ class Declarations {
     return members.length > 0 && members.every((member) => {
       const definition = side.definitionOf(member);
       const annotation = definition.file.variableOf(definition)?.fact.annotation ?? NONE;
-      return member === this.union || this.#isUnion(definition.file, annotation);
+      return (member === this.union && !this.keyed) || this.#isUnion(definition.file, annotation);
     });
   }
 
+  /** With `keyed`, the parameter is `key: keyof T`, or `key: K` where `K extends keyof T`. */
+  #takesUnion(file: SourceFile, { annotation, at }: Parameter): boolean {
+    if (!this.keyed) return this.#isUnion(file, annotation);
+    const [named] = file.exprs[annotation]?.kind === "name"
+      ? this.side.graph.program.definitionsOf(file, annotation)
+      : [];
+    const start = named?.file === file ? named.fact.at : at;
+    const head = KEY_OF.exec(surroundingsOf(this.side.text(file.path), start).rest)?.[0];
+    return !!head &&
+      this.keyed.some(({ path, at }) => path === file.path && at === start + head.length);
+  }
+
   #isUnion(file: SourceFile, type: ExprId): boolean {
+    if (this.keyed) return false;
     const expr = file.exprs[type];
     if (expr?.kind === "either") {
       const options = expr.options.filter((id) => {

@@ -9,7 +9,7 @@ import { type ExprId, Flag, NONE } from "../collect/facts.ts";
 import type { Program } from "../resolve/program.ts";
 import { literalOf } from "../resolve/rules/strings.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
-import { isEverydayMember } from "../languages/everyday_members.ts";
+import { isEverydayMember, lacksOnStrings } from "../languages/everyday_members.ts";
 
 /** The options of a union. */
 export type PlainType = readonly Option[];
@@ -188,6 +188,10 @@ export function losesMember(
   name: string,
 ): boolean {
   const declares = (cls: Definition) => cls.members.has(name) || cls.instanceMembers.has(name);
+  // What a library's class had is not known, but a string has only its own members.
+  if (has.length === 1 && has[0].kind === "string" && had.some(({ kind }) => kind !== "string")) {
+    return lacksOnStrings(file.language, name);
+  }
   const wasThere = had.length > 0 &&
     had.every((option) =>
       option.kind === "class"

@@ -200,7 +200,25 @@ function resultDifference(was: State, now: State): string | undefined {
       ? "is now a generator"
       : "is no longer a generator";
   }
-  return has.declared.size === 0 && hasNewShape(had, has) ? "returns another shape" : undefined;
+  if (has.declared.size > 0) return undefined;
+  if (hasNewShape(had, has)) return "returns another shape";
+  if (!now.side.file(now.symbol.path)!.isTyped) return undefined;
+  const held = namesReturnedBy(now);
+  const former = had.resultParts(held);
+  const isRetyped = [...has.resultParts(held)].some(([key, { type, isInput }]) => {
+    const old = former.get(key)?.type;
+    return old && !(isInput ? accepts(type, old) : isSame(type, old));
+  });
+  return isRetyped ? "returns a value that is declared otherwise" : undefined;
+}
+
+/** The `save` of `return { save }` and of `return { onClick: save }`. */
+function namesReturnedBy({ side, symbol }: State): string[] {
+  const { file: { exprs }, fact } = side.definitionOf(symbol);
+  return fact.returns.flatMap((id) => {
+    const result = exprs[id];
+    return (result.kind === "container" ? result.entries : []).map(({ value }) => exprs[value]);
+  }).flatMap((value) => value?.kind === "name" ? value.name : []);
 }
 
 /** An interface's call and index signatures are no symbols, and so are all that its own body holds. */

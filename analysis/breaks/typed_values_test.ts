@@ -315,3 +315,39 @@ class Point:
 Leaf("a") # !arguments
 Point(1)`,
 });
+
+check("a parameter that takes a type's keys no longer takes the one that went", {
+  "s.ts": "export interface Config { «keep: boolean; |»other: 1 }",
+  "u.ts": `
+import type { Config } from "./s";
+function get<Key extends keyof Config>(key: Key) {}
+function has(key: keyof Config) {}
+function any(key: keyof Config | string) {}
+get("keep"); // !removed
+has("keep"); // !removed
+any("keep"); // ?removed
+get("other");`,
+});
+
+check("a table that is declared through an alias lacks the union's new member", {
+  "s.ts": 'export type Tool = "pen" «|| "saw"»;',
+  "u.ts": `
+import type { Tool } from "./s";
+type Labels = Record<Tool, string>;
+export const labels: Labels = { pen: "" }; // !arguments
+export const some: Partial<Labels> = { pen: "" };
+type Sharp = Exclude<Tool, "pen">;
+type Blunt = Exclude<Tool, "saw">;
+export const sharp: Record<Sharp, string> = {}; // !arguments
+export const blunt: Record<Blunt, string> = { pen: "" };`,
+});
+
+check("a field that became a string has none of a library's members", {
+  "m.py": `
+from pydantic import SecretStr
+class Login:
+    name: «SecretStr|str»
+def show(login: Login):
+    login.name.get_secret_value() # !arguments
+    login.name.casefold()`,
+});

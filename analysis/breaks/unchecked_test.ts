@@ -275,3 +275,17 @@ checkRows("ts", [
     "P.at has another type",
   ],
 ]);
+
+const REDECLARED = "X returns a value that is declared otherwise";
+const hook = (local: string) => `export function X() { const ${local}; return { f }; }`;
+
+checkRows("ts", [
+  [hook("f = useCallback((a: «A|B») => 1, [])"), "X();", REDECLARED],
+  [hook("f = useCallback((a: A«|, b: B») => 1, [])"), "X();", REDECLARED],
+  [hook("[f] = useState<«A|B»>()"), "X();", REDECLARED],
+  ["export function X() { return (a: «A|B») => 1; }", "X();", REDECLARED],
+  ["export function X() { const a: «A|B» = g(); return a; }", "X();", REDECLARED],
+  [hook("f = useCallback((a: A«|, b?: B») => «1|2», [])"), "X();"],
+  [hook("f = useCallback((a: A «|| B») => 1, [])"), "X();"],
+  [hook("f = 1, unseen: «A|B» = g()"), "X();"],
+]);

@@ -27,6 +27,17 @@ export interface Contract {
   readonly body: TypeOptions;
   /** What a compiler infers a variable's type from: its value, less function bodies and plain literals. */
   readonly inferredFrom: string;
+  /**
+   * The types that are written on what a function returns, by the local name and part they are of.
+   * A returned object's keys are units of their own, so `held` gives the names that they hold.
+   */
+  resultParts(held: readonly string[]): ReadonlyMap<string, ResultPart>;
+}
+
+export interface ResultPart {
+  readonly type: TypeOptions;
+  /** Whether it is a parameter of a function that is returned, and so may grow. */
+  readonly isInput?: boolean;
 }
 
 /** `rename` gives the name to read in a word's place. */
@@ -57,6 +68,8 @@ export function contractOf(tokens: UnitTokens, rename = (word: string) => word):
     get inferredFrom() {
       return body.map((node) => skeletonOf(node, false)).join(" ");
     },
+    resultParts: (held) =>
+      resultPartsOf([...results, ...held.map(leaf)], isBlock ? body[0].children : []),
   };
 }
 
@@ -78,6 +91,10 @@ const TYPE_WRAPPERS = anyOf(
   /^(union_type|parenthesized_type|subscript|binary_operator)$/,
 );
 
+function leaf(text: string): Node {
+  return { type: "", text, children: [] };
+}
+
 function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join("|"));
 }
@@ -90,7 +107,7 @@ function treeOf(tokens: readonly Token[], rename: (word: string) => string): Nod
   const open: Node[][] = [[]];
   for (const { role, text } of tokens) {
     if (role === "close") open.length = Math.max(1, open.length - 1);
-    else if (role !== "open") open.at(-1)!.push({ type: "", text: rename(text), children: [] });
+    else if (role !== "open") open.at(-1)!.push(leaf(rename(text)));
     else {
       const node = { type: text.slice(1), text: "", children: [] };
       open.at(-1)!.push(node);
@@ -142,7 +159,7 @@ function optionsOf(nodes: readonly Node[], isLiteral = false): TypeOptions {
 /** A node's children. The tokens of a subscript leave out the commas between its items. */
 function withCommas({ type, children }: Node): readonly Node[] {
   if (type !== "subscript" || children.some(({ text }) => text === ",")) return children;
-  const comma = { type: "", text: ",", children: [] };
+  const comma = leaf(",");
   return children.flatMap((child, at) =>
     at > 2 && at < children.length - 1 ? [comma, child] : child
   );
@@ -192,6 +209,72 @@ function shapeOf(node: Node | undefined): string {
   const maker = type === "new_expression" ? children[1] : type === "call" ? children[0] : undefined;
   const cls = maker && /(?:^| )([A-Z]\w*)$/.exec(textOf([maker]))?.[1];
   return cls || (SHAPES[type] ?? "");
+}
+
+/** The expressions whose type is made of their children's. */
+const HOLDERS =
+  /^(object|pair|array|spread_element|(await|ternary|satisfies|non_null|parenthesized)_expression)$/;
+
+/** `const save = useCallback((id: Id) => …); return { save }` gives `Id` as `save 0`. */
+function resultPartsOf(
+  results: readonly (Node | undefined)[],
+  statements: readonly Node[],
+): Map<string, ResultPart> {
+  const locals = statements.filter(isOf(/^(lexical|variable)_declaration$/))
+    .flatMap(({ children }) => children.filter(isOf(/^variable_declarator$/)));
+  const parts = new Map<string, ResultPart>();
+  const seen = new Set<Node>();
+  const note = (key: string, types: readonly Node[], isInput?: boolean) => {
+    if (types.length === 0) return;
+    const options = [...parts.get(key)?.type ?? [], ...optionsOf(types.map(withoutMembers))];
+    parts.set(key, { type: new Set(options), isInput });
+  };
+  const visit = (node: Node | undefined, name: string): void => {
+    if (!node || seen.has(node)) return;
+    seen.add(node);
+    const { type, text, children } = node;
+    if (text) {
+      const binds = ({ children: [target] }: Node) => textOf([target]).split(" ").includes(text);
+      visit(locals.find(binds), text);
+    } else if (type === "variable_declarator") {
+      note(name, children.filter(isOf(ANNOTATIONS)));
+      if (!children.some(isOf(ANNOTATIONS))) visit(children.at(-1), name);
+    } else if (FUNCTIONS.test(type)) {
+      const parameters = children.find(isOf(PARAMETER_LISTS))?.children.filter(({ type }) => type);
+      const required = parameters?.filter((one) =>
+        one.type === "required_parameter" && !one.children.some(({ text }) => text === "=")
+      );
+      parameters?.forEach((one, at) =>
+        note(`${name} ${at}`, one.children.filter(isOf(ANNOTATIONS)), true)
+      );
+      parts.set(`${name} needs`, { type: new Set([`${required?.length ?? 0}`]) });
+      note(`${name} gives`, children.filter(isOf(ANNOTATIONS)));
+    } else if (type === "call_expression" || type === "new_expression") {
+      note(`${name} of`, children.filter(isOf(/^type_arguments$/)));
+      // A callback's types are the result's only where the call hands it, or what it gives, back.
+      const isWrapper = /(^| )use(Callback|Memo|EffectEvent)$|^(computed|debounce|throttle)$/.test(
+        textOf(children.slice(0, 1)),
+      );
+      if (isWrapper) visit(children.at(-1)!.children.find(isOf(FUNCTIONS)), name);
+    } else if (type === "as_expression") {
+      if (children.at(-1)!.text === "const") visit(children[0], name);
+      else note(`${name} as`, children.slice(2));
+    } else if (HOLDERS.test(type)) {
+      const isPair = type === "pair";
+      for (const child of children.slice(Number(isPair || type === "ternary_expression"))) {
+        visit(child, isPair ? `${name}.${children[0].text}` : name);
+      }
+    }
+  };
+  for (const result of results) visit(result, "");
+  return parts;
+}
+
+/** The members of a type that is written out are units of their own. */
+function withoutMembers(node: Node): Node {
+  return node.type === "object_type"
+    ? leaf("{}")
+    : { ...node, children: node.children.map(withoutMembers) };
 }
 
 /** The methods of a schema that narrow its values and leave its type as it is. */

@@ -31,3 +31,21 @@ const MEMBERS: Readonly<Record<LanguageName, ReadonlySet<string>>> = {
       .split(" "),
   ]),
 };
+
+/** Whether a string surely has no member of this name. JavaScript's are asked of the runtime. */
+export function lacksOnStrings(language: Language, name: string): boolean {
+  return !name.startsWith("__") && !ON_STRINGS[language.name](name);
+}
+
+const PYTHON_STRING = new Set(
+  ("capitalize casefold center count encode endswith expandtabs find format format_map " +
+    "index isalnum isalpha isascii isdecimal isdigit isidentifier islower isnumeric " +
+    "isprintable isspace istitle isupper join ljust lower lstrip maketrans partition " +
+    "removeprefix removesuffix replace rfind rindex rjust rpartition rsplit rstrip split " +
+    "splitlines startswith strip swapcase title translate upper zfill").split(" "),
+);
+
+const ON_STRINGS: Readonly<Record<LanguageName, (name: string) => boolean>> = {
+  python: (name) => PYTHON_STRING.has(name),
+  typescript: (name) => name in String.prototype,
+};
