@@ -265,7 +265,9 @@ function collectLookup(cx: Context, node: SyntaxNode): ExprId {
 function collectGeneric(cx: Context, node: SyntaxNode): ExprId {
   const object = collectType(cx, node.first);
   const list = node.child("type_arguments");
-  if (!list || !/^(Pick|Omit)$/.test(node.first!.text)) return withTypeArguments(cx, object, list);
+  if (!list || !/^(Pick|Omit|Exclude)$/.test(node.first!.text)) {
+    return withTypeArguments(cx, object, list);
+  }
   const keys = list.children.map((type, index) => (index ? collectKeys : collectType)(cx, type));
   return generic(cx, object, keys, list.start);
 }
