@@ -22,8 +22,11 @@ export interface Diagnostic {
   readonly certain: boolean;
   /** For one that is not certain: it is more likely broken than not, and worth an interruption. */
   readonly likely?: boolean;
-  /** For one that is not likely: only a word in a string or a setting, and no code, has the name. */
-  readonly isWord?: boolean;
+  /**
+   * For one that is too unlikely to leave a rename unfinished: a word in a string or a setting, or
+   * code that no import joins to the symbol.
+   */
+  readonly isRemote?: boolean;
   /** Present where the place belongs to the cause alone, and mending it needs no decision. */
   readonly repair?: Repair;
   /** What would mend it if it is the cause's, where only its name says so. */

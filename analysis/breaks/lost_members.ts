@@ -184,6 +184,7 @@ class LostSymbol {
       kind: target ? "renamed" : "removed",
       message: fateOf(symbol, target) + DOUBTS[attribution],
       certain: isSure,
+      isRemote: isApart,
       likely: attribution !== "unknown" ||
         (place?.expr.kind === "member" && !isApart &&
           suggests(this.comparison.before, place.file, place.id, symbol)),

@@ -76,7 +76,7 @@ export function* staleMentions(
         message: harm.message,
         certain: false,
         likely,
-        isWord,
+        isRemote: isWord,
       };
     }
   }

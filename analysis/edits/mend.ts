@@ -95,7 +95,7 @@ export async function mend(
     ],
     refused: [...refused].map(([symbol, reason]) => ({ symbol, reason })),
     unfinished: [
-      ...new Set(open.filter(({ kind, isWord }) => kind === "renamed" && !isWord).map(causeId)),
+      ...new Set(open.filter(({ kind, isRemote }) => kind === "renamed" && !isRemote).map(causeId)),
     ],
   };
 }
