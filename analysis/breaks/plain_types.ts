@@ -16,6 +16,8 @@ export type PlainType = readonly Option[];
 
 type Option =
   | { readonly kind: "unknown" | "string" | "number" | "boolean" | "bytes" | "dict" }
+  /** One of JavaScript's own classes, such as `Date`, which is none of the other standard types. */
+  | { readonly kind: "host" }
   /** An object literal. Its keys are absent where it spreads or computes one. */
   | { readonly kind: "object"; readonly keys?: readonly string[] }
   | { readonly kind: "list" | "set" | "promise"; readonly of: PlainType }
@@ -116,6 +118,7 @@ const STANDARD_TYPES = new Map<string, Exclude<Option["kind"], "class" | "object
   ["set", "set"],
   ["Set", "set"],
   ["Promise", "promise"],
+  ...["Date", "Map", "RegExp", "URL"].map((name) => [name, "host"] as const),
 ]);
 
 function primitive(kind: string): PlainType {
@@ -131,8 +134,13 @@ function definedType(program: Program, definition: Definition, depth: number): P
     : UNKNOWN;
 }
 
+const NO_HOSTS = new Set<Option["kind"]>(["string", "number", "boolean", "list", "promise"]);
+
 function neverFits(program: Program, given: Option, wanted: Option): boolean {
   if (given.kind === "unknown" || wanted.kind === "unknown") return false;
+  if (given.kind === "host" || wanted.kind === "host") {
+    return NO_HOSTS.has(given.kind) || NO_HOSTS.has(wanted.kind);
+  }
   if (given.kind === "class" && !isReadWhole(program, given.definition)) return false;
   if (wanted.kind === "class") return neverFitsClass(program, given, wanted.definition);
   if (given.kind === wanted.kind) {
@@ -191,6 +199,12 @@ export function losesMember(
   // What a library's class had is not known, but a string has only its own members.
   if (has.length === 1 && has[0].kind === "string" && had.some(({ kind }) => kind !== "string")) {
     return lacksOnStrings(file.language, name);
+  }
+  if (
+    file.isTyped && has.length === 1 && has[0].kind === "list" &&
+    had.some(({ kind }) => kind === "host")
+  ) {
+    return !(name in Array.prototype);
   }
   const wasThere = had.length > 0 &&
     had.every((option) =>

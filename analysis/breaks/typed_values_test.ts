@@ -351,3 +351,19 @@ def show(login: Login):
     login.name.get_secret_value() # !arguments
     login.name.casefold()`,
 });
+
+check("a URL is no string, and a list has none of a map's members", {
+  "s.ts": `
+export interface Peer { address: «string|URL» }
+export function all(): «Map<string, Peer>|Peer[]» { return load(); }`,
+  "u.ts": `
+import { all, type Peer } from "./s";
+function log(text: string) {}
+function open(link: { href: string } | string) {}
+export function greet(peer: Peer) {
+  log(peer.address); // !arguments
+  open(peer.address);
+}
+all().get("a"); // !arguments
+all().forEach(greet);`,
+});
