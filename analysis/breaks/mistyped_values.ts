@@ -40,9 +40,9 @@ import { typeChangesOf } from "./type_changes.ts";
 
 export function* mistypedValues(comparison: Comparison): Iterable<Diagnostic> {
   const { after } = comparison;
-  for (const { symbol, reason } of typeChangesOf(comparison)) {
+  for (const { symbol, reason, reach } of typeChangesOf(comparison)) {
     const old = comparison.predecessor(symbol);
-    if (!old || symbol.fact.overloads.length > 0) continue;
+    if (!old || reach === "overrides" || symbol.fact.overloads.length > 0) continue;
     const { isFunction, file: { isTyped } } = after.definitionOf(symbol);
     if (!isFunction && symbol.kind !== "variable") continue;
     const misfits = isTyped ? [...(isFunction ? inCalls : inField)(comparison, old, symbol)] : [];

@@ -30,6 +30,7 @@ export interface TypeChange {
  * - `declarations`: a class's subclasses, its calls, and where it is given type arguments.
  * - `readers`: all but the places that only write a value, which a type that grew still takes.
  * - `owner`: all that use the type of which it is a member.
+ * - `overrides`: the methods that replace it, which must take all that it takes.
  * - `values`: the places that keep a function under a declared type, or take its `typeof`.
  * - an object: the calls that fill one of these parameters, by index.
  */
@@ -38,6 +39,7 @@ export type Reach =
   | "declarations"
   | "readers"
   | "owner"
+  | "overrides"
   | "values"
   | { readonly parameters: readonly number[] };
 
@@ -159,16 +161,16 @@ function differenceOf(was: State, now: State): Difference | undefined {
 function functionDifference(was: State, now: State): Difference | undefined {
   const [had, has] = [was.contract, now.contract];
   if (had.signatures.length !== has.signatures.length) return "has other overloads";
-  const narrowed = has.signatures.flatMap((parameters, overload) => {
-    const old = had.signatures[overload];
-    return parameters.flatMap(({ name, type }, position) => {
-      const inItsPlace = old.length === parameters.length || !name ? old[position] : undefined;
-      const former = old.find((one) => name && one.name === name) ?? inItsPlace;
-      return former && !accepts(type, former.type) ? name : [];
-    });
-  });
+  const narrowed = narrowedParameters(had, has);
   const result = resultDifference(was, now);
   if (narrowed.length === 0 && !result) {
+    // TypeScript lets a method take less than its base does.
+    const [widened] = now.side.file(now.symbol.path)!.language.hasInterfaces
+      ? []
+      : narrowedParameters(has, had);
+    if (widened && now.symbol.kind === "method") {
+      return [`takes more for "${widened}"`, "overrides"];
+    }
     // Its calls are judged one by one.
     const isAlike = outlineOf(was.symbol) === outlineOf(now.symbol);
     return isAlike ? undefined : ["has another signature", "values"];
@@ -182,6 +184,18 @@ function functionDifference(was: State, now: State): Difference | undefined {
   );
   const isKnown = has.signatures.length === 1 && !parameters.includes(-1);
   return isKnown && !result ? [what, { parameters }] : what;
+}
+
+/** The names of the parameters that no longer take all that they did. */
+function narrowedParameters(had: Contract, has: Contract): string[] {
+  return has.signatures.flatMap((parameters, overload) => {
+    const old = had.signatures[overload];
+    return parameters.flatMap(({ name, type }, position) => {
+      const inItsPlace = old.length === parameters.length || !name ? old[position] : undefined;
+      const former = old.find((one) => name && one.name === name) ?? inItsPlace;
+      return former && !accepts(type, former.type) ? name : [];
+    });
+  });
 }
 
 /** What a function's type shows of it, apart from the types that it names. */

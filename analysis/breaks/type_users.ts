@@ -26,6 +26,7 @@ const MOST_STEPS = 2;
 /** With `reach`, only the files that can feel that part of it. */
 export function filesUsing(side: Side, changed: CodeSymbol, reach: Reach = "all"): Set<string> {
   const { graph } = side;
+  if (reach === "overrides") return new Set(graph.overridesOf(changed).map(({ path }) => path));
   const files = new Set<string>();
   const seen = new Map<CodeSymbol, Set<string>>();
   const pending: [CodeSymbol, Reach, number][] = [[changed, reach, 0]];

@@ -289,3 +289,10 @@ checkRows("ts", [
   [hook("f = useCallback((a: A «|| B») => 1, [])"), "X();"],
   [hook("f = 1, unseen: «A|B» = g()"), "X();"],
 ]);
+
+const WIDENED = "class X:\n    def f(self, a: «A|Optional[A]»): ...";
+
+checkRows("py", [
+  [WIDENED, "class Y(X):\n    def f(self, a: A): ...", 'X.f takes more for "a"'],
+  [WIDENED, "X().f(a)"],
+]);
