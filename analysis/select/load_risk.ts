@@ -97,7 +97,7 @@ function mayRefuse(linker: FileLinker, id: ExprId, known: ReadonlySet<string>): 
   const isTotal = (one: ExprId) => TOTAL_FUNCTIONS.test(targets.externalNameOf(one) ?? "");
   switch (expr.kind) {
     case "call":
-      return !isTotal(expr.callee);
+      return !isTotal(expr.callee) || expr.arguments.some(({ name }) => name && !known.has(name));
     case "index":
       return !isTotal(expr.object) && !BUILTIN.test(targets.externalNameOf(expr.object) ?? "");
     case "name":

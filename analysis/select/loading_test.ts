@@ -40,6 +40,7 @@ const CASES: Record<string, [from: string, to: string, expected: string]> = {
   "a call's argument": ['"UTC"', '"Mars"', IMPORTERS],
   "a key that is looked up": ['"HOME"', '"HOUSE"', IMPORTERS],
   "a value that a top-level call takes": ['"a+"', '"a("', IMPORTERS],
+  "a call's keyword": ['"shop"', 'title="shop"', IMPORTERS],
   "a library's member": ["logging.INFO", "logging.LOUD", IMPORTERS],
   "a name that nothing binds": ['"Shop"', "TITLE", IMPORTERS],
   "a model's option": ['"created"', '"made"', IMPORTERS],

@@ -69,7 +69,8 @@ export const TOTAL_FUNCTIONS = new RegExp(
     String
       .raw`property|dict|list|tuple|set|frozenset|Symbol(\.for)?|Map|Set|WeakMap|Object\.freeze)$|` +
     String
-      .raw`(typing|typing_extensions|collections\.abc|pathlib|os\.path|pytest\.mark)\.|datetime\.timedelta$)`,
+      .raw`(typing|typing_extensions|collections\.abc|pathlib|os\.path|pytest\.mark)\.|datetime\.timedelta$|` +
+    String.raw`(django\.forms|wtforms|rest_framework\.serializers)\.(fields\.)?\w+Field$)`,
 );
 
 /** Outside functions and methods that call a function argument before they return. */
