@@ -18,6 +18,7 @@ import { argumentOf } from "../resolve/written_calls.ts";
 import type { Comparison, Side } from "./comparison.ts";
 import { type Diagnostic, labelOf } from "./diagnostic.ts";
 import { mayRun } from "./mentions.ts";
+import { misfitParameters } from "./route_parameters.ts";
 
 export function* lostRoutes(comparison: Comparison): Iterable<Diagnostic> {
   if (!mayRewire(comparison)) return;
@@ -25,6 +26,7 @@ export function* lostRoutes(comparison: Comparison): Iterable<Diagnostic> {
   yield* unreadRoutes(comparison);
   const { before, after } = comparison;
   if (before.graph.routes.all.length === 0) return;
+  yield* misfitParameters(comparison);
   const kept = new Set(after.graph.routes.all.map(keyOf));
   const lost = new Map(
     before.graph.routes.all.filter((route) => !kept.has(keyOf(route)))

@@ -6,7 +6,6 @@
  */
 
 import { posix } from "node:path";
-import { isLostDocument } from "../change/documents.ts";
 import { Flag, NONE } from "../collect/facts.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol, Mention, Occurrence } from "../graph/model.ts";
@@ -114,10 +113,13 @@ function isTypedMember(side: Side, symbol: CodeSymbol): boolean {
   return symbol.kind === "variable" && definition.file.isTyped && isMember(definition);
 }
 
-/** The lines that still name a template or a component whose file was removed or renamed. */
+/** The lines that still name a template, an image or another file that is no source, and is gone. */
 export function* lostDocuments(comparison: Comparison): Iterable<Diagnostic> {
   const { after } = comparison;
-  const lost = comparison.change.files.filter(isLostDocument);
+  const lost = comparison.change.files.filter(({ status, oldPath }) =>
+    (status === "removed" || status === "renamed") && !languageOf(oldPath) &&
+    posix.extname(oldPath) !== ""
+  );
   const paths = lost.length > 0 ? after.graph.index.snapshot.list().paths : [];
   for (const { oldPath, path: newPath, status } of lost) {
     const isRenamed = status === "renamed";
@@ -135,6 +137,10 @@ export function* lostDocuments(comparison: Comparison): Iterable<Diagnostic> {
           : [file, file.replace(/(?<=\/)templates\//, "")]
             .some((it) => `/${it}`.endsWith(`/${written.replace(/^([@~$]\w*)?\//, "")}`));
       if (!mayRun(after.graph, mention) || !leadsTo(oldPath) || paths.some(leadsTo)) continue;
+      // `lost_paths.ts` proves these.
+      const isImport = !!after.file(path) && written.startsWith(".") &&
+        after.graph.index.importsOf(path).some((it) => it.split("?")[0] === written);
+      if (isImport || /import\.meta\.url/.test(surroundingsOf(text, end).rest)) continue;
       yield {
         within: after.holderAt(path, at),
         line,

@@ -4,34 +4,90 @@
  * @module
  */
 
+import { NONE } from "../collect/facts.ts";
 import { type Label, names } from "../frameworks/framework.ts";
 import type { CodeSymbol, Mention, Reference } from "../graph/model.ts";
+import { isTestFile } from "../graph/tests/tests.ts";
+import { isTemplate } from "../languages/languages.ts";
 import type { Comparison, Side, SymbolChange } from "./comparison.ts";
 import { type Diagnostic, fateOf, labelOf } from "./diagnostic.ts";
-import { harmOf } from "./mentions.ts";
+import { harmOf, mayRun } from "./mentions.ts";
 
 export function* staleLinks(comparison: Comparison): Iterable<Diagnostic> {
-  const { before, after } = comparison;
-  for (const change of [...comparison.symbols, ...movedFiles(comparison)]) {
+  const { before, after, symbols } = comparison;
+  /** A field can give its class a name: `book_set` is a `Book`'s, by way of its foreign key. */
+  const holders = new Set<CodeSymbol>();
+  for (const change of [...symbols, ...movedFiles(comparison)]) {
     const old = change.before;
     if (!old) continue;
+    const harm = harmOf(comparison, change);
+    if (harm?.kind === "arguments" && harm.breaksEveryUse) {
+      yield* unwrittenCalls(comparison, old, harm.message);
+    }
     const words = before.meanings.linkWords(old);
     if (!words.some(Boolean)) continue;
+    if (old.kind === "variable" && old.parent?.kind === "class") holders.add(old.parent);
     const now = change.after ? after.meanings.linkWords(change.after) : [];
-    const harm = harmOf(comparison, change);
-    if (!harm && words.every((word) => !word || now.includes(word))) continue;
-    for (const link of before.graph.usesOf(old).references) {
-      if (!link.link || link.link.isByLabel) continue;
-      for (const place of carried(comparison, link, link.link.word)) {
-        const isLinked =
-          after.meanings.linkedAt(after.graph.program.file(place.path), place.at).length > 0;
-        if (!isLinked) yield lostLink(comparison, change, link, place, words, now);
-        else if (harm?.kind === "arguments" && link.kind === "template") {
-          const { kind, message, breaksEveryUse: likely } = harm;
-          yield { ...locationOf(after, place), cause: old, kind, message, certain: false, likely };
-        }
+    if (harm || words.some((word) => word && !now.includes(word))) {
+      yield* lostLinks(comparison, change);
+    }
+  }
+  for (const holder of holders) {
+    const now = comparison.successor(holder);
+    if (now?.name !== holder.name || !before.meanings.linkWords(holder).some(Boolean)) continue;
+    yield* lostLinks(comparison, { before: holder, after: now, status: "changed", aspects: [] });
+  }
+}
+
+function* lostLinks(comparison: Comparison, change: SymbolChange): Iterable<Diagnostic> {
+  const { before, after } = comparison;
+  const old = change.before!;
+  const had = before.meanings.linkWords(old);
+  const has = change.after ? after.meanings.linkWords(change.after) : [];
+  const harm = harmOf(comparison, change);
+  for (const reference of before.graph.usesOf(old).references) {
+    const { link } = reference;
+    if (!link || link.isByLabel) continue;
+    for (const place of carried(comparison, reference, link.word)) {
+      const linked = after.meanings.linkedAt(after.graph.program.file(place.path), place.at);
+      const lost = lostLink(comparison, change, reference, place, had, has);
+      if (linked.length === 0) yield lost;
+      else if (harm?.kind === "arguments") {
+        const { kind, message, breaksEveryUse: likely } = harm;
+        if (link.kind !== "template" && !likely) continue;
+        yield { ...locationOf(after, place), cause: old, kind, message, certain: false, likely };
+      } else if (harm && link.kind !== "template" && !linked.includes(change.after!)) {
+        // A serializer's own field stays, and no longer has the model's of its name behind it.
+        const others = before.meanings.linkedAt(link.file, link.at);
+        const isLeft = linked.every((it) => others.includes(comparison.predecessor(it)!));
+        if (isLeft) yield { ...lost, certain: false, likely: true, repair: undefined };
       }
     }
+  }
+}
+
+/** A template runs the method that it reads, and a library the function that a string names. */
+function* unwrittenCalls(
+  comparison: Comparison,
+  old: CodeSymbol,
+  message: string,
+): Iterable<Diagnostic> {
+  const { after } = comparison;
+  const now = comparison.successor(old);
+  for (const { link, kind, path, at } of now ? after.graph.usesOf(now).references : []) {
+    const isRun = kind === "read"
+      ? isTemplate(path)
+      : kind === "string" && !isTestFile(after.graph, path);
+    if (link || !isRun) continue;
+    const place = locationOf(after, { path, at });
+    yield {
+      ...place,
+      cause: old,
+      kind: "arguments",
+      message,
+      certain: false,
+      likely: kind === "read",
+    };
   }
 }
 
@@ -55,6 +111,11 @@ export function* lostLabels(comparison: Comparison): Iterable<Diagnostic> {
     const defined = definedIn(after, paths);
     const to = added.find((other) => lineWithout(after, other) === lineWithout(before, label));
     const fate = to ? `was renamed to "${to.name}"` : "was removed";
+    // A template that the view no longer renders is not its concern.
+    const isInUse = !label.isName || has.some(({ table }) => table === label.table);
+    if (label.isUsedIn && isInUse && !defined.some((it) => names(label, it))) {
+      yield* bareUses(comparison, label, fate);
+    }
     for (
       const use of paths.flatMap((path) => after.meanings.labelsIn(after.graph.program.file(path)))
     ) {
@@ -81,6 +142,35 @@ export function* lostLabels(comparison: Comparison): Iterable<Diagnostic> {
   }
 }
 
+/** The words that may be uses of a lost label, where its uses cannot be told from other words. */
+function* bareUses(
+  { before, after }: Comparison,
+  label: Label,
+  fate: string,
+): Iterable<Diagnostic> {
+  for (const found of after.graph.occurrencesOf(label.word)) {
+    if (!label.isUsedIn!(found.path) || !mayRun(after.graph, found)) continue;
+    const file = after.file(found.path);
+    const isOthers = file?.mentionsOf(label.word).some((id) => {
+      const expr = file.exprs[id];
+      return "at" in expr && expr.at === found.at &&
+        (expr.kind === "name"
+          ? expr.variable !== NONE
+          : after.meanings.referents(file, id).length > 0 ||
+            (expr.kind === "member" && label.isName));
+    });
+    if (isOthers) continue;
+    yield {
+      ...locationOf(after, found),
+      cause: before.holderAt(label.file.path, label.at) as CodeSymbol,
+      kind: "removed",
+      message: `the ${label.table} "${label.name}" ${fate}, and this may mean it`,
+      certain: false,
+      likely: label.isName,
+    };
+  }
+}
+
 /** A change that needs a step outside the code, as a model's field needs a migration. */
 export function* dueSteps(comparison: Comparison): Iterable<Diagnostic> {
   const { before, after, change } = comparison;
@@ -88,15 +178,18 @@ export function* dueSteps(comparison: Comparison): Iterable<Diagnostic> {
   for (const { before: old, after: now, status } of comparison.symbols) {
     const symbol = (now ?? old)!;
     const folder = (now ? after : before).meanings.migrationsOf(symbol);
-    const holder = now ?? comparison.successor(symbol.parent ?? symbol);
+    // Where its model was renamed, that is said once, and not for each field.
+    const isCarried = status === "renamed" && old!.name === now!.name;
+    const subject = isCarried ? old!.parent! : old ?? symbol;
+    const holder = isCarried ? now!.parent : now ?? comparison.successor(symbol.parent ?? symbol);
     if (!folder || !holder || added.some((path) => path.startsWith(folder))) continue;
     yield {
       within: holder,
       line: holder.line,
       at: holder.fact.at,
-      cause: old ?? symbol,
+      cause: subject,
       kind: "migration",
-      message: `${labelOf(old ?? symbol)} was ${status}, so a new migration is due in ${folder}`,
+      message: `${labelOf(subject)} was ${status}, so a new migration is due in ${folder}`,
       certain: false,
       likely: status !== "changed",
     };

@@ -126,6 +126,10 @@ export interface Label extends Span {
   readonly isWhole?: boolean;
   /** For a definition that is a pattern: whether a use's name fits it. */
   fits?(name: string): boolean;
+  /** For a definition whose uses are not listed, being bare words: whether a file may have some. */
+  isUsedIn?(path: string): boolean;
+  /** For such a one: its uses are free names, and no attributes. */
+  readonly isName?: boolean;
 }
 
 /** Whether a use means a definition. It may put namespaces before the name. */

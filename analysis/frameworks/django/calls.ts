@@ -15,7 +15,6 @@ import {
   callAt,
   callsNamed,
 } from "../../resolve/written_calls.ts";
-import { Key } from "../../store/keys.ts";
 import type { Link, Linker, Span } from "../framework.ts";
 import { decoratorsOf, itemsAt, libraryNameOf, memberNamed, stringAt } from "../syntax.ts";
 import { type Model, Models } from "./models.ts";
@@ -193,8 +192,8 @@ export class Commands implements Linker {
   #modulesNamed(name: Span | undefined): Definition[] {
     const { program } = this.s;
     this.#files ??= Map.groupBy(
-      [...program.pathsWith(Key.member("Command"))],
-      (path) => COMMAND.exec(path)?.[1] ?? "",
+      program.index.files.filter((path) => COMMAND.test(path)),
+      (path) => COMMAND.exec(path)![1],
     );
     return (name && this.#files.get(name.word) || []).map((path) => program.file(path).module);
   }

@@ -5,6 +5,7 @@
 
 import type { Framework } from "../framework.ts";
 import { Commands, Signals } from "./calls.ts";
+import { Annotations, Permissions } from "./derived_names.ts";
 import { Lookups } from "./lookups.ts";
 import { MIGRATIONS } from "./models.ts";
 import { djangoRoutes } from "./routes.ts";
@@ -37,5 +38,5 @@ export const DJANGO: Framework = {
   routes: djangoRoutes,
   models: DJANGO_MODELS,
   historyFiles: MIGRATIONS,
-  linkers: [Lookups, Settings, UrlNames, Signals, Commands],
+  linkers: [Lookups, Settings, UrlNames, Signals, Commands, Permissions, Annotations],
 };

@@ -52,6 +52,7 @@ export class Models {
   readonly #isModel = new Map<Definition, boolean>();
   readonly #relations = new Map<Definition, Relation | undefined>();
   #waysBack?: Set<string>;
+  #byLowerCase?: Map<string, Definition[]>;
   #incoming?: Map<Model, Relation[]>;
 
   constructor({ program }: Solver) {
@@ -135,9 +136,29 @@ export class Models {
     const relation = this.#leadingTo(model).find(({ holder, queryName }) =>
       name === (queryName ?? holder.name.toLowerCase())
     );
-    const cls = relation?.holder;
-    return relation &&
-      { target: relation.queryName ? relation.field : cls!, word: name, next: cls };
+    if (relation) {
+      const { queryName, field, holder } = relation;
+      return { target: queryName ? field : holder, word: name, next: holder };
+    }
+    // `prefetch_related` goes by attributes.
+    const { relatedName, field, holder } = this.backwards(model, name) ?? {};
+    return holder && {
+      target: relatedName ? field! : holder,
+      word: relatedName ?? holder.name.toLowerCase(),
+      next: holder,
+    };
+  }
+
+  /** The models whose name in lower case is this, in one app or in any. */
+  inLowerCase(name: string, app: string | undefined): Definition[] {
+    const program = this.#program;
+    this.#byLowerCase ??= Map.groupBy(
+      program.index.files.filter((path) => /(?:^|\/)models(?:\.py$|\/.*\.py$)/.test(path))
+        .flatMap((path) => program.file(path).definitions.filter(({ kind }) => kind === "class")),
+      (cls) => cls.name.toLowerCase(),
+    );
+    return (this.#byLowerCase.get(name) ?? [])
+      .filter((cls) => this.isModel(cls) && (app ?? appOf(cls.path)) === appOf(cls.path));
   }
 
   /** The field that `name` or `name_id` is. */

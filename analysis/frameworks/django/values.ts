@@ -50,6 +50,15 @@ const foundRow: Model = (use) =>
     return isUser ? rowOf(use.s, "User") : contentsOf(() => [value])(use);
   });
 
+/** The first argument is a model, or a label such as `"shop.Book"`. */
+const madeRow: Model = (use) => {
+  const { s, call: { frame: { file }, written } } = use;
+  const label = written?.expr.arguments[0]?.value ?? NONE;
+  if (file.exprs[label]?.kind !== "string") return foundRow(use);
+  const models = s.ground.service(Models).named(file, label);
+  return models.length === 0 ? [s.make.result] : models.map((model) => rowOf(s, model));
+};
+
 const namedModel: Model = ({ s, call }) => {
   const models = s.ground.service(Models).named(call.frame.file, call.written?.id ?? NONE);
   return models.length === 0 ? [s.make.result] : models.map((definition) => {
@@ -67,7 +76,7 @@ export const DJANGO_MODELS: Partial<LibraryModels> = {
     "django.shortcuts.get_object_or_404": foundRow,
     "django.contrib.auth.get_user_model": namedModel,
     "django.apps.apps.get_model": namedModel,
-    ...each("model_bakery.baker.make model_bakery.baker.prepare", foundRow),
+    ...each("model_bakery.baker.make model_bakery.baker.prepare", madeRow),
     "django.shortcuts.get_list_or_404": sequenceOf(foundRow),
   },
   methods: { ...METHODS, ...each("get_page page", receiver) },

@@ -56,6 +56,11 @@ function fromRegex(regex: string): string {
   );
 }
 
+/** The names of a pattern's parameters. */
+export function parametersOf(pattern: string): string[] {
+  return [...pattern.matchAll(/\{(\w+)(?::\w+)?\}/g)].map(([, name]) => name);
+}
+
 /** Joins with one slash between, and keeps the last part's trailing one. */
 export function joinPatterns(...parts: readonly string[]): string {
   const joined = parts.filter(Boolean).join("/").replace(/\/{2,}/g, "/");

@@ -5,6 +5,7 @@
 
 import { TEMPLATE_PATHS } from "../../languages/python/templates/format.ts";
 import type { Framework } from "../framework.ts";
+import { ContextKeys } from "./context_keys.ts";
 import { TemplateFiles } from "./files.ts";
 import { TemplateHelpers } from "./helpers.ts";
 import { macroFaults, Macros } from "./macros.ts";
@@ -16,6 +17,6 @@ export const TEMPLATES: Framework = {
   // A template's name may be computed, or known to a library alone.
   loadedFiles: [TEMPLATE_PATHS],
   models: { templateValue },
-  linkers: [TemplateFiles, TemplateHelpers, Macros],
+  linkers: [TemplateFiles, TemplateHelpers, Macros, ContextKeys],
   faults: macroFaults,
 };

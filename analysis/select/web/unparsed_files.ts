@@ -80,7 +80,8 @@ export class UnparsedFiles {
     if (usesDjango && TEMPLATES.test(path) && !isProgram) {
       return this.linkTemplateCode(node, text.match(TEMPLATE_CODE)?.join(" ") ?? "");
     }
-    dynamic.linkWords(node, text);
+    // The words of a stylesheet are no code's names, though it may load other files.
+    if (!/\.(?:s[ac]ss|less|css)$/.test(path)) dynamic.linkWords(node, text);
     for (const name of new Set(text.match(FILE_NAME))) this.named(name).forEach(link);
     if (!isProgram) return;
     for (const word of wordsIn(text)) {

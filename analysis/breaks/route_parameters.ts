@@ -1,0 +1,129 @@
+/**
+ * Finds what no longer agrees with the parameters of a route's path: its handler, and the places
+ * that make its URL from its name. Clients that spell the URL know no parameter's name.
+ * @module
+ */
+
+import { NONE } from "../collect/facts.ts";
+import { parametersOf } from "../frameworks/routing/paths.ts";
+import { callGiven, keysAt } from "../frameworks/syntax.ts";
+import type { CodeSymbol } from "../graph/model.ts";
+import type { Route } from "../graph/routes/model.ts";
+import { surroundingsOf } from "../graph/source_line.ts";
+import { occurrencesOf } from "../graph/text/occurrences.ts";
+import type { Definition } from "../resolve/source_file.ts";
+import { argumentOf } from "../resolve/written_calls.ts";
+import type { Comparison } from "./comparison.ts";
+import { type Diagnostic, labelOf, locationOfName } from "./diagnostic.ts";
+import { isRequired } from "./misfits.ts";
+
+/** One handler, with the parameters that any of its paths has. */
+interface Handled {
+  readonly symbol: CodeSymbol;
+  readonly definition: Definition;
+  readonly routes: readonly Route[];
+  readonly parameters: ReadonlySet<string>;
+}
+
+export function* misfitParameters(comparison: Comparison): Iterable<Diagnostic> {
+  const [had, has] = [comparison.before, comparison.after].map((side) =>
+    new Map(
+      [...Map.groupBy(side.graph.routes.all, ({ handler }) => handler)].flatMap(
+        ([definition, routes]): [CodeSymbol, Handled][] => {
+          if (!definition || definition.symbol !== definition) return [];
+          const parameters = new Set(routes.flatMap(({ pattern }) => parametersOf(pattern)));
+          const symbol = side.symbolOf(definition);
+          return [[symbol, { symbol, definition, routes, parameters }]];
+        },
+      ),
+    )
+  );
+  for (const was of had.values()) {
+    const now = has.get(comparison.successor(was.symbol)!);
+    // A prefix that is not known may have any parameter.
+    if (!now || [...was.routes, ...now.routes].some(({ isPartial }) => isPartial)) continue;
+    yield* inSignature(was, now);
+    if (was.parameters.symmetricDifference(now.parameters).size === 0) continue;
+    yield* inBody(comparison, was, now);
+    yield* inUrlsByName(comparison, was, now);
+  }
+}
+
+/** Python's frameworks give a path's parameters to the handler's own of the same names. */
+function* inSignature(was: Handled, now: Handled): Iterable<Diagnostic> {
+  const { file, isFunction, fact } = now.definition;
+  if (!file.language.hasKeywordArguments || !isFunction) return;
+  const takes = ({ definition }: Handled, name: string) =>
+    definition.fact.parameters.some((it) => it.name === name || it.kind === "keyword_rest");
+  const required = fact.parameters.filter(isRequired).map(({ name }) => name);
+  const starved = required.find((name) => was.parameters.has(name) && !now.parameters.has(name));
+  const fitted = [...was.parameters].every((name) => takes(was, name));
+  const refused = [...now.parameters].find((name) => fitted && !takes(now, name));
+  if (!starved && !refused) return;
+  // FastAPI lets a handler ignore a parameter, but then has nothing for one that takes its place.
+  const isReplaced = !!refused && was.parameters.has(refused) &&
+    required.some((name) => !now.parameters.has(name) && !takes(was, name));
+  // A decorator besides the route's own may add or take arguments.
+  const isBare = fact.decorators.length <= Number(now.routes[0].file === file);
+  yield {
+    ...locationOfName(now.symbol),
+    cause: was.symbol,
+    kind: "arguments",
+    message: starved
+      ? `${labelOf(now.symbol)} needs "${starved}", which ${now.routes[0].label} no longer gives`
+      : `${labelOf(now.symbol)} does not take "${refused}", which ${now.routes[0].label} gives`,
+    certain: isBare && (!!starved || isReplaced),
+    likely: true,
+  };
+}
+
+/** `request.params.id` and `self.kwargs["id"]`, in the handler or its class. */
+function* inBody({ after }: Comparison, was: Handled, now: Handled): Iterable<Diagnostic> {
+  const { parent } = now.definition;
+  const { path, fact: { start, end } } = parent?.isClassLike ? parent : now.definition;
+  for (const name of was.parameters.difference(now.parameters)) {
+    for (const { line, at } of occurrencesOf(after.graph.index, name, (it) => it === path)) {
+      const { lead } = surroundingsOf(after.text(path), at);
+      if (at < start || at >= end || !READS_A_PARAMETER.test(lead)) continue;
+      yield {
+        ...{ within: after.holderAt(path, at), line, at, cause: was.symbol, kind: "removed" },
+        message: `${now.routes[0].label} no longer has the parameter "${name}"`,
+        certain: false,
+        likely: true,
+      };
+    }
+  }
+}
+
+const READS_A_PARAMETER = /(?:params|kwargs|view_args)(?:\??\.|\[["']|\.get\(["'])$|param\(["']$/i;
+
+/** `reverse("book", kwargs={"slug": …})`, `url_for("book", slug=…)` and `{% url "book" slug %}`. */
+function* inUrlsByName(comparison: Comparison, was: Handled, now: Handled): Iterable<Diagnostic> {
+  const { after } = comparison;
+  const lost = was.parameters.difference(now.parameters);
+  const gained = now.parameters.difference(was.parameters);
+  // A further route under the same handler leaves the old ones as they were.
+  const isKept = (name: string) =>
+    was.routes.some((old) =>
+      old.name?.endsWith(name) && now.routes.some(({ pattern }) => pattern === old.pattern)
+    );
+  for (const { link, path, line, at } of after.graph.usesOf(now.symbol).references) {
+    const call = link?.isByLabel && !isKept(link.word) && callGiven(link.file, link.id)?.call;
+    if (!call) continue;
+    const table = argumentOf(call, "kwargs");
+    const names = new Set([
+      ...call.expr.arguments.map(({ name }) => name),
+      ...(table === NONE ? [] : keysAt(call.file, table)).map(({ word }) => word),
+    ]);
+    const isStale = !lost.isDisjointFrom(names);
+    const isMiscounted = lost.size !== gained.size && gained.isDisjointFrom(names) &&
+      !comparison.isNewLine(path, line);
+    if (!isStale && !isMiscounted) continue;
+    yield {
+      ...{ within: after.holderAt(path, at), line, at, cause: was.symbol, kind: "arguments" },
+      message: `the URL "${link.word}" has other parameters now: ${now.routes[0].label}`,
+      certain: isStale && !gained.isSubsetOf(names),
+      likely: true,
+    };
+  }
+}
