@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { callees } from "./callees.ts";
 import { findSymbol } from "./find_symbol.ts";
+import { impact } from "./impact.ts";
 import { graphOf } from "./testing.ts";
 
 const graph = await graphOf({
@@ -10,7 +12,13 @@ def read(id: int): ...
 @app.delete("/items/{id}")
 def drop(id: int): ...
 @app.get("/health")
-def health(): ...
+def health(): ping()
+def ping(): ...
+`,
+  "test_app.py": `from fastapi.testclient import TestClient
+from app import app
+def test_health(): TestClient(app).get("/health")
+def test_read(): TestClient(app).get("/items/1")
 `,
 });
 
@@ -26,4 +34,10 @@ Deno.test("a route is found by its pattern in any notation, or by a URL that fit
 Deno.test("a path that several routes or none have is refused", () => {
   assert.throws(() => findSymbol(graph, "/items/3"), /it has 2 matches/);
   assert.throws(() => findSymbol(graph, "POST /health"), /no route has that method and path/);
+});
+
+Deno.test("a route has the callees and the tests of its handler", () => {
+  const symbol = "GET /health";
+  assert.deepEqual(callees(graph, { symbol }).callees.map((it) => it.symbol), ["app.ping"]);
+  assert.deepEqual(impact(graph, { symbol }).tests, ["test_app.py::test_health"]);
 });

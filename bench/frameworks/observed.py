@@ -50,8 +50,22 @@ def callers(start: FrameType | None) -> Iterator[Place]:
     for frame in frames(start):
         path = own(frame.f_code.co_filename)
         if path and path.endswith(".py"):
+            if sys.version_info < (3, 11):
+                yield path, *lines_of_call(path, frame.f_lineno)
+                continue
             first, last, _, _ = list(frame.f_code.co_positions())[frame.f_lasti // 2]
             yield path, first or 0, last or 0
+
+
+@functools.cache
+def lines_of_call(path: str, line: int) -> tuple[int, int]:
+    """Before 3.11 a frame has only a line, so this gives the widest call that is named there."""
+    spans = [
+        (node.lineno, node.end_lineno or line)
+        for node in ast.walk(tree_of(path))
+        if isinstance(node, ast.Call) and line in (node.lineno, node.func.end_lineno)
+    ]
+    return max(spans, key=lambda span: span[1] - span[0], default=(line, line))
 
 
 def caller(frame: FrameType | None) -> Place | None:

@@ -105,7 +105,7 @@ export class Routes {
         fact: { ...module.fact, kind: "function", name: label, line, at },
       };
       this.#routes.set(symbol, route);
-      this.symbols.standIn(symbol, file.module);
+      this.symbols.standIn(symbol, route.handler?.symbol ?? file.module);
       return symbol;
     });
   }

@@ -26,7 +26,9 @@ export function pytestTests(graph: Graph): TestFinder {
   const testsFor = (find: (definition: Definition) => readonly Item[]) => (symbol: CodeSymbol) => {
     if (!symbol.path.endsWith(".py")) return [];
     const { definitions } = program.file(symbol.path);
-    return find(definitions.find(({ fact }) => fact === symbol.fact)!).map(asTest);
+    // A route is a symbol with no definition of its own.
+    const definition = definitions.find(({ fact }) => fact === symbol.fact);
+    return definition ? find(definition).map(asTest) : [];
   };
   return {
     isTestFile: (path) => collector.files.has(path),
