@@ -28,7 +28,8 @@ export function path(graph: Graph, args: PathArguments): PathAnswer {
   const ends = { source: source.id, target: target.id };
   // A subclass's call, or an inherited constructor's, may be what `edgesTo` knows a class by.
   const arrivals = target.kind === "class" ? graph.usesOf(target).calls : [];
-  const goals = new Set(withConstructors(graph, target));
+  const route = graph.routes.routeOf(target);
+  const goals = new Set(route ? [graph.routes.calleeOf(route)] : withConstructors(graph, target));
   const goalSites = new Set(arrivals.map(({ site }) => site));
   const { chain, doubts } = source === target ? { chain: [], doubts: [] } : search(
     graph,
@@ -72,7 +73,9 @@ function search(
     const routes = frontier.flatMap(([caller, before]) => {
       const sites = graph.sitesOf(caller);
       for (const site of sites) if (site.doubt) doubts.push(site);
-      return sites.flatMap(edgesOf).flatMap((edge) => extended(before, linkOf(edge)));
+      return [...sites.flatMap(edgesOf), ...graph.routes.edgesFrom(caller)].flatMap((edge) =>
+        extended(before, linkOf(edge))
+      );
     }).sort((a, b) => a.possibleCalls - b.possibleCalls);
     const arrived = routes.find(({ call }) => isGoal(call));
     if (arrived) return { chain: callsOf(arrived), doubts };

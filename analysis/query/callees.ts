@@ -26,7 +26,7 @@ export function callees(graph: Graph, args: SymbolArguments): CalleesAnswer {
   const page = new Page<"callees" | "external" | "unresolved">(args);
   const symbol = findSymbol(graph, args.symbol);
   const sites = withConstructors(graph, symbol).flatMap((each) => graph.sitesOf(each));
-  const links = sites.flatMap(edgesOf).map(linkOf)
+  const links = [...sites.flatMap(edgesOf), ...graph.routes.edgesFrom(symbol)].map(linkOf)
     .sort((a, b) => a.from.line - b.from.line || byCertainty(a, b));
   const calls = distinctBy(links, ({ from, to }) => `${from.line} ${to.id}`);
   const outward = sites.filter(({ external, doubt, name }) => external && !doubt && name !== null);

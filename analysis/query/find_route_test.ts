@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { callees } from "./callees.ts";
 import { findSymbol } from "./find_symbol.ts";
 import { impact } from "./impact.ts";
+import { path } from "./call_path.ts";
 import { graphOf } from "./testing.ts";
 
 const graph = await graphOf({
@@ -40,4 +41,14 @@ Deno.test("a route has the callees and the tests of its handler", () => {
   const symbol = "GET /health";
   assert.deepEqual(callees(graph, { symbol }).callees.map((it) => it.symbol), ["app.ping"]);
   assert.deepEqual(impact(graph, { symbol }).tests, ["test_app.py::test_health"]);
+});
+
+Deno.test("a request is a call of its handler, also from the caller's end", () => {
+  const source = "test_app.test_health";
+  assert.deepEqual(callees(graph, { symbol: source }).callees.map((it) => it.symbol), [
+    "app.health",
+  ]);
+  assert.equal(path(graph, { source, target: "app.ping" }).path.length, 2);
+  assert.equal(path(graph, { source, target: "GET /health" }).found, true);
+  assert.equal(path(graph, { source, target: "app.drop" }).found, false);
 });

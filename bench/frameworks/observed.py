@@ -50,7 +50,7 @@ def callers(start: FrameType | None) -> Iterator[Place]:
     for frame in frames(start):
         path = own(frame.f_code.co_filename)
         if path and path.endswith(".py"):
-            if sys.version_info < (3, 11):
+            if not hasattr(frame.f_code, "co_positions"):
                 yield path, *lines_of_call(path, frame.f_lineno)
                 continue
             first, last, _, _ = list(frame.f_code.co_positions())[frame.f_lasti // 2]

@@ -141,7 +141,8 @@ export class Requests {
     const outer = this.#callsOf(wrapper).filter(() => ++this.#calls <= MAX_CALLS)
       .flatMap((it) => this.#read(call, [...steps, { definition: wrapper, call: it }]));
     const inherited = steps.length === 0 ? this.#inSubclasses(call, wrapper) : [];
-    const knowledge = ({ url, method }: HttpRequest) => method + url.replaceAll(HOLE, "");
+    const knowledge = ({ url, method, fit }: HttpRequest) =>
+      `${method} ${url.replaceAll(HOLE, "")} ${fit === "one"}`;
     const isBetter = outer.some((it) => own.every((mine) => knowledge(mine) !== knowledge(it)));
     if (!isBetter) return inherited.length > 0 ? inherited : own;
     // What the callers leave open may be any subclass's.

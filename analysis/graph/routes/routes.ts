@@ -142,20 +142,32 @@ export class Routes {
   }
 
   edgesTo(symbol: CodeSymbol): Edge[] {
-    return this.#clientsOf(symbol).filter(({ fit }) => fit === "one").map((request) => {
-      const edges: Edge[] = [];
-      const site = { ...this.#siteOf(request), edges };
-      const certainty = request.isSure ? "exact" : "possible";
-      edges.push({
-        site,
-        callee: symbol,
-        certainty,
-        via: "route",
-        passesArguments: false,
-        bound: 0,
-      });
-      return edges[0];
-    }).sort((a, b) => byPlace(a.site, b.site));
+    return this.#clientsOf(symbol).filter(({ fit }) => fit === "one")
+      .map((request) => this.#edgeOf(request, symbol)).sort((a, b) => byPlace(a.site, b.site));
+  }
+
+  /** The requests in a symbol's own code, each as a call of its handler. */
+  edgesFrom(symbol: CodeSymbol): Edge[] {
+    const definition = this.graph.definitionOf(symbol);
+    return this.requestsIn(definition.path).flatMap((request) => {
+      const isOwn = request.fit === "one" &&
+        this.#siteOf(request).within === this.symbols.of(definition);
+      return isOwn ? this.#edgeOf(request, this.calleeOf(request.routes[0])) : [];
+    });
+  }
+
+  /** What a request for a route calls: its handler, or the route itself where that has no name. */
+  calleeOf(route: Route): CodeSymbol {
+    const { handler } = route;
+    return handler && handler.symbol === handler ? this.symbols.of(handler) : this.symbolOf(route);
+  }
+
+  #edgeOf(request: HttpRequest, callee: CodeSymbol): Edge {
+    const edges: Edge[] = [];
+    const site = { ...this.#siteOf(request), edges };
+    const certainty = request.isSure ? "exact" : "possible";
+    edges.push({ site, callee, certainty, via: "route", passesArguments: false, bound: 0 });
+    return edges[0];
   }
 
   doubtsAbout(symbol: CodeSymbol): CallSite[] {
