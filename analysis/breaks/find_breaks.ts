@@ -33,6 +33,7 @@ import { brokenOverrides } from "./overrides.ts";
 import { missingMembers } from "./required_members.ts";
 import { inaccessibleMembers } from "./access.ts";
 import { misusedResults } from "./results.ts";
+import { staleSpreads } from "./spread_members.ts";
 import { dueSteps, lostLabels, staleLinks } from "./stale_links.ts";
 import { uncheckedOf } from "./unchecked.ts";
 import { staleNamesakes } from "./namesakes.ts";
@@ -109,6 +110,7 @@ const RULES = [
   staleNamesakes,
   inaccessibleMembers,
   missingMembers,
+  staleSpreads,
   staleKeywords,
   incompleteTables,
   misfitCalls,

@@ -476,3 +476,28 @@ Deno.test("no rename is guessed in a file that no import joins to the member's",
     ["b/use.ts", false],
   ]);
 });
+
+check("a store and a procedure have the keys that their functions return", {
+  "store.ts": `import { defineStore } from "pinia";
+export const useCart = defineStore("cart", () => {
+  return { «count|total»: 1 + 1 };
+});`,
+  "server.ts": `import { initTRPC } from "@trpc/server";
+const t = initTRPC.create();
+export const app = t.router({ list: t.procedure.query(() => ({ «hasMore|more»: 1 > 2 })) });`,
+  "use.ts": `import { useCart } from "./store";
+import { client } from "lib";
+useCart().count; // !renamed
+client.list.query().hasMore; // ?renamed`,
+});
+
+check("a spread and a mock keep a member's old name", {
+  "user.ts": `export interface User { «first|given»: string }
+export function create(user: User) {}
+export function flags() { return { «beta|preview»: 1 > 2 }; }`,
+  "auth.ts": `import { create } from "./user";
+interface Form { first: string }
+export const register = (form: Form) => create({ ...form }); // ?renamed`,
+  "a.test.ts": `jest.mock("./user", () => ({ flags: () => ({ beta: true }) })); // ?renamed
+jest.mock("./other", () => ({ tiers: () => ({ beta: true }) }));`,
+});

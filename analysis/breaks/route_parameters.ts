@@ -9,7 +9,6 @@ import { parametersOf } from "../frameworks/routing/paths.ts";
 import { callGiven, keysAt } from "../frameworks/syntax.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import type { Route } from "../graph/routes/model.ts";
-import { surroundingsOf } from "../graph/source_line.ts";
 import { occurrencesOf } from "../graph/text/occurrences.ts";
 import type { Definition } from "../resolve/source_file.ts";
 import { argumentOf } from "../resolve/written_calls.ts";
@@ -77,14 +76,18 @@ function* inSignature(was: Handled, now: Handled): Iterable<Diagnostic> {
   };
 }
 
-/** `request.params.id` and `self.kwargs["id"]`, in the handler or its class. */
+/** `request.params.id` and `self.kwargs["id"]`, in the handler, its class, or a page's file. */
 function* inBody({ after }: Comparison, was: Handled, now: Handled): Iterable<Diagnostic> {
-  const { parent } = now.definition;
-  const { path, fact: { start, end } } = parent?.isClassLike ? parent : now.definition;
+  const { parent, file } = now.definition;
+  const isPage = was.symbol.path !== now.symbol.path;
+  const { path, fact: { start, end } } = isPage
+    ? file.module
+    : parent?.isClassLike
+    ? parent
+    : now.definition;
   for (const name of was.parameters.difference(now.parameters)) {
     for (const { line, at } of occurrencesOf(after.graph.index, name, (it) => it === path)) {
-      const { lead } = surroundingsOf(after.text(path), at);
-      if (at < start || at >= end || !READS_A_PARAMETER.test(lead)) continue;
+      if (at < start || at >= end || !READS_PARAMETERS.test(after.code(path, line))) continue;
       yield {
         ...{ within: after.holderAt(path, at), line, at, cause: was.symbol, kind: "removed" },
         message: `${now.routes[0].label} no longer has the parameter "${name}"`,
@@ -95,7 +98,7 @@ function* inBody({ after }: Comparison, was: Handled, now: Handled): Iterable<Di
   }
 }
 
-const READS_A_PARAMETER = /(?:params|kwargs|view_args)(?:\??\.|\[["']|\.get\(["'])$|param\(["']$/i;
+const READS_PARAMETERS = /params?\b|\bkwargs[.[]|view_args|router\.query/i;
 
 /** `reverse("book", kwargs={"slug": …})`, `url_for("book", slug=…)` and `{% url "book" slug %}`. */
 function* inUrlsByName(comparison: Comparison, was: Handled, now: Handled): Iterable<Diagnostic> {

@@ -41,3 +41,11 @@ function book(request) {
 }
 express().get("/b/:«id|key»", book);`,
 });
+
+check("a page still reads the parameter that its folder was named for", {
+  "package.json": '{ "dependencies": { "next": "*" } }',
+  "app/[itemId]/page.tsx>app/[id]/page.tsx": `export default async function Page({ params }) {
+  const { itemId } = await params; // ?removed
+  return itemId;
+}`,
+});

@@ -291,6 +291,8 @@ function variableDifference(was: State, now: State): Difference | undefined {
   const fits = isInput ? accepts(has.declared, had.declared) : isSame(had.declared, has.declared);
   const isWider = has.declared.size > 0 && accepts(has.declared, had.declared);
   if (!fits) return ["has another type", isWider ? "readers" : "all"];
+  // A component's event is a member too, which may be written as `(event: "pick", at: number)`.
+  if (payloadOf(had) !== payloadOf(has)) return "has another type";
   const isAlias = [...has.declared].some((type) => /\bTypeAlias$/.test(type)) ||
     (!enforcesTypes && has.declared.size === 0 && WRITTEN_AS_TYPE.test(has.inferredFrom));
   if (isAlias) return aliasDifference(had, has);
@@ -446,6 +448,10 @@ function declaresType(side: Side, symbol: CodeSymbol): boolean {
 }
 
 /** A value that is not plain may have had any shape, but hardly that of nothing. */
+function payloadOf({ signatures }: Contract): string {
+  return signatures.flat().map(({ type }) => [...type].join("|")).join();
+}
+
 function hasNewShape(had: Contract, has: Contract): boolean {
   const come = [...has.shapes.difference(had.shapes)];
   if (had.shapes.size === 0) return false;

@@ -296,3 +296,18 @@ checkRows("py", [
   [WIDENED, "class Y(X):\n    def f(self, a: A): ...", 'X.f takes more for "a"'],
   [WIDENED, "X().f(a)"],
 ]);
+
+Deno.test("an event's payload is its type, however it is written", async () => {
+  const found = await unchecked({
+    "P.vue": `<script setup lang="ts">
+defineEmits<{ (e: "pick", at: «number|string»): void }>()
+</script>`,
+    "L.vue": `<template><P @pick="go" /></template>
+<script setup lang="ts">
+import P from "./P.vue"
+</script>`,
+  });
+  assert.deepEqual(found.map(({ reason, files }) => [reason, files]), [
+    ["P.pick has another type", ["L.vue"]],
+  ]);
+});

@@ -85,7 +85,9 @@ export async function mend(
   }
   const left = (certain: boolean) =>
     open.filter((diagnostic) => diagnostic.certain === certain)
-      .sort((a, b) => Number(b.likely ?? false) - Number(a.likely ?? false))
+      .sort((a, b) =>
+        Number(!!b.likely) - Number(!!a.likely) || Number(!!a.isRemote) - Number(!!b.isRemote)
+      )
       .map((diagnostic) => suggestion(comparison, diagnostic, certain ? "decide" : "check"));
   const all = [...left(true), ...left(false), ...fixes];
   return {

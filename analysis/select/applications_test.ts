@@ -434,3 +434,17 @@ def test_cart(): app.test_client().get("/cart")
 def test_help(): app.test_client().get("/help")
 `,
   }, { "templates/prices.html::price": "test_cart" }));
+
+Deno.test("a browser that opens one page may come to any", async () => {
+  await expectFor({
+    "package.json": `{"scripts": {"test": "jest"}, "dependencies": {"next": "*"}}`,
+    "jest.config.js": 'module.exports = { testMatch: ["<rootDir>/src/**/*.test.ts"] };',
+    "playwright.config.ts": 'export default { testDir: "./e2e" };',
+    "app/create/page.tsx": "export default function Create() {}",
+    "app/other/page.tsx": "export default function Other() {}",
+    "e2e/fixtures.ts": 'export { test } from "@playwright/test";',
+    "e2e/a.spec.ts": `import { test } from "./fixtures";
+test("clicks", ({ page }) => page.goto("/other"));
+test("idles", () => {});`,
+  }, { Create: "clicks" });
+});

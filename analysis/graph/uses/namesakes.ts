@@ -102,10 +102,12 @@ export class Namesakes {
 
   /** An overload changes with its function, and a key of a mocked module with the export. */
   #mirrors(other: Definition): boolean {
-    const { file, fact } = this.#definition;
-    return other.is(Flag.mock)
-      ? !this.#isMember
-      : other.file === file && fact.overloads.includes(other.id);
+    const { file, fact, parent } = this.#definition;
+    if (!other.is(Flag.mock)) return other.file === file && fact.overloads.includes(other.id);
+    // A member's stands under the key that mocks its owner.
+    let holder = other.parent;
+    while (holder && holder.name !== parent?.symbol.name) holder = holder.parent;
+    return !this.#isMember || !!holder?.is(Flag.mock);
   }
 
   /** An untyped literal may be passed as an interface anywhere, and its key is then the member's. */

@@ -125,6 +125,10 @@ export class Requests {
     const requests = builder.graph.routes.requestsIn(file.path);
     for (const request of requests) {
       linker.reachFrom(request.id, this.#targetOf(request, isTest));
+      const called = lastName(file.exprs, (file.exprs[request.id] as CallExpr).callee);
+      if (!isTest || (called !== "goto" && called !== "visit")) continue;
+      const { path } = request.routes[0]?.file ?? file;
+      linker.reachFrom(request.id, this.#browsing(path));
     }
     if (!isTest || !this.areKnown(file.language)) return;
     const anyRoute = this.anyRoute(file.language);
@@ -148,6 +152,7 @@ export class Requests {
       const [{ handler, middleware }, node] = [route, this.#nodeOf(route)];
       web.link(node, this.some(file.language), DEFERRED);
       web.link(node, nodes.imported(file.path));
+      if (!this.builder.isTestSide(file.path)) web.link(this.#browsing(file.path), node, DEFERRED);
       // Without a handler, as for a library's own routes, anything may answer.
       if (!handler) web.link(node, this.anyRoute(file.language));
       for (const part of [...handler ? [handler] : [], ...middleware]) {
@@ -199,6 +204,12 @@ export class Requests {
       if (isApart || isKnown) nodes.web.link(node, this.#nodeOf(route), { when });
     }
     return node;
+  }
+
+  /** A browser that has opened one page of a package's application can click its way to any. */
+  #browsing(path: string): Node {
+    const { nodes, packages } = this.builder;
+    return nodes.web.named("a browser on the application", packages.folderOf(path), 3);
   }
 
   #nodeOf(route: Route): Node {

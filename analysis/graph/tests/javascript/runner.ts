@@ -5,10 +5,10 @@
  */
 
 import { parse } from "jsonc-parser";
-import { foldersAbove, joinPaths } from "../../../base/paths.ts";
+import { foldersAbove, isWithin, joinPaths } from "../../../base/paths.ts";
 import type { Snapshot } from "../../../snapshot/snapshot.ts";
 import { type Runner, type RunnerName, RUNNERS } from "./conventions.ts";
-import { fieldsOf, readText } from "./files.ts";
+import { fieldsOf, readText, sourceAt } from "./files.ts";
 import { type Layout, readLayout } from "./layout.ts";
 
 export type { Runner, RunnerName };
@@ -23,7 +23,9 @@ export function runnerFor(snapshot: Snapshot, path: string): Runner | undefined 
   const name = RUNNERS.find((runner) => runner.usedBy.test(text))?.name;
   if (name === undefined) {
     if (FOREIGN_RUNNER.test(text)) return undefined;
-    return collectorAmong(snapshot, candidates, path);
+    const runner = collectorAmong(snapshot, candidates, path);
+    const isLeftOut = runner && !layoutOf(snapshot, runner).collects(path);
+    return isLeftOut && isOfPlaywright(snapshot, path) ? undefined : runner;
   }
   const named = candidates.filter((runner) => runner.name === name);
   // A package that only lists the runner as a dependency is run by the config above it.
@@ -52,6 +54,16 @@ function collectorAmong(
 ): Runner | undefined {
   const nearest = runners.filter(({ folder }) => folder === runners[0].folder);
   return nearest.find((runner) => layoutOf(snapshot, runner).collects(path)) ?? nearest[0];
+}
+
+/** Its specs often take `test` from a file of fixtures, and so never name Playwright. */
+function isOfPlaywright(snapshot: Snapshot, path: string): boolean {
+  return foldersAbove(path).some((folder) => {
+    const config = sourceAt(snapshot, joinPaths(folder, "playwright.config"));
+    if (!config) return false;
+    const testDir = /\btestDir:\s*["'`]([^"'`]*)/.exec(readText(snapshot, config) ?? "");
+    return isWithin(joinPaths(folder, testDir?.[1] ?? "").replace(/\/$/, ""), path);
+  });
 }
 
 /** Runners that share the file names and the `test` function of the known ones. */

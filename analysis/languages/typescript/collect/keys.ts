@@ -7,6 +7,7 @@
 import type {
   CallExpr,
   DefinitionId,
+  Expr,
   ExprId,
   NameExpr,
   VariableFact,
@@ -58,6 +59,11 @@ const KEEPS_KEYS = new Set([
 /** The customary names of tRPC's function that makes a router of an object. */
 export const ROUTERS: ReadonlySet<string> = new Set(["router", "createTRPCRouter"]);
 
+/** Pinia's `defineStore("cart", () => …)` and tRPC's `.query(() => …)` have what that returns. */
+function isMadeByItsFunction(name: string, kind: Expr["kind"]): boolean {
+  return kind === "member" ? name === "query" || name === "mutation" : name === "defineStore";
+}
+
 /** A chain of calls or of aliases is short in written code; this keeps a generated one off the stack. */
 const MAX_STEPS = 40;
 
@@ -71,7 +77,7 @@ function dottedCallee({ exprs }: Context, { callee }: CallExpr): string {
 class Keys {
   readonly #seen = new Set<ExprId>();
   /** By the owner's id and the name. Two `return`s with one key share a symbol. */
-  readonly #symbols = new Map<string, DefinitionId>();
+  #symbols = new Map<string, DefinitionId>();
   /** The methods and the like that are symbols already, by the offset of their names. */
   readonly #defined = new Map<number, DefinitionId>();
 
@@ -107,6 +113,9 @@ class Keys {
       case "call": {
         const callee = this.cx.exprs[expr.callee];
         if ("name" in callee && ROUTERS.has(callee.name)) return next(expr.arguments[0]?.value);
+        if ("name" in callee && isMadeByItsFunction(callee.name, callee.kind)) {
+          this.#visitResults(expr.arguments.at(-1)?.value ?? NONE, owner, steps + 1);
+        }
         if (callee.kind === "name" && KEEPS_KEYS.has(callee.name) && this.#isOfSchemas(callee)) {
           return expr.arguments.forEach(({ value }) => next(value));
         }
@@ -118,6 +127,17 @@ class Keys {
         if (KEEPS_KEYS.has(callee.name)) expr.arguments.forEach(({ value }) => next(value));
       }
     }
+  }
+
+  /** The keys of what a nameless function returns. A procedure's input may have their names too. */
+  #visitResults(id: ExprId, owner: DefinitionId, steps: number): void {
+    const given = this.cx.exprs[id];
+    const maker = given?.kind === "definition" ? this.cx.definitions[given.definition] : undefined;
+    if (!maker || maker.name || maker.declared !== NONE) return;
+    const outer = this.#symbols;
+    this.#symbols = new Map();
+    for (const value of maker.returns) this.visit(value, owner, steps);
+    this.#symbols = outer;
   }
 
   /** A bare `object` or `merge` may be anyone's function. */
