@@ -9,6 +9,8 @@ import type { Change, FileChange, Unit, UnitChange } from "../change/model.ts";
 import { type Expr, type ExprId, Flag, NONE, type Place } from "../collect/facts.ts";
 import { Source } from "../collect/syntax.ts";
 import { edgeTo } from "../graph/edges.ts";
+import { lastName } from "../collect/children.ts";
+import { callsNamed } from "../resolve/written_calls.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol, Edge, Mention } from "../graph/model.ts";
 import type { Meanings } from "../graph/meanings.ts";
@@ -253,6 +255,22 @@ export class Comparison {
     const name = old.kind === "method" ? this.successor(old)?.name : undefined;
     return name !== undefined && name !== old.name &&
       this.before.graph.overriddenBy(old).some((base) => this.successor(base)?.name === name);
+  }
+
+  /** Whether a removed method handed all that it took to its base's, which now gets the calls. */
+  leavesItsBase(old: CodeSymbol): boolean {
+    if (old.kind !== "method" || this.successor(old) || !this.successor(old.parent!)) return false;
+    const bases = this.before.graph.overriddenBy(old);
+    if (bases.some((base) => this.successor(base)?.name !== old.name)) return false;
+    const method = this.before.definitionOf(old);
+    const { file, fact: { parameters } } = method;
+    const own = parameters.slice(Number(file.language.bindsReceiver));
+    return callsNamed(file, old.name).some(({ receiver, expr }) =>
+      file.exprs[receiver]?.kind === "super" && method.contains(file.definitions[expr.owner]) &&
+      own.every(({ name }) =>
+        expr.arguments.some(({ value }) => lastName(file.exprs, value) === name)
+      )
+    );
   }
 
   /** How a symbol of the new graph changed, if it did. */

@@ -501,3 +501,28 @@ export const register = (form: Form) => create({ ...form }); // ?renamed`,
   "a.test.ts": `jest.mock("./user", () => ({ flags: () => ({ beta: true }) })); // ?renamed
 jest.mock("./other", () => ({ tiers: () => ({ beta: true }) }));`,
 });
+
+check("an override that handed everything to a library's base can go", {
+  "m.py": `from lib import Model
+class Book(Model):
+    size = 1
+«    def save(self, *args, **kwargs):
+        super().save(*args, **kwargs)
+    def delete(self, reason):
+        super().delete()
+|»
+def use(book: Book, other):
+    book.save()
+    other.save()
+    book.delete("old")  # ?removed`,
+});
+
+check("an override that goes together with its base's leaves nothing", {
+  "m.py": `class Base:
+    size = 1
+«    def save(self): ...
+|»class Book(Base):
+    size = 2
+«    def save(self): super().save()
+|»Book().save()  # !removed`,
+});

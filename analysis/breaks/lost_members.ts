@@ -34,7 +34,7 @@ export function* lostMembers(comparison: Comparison): Iterable<Diagnostic> {
     if (before.kind === "test" || before.kind === "suite" || isConstructor(before)) continue;
     // Where a whole class went, what broke is the places that name the class.
     const holder = comparison.successor(before.parent!);
-    if (!after && !holder) continue;
+    if ((!after && !holder) || comparison.leavesItsBase(before)) continue;
     const lost = new LostSymbol(comparison, before, after);
     const peer = comparison.before.file(before.path)!;
     if (comparison.followsItsBase(before)) {

@@ -201,7 +201,7 @@ interface Harm extends Pick<Diagnostic, "kind" | "message"> {
 
 /** Undefined where a use that worked by name and position still does. */
 export function harmOf(comparison: Comparison, { before, after }: SymbolChange): Harm | undefined {
-  if (!before || !isUsableByName(before)) return undefined;
+  if (!before || !isUsableByName(before) || comparison.leavesItsBase(before)) return undefined;
   if (isGone(comparison, before, after)) {
     const isHidden = after?.path === before.path && after.name === before.name;
     const fate = isHidden ? `${labelOf(before)} is no longer exported` : fateOf(before, after);

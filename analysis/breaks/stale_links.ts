@@ -9,7 +9,8 @@ import { type Label, names } from "../frameworks/framework.ts";
 import type { CodeSymbol, Mention, Reference } from "../graph/model.ts";
 import { isTestFile } from "../graph/tests/tests.ts";
 import { isTemplate } from "../languages/languages.ts";
-import type { Comparison, Side, SymbolChange } from "./comparison.ts";
+import { isEverydayMember } from "../languages/everyday_members.ts";
+import { type Comparison, placedExpr, type Side, type SymbolChange } from "./comparison.ts";
 import { type Diagnostic, fateOf, labelOf } from "./diagnostic.ts";
 import { harmOf, mayRun } from "./mentions.ts";
 
@@ -148,18 +149,18 @@ function* bareUses(
   label: Label,
   fate: string,
 ): Iterable<Diagnostic> {
+  // An attribute of a name that other objects have too says nothing.
+  const isCommon = after.symbolsNamed(label.word).length > 0 ||
+    isEverydayMember(label.file.language, label.word);
+  if (!label.isName && isCommon) return;
   for (const found of after.graph.occurrencesOf(label.word)) {
     if (!label.isUsedIn!(found.path) || !mayRun(after.graph, found)) continue;
     const file = after.file(found.path);
-    const isOthers = file?.mentionsOf(label.word).some((id) => {
-      const expr = file.exprs[id];
-      return "at" in expr && expr.at === found.at &&
-        (expr.kind === "name"
-          ? expr.variable !== NONE
-          : after.meanings.referents(file, id).length > 0 ||
-            (expr.kind === "member" && label.isName));
-    });
-    if (isOthers) continue;
+    const place = file?.mentionsOf(label.word).map((id) => placedExpr(file, id))
+      .find((it) => it?.expr.at === found.at);
+    const isUnsupplied = place?.expr.kind === "name" && place.expr.variable === NONE &&
+      after.meanings.values(place.file, place.id).every(({ kind }) => kind === "unknown");
+    if (label.isName ? !isUnsupplied : place?.expr.kind === "name") continue;
     yield {
       ...locationOf(after, found),
       cause: before.holderAt(label.file.path, label.at) as CodeSymbol,
