@@ -64,10 +64,34 @@ export async function withPreparedEdits(
       // An earlier release kept no journal.
       for (const { path } of real) attempt(() => Deno.removeSync(path + DRAFT_SUFFIX));
       journal?.write(prepared);
-      await apply(prepared, prepared.flatMap(({ path, draft }) => [path, draft]));
+      await inBatches(
+        prepared,
+        (batch) => apply(batch, batch.flatMap(({ path, draft }) => [path, draft])),
+      );
     });
   } finally {
     for (const folder of made.reverse()) attempt(() => Deno.removeSync(folder));
+  }
+}
+
+/** Deno holds each access against every granted path, so one Worker for all would cost the square. */
+export const FILES_PER_WORKER = 150;
+
+/** A batch that fails has undone itself, and those before it are undone here. */
+async function inBatches(
+  edits: readonly PreparedEdit[],
+  apply: (batch: PreparedEdit[]) => Promise<unknown>,
+): Promise<void> {
+  const done: PreparedEdit[][] = [];
+  try {
+    for (let at = 0; at < edits.length; at += FILES_PER_WORKER) {
+      const batch = edits.slice(at, at + FILES_PER_WORKER);
+      await apply(batch);
+      done.push(batch);
+    }
+  } catch (error) {
+    for (const batch of done) await apply(batch.map(reversed)).catch(() => {});
+    throw error;
   }
 }
 
@@ -181,8 +205,12 @@ function canTakeItsPlace(draft: string, path: string): boolean {
   return hasOwner(Deno.statSync(draft));
 }
 
-function undo({ path, draft, before, after }: PreparedEdit): void {
-  const reverse = { path, draft, before: after, after: before };
+function reversed({ path, draft, before, after }: PreparedEdit): PreparedEdit {
+  return { path, draft, before: after, after: before };
+}
+
+function undo(edit: PreparedEdit): void {
+  const reverse = reversed(edit);
   writeDraft(reverse);
   replace(reverse);
 }

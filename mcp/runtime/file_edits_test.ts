@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { testRepository } from "../../cli/testing.ts";
+import { FILES_PER_WORKER } from "./file_edits.ts";
 
 Deno.test("edits create, change and delete files, and keep modes and links", async () => {
   await using repo = await testRepository({ "AGENTS.md": "\ufeffa\r\n", old: "x", "run.sh": "1" });
@@ -54,4 +55,18 @@ Deno.test("an edited file keeps its hard links and its owner", async () => {
   assert.deepEqual([repo.read("twin"), repo.read("owned")], ["short", "2"]);
   assert.equal(Deno.statSync(at("owned")).uid, owner);
   assert.deepEqual(readdirSync(repo.root).sort(), ["linked", "owned", "twin"]);
+});
+
+Deno.test("more edits than one Worker takes are still made all or none", async () => {
+  const paths = Array.from({ length: FILES_PER_WORKER + 1 }, (_, at) => `f${at}`);
+  await using repo = await testRepository(Object.fromEntries(paths.map((path) => [path, "1"])));
+  const edits = paths.map((path) => ({ path, before: "1", after: "2" }));
+  const contents = () => new Set(readdirSync(repo.root).map((path) => repo.read(path)));
+  await assert.rejects(
+    repo.sandbox.apply([...edits, { path: "gone", before: "1", after: "2" }]),
+    /gone": it changed meanwhile/,
+  );
+  assert.deepEqual(contents(), new Set(["1"]));
+  await repo.sandbox.apply(edits);
+  assert.deepEqual(contents(), new Set(["2"]));
 });
