@@ -19,7 +19,7 @@ export function* lostHeldNames(comparison: Comparison): Iterable<Diagnostic> {
   for (const change of comparison.symbols) {
     const { before, after } = change;
     const harm = before?.parent && harmOf(comparison, change);
-    if (!harm || harm.kind === "arguments") continue;
+    if (!harm || harm.kind === "arguments" || comparison.followsItsBase(before)) continue;
     const within = after ?? comparison.successor(before.parent!);
     const uses = comparison.before.graph.usesOf(before);
     const hold = uses.outsideHolds.find(({ kind }) => BY_NAME.has(kind));

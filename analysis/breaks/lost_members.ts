@@ -4,10 +4,11 @@
  * @module
  */
 
+import { ListAnswers } from "../base/long_lists.ts";
 import { append, memo } from "../base/maps.ts";
 import { Flag } from "../collect/facts.ts";
 import { edgeTo } from "../graph/edges.ts";
-import type { CodeSymbol } from "../graph/model.ts";
+import type { CodeSymbol, OutEdge } from "../graph/model.ts";
 import { isConstructor } from "../languages/languages.ts";
 import { lastName } from "../collect/children.ts";
 import { Key } from "../store/keys.ts";
@@ -70,6 +71,7 @@ function placesByTarget(
 
 class LostSymbol {
   readonly #attributor: Attributor;
+  readonly #found = new ListAnswers<CodeSymbol | null>();
   #orphans: ReadonlySet<CodeSymbol | undefined> | undefined;
 
   constructor(
@@ -206,9 +208,21 @@ class LostSymbol {
 
   /** What else of that name the place finds now: a base's member, or a new one. */
   #foundInstead({ file, id }: PlacedExpr, attribution: Attribution): CodeSymbol | undefined {
-    const { before, after } = this.comparison;
-    const site = after.meanings.siteNaming(file, id);
-    const edges = (site?.edges ?? []).filter(({ callee }) => callee.name === this.symbol.name);
+    const { meanings } = this.comparison.after;
+    const edges = meanings.siteNaming(file, id)?.edges ?? [];
+    const find = () => this.#foundAmong(edges, () => meanings.referents(file, id), attribution);
+    const isCalled = edges[0]?.callee.name === this.symbol.name;
+    return (isCalled ? this.#found.about(edges, attribution, () => find() ?? null) : find()) ??
+      undefined;
+  }
+
+  #foundAmong(
+    all: readonly OutEdge[],
+    referents: () => readonly CodeSymbol[],
+    attribution: Attribution,
+  ): CodeSymbol | undefined {
+    const { before } = this.comparison;
+    const edges = all.filter(({ callee }) => callee.name === this.symbol.name);
     const exact = edges.find(({ certainty }) => certainty === "exact");
     // Where several classes arrive, one of them having the member mends nothing for the others.
     if (exact || attribution !== "sole") return exact?.callee;
@@ -217,7 +231,7 @@ class LostSymbol {
     );
     const found = edges.length > 0
       ? edges.filter(({ via }) => !DISPATCH_RULES.has(via)).map(({ callee }) => callee)
-      : after.meanings.referents(file, id).filter(({ name }) => name === this.symbol.name);
+      : referents().filter(({ name }) => name === this.symbol.name);
     const isLeftOver = (symbol: CodeSymbol) => {
       const old = this.successor && this.comparison.predecessor(symbol);
       return old && (old === this.symbol || this.#attributor.isAssignedAgain(old));

@@ -350,8 +350,12 @@ function membership(
       const base = file.exprs[id];
       return lastName(file.exprs, base.kind === "index" ? base.object : id) === "Protocol";
     });
-    return isProtocol || isRequiredField(side, after) || isMissedByStandIns(side, after)
-      ? said(`now requires "${member.name}"`)
+    if (isProtocol || isRequiredField(side, after) || isMissedByStandIns(side, after)) {
+      return said(`now requires "${member.name}"`);
+    }
+    const reason = `${labelOf(after)} is new, and a subclass had its name already`;
+    return isOverriddenAlready(comparison, after)
+      ? { symbol: after, reason, reach: "overrides" }
       : undefined;
   }
   if (holder.kind !== "variable" || !side.file(holder.path)!.isTyped) return undefined;
@@ -362,6 +366,12 @@ function membership(
   return !isOptional && !declaresType(side, holder) && (isSchema || isTypeSource(side, holder))
     ? said(gained)
     : undefined;
+}
+
+/** What a subclass had of its own now replaces this, and so must fit it and may have to say so. */
+function isOverriddenAlready(comparison: Comparison, member: CodeSymbol): boolean {
+  return !isConstructor(member) && comparison.after.graph.overridesOf(member)
+    .some((override) => comparison.predecessor(override) && !comparison.changeOf(override));
 }
 
 /** The old type to which a new interface in a `declare module` block adds its members. */

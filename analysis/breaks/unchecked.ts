@@ -13,6 +13,7 @@ import { memberResolution } from "../resolve/resolution.ts";
 import { IGNORE_FILE } from "../snapshot/exclusions.ts";
 import { Skip } from "../snapshot/limits.ts";
 import type { Comparison, Side } from "./comparison.ts";
+import { stricterConfigs } from "./compiler_options.ts";
 import { fateOf, labelOf } from "./diagnostic.ts";
 import { harmOf, mayRun, mentionsLeftToChecker } from "./mentions.ts";
 import type { Unchecked } from "./model.ts";
@@ -29,6 +30,7 @@ export function uncheckedOf(comparison: Comparison, isAsked: PathTest = () => tr
     ...retypedUses(comparison, isAsked),
     ...reboundUses(comparison, isAsked),
     ...lookalikes(comparison, isAsked),
+    ...stricterConfigs(comparison).filter(({ symbol }) => isAsked(symbol)),
   ];
 }
 

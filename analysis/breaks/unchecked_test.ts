@@ -311,3 +311,20 @@ import P from "./P.vue"
     ["P.pick has another type", ["L.vue"]],
   ]);
 });
+
+checkRows("ts", [[
+  "export class X { #a = 1;«| get url() { return 1; }» }",
+  "class Y extends X { get url() { return 2; } }",
+  "X.url is new, and a subclass had its name already",
+]]);
+
+Deno.test("a check that a tsconfig switches on is unchecked in its folder, and no other option", async () => {
+  const filesAfter = async (option: string) =>
+    (await unchecked({
+      "web/tsconfig.json": `{ "compilerOptions": { «|"${option}": true» } }`,
+      "web/a.ts": "export const a = 1;",
+      "api/b.ts": "export const b = 1;",
+    })).flatMap(({ files }) => files);
+  assert.deepEqual(await filesAfter("noImplicitOverride"), ["web/a.ts"]);
+  assert.deepEqual(await filesAfter("noEmit"), []);
+});

@@ -18,3 +18,4 @@ export { causeId, mend, type Mending, type Suggestion } from "./mend.ts";
 export { type Rewrite, unifiedDiff } from "./patch.ts";
 export { applyEdits, type TextEdit } from "./text_edit.ts";
 export { renamings } from "./rename_map.ts";
+export { isCompilerConfig } from "../breaks/compiler_options.ts";

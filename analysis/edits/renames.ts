@@ -122,10 +122,16 @@ function rivalMember({ before }: Comparison, old: CodeSymbol, to: string): CodeS
   const { parent } = old;
   if (!parent) return undefined;
   const isClass = parent.kind === "class" || parent.kind === "interface";
-  const owners = [parent, ...isClass ? before.graph.subclassesOf(parent) : []];
-  return owners.find(({ path, qualifiedName }) =>
-    before.symbol(path, qualifiedName ? `${qualifiedName}.${to}` : to)
-  );
+  const hasIt = ({ path, qualifiedName }: CodeSymbol) =>
+    before.symbol(path, qualifiedName ? `${qualifiedName}.${to}` : to);
+  return hasIt(parent)
+    ? parent
+    : (isClass ? before.symbolsNamed(to) : []).map((rival) => rival.parent).find((owner) =>
+      owner &&
+      before.graph.program.hierarchy.ancestorsOf(before.definitionOf(owner)).includes(
+        before.definitionOf(parent),
+      )
+    );
 }
 
 /** Whether a variable stands for the symbol. */

@@ -99,15 +99,17 @@ const RUNNERS = new Set(["__wrapped__", "__func__", "callback", "delay", "apply_
 /** These say more about a member's being unknown than "the receiver is". */
 const KEPT_REASONS = new Set(["work_limit", "unresolved_import"]);
 
-const ARE_METHODS = new ListAnswers<boolean>();
+const ARE_PLAIN = new ListAnswers<boolean>();
 
-function isMethod(member: Value): boolean {
+/** Whether reading it gives itself. */
+function isPlain(member: Value): boolean {
+  if (member.kind === "unknown" || member.kind === "external") return true;
   return member.kind === "function" && !isAccessor(member, "getter") &&
     !isAccessor(member, "setter");
 }
 
 function throughAccessors(s: Solver, frame: Frame, members: Values): Values {
-  if (ARE_METHODS.about(members, undefined, () => members.every(isMethod))) return members;
+  if (ARE_PLAIN.about(members, undefined, () => members.every(isPlain))) return members;
   return allOf(members, (member) => {
     if (
       member.kind === "function" && member.receiver?.kind !== "class" || isStaticAccessor(member)

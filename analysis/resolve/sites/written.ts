@@ -21,9 +21,9 @@ import {
   targetsOf,
   writtenCall,
 } from "../rules/targets.ts";
-import { type Call, impliedCall } from "../solver/frame.ts";
+import { impliedCall } from "../solver/frame.ts";
 import type { Solver } from "../solver/solver.ts";
-import { type ClassValue, isContainer, type Values } from "../solver/values.ts";
+import { type ClassValue, isContainer } from "../solver/values.ts";
 import { type Definition, definitionsOf, type SourceFile } from "../source_file.ts";
 import { isStructural } from "../types/implementers.ts";
 import { dispatchedTo } from "./dispatch.ts";
@@ -44,14 +44,18 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
   const call = writtenCall(root, id, expr);
   const values = calleesOf(s, root, expr);
   const via = viaOf(s, file, expr);
+  const findTargets = () => values.flatMap((value) => targetsOf(s, value, call));
   const shared = member !== undefined && isLong(values) &&
     s.service(ListAnswers<Outcome | undefined>).about(
       values,
-      via,
-      () => ofFunctions(s, values, call, via),
+      `${file.language.name} ${member} ${via}`,
+      () =>
+        values.some(({ kind }) => kind === "partial" || kind === "instance" || kind === "method")
+          ? undefined
+          : ofMethods(s, file, member, findTargets(), via),
     );
   if (shared) return shared;
-  const targets = values.flatMap((value) => targetsOf(s, value, call));
+  const targets = findTargets();
   const tally = new Tally();
   for (const target of withoutImpossible(file, member, targets)) addTarget(s, tally, target, via);
   for (const { value } of file.language.hasJsx ? targets : []) {
@@ -74,8 +78,7 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
   const callees = tally.callees(isLabelled || undefined);
   let doubt = isLabelled ? undefined : tally.doubt;
   let external = tally.isExternal;
-  const isOpenReceiver = doubt === "unknown_receiver" || doubt === "work_limit";
-  if (member !== undefined && isOpenReceiver && !hasOtherMember(s, file, member, tally)) {
+  if (member !== undefined && doubt && isSettledByName(s, file, member, tally)) {
     doubt = undefined;
     external = true;
   }
@@ -88,15 +91,33 @@ export function resolveCall(top: Solver, file: SourceFile, id: ExprId, expr: Cal
   return { callees, external: external && (tally.isEmpty || tally.isExternal), doubt };
 }
 
-/** A call of nothing but named functions has the same outcome wherever it stands. */
-function ofFunctions(s: Solver, values: Values, call: Call, via: string): Outcome | undefined {
+/** A call of methods, or of what is unknown or outside, has the same outcome wherever it stands. */
+function ofMethods(
+  s: Solver,
+  file: SourceFile,
+  member: string,
+  targets: Target[],
+  via: string,
+): Outcome | undefined {
+  const isPlain = ({ value }: Target) =>
+    value.kind === "function" || value.kind === "unknown" ||
+    (value.kind === "external" && !file.language.hasJsx);
+  if (!targets.every(isPlain)) return undefined;
   const tally = new Tally();
-  for (const value of values) {
-    if (value.kind !== "function") return undefined;
-    addTarget(s, tally, { value, call, isIndirect: false }, via);
-  }
-  if (tally.isEmpty || tally.doubt) return undefined;
-  return { callees: tally.callees(), external: false, doubt: undefined };
+  for (const target of targets) addTarget(s, tally, target, via);
+  if (tally.isEmpty) return undefined;
+  const isSettled = isSettledByName(s, file, member, tally);
+  return {
+    callees: tally.callees(),
+    external: tally.isExternal,
+    doubt: isSettled ? undefined : tally.doubt,
+  };
+}
+
+/** An unknown receiver hides nothing where the site has an edge to every member of that name. */
+function isSettledByName(s: Solver, file: SourceFile, member: string, tally: Tally): boolean {
+  return (tally.doubt === "unknown_receiver" || tally.doubt === "work_limit") &&
+    !hasOtherMember(s, file, member, tally);
 }
 
 /**

@@ -6,7 +6,8 @@
  */
 
 import { type Change, type Graph, memo } from "@ripple/analysis/internal";
-import { isWithin } from "@ripple/analysis/internal/paths";
+import { isCompilerConfig } from "@ripple/analysis/internal/edits";
+import { folderOf, isWithin } from "@ripple/analysis/internal/paths";
 import type { Repository } from "@ripple/analysis/internal/repository";
 import { Checkout, Git } from "../../workspace/git/checkout.ts";
 import { exists } from "../../workspace/paths.ts";
@@ -144,12 +145,17 @@ export async function checkTypes(
   };
 }
 
-/** The changed files, and all that import them or did, however indirectly. */
+/** The changed files, those that a changed tsconfig governs, and all that import them or did. */
 function affectedFiles(change: Change, after: Graph, before: Graph | undefined): string[] {
   const paths = new Set(
     change.files.flatMap(({ path, oldPath }) => [path, oldPath])
       .filter((path) => bearsOnTypes(path) && !isRecord(path)),
   );
+  for (const folder of [...paths].filter(isCompilerConfig).map(folderOf)) {
+    for (const path of after.index.files) {
+      if (isWithin(folder, path) && bearsOnTypes(path, ["tsc"])) paths.add(path);
+    }
+  }
   // The set grows while it is walked.
   for (const path of paths) {
     for (const importer of [...after.importersOf(path), ...before?.importersOf(path) ?? []]) {
