@@ -90,3 +90,14 @@ it("loads", async () => { const { lazy } = await import("./index"); lazy(); });`
   };
   assert.equal(names(await forSymbol(files, "src/cart.ts::lazy")), "src/late.test.ts");
 });
+
+Deno.test("a name whose import is dropped may be the type argument of a call without arguments", async () => {
+  const imported = 'import { Session } from "./session";\n';
+  const selection = await forEdits({
+    ...SHOP,
+    "src/session.ts": "export class Session {}",
+    "src/store.ts": "import { Session } from './session';\nexport const all = new Set<Session>();",
+    "src/tax.ts": `${imported}export const tax = () => new Session();`,
+  }, { "src/tax.ts": "export const tax = () => 1;" });
+  assert.ok(selection.tests.some((id) => id.startsWith("src/tax.test.ts")));
+});

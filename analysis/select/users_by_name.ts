@@ -42,7 +42,9 @@ export function usersThrough(builder: WebBuilder, path: string, name: string): D
       if (expr.kind === "import") {
         return isModule(program.exports.moduleOf(file, expr.module)) ? file.module : [];
       }
-      const owner = expr.kind === "member" ? expr.object : layout.callGiven(id)?.arguments[0].value;
+      const owner = expr.kind === "member"
+        ? expr.object
+        : layout.callGiven(id)?.arguments[0]?.value;
       const isTaken = (expr.kind === "string" && expr.text.includes(dotted)) ||
         (expr.kind !== "name" && owner !== undefined && targets.of(owner).some(isModule));
       return isTaken && "at" in expr ? symbolAround(file, expr.at) : [];
