@@ -7,6 +7,7 @@ import { ListAnswers } from "../base/long_lists.ts";
 import { Flag } from "../collect/facts.ts";
 import { edgeTo, hasExactEdge } from "../graph/edges.ts";
 import type { CallSite, CodeSymbol } from "../graph/model.ts";
+import { extendsGlobals } from "../graph/uses/whole_objects.ts";
 import type { LiteralValue, Values } from "../resolve/solver/values.ts";
 import type { Definition } from "../resolve/source_file.ts";
 import { type Comparison, hasLocals, type PlacedExpr, type Side } from "./comparison.ts";
@@ -62,7 +63,8 @@ export class Attributor {
     }
     if (hasLocals(symbol.parent!)) return undefined;
     if (site) {
-      return site.doubt && !hasExactEdge(site) ? "unknown" : undefined;
+      const isOpen = site.doubt || extendsGlobals(before.definitionOf(symbol));
+      return isOpen && !hasExactEdge(site) ? "unknown" : undefined;
     }
     // A read of something unknown is worth a look near the class, or where nothing has the name now.
     const isAlone = after.symbolsNamed(symbol.name).length === 0;

@@ -7,6 +7,7 @@
 import { type CallExpr, type Expr, Flag } from "../collect/facts.ts";
 import { edgeTo } from "../graph/edges.ts";
 import type { CallSite, CodeSymbol, Edge } from "../graph/model.ts";
+import { extendsGlobals } from "../graph/uses/whole_objects.ts";
 import { isConstructor } from "../languages/languages.ts";
 import { lastName } from "../collect/children.ts";
 import {
@@ -243,8 +244,9 @@ function supposedEdges(side: Side, callee: CodeSymbol): Edge[] {
   const bound = Number(
     side.file(callee.path)!.language.bindsReceiver && !(callee.fact.flags & Flag.static),
   );
+  const isOnAny = extendsGlobals(side.definitionOf(callee));
   return side.graph.usesOf(callee).sitesNaming
-    .filter((site) => site.doubt && site.name === callee.name && site.edges.length === 0)
+    .filter(({ doubt, name, edges }) => (doubt || isOnAny) && name === callee.name && !edges[0])
     .map((site) => ({
       site,
       callee,

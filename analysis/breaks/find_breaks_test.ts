@@ -526,3 +526,23 @@ check("an override that goes together with its base's leaves nothing", {
 «    def save(self): super().save()
 |»Book().save()  # !removed`,
 });
+
+check("one more name in a function's own import renames none", {
+  "lib.py": "def a(): ...\ndef b(): ...\ndef c(): ...",
+  "m.py": `def clear():
+    from lib import (
+        a,«|
+        b,»
+        c,
+    )
+    print(a)«|
+    print(b)»
+    print(c)`,
+});
+
+check("what the repository adds to a library's interface is used on the library's objects", {
+  "global.d.ts": `declare namespace Cypress {
+  interface Chainable { «login|signIn»(name: string): void; visitAs(name: string«|, at: string»): void }
+}`,
+  "a.cy.ts": 'cy.login("a"); // ?renamed\ncy.visitAs("a"); // ?arguments',
+});

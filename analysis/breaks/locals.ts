@@ -77,6 +77,8 @@ function* staleLocals(
 function isReadUnbound(side: Side, { file, fact }: Definition, { expr }: PlacedExpr): boolean {
   const { name } = expr as NameExpr;
   if (fact.parameters.some((parameter) => parameter.name === name)) return false;
+  const { values = [] } = file.facts.variables[(expr as NameExpr).variable] ?? {};
+  if (values.some((id) => file.exprs[id].kind === "import")) return false;
   const word = wordPattern(name).source;
   const binds = new RegExp(
     String.raw`${word}[^=\n]*(?<![=!<>])=(?!=)|\b(for|as|import|def|class|case)\b.*${word}`,

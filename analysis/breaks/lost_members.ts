@@ -97,6 +97,10 @@ class LostSymbol {
       const isKey = containerOf(place) !== undefined;
       const attribution = this.#attributor.of(place);
       if (!attribution) continue;
+      // It may still go by its old name there, as an Angular input with an alias does.
+      const isAliased = this.successor && after.meanings.linkWords(this.successor).includes(name) &&
+        after.meanings.linkedAt(file, at).includes(this.successor);
+      if (isAliased) continue;
       const diagnostic = this.#diagnostic(after.owner(place), expr.line, at, attribution, place);
       const instead = attribution === "unknown" || this.#stoodIn(place)
         ? undefined

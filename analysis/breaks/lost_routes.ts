@@ -11,7 +11,7 @@ import { enabledFrameworks } from "../frameworks/frameworks.ts";
 import { shapeOf } from "../frameworks/routing/paths.ts";
 import { decoratorsOf, stringAt } from "../frameworks/syntax.ts";
 import { entryPointsOf } from "../graph/entry_points/entry_points.ts";
-import type { CodeSymbol } from "../graph/model.ts";
+import type { CodeSymbol, Mention } from "../graph/model.ts";
 import type { HttpRequest, Route } from "../graph/routes/model.ts";
 import { mentionsOfRoute } from "../graph/routes/route_uses.ts";
 import { argumentOf } from "../resolve/written_calls.ts";
@@ -35,7 +35,14 @@ export function* lostRoutes(comparison: Comparison): Iterable<Diagnostic> {
   if (lost.size === 0) return;
   for (const request of after.graph.routes.requests) yield* strayRequest(comparison, request, lost);
   for (const [route, { cause, kind, message }] of lost) {
-    const mentions = mentionsOfRoute(before.graph, route)
+    // A request with a choice of URLs now stands only for those that still fit.
+    const choosing = before.graph.routes.requestsTo(route)
+      .filter(({ fit, isSure, url }) => fit === "one" && !isSure && url.includes("/"))
+      .map(({ file: { path, exprs }, id }): Mention => {
+        const { line, at } = exprs[id] as CallExpr;
+        return { path, line, at, end: at, kind: "code", isQualified: true };
+      });
+    const mentions = [...choosing, ...mentionsOfRoute(before.graph, route)]
       .filter(({ kind }) => kind !== "comment" && kind !== "prose");
     for (const { path, line, at } of mentions.flatMap((it) => comparison.carried(it))) {
       yield { within: after.holderAt(path, at), line, at, cause, kind, message, certain: false };

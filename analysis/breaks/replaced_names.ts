@@ -17,10 +17,12 @@ export function replacementOf(
   after: readonly string[],
 ): string | undefined {
   const old = wordPattern(name, "g");
+  const has = new Set(after.map((line) => line.trim()));
+  const gone = before.filter((line) => line.search(old) >= 0 && !has.has(line.trim()));
   const found = [...newNames].filter((to) => {
     const levelled = (line: string) => line.trim().replace(old, () => to);
     const [pattern, had] = [wordPattern(to), new Set(before.map((line) => line.trim()))];
-    const wanted = new Set(before.filter((line) => line.search(old) >= 0).map(levelled));
+    const wanted = new Set(gone.map(levelled));
     return after.some((line) =>
       !had.has(line.trim()) && pattern.test(line) && wanted.has(levelled(line))
     );

@@ -5,14 +5,14 @@
  */
 
 import { NONE } from "../collect/facts.ts";
-import { parametersOf } from "../frameworks/routing/paths.ts";
+import { parametersOf, shapeOf } from "../frameworks/routing/paths.ts";
 import { callGiven, keysAt } from "../frameworks/syntax.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import type { Route } from "../graph/routes/model.ts";
 import { occurrencesOf } from "../graph/text/occurrences.ts";
 import type { Definition } from "../resolve/source_file.ts";
 import { argumentOf } from "../resolve/written_calls.ts";
-import type { Comparison } from "./comparison.ts";
+import type { Comparison, Side } from "./comparison.ts";
 import { type Diagnostic, labelOf, locationOfName } from "./diagnostic.ts";
 import { isRequired } from "./misfits.ts";
 
@@ -25,20 +25,9 @@ interface Handled {
 }
 
 export function* misfitParameters(comparison: Comparison): Iterable<Diagnostic> {
-  const [had, has] = [comparison.before, comparison.after].map((side) =>
-    new Map(
-      [...Map.groupBy(side.graph.routes.all, ({ handler }) => handler)].flatMap(
-        ([definition, routes]): [CodeSymbol, Handled][] => {
-          if (!definition || definition.symbol !== definition) return [];
-          const parameters = new Set(routes.flatMap(({ pattern }) => parametersOf(pattern)));
-          const symbol = side.symbolOf(definition);
-          return [[symbol, { symbol, definition, routes, parameters }]];
-        },
-      ),
-    )
-  );
-  for (const was of had.values()) {
-    const now = has.get(comparison.successor(was.symbol)!);
+  const has = new Map(handlersOf(comparison.after).map((it) => [placeOf(it) ?? it.symbol, it]));
+  for (const was of handlersOf(comparison.before)) {
+    const now = has.get(placeOf(was) ?? comparison.successor(was.symbol)!);
     // A prefix that is not known may have any parameter.
     if (!now || [...was.routes, ...now.routes].some(({ isPartial }) => isPartial)) continue;
     yield* inSignature(was, now);
@@ -46,6 +35,22 @@ export function* misfitParameters(comparison: Comparison): Iterable<Diagnostic> 
     yield* inBody(comparison, was, now);
     yield* inUrlsByName(comparison, was, now);
   }
+}
+
+function handlersOf(side: Side): Handled[] {
+  return [...Map.groupBy(side.graph.routes.all, ({ handler }) => handler)]
+    .flatMap(([definition, routes]) => {
+      if (!definition) return [];
+      const parameters = new Set(routes.flatMap(({ pattern }) => parametersOf(pattern)));
+      return { symbol: side.symbolOf(definition), definition, routes, parameters };
+    });
+}
+
+/** A handler without a name is known by its file and its route, less the parameters' names. */
+function placeOf({ definition, routes: [{ method, pattern }] }: Handled): string | undefined {
+  return definition.symbol === definition
+    ? undefined
+    : `${definition.path} ${method} ${shapeOf(pattern)}`;
 }
 
 /** Python's frameworks give a path's parameters to the handler's own of the same names. */

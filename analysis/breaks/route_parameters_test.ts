@@ -49,3 +49,30 @@ check("a page still reads the parameter that its folder was named for", {
   return itemId;
 }`,
 });
+
+check("so does a handler without a name", {
+  "app.js": `import express from "express";
+express().get("/b/:«id|key»", (request) => request.params.id); // ?removed`,
+});
+
+check("a request with a choice of URLs loses one", {
+  "app.js": `import express from "express";
+express().post("/«likes|hearts»/:id", print);
+express().post("/notes/:id", print);`,
+  "client.js": `export function send(isLike, id) {
+  const kind = isLike ? "likes" : "notes";
+  return fetch(\`/\${kind}/\${id}\`, { method: "POST" }); // ?removed
+}`,
+});
+
+check("a browser's router drops words that links still spell", {
+  "routes.ts": `import { createRouter } from "vue-router";
+export const routes = [
+  { path: "/«settings|prefs»", name: "«own|mine»", component: Page },
+  { path: "/article/:«slug|id»", component: Page },
+];`,
+  "use.ts": `router.push("/settings"); // ?removed
+router.push({ name: "own" }); // ?removed
+route.params.slug; // ?removed
+print("settings", own, article.slug);`,
+});

@@ -7,6 +7,7 @@
 import { NONE } from "../collect/facts.ts";
 import { type Label, names } from "../frameworks/framework.ts";
 import type { CodeSymbol, Mention, Reference } from "../graph/model.ts";
+import { surroundingsOf } from "../graph/source_line.ts";
 import { isTestFile } from "../graph/tests/tests.ts";
 import { isTemplate } from "../languages/languages.ts";
 import { isEverydayMember } from "../languages/everyday_members.ts";
@@ -152,9 +153,10 @@ function* bareUses(
   // An attribute of a name that other objects have too says nothing.
   const isCommon = after.symbolsNamed(label.word).length > 0 ||
     isEverydayMember(label.file.language, label.word);
-  if (!label.isName && isCommon) return;
+  if (!label.isName && !label.lead && isCommon) return;
   for (const found of after.graph.occurrencesOf(label.word)) {
     if (!label.isUsedIn!(found.path) || !mayRun(after.graph, found)) continue;
+    if (label.lead?.test(surroundingsOf(after.text(found.path), found.at).lead) === false) continue;
     const file = after.file(found.path);
     const place = file?.mentionsOf(label.word).map((id) => placedExpr(file, id))
       .find((it) => it?.expr.at === found.at);

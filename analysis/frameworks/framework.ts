@@ -130,6 +130,8 @@ export interface Label extends Span {
   isUsedIn?(path: string): boolean;
   /** For such a one: its uses are free names, and no attributes. */
   readonly isName?: boolean;
+  /** Or what its line has before a use. */
+  readonly lead?: RegExp;
 }
 
 /** Whether a use means a definition. It may put namespaces before the name. */

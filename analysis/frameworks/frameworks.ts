@@ -8,6 +8,7 @@ import type { LibraryModels } from "../resolve/libraries.ts";
 import type { Program } from "../resolve/program.ts";
 import { Key } from "../store/keys.ts";
 import { ANGULAR } from "./angular/angular.ts";
+import { BROWSER_ROUTERS } from "./browser_routers.ts";
 import { CELERY, DRAMATIQ } from "./celery.ts";
 import { CLICK } from "./click.ts";
 import { DJANGO } from "./django/django.ts";
@@ -59,6 +60,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   TEMPLATES,
   REACT,
   ANGULAR,
+  BROWSER_ROUTERS,
   VUE,
   PINIA,
   SVELTE,

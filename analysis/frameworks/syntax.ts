@@ -94,8 +94,10 @@ export function memberNamed(
   cls: Definition,
   name: string,
 ): Definition | undefined {
-  for (const { members } of program.hierarchy.classesOf(cls)) {
-    const variable = members.get(name);
+  for (const { members, instanceMembers, file } of program.hierarchy.classesOf(cls)) {
+    // Only Python declares an instance's fields on its class.
+    const variable = members.get(name) ??
+      (file.language.generatesMembers ? undefined : instanceMembers.get(name));
     if (variable) return variable.symbol ?? definitionsOf(variable)[0];
   }
   return undefined;

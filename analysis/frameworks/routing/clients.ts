@@ -144,7 +144,7 @@ export function askingAt(constants: Constants, call: Spot): Asking | undefined {
   const evidence = isLibrary ? "library" : CLIENT_NAME.test(holder || name) ? "name" : "none";
   const base = outside ? baseOf(constants, outside) : "";
   const isMethodFirst = /^(?:request|open|generic)$/.test(name) && given.length > 1 &&
-    (file.language.hasDottedModules || holder === "xhr");
+    (file.language.hasDottedModules || holder === "xhr" || holder === "cy");
   // Generated clients pass the URL among their options, and some of them after their config.
   const written = argumentAt(call, Number(isMethodFirst || name === "__request"), "url", "path");
   // SWR's key may be a list that starts with the URL, and a hook's URL may be a getter.

@@ -21,7 +21,7 @@ import { CallSites } from "../call_sites.ts";
 import type { CallSite, Edge } from "../model.ts";
 import { byPlace } from "../order.ts";
 import type { Symbols } from "../symbols.ts";
-import { lacksAsContainer } from "./whole_objects.ts";
+import { extendsGlobals, lacksAsContainer } from "./whole_objects.ts";
 
 export class Doubts {
   readonly #sites: CallSites;
@@ -70,7 +70,11 @@ export class Doubts {
     const owners = site.edges.length === 0 && expr.kind === "member"
       ? evaluate(this.s, this.s.root(file), expr.object)
       : [];
-    const mayStandIn = owners.some((it) => lacksAsContainer(it, definition.name, file.language)) ||
+    const mayHaveIt = (owner: Value) =>
+      owner.kind === "external"
+        ? extendsGlobals(definition)
+        : lacksAsContainer(owner, definition.name, file.language);
+    const mayStandIn = owners.some(mayHaveIt) ||
       this.#standIns.about(
         site.edges,
         definition,

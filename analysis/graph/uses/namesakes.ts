@@ -23,7 +23,7 @@ import type { CodeSymbol, Namesake, Occurrence, Proof } from "../model.ts";
 import { surroundingsOf } from "../source_line.ts";
 import { exportedNamesOf, wordOf } from "./spellings.ts";
 import type { Uses } from "./uses.ts";
-import { isLiteralKey, lacksAsContainer, mayStandFor } from "./whole_objects.ts";
+import { extendsGlobals, isLiteralKey, lacksAsContainer, mayStandFor } from "./whole_objects.ts";
 
 /** What the facts have at one offset. */
 type Token =
@@ -176,7 +176,7 @@ export class Namesakes {
       this.#isMember && lacksAsContainer(owner, expr.name, file.language);
     if (owners.length === 0 || owners.some(isUnexplained)) return undefined;
     if (owners.every(({ kind }) => kind === "external")) {
-      const mayBeOurs = this.#mayBeProxy(file, expr.object) ||
+      const mayBeOurs = this.#mayBeProxy(file, expr.object) || extendsGlobals(this.#definition) ||
         owners.some((owner) => this.#augments(owner));
       return mayBeOurs ? undefined : "outside";
     }

@@ -49,6 +49,13 @@ export function lacksAsContainer(value: Value, name: string, language: Language)
   return isContainer(value) && value.shape !== "record" && !isEverydayMember(language, name);
 }
 
+/** Whether a library's object may have it: `declare namespace Cypress { interface Chainable {…} }`. */
+export function extendsGlobals({ parent, file }: Definition): boolean {
+  const scope = parent?.kind === "interface" ? parent.parent : undefined;
+  return scope?.kind === "namespace" && /^\w+$/.test(scope.name) && scope.name !== "global" &&
+    (file.language.stubFile.test(file.path) || scope.parent?.name === "global");
+}
+
 /** A key of an object literal, as against a member of a type literal. */
 export function isLiteralKey(definition: Definition): boolean {
   return definition.is(Flag.inline) && definition.file.variableOf(definition) === undefined;

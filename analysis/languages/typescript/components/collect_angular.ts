@@ -28,7 +28,7 @@ export function collectTemplate(parser: Parser, text: string): FileFacts {
   return cx.finish(views.errors);
 }
 
-/** Adds the `template` and `templateUrl` of a file's components. Gives what did not parse. */
+/** Adds the templates of a file's components, and the files that they name. Gives what did not parse. */
 export function collectInlineTemplates(cx: Context, parser: Parser): readonly ErrorRange[] {
   const views = new ViewParser({ typescript: parser, tsx: parser }, cx.source);
   for (const options of [...cx.objects.values()]) {
@@ -36,9 +36,12 @@ export function collectInlineTemplates(cx: Context, parser: Parser): readonly Er
     if (call?.parent?.type !== "decorator" || !isIdentifier(call.first, "Component")) continue;
     const definition = classAround(cx, options);
     if (definition === NONE) continue;
-    const [url, template] = ["templateUrl", "template"].map((key) => propertyOf(options, key));
-    const path = stringValue(url);
-    if (path) cx.import(path.startsWith(".") ? path : `./${path}`, "", url!.start);
+    const [template, list, ...urls] = ["template", "styleUrls", "templateUrl", "styleUrl"]
+      .map((key) => propertyOf(options, key));
+    for (const url of [...urls, ...list?.children ?? []]) {
+      const path = stringValue(url);
+      if (path) cx.import(path.startsWith(".") ? path : `./${path}`, "", url!.start);
+    }
     if (!template || stringValue(template) === undefined) continue;
     const view = readAngular(views, { start: template.start + 1, end: template.end - 1 });
     const self = cx.add({ kind: "self", definition, method: definition, static: false });
