@@ -34,6 +34,7 @@ import {
   checksArity,
   decoratorNames,
   keepsParameters,
+  parametersToPass,
   renamedParameters,
   signaturesOf,
   takesCallsAsBefore,
@@ -275,20 +276,34 @@ function* callbacksNeedingMore(
   comparison: Comparison,
   { before, after, aspects }: SymbolChange,
 ): Iterable<Diagnostic> {
-  if (!before || !after || !aspects.includes("signature") || isConstructor(after)) return;
-  if (before.kind === "variable") return;
-  const [had, has] = [before, after].map(({ fact }) => fact.parameters.filter(isRequired));
+  if (!before || !after || !aspects.includes("signature") || before.kind === "variable") return;
+  const had = parametersToPass(comparison.before, before).filter(isRequired);
+  const has = parametersToPass(comparison.after, after).filter(isRequired);
   const added = has.find(({ name }) => !had.some((old) => old.name === name));
   if (!added || has.length <= had.length) return;
+  const named = isConstructor(after) ? after.parent! : after;
   const message = `${
-    labelOf(after)
+    labelOf(named)
   } needs "${added.name}", which whatever gets it here may not pass`;
-  for (const place of comparison.after.placesNaming(after)) {
-    if (!isPassedAsValue(place) || !comparison.isUnedited(place)) continue;
+  for (const place of comparison.after.placesNaming(named)) {
+    const isPassed = named === after ? isPassedAsValue(place) : isPassedToBeMade(place, after);
+    if (!isPassed || !comparison.isUnedited(place)) continue;
     if (isRunInSight(comparison.after, place.file, place.id)) continue;
     const location = locationOf(comparison.after, place);
     yield { ...location, cause: before, kind: "arguments", message, certain: false };
   }
+}
+
+/** Most classes are passed to be tested for or injected. `add_middleware(Cache, age=5)` makes one. */
+function isPassedToBeMade({ file, id }: PlacedExpr, { fact }: CodeSymbol): boolean {
+  return file.language.hasKeywordArguments && file.consumersOf(id).some(({ kind, by }) => {
+    const call = kind === "part" ? file.exprs[by] : undefined;
+    if (call?.kind !== "call" || call.arguments[0]?.value !== id) return false;
+    const keywords = call.arguments.filter(({ kind }) => kind === "keyword");
+    return /middleware$/i.test(lastName(file.exprs, call.callee) ?? "") ||
+      (keywords.length > 0 &&
+        keywords.every(({ name }) => fact.parameters.some((it) => it.name === name)));
+  });
 }
 
 const INDIRECT_CALLS = new Set(["call", "apply", "bind"]);

@@ -546,3 +546,51 @@ check("what the repository adds to a library's interface is used on the library'
 }`,
   "a.cy.ts": 'cy.login("a"); // ?renamed\ncy.visitAs("a"); // ?arguments',
 });
+
+check("a field is required by its lack of a default, wherever that would stand", {
+  "m.py": `from typing import Annotated
+from pydantic import BaseModel, Field
+class Kept(BaseModel):
+    name: str«|
+    bio: Annotated[str, Field(default="")]»
+class Grown(BaseModel):
+    name: str«|
+    age: int = Field(gt=0)»
+Kept(name="a")
+Grown(name="a")  # !arguments`,
+});
+
+check("a row is made without a new column that nothing fills", {
+  "m.py": `from sqlalchemy import ForeignKey
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+class Base(DeclarativeBase): ...
+class Kept(Base):
+    name: Mapped[str]«|
+    note: Mapped[str | None] = mapped_column()
+    rank: Mapped[int] = mapped_column(server_default="0")
+    owner_id: Mapped[int] = mapped_column(ForeignKey("owner.id"))»
+class Grown(Base):
+    name: Mapped[str]«|
+    price: Mapped[int] = mapped_column(nullable=False)»
+Kept(name="a")
+Grown(name="a")  # ?arguments`,
+});
+
+check("a class that is handed over with its arguments needs one more", {
+  "m.py": `class Cache:
+    def __init__(self, app, «|scope, »age=1): ...
+def wire(app):
+    app.add_middleware(Cache)  # ?arguments
+    app.install(Cache, age=5)  # ?arguments
+    isinstance(app, Cache)`,
+});
+
+check("a setting's new name is another environment variable", {
+  "config.py": `from pydantic_settings import BaseSettings, SettingsConfigDict
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="app_")
+    «database_url|db_url»: str = ""  # ?renamed
+    port: int = 80`,
+  "compose.yml": "environment:\n  APP_DATABASE_URL: a # ?removed\n  APP_PORT: 1",
+  ".env.example": "APP_DATABASE_URL=a # ?removed",
+});

@@ -5,6 +5,7 @@
 
 import { lastName } from "../collect/children.ts";
 import { type CallExpr, type ContainerExpr, type ExprId, Flag, NONE } from "../collect/facts.ts";
+import { hasAlias } from "../frameworks/pydantic/fields.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { literalOf } from "../resolve/rules/strings.ts";
 import type { Value } from "../resolve/solver/values.ts";
@@ -59,7 +60,8 @@ export function* missingMembers(comparison: Comparison): Iterable<Diagnostic> {
       const plain = (name: string) => name.toLowerCase().replaceAll("_", "");
       const missing = members.find(({ name }) => !given.some((a) => plain(a.name) === plain(name)));
       if (!missing || given.some(({ kind }) => kind !== "keyword")) continue;
-      yield { ...lacking(place, missing), certain: isSure, likely: true };
+      const isAliased = hasAlias(after.definitionOf(missing));
+      yield { ...lacking(place, missing), certain: isSure && !isAliased, likely: !isAliased };
     }
   }
 }
@@ -263,11 +265,14 @@ function olderMembers(side: Side, type: Definition, added: readonly CodeSymbol[]
     .map((one) => side.symbolOf(one)).filter((member) => !added.includes(member));
 }
 
-/** The calls that make a pydantic model or a TypedDict, and whether no validator can fill a field in. */
+/** The calls that make a model, a TypedDict or a row, and whether nothing can fill a field in. */
 function* modelsMadeOf(side: Side, type: Definition): Iterable<[PlacedExpr, CallExpr, boolean]> {
   const { hierarchy } = side.graph.program;
   const makers = /^pydantic\.(main\.)?BaseModel$|\.TypedDict$/;
-  if (type.kind !== "class" || !hierarchy.extendsExternal(type, makers)) return;
+  if (type.kind !== "class") return;
+  // A row's column may be set until the row is saved.
+  const isRow = hierarchy.extendsExternal(type, /^(flask_)?sqlalchemy\./);
+  if (!isRow && !hierarchy.extendsExternal(type, makers)) return;
   const fields = [...type.members.keys(), ...type.instanceMembers.keys()];
   for (const cls of [type, ...hierarchy.subclassesOf(type)]) {
     const lineage = hierarchy.classesOf(cls);
@@ -286,7 +291,7 @@ function* modelsMadeOf(side: Side, type: Definition): Iterable<[PlacedExpr, Call
       if (place?.expr.kind !== "call" || expectsFailure(side.lines(file.path), place.expr.line)) {
         continue;
       }
-      yield [place, place.expr, !mayFillIn && !isRedeclared];
+      yield [place, place.expr, !isRow && !mayFillIn && !isRedeclared];
     }
   }
 }

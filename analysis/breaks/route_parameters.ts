@@ -1,10 +1,10 @@
 /**
  * Finds what no longer agrees with the parameters of a route's path: its handler, and the places
- * that make its URL from its name. Clients that spell the URL know no parameter's name.
+ * that make its URL from its name; and the requests that no longer give what a handler asks for.
  * @module
  */
 
-import { NONE } from "../collect/facts.ts";
+import { type CallExpr, NONE, type Parameter } from "../collect/facts.ts";
 import { parametersOf, shapeOf } from "../frameworks/routing/paths.ts";
 import { callGiven, keysAt } from "../frameworks/syntax.ts";
 import type { CodeSymbol } from "../graph/model.ts";
@@ -15,6 +15,8 @@ import { argumentOf } from "../resolve/written_calls.ts";
 import type { Comparison, Side } from "./comparison.ts";
 import { type Diagnostic, labelOf, locationOfName } from "./diagnostic.ts";
 import { isRequired } from "./misfits.ts";
+import { plainTypeAt } from "./plain_types.ts";
+import { parametersToPass } from "./signatures.ts";
 
 /** One handler, with the parameters that any of its paths has. */
 interface Handled {
@@ -28,9 +30,10 @@ export function* misfitParameters(comparison: Comparison): Iterable<Diagnostic> 
   const has = new Map(handlersOf(comparison.after).map((it) => [placeOf(it) ?? it.symbol, it]));
   for (const was of handlersOf(comparison.before)) {
     const now = has.get(placeOf(was) ?? comparison.successor(was.symbol)!);
-    // A prefix that is not known may have any parameter.
-    if (!now || [...was.routes, ...now.routes].some(({ isPartial }) => isPartial)) continue;
-    yield* inSignature(was, now);
+    // A prefix that is no longer known may have any parameter.
+    if (!now || isPartial(was) !== isPartial(now)) continue;
+    const misfits = [...inSignature(was, now)];
+    yield* misfits.length > 0 ? misfits : inRequests(comparison, was, now);
     if (was.parameters.symmetricDifference(now.parameters).size === 0) continue;
     yield* inBody(comparison, was, now);
     yield* inUrlsByName(comparison, was, now);
@@ -46,6 +49,10 @@ function handlersOf(side: Side): Handled[] {
     });
 }
 
+function isPartial({ routes }: Handled): boolean {
+  return routes.some(({ isPartial }) => isPartial);
+}
+
 /** A handler without a name is known by its file and its route, less the parameters' names. */
 function placeOf({ definition, routes: [{ method, pattern }] }: Handled): string | undefined {
   return definition.symbol === definition
@@ -57,9 +64,13 @@ function placeOf({ definition, routes: [{ method, pattern }] }: Handled): string
 function* inSignature(was: Handled, now: Handled): Iterable<Diagnostic> {
   const { file, isFunction, fact } = now.definition;
   if (!file.language.hasKeywordArguments || !isFunction) return;
-  const takes = ({ definition }: Handled, name: string) =>
-    definition.fact.parameters.some((it) => it.name === name || it.kind === "keyword_rest");
-  const required = fact.parameters.filter(isRequired).map(({ name }) => name);
+  // FastAPI gives them to the route's dependencies too.
+  const shared = ({ routes }: Handled) =>
+    routes.flatMap(({ middleware }) => middleware.flatMap(({ fact }) => fact.parameters));
+  const takes = (side: Handled, name: string) =>
+    side.definition.fact.parameters.some((it) => it.name === name || it.kind === "keyword_rest") ||
+    shared(side).some((it) => it.name === name);
+  const required = [...fact.parameters, ...shared(now)].filter(isRequired).map(({ name }) => name);
   const starved = required.find((name) => was.parameters.has(name) && !now.parameters.has(name));
   const fitted = [...was.parameters].every((name) => takes(was, name));
   const refused = [...now.parameters].find((name) => fitted && !takes(now, name));
@@ -76,9 +87,51 @@ function* inSignature(was: Handled, now: Handled): Iterable<Diagnostic> {
     message: starved
       ? `${labelOf(now.symbol)} needs "${starved}", which ${now.routes[0].label} no longer gives`
       : `${labelOf(now.symbol)} does not take "${refused}", which ${now.routes[0].label} gives`,
-    certain: isBare && (!!starved || isReplaced),
+    certain: isBare && (!!starved || isReplaced) && !isPartial(now),
     likely: true,
   };
+}
+
+/** FastAPI takes a handler's other parameters from the request, by their names. */
+function* inRequests(comparison: Comparison, was: Handled, now: Handled): Iterable<Diagnostic> {
+  const { before, after } = comparison;
+  const { file, isFunction } = now.definition;
+  if (!file.language.hasKeywordArguments || !isFunction) return;
+  const asked = (side: Side, { symbol, parameters }: Handled) =>
+    parametersToPass(side, symbol).filter((it) =>
+      it.annotation !== NONE && !parameters.has(it.name)
+    );
+  const [had, has] = [asked(before, was), asked(after, now)];
+  const isNew = ({ name }: Parameter) => !was.symbol.fact.parameters.some((it) => it.name === name);
+  const added = has.filter(isRequired).length > had.filter(isRequired).length
+    ? has.filter(isRequired).find((it) =>
+      isNew(it) || had.some((old) => old.name === it.name && old.optional)
+    )
+    : undefined;
+  // The name of a parameter that takes a model is not sent.
+  const lost = had.filter(({ name, annotation }) =>
+    !now.symbol.fact.parameters.some((it) => it.name === name) &&
+    plainTypeAt(before.graph.program, was.definition.file, annotation)[0]?.kind !== "class"
+  );
+  if (!added && lost.length === 0) return;
+  for (const route of now.routes) {
+    for (const { file, id } of after.graph.routes.requestsTo(route)) {
+      const { line, at, owner } = file.exprs[id] as CallExpr;
+      const { start, end } = file.definitions[owner].fact;
+      const code = after.text(file.path).slice(start, end);
+      const sends = ({ name }: Parameter) =>
+        new RegExp(`[?&]${name}=|["']${name}["']|[{,(]\\s*${name}\\s*[:,}=]`).test(code);
+      const stale = lost.find(sends);
+      if (!stale && (!added || sends(added))) continue;
+      yield {
+        within: after.graph.symbolAt(file.path, owner),
+        ...{ line, at, cause: was.symbol, kind: "arguments", certain: false, likely: true },
+        message: stale
+          ? `${route.label} no longer takes "${stale.name}"`
+          : `${route.label} now needs "${added!.name}"`,
+      };
+    }
+  }
 }
 
 /** `request.params.id` and `self.kwargs["id"]`, in the handler, its class, or a page's file. */

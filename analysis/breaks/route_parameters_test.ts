@@ -76,3 +76,52 @@ router.push({ name: "own" }); // ?removed
 route.params.slug; // ?removed
 print("settings", own, article.slug);`,
 });
+
+const FASTAPI = `from typing import Annotated
+from fastapi import APIRouter, Depends, FastAPI, Request
+app = FastAPI()`;
+const CLIENT = `from fastapi.testclient import TestClient
+from main import app
+client = TestClient(app)`;
+
+check("a path's parameter is judged under a prefix that is not known", {
+  "main.py": `${FASTAPI}
+router = APIRouter()
+@router.get("/b/{«id|key»}")
+def book(id: int): ...  # ?arguments`,
+});
+
+check("a dependency takes the path's parameters too", {
+  "main.py": `${FASTAPI}
+def load(name: str): ...
+@app.get("/u/{«name|login»}")
+def user(found=Depends(load)): ...  # !arguments`,
+});
+
+check("requests still send a query's old name, or lack a new one", {
+  "main.py": `${FASTAPI}
+@app.get("/search")
+def search(«term|query»: str, «page|start»: int = 1): ...
+@app.get("/items")
+def items(«|owner: str»): ...`,
+  "test_main.py": `${CLIENT}
+def test_url():
+    client.get("/search?term=a")  # ?arguments
+def test_table():
+    client.get("/search", params={"term": "a"})  # ?arguments
+def test_mended():
+    client.get("/search?«term|query»=a")
+    client.get("/items«|?owner=a»")
+def test_lacking():
+    client.get("/items")  # ?arguments`,
+});
+
+check("what FastAPI supplies is asked of nobody", {
+  "main.py": `${FASTAPI}
+def database(): ...
+Database = Annotated[int, Depends(database)]
+def admin(«|db: Database, request: Request»): ...
+@app.get("/a", dependencies=[Depends(admin)])
+def page(«|db: Database, request: Request»): ...`,
+  "test_main.py": `${CLIENT}\nclient.get("/a")`,
+});

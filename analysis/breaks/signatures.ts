@@ -4,6 +4,7 @@
  */
 
 import { Flag, NONE, type Parameter } from "../collect/facts.ts";
+import { isSupplied } from "../frameworks/frameworks.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { lastName } from "../collect/children.ts";
 import type { Definition, SourceFile } from "../resolve/source_file.ts";
@@ -180,3 +181,9 @@ const TRANSPARENT_DECORATORS = new Set([
   "asynccontextmanager",
   "dataclass",
 ]);
+
+/** A function's parameters, less those that a framework fills. */
+export function parametersToPass(side: Side, symbol: CodeSymbol): Parameter[] {
+  const definition = side.definitionOf(symbol);
+  return symbol.fact.parameters.filter((it) => !isSupplied(side.graph.program, definition, it));
+}

@@ -433,9 +433,12 @@ export function isRequiredField(side: Side, field: CodeSymbol): boolean {
         ? !READS_NO_ANNOTATIONS.test(base)
         : base.fact.decorators.length + base.fact.conforms.length > 0
     );
-  return file.language.generatesMembers && mayBeMade() &&
-    !definition.is(Flag.optional | Flag.inline) &&
-    file.variableOf(definition)?.fact.values.length === 0;
+  const variable = file.variableOf(definition)?.fact;
+  // An annotated field that has a value and is not optional is only described: `Field(gt=0)`.
+  const isUnset = variable?.values.length === 0 ||
+    (variable?.space === "member" && variable.annotation !== NONE);
+  return file.language.generatesMembers && isUnset && mayBeMade() &&
+    !definition.is(Flag.optional | Flag.inline);
 }
 
 /** The outside bases to which a field's annotation means nothing. */

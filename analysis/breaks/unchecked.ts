@@ -7,6 +7,7 @@
 import { posix } from "node:path";
 import { byText } from "../base/order.ts";
 import { Flag } from "../collect/facts.ts";
+import { isModel } from "../frameworks/pydantic/fields.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { languageOf } from "../languages/languages.ts";
 import { memberResolution } from "../resolve/resolution.ts";
@@ -110,7 +111,14 @@ function retypedUses(comparison: Comparison, isAsked: PathTest): Unchecked[] {
     if (!isAsked(symbol.path)) return [];
     const { id } = comparison.predecessor(symbol) ?? symbol;
     const users = filesUsing(after, symbol, reach);
-    return byNeed(after, id, reason, users.size > 0 ? users : holdersOfWhole(after, symbol));
+    const found = byNeed(after, id, reason, users.size > 0 ? users : holdersOfWhole(after, symbol));
+    // pydantic checks each field wherever a model is made, mostly from data that has no type.
+    const isValidated = symbol.kind === "variable" &&
+      isModel(after.graph.program, after.definitionOf(symbol).parent);
+    const files = isValidated
+      ? [...filesUsing(after, holderOf(symbol)).difference(users)].sort(byText)
+      : [];
+    return files.length > 0 ? [...found, { symbol: id, reason, files, needs: "tests" }] : found;
   });
 }
 

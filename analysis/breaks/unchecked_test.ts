@@ -328,3 +328,9 @@ Deno.test("a check that a tsconfig switches on is unchecked in its folder, and n
   assert.deepEqual(await filesAfter("noImplicitOverride"), ["web/a.ts"]);
   assert.deepEqual(await filesAfter("noEmit"), []);
 });
+
+checkRows("py", [[
+  "from pydantic import BaseModel\nclass X(BaseModel):\n    id: «str|int»",
+  "route(response_model=X)",
+  "X.id has another type",
+]]);

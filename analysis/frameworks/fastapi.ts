@@ -5,7 +5,7 @@
 
 import { once } from "../base/maps.ts";
 import { childrenOf } from "../collect/children.ts";
-import { NONE } from "../collect/facts.ts";
+import { NONE, type Parameter } from "../collect/facts.ts";
 import { argumentAt, type Constants, type Spot } from "../resolve/constants.ts";
 import type { Program } from "../resolve/program.ts";
 import { Definition } from "../resolve/source_file.ts";
@@ -39,6 +39,7 @@ export const FASTAPI: Framework = {
   name: "FastAPI",
   packages: STYLE.packages,
   routes,
+  supplies,
   linkers: [
     class extends Endpoints {
       protected routes = routes;
@@ -47,6 +48,14 @@ export const FASTAPI: Framework = {
 };
 
 const DEPENDS = /^fastapi\.(?:\w+\.)?(?:Depends|Security)$/;
+
+const OF_THE_REQUEST = /^(?:fastapi|starlette)\..*(?:Request|Response|BackgroundTasks|WebSocket)$/;
+
+function supplies(program: Program, { file }: Definition, parameter: Parameter): boolean {
+  const { initial, annotation } = parameter;
+  return [initial, annotation].some((id) => dependsIn(program, { file, id }).length > 0) ||
+    (annotation !== NONE && OF_THE_REQUEST.test(program.externalNameOf(file, annotation) ?? ""));
+}
 
 /** Dependencies have dependencies of their own. A method also has those of its class's fields. */
 function dependenciesOf(constants: Constants, subject: Definition | Spot): Definition[] {
@@ -86,27 +95,28 @@ function directOf(constants: Constants, definition: Definition): Definition[] {
 /** An alias of an alias of `Annotated[…]` is as far as real code goes. */
 const MAX_DEPTH = 6;
 
-/** What the `Depends(…)` in a default or an annotation name. A bare `Depends()` means `type`. */
-function dependedOn(
-  constants: Constants,
-  spot: Spot,
-  type: Spot | undefined,
-  depth = 0,
-): Definition[] {
-  const { file, id } = spot;
-  const expr = file.exprs[id];
-  if (!expr || depth > MAX_DEPTH) return [];
-  if (expr.kind === "call") {
-    if (!DEPENDS.test(constants.program.externalNameOf(file, expr.callee) ?? "")) return [];
-    return constants.of(argumentAt(spot, 0, "dependency") ?? type).flatMap((value) => {
+/** What the `Depends(…)` in a default or an annotation name. */
+function dependedOn(constants: Constants, spot: Spot, type: Spot | undefined): Definition[] {
+  return dependsIn(constants.program, spot, type).flatMap((it) => constants.of(it))
+    .flatMap((value) => {
       if (value.kind === "instance") return methodOf(constants, value.cls, "__call__") ?? [];
       // `Depends(require("admin"))` runs what `require` gives.
       return value.kind === "definition" ? value.definition : [];
     });
+}
+
+/** The argument of each `Depends(…)`. A bare `Depends()` means `type`. */
+function dependsIn(program: Program, spot: Spot, type?: Spot, depth = 0): (Spot | undefined)[] {
+  const { file, id } = spot;
+  const expr = file.exprs[id];
+  if (!expr || depth > MAX_DEPTH) return [];
+  if (expr.kind === "call") {
+    const isDepends = DEPENDS.test(program.externalNameOf(file, expr.callee) ?? "");
+    return isDepends ? [argumentAt(spot, 0, "dependency") ?? type] : [];
   }
   const inner = expr.kind === "index" ? { file, id: expr.keys[0] } : type;
   const parts = expr.kind === "name" || expr.kind === "member"
-    ? constants.program.declarationsOf(file, id).flatMap((found) => {
+    ? program.declarationsOf(file, id).flatMap((found) => {
       if (found.kind === "definition" && found.definition.kind === "type") {
         return { file: found.definition.file, id: found.definition.fact.declared };
       }
@@ -114,5 +124,5 @@ function dependedOn(
       return found.variable.fact.values.map((id) => ({ file: found.variable.file, id }));
     })
     : childrenOf(expr).map((id) => ({ ...spot, id }));
-  return parts.flatMap((part) => dependedOn(constants, part, inner, depth + 1));
+  return parts.flatMap((part) => dependsIn(program, part, inner, depth + 1));
 }

@@ -4,7 +4,7 @@
  * @module
  */
 
-import type { ExprId } from "../collect/facts.ts";
+import type { ExprId, Parameter } from "../collect/facts.ts";
 import type { ExprRef } from "../resolve/forward/call_finder.ts";
 import type { LibraryModels } from "../resolve/libraries.ts";
 import type { Program } from "../resolve/program.ts";
@@ -34,6 +34,8 @@ export interface Framework {
   rewrites?(program: Program): readonly Rewrite[];
   /** What it calls a definition as, where no registration shows that: a page's `generateMetadata`. */
   entryPointOf?(program: Program, definition: Definition): { readonly kind: string } | undefined;
+  /** Whether it fills this parameter by itself, when it calls the function. */
+  supplies?(program: Program, definition: Definition, parameter: Parameter): boolean;
   /** What it would refuse to start with. One that a change adds is a break. */
   faults?(program: Program): readonly Fault[];
   /** What finds its links. Each is made once for a solver, and only where it is enabled. */

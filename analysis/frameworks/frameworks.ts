@@ -4,8 +4,10 @@
  */
 
 import { once } from "../base/maps.ts";
+import type { Parameter } from "../collect/facts.ts";
 import type { LibraryModels } from "../resolve/libraries.ts";
 import type { Program } from "../resolve/program.ts";
+import type { Definition } from "../resolve/source_file.ts";
 import { Key } from "../store/keys.ts";
 import { ANGULAR } from "./angular/angular.ts";
 import { BROWSER_ROUTERS } from "./browser_routers.ts";
@@ -78,6 +80,10 @@ export function enabledFrameworks(program: Program): Framework[] {
     isImported(program, framework) ||
     framework.isUsedBy?.(program)
   );
+}
+
+export function isSupplied(program: Program, owner: Definition, parameter: Parameter): boolean {
+  return enabledFrameworks(program).some((it) => it.supplies?.(program, owner, parameter));
 }
 
 // These tables need no enabling: each row names its own library, or only adds a caveat.

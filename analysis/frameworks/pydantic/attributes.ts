@@ -16,8 +16,8 @@ import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { allCallsNamed, argumentOf } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import type { Link, Linker } from "../framework.ts";
-import { decoratorsOf, initializerOf, memberNamed } from "../syntax.ts";
-import { isModel } from "./fields.ts";
+import { decoratorsOf, memberNamed } from "../syntax.ts";
+import { hasAlias, isModel } from "./fields.ts";
 
 interface Place {
   readonly file: SourceFile;
@@ -135,9 +135,3 @@ export class Attributes implements Linker {
 /** A response holds rows, and those hold related rows. */
 const MAX_NESTING = 2;
 const ADDS_ROUTE = /^(?:get|post|put|patch|delete|api_route)$/;
-
-/** Such a field reads the attribute that its alias names. */
-function hasAlias(field: Definition): boolean {
-  const call = initializerOf(field);
-  return !!call && ["alias", "validation_alias"].some((name) => argumentOf(call, name) !== NONE);
-}

@@ -16,6 +16,7 @@ import {
   classAround,
   decoratorsOf,
   holderKeyedBy,
+  initializerOf,
   libraryNameOf,
   memberNamed,
   wordsIn,
@@ -26,6 +27,12 @@ export const MODEL =
 
 export function isModel({ hierarchy }: Program, cls: Definition | undefined): boolean {
   return cls?.kind === "class" && hierarchy.extendsExternal(cls, MODEL);
+}
+
+/** Such a field is filled under its alias, and not under its name. */
+export function hasAlias(field: Definition): boolean {
+  const call = initializerOf(field);
+  return !!call && ["alias", "validation_alias"].some((name) => argumentOf(call, name) !== NONE);
 }
 
 const NAMES_FIELDS = /^(?:field_validator|validator|field_serializer)$/;

@@ -7,6 +7,7 @@ import type { Framework } from "../framework.ts";
 import { rowsOf } from "../rows.ts";
 import { Attributes } from "./attributes.ts";
 import { Fields, MODEL } from "./fields.ts";
+import { Settings } from "./settings.ts";
 
 /** The methods that give an instance of the class on which they are called. */
 const MAKERS = new Set(
@@ -23,7 +24,7 @@ export const PYDANTIC: Framework = {
     library: /^pydantic\./,
     name: /^(?:\w+_)?(?:validator|serializer)$/,
   }],
-  linkers: [Fields, Attributes],
+  linkers: [Fields, Attributes, Settings],
   models: {
     inheritedMember: (s, owner, name, bases) =>
       MAKERS.has(name) && bases.length === 1 && MODEL.test(bases[0])

@@ -17,7 +17,7 @@ export function flagField(context: Context, node: SyntaxNode): void {
   const type = node.child("type")?.firstChild;
   field.flags |= fieldFlags(context, type, isPartial(cls?.child("superclasses")));
   const value = node.child("right");
-  if (value && givesDefault(value)) field.flags |= Flag.optional;
+  if (mayBeLeftOut(type?.text ?? "", value)) field.flags |= Flag.optional;
 }
 
 /** What the qualifiers around a type say: `ReadOnly[NotRequired[int]]`. */
@@ -44,6 +44,19 @@ export function isPartial(list: SyntaxNode | undefined): boolean {
   );
 }
 
+/** pydantic also takes a default from the annotation, and a column that may be null needs none. */
+function mayBeLeftOut(type: string, value: SyntaxNode | undefined): boolean {
+  if (DEFAULT_IN_TYPE.test(type) || NULLABLE_COLUMN.test(type)) return true;
+  const isColumn = value?.type === "call" && lastName(value.first!) === "mapped_column";
+  return isColumn ? FILLED_COLUMN.test(value.text) : !!value && givesDefault(value);
+}
+
+const DEFAULT_IN_TYPE = /\bField\([^]*\bdefault(_factory)?\s*=/;
+const NULLABLE_COLUMN = /\bMapped\[[^]*\b(Optional|None)\b/;
+/** A foreign key is filled by way of its relationship. */
+const FILLED_COLUMN =
+  /default\w*\s*=|\b(primary_key|nullable)\s*=\s*True|\binit\s*=\s*False|ForeignKey|Computed|Identity/;
+
 const FIELD_MAKERS = new Set(["field", "Field", "ib", "attrib"]);
 
 /** `field(repr=False)` and `Field(..., gt=0)` describe a field, and give it no value. */
@@ -51,7 +64,7 @@ function givesDefault(value: SyntaxNode): boolean {
   if (value.type !== "call" || !FIELD_MAKERS.has(lastName(value.first!))) return true;
   return (value.child("arguments")?.children ?? []).some((argument) =>
     argument.type === "keyword_argument"
-      ? /^(default|default_factory|factory)$/.test(argument.first!.text)
+      ? /^(default|default_factory|factory)\s*=|^init\s*=\s*False/.test(argument.text)
       : argument.type !== "ellipsis"
   );
 }
