@@ -21,16 +21,19 @@ export interface Fill {
 
 export function fillsOf({ exprs, stores }: FileFacts): Fill[] {
   const fills: Fill[] = [];
-  const add = (object: ExprId, value: ExprId, spread: boolean, under?: Expr) => {
+  const add = (object: ExprId, value: ExprId, spread: boolean, under?: Expr | string) => {
     if (exprs[value].kind === "constant" || exprs[value].kind === "string") return;
     let holder = object;
     let nesting = 0;
     for (let outer; (outer = containerAround(exprs, holder)) !== undefined; nesting++) {
       holder = outer;
     }
-    const key = nesting === 0 && under?.kind === "string" && !under.partial
+    const written = typeof under === "string"
+      ? under
+      : under?.kind === "string" && !under.partial
       ? under.text
       : undefined;
+    const key = nesting === 0 ? written : undefined;
     fills.push({ holder, value, spread, nesting, isKeyed: !!under, key });
   };
   for (const { target, value } of stores) {
@@ -44,7 +47,15 @@ export function fillsOf({ exprs, stores }: FileFacts): Fill[] {
     if (callee.kind !== "member") continue;
     const last = expr.arguments.at(-1)!;
     if (ADDS_ONE.has(callee.name)) add(callee.object, last.value, last.kind === "spread");
-    if (ADDS_ALL.has(callee.name)) add(callee.object, last.value, last.kind !== "keyword");
+    for (const { kind, name, value } of ADDS_ALL.has(callee.name) ? expr.arguments : []) {
+      // `update(a=x)` and `update({"a": x})` say which value each key gets.
+      const dict = exprs[value];
+      const isKeyed = dict.kind === "container" && dict.type === "dict" && callee.name === "update";
+      if (kind === "keyword") add(callee.object, value, false, name);
+      else if (isKeyed) {
+        for (const it of dict.entries) add(callee.object, it.value, it.spread, exprs[it.key]);
+      } else if (value === last.value) add(callee.object, value, true);
+    }
   }
   return fills;
 }

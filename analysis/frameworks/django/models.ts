@@ -76,7 +76,8 @@ export class Models {
 
   isField(member: Definition): boolean {
     const name = initializerOf(member)?.name ?? "";
-    return /Field$|^ForeignKey$/.test(name) && this.isModel(member.parent);
+    return /Field$|ForeignKey$/.test(name) && name !== "GenericForeignKey" &&
+      this.isModel(member.parent);
   }
 
   /** The models that an expression names: a class, `"shop.Book"`, or the user model. */
@@ -166,7 +167,9 @@ export class Models {
     if (typeof model === "string") return undefined;
     const target = memberNamed(this.#program, model, name);
     if (target?.kind === "variable") {
-      return { target, word: name, next: this.relationOf(target)?.to };
+      const call = initializerOf(target);
+      const generic = call?.name === "GenericRelation" ? this.targetsOf(call)[0] : undefined;
+      return { target, word: name, next: this.relationOf(target)?.to ?? generic };
     }
     const key = !target && name.endsWith("_id") && this.field(model, name.slice(0, -3));
     return key && this.isField(key.target) ? { ...key, next: undefined } : undefined;

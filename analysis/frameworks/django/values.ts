@@ -70,7 +70,11 @@ const namedModel: Model = ({ s, call }) => {
 export const DJANGO_MODELS: Partial<LibraryModels> = {
   functions: {
     ...each("django.db.models.ForeignKey django.db.models.OneToOneField", relatedRow),
-    "django.db.models.ManyToManyField": sequenceOf(relatedRow),
+    ...each("mptt.models.TreeForeignKey mptt.fields.TreeForeignKey", relatedRow),
+    ...each(
+      "django.db.models.ManyToManyField django.contrib.contenttypes.fields.GenericRelation",
+      sequenceOf(relatedRow),
+    ),
     // A paginator and each of its pages stand as the rows that it is given.
     "django.core.paginator.Paginator": sequenceOf(itemsOf(argument(0, "object_list"))),
     "django.shortcuts.get_object_or_404": foundRow,

@@ -3,13 +3,15 @@
  * @module
  */
 
+import type { ExprId } from "../../collect/facts.ts";
 import { evaluate } from "../../resolve/rules/evaluate.ts";
 import { returnsOf } from "../../resolve/rules/calls.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Value, Values } from "../../resolve/solver/values.ts";
-import type { Definition } from "../../resolve/source_file.ts";
+import { type Definition, definitionsOf } from "../../resolve/source_file.ts";
+import { callsNamed } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
-import { memberNamed, settingOf, stringAt } from "../syntax.ts";
+import { settingOf, stringAt } from "../syntax.ts";
 import { helpersOf } from "./handed.ts";
 import { Models, nameOf } from "./models.ts";
 import { querySetOf, rowOf } from "./rows.ts";
@@ -36,19 +38,34 @@ export function viewContext(
       return [isList ? querySetOf(s, model) : rowOf(s, model)];
     }
   }
-  const method = memberNamed(program, view, "get_context_data");
-  if (!method?.isFunction) return [s.make.unknown()];
-  const { file } = method;
-  const root = s.root(file);
-  // The context comes from the library's base class, so the solver keeps no entries for it.
+  // Each class in line adds to the context, and the first that names an entry has the last word.
+  const methods = program.hierarchy.classesOf(view)
+    .flatMap(({ members }) => members.get("get_context_data") ?? []).flatMap(definitionsOf);
+  for (const method of methods) {
+    const given = entriesIn(method, name);
+    if (given.length > 0) return given.flatMap((id) => evaluate(s, s.root(method.file), id));
+  }
+  const [own] = methods;
+  return own ? s.read(returnsOf(s.root(own.file), own)).flatMap(entryIn) : [s.make.unknown()];
+}
+
+/** The context comes from the library's base class, so the solver keeps no entries for it. */
+function entriesIn({ file, id: owner }: Definition, name: string): ExprId[] {
   const stored = file.facts.stores.filter(({ target }) => {
     const slot = file.exprs[target];
-    return slot.kind === "index" && slot.owner === method.id &&
+    return slot.kind === "index" && slot.owner === owner &&
       stringAt(file, slot.keys[0])?.word === name;
   });
-  return stored.length > 0
-    ? stored.flatMap(({ value }) => evaluate(s, root, value))
-    : s.read(returnsOf(root, method)).flatMap(entryIn);
+  const passed = ["update", "get_context_data"].flatMap((it) => callsNamed(file, it))
+    .filter(({ expr }) => expr.owner === owner).flatMap(({ expr }) => expr.arguments)
+    .flatMap((given) => {
+      const dict = file.exprs[given.value];
+      if (given.name || dict.kind !== "container") return given.name === name ? [given.value] : [];
+      return dict.entries.filter(({ key }) => stringAt(file, key)?.word === name).map(({ value }) =>
+        value
+      );
+    });
+  return [...stored.map(({ value }) => value), ...passed];
 }
 
 /** The `user` that Django's own context processor gives every template. */

@@ -237,11 +237,13 @@ function baseOf(constants: Constants, { origin, calls }: Outside): string {
 export const NAMED = "\u0001";
 
 const BY_NAME =
-  /^(?:(?:django|rest_framework)\..*\.reverse(?:_lazy)?|(?:flask|quart|fastapi|starlette)\.(?:[\w.]+\.)?url_(?:path_)?for)$/;
+  /^(?:(?:django|rest_framework)\..*\.(?:reverse(?:_lazy)?|resolve_url)|(?:flask|quart|fastapi|starlette)\.(?:[\w.]+\.)?url_(?:path_)?for)$/;
 
 /** What Django's `reverse("name")` or Flask's `url_for("name")` gives, as a text. */
 export function namedUrlAt(constants: Constants, origin: string, call: Spot): string | undefined {
   if (!BY_NAME.test(origin)) return undefined;
   const [name, ...others] = constants.texts(argumentAt(call, 0, "viewname", "endpoint"));
+  // `resolve_url` also takes a URL.
+  if (name.includes("/")) return name;
   return others.length > 0 || name.includes(HOLE) ? undefined : NAMED + name + NAMED;
 }

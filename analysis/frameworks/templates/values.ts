@@ -186,8 +186,12 @@ function passedBy(
     !isComputed ||
     expr.arguments.every(({ value }) => template.path.includes(stringAt(file, value)?.word ?? ""));
   const spreads = expr.arguments.filter(({ kind }) => kind === "keyword_spread");
-  return [argumentOf(call, "context", after), ...spreads.map(({ value }) => value)]
-    .flatMap((id) => contextsAt(s, file, id, isForIt, MAX_WRAPPERS)).flatMap(entryOf);
+  return [argumentOf(call, "context", after), ...spreads.map(({ value }) => value)].flatMap((id) =>
+    callAt(file, id)?.name === "locals"
+      ? file.facts.variables.filter((it) => it.name === name && it.owner === expr.owner)
+        .flatMap(({ values }) => values).flatMap((value) => evaluate(s, root, value))
+      : contextsAt(s, file, id, isForIt, MAX_WRAPPERS).flatMap(entryOf)
+  );
 }
 
 /** A context is often handed down through a few helpers, whose annotation says only `dict`. */
