@@ -104,7 +104,8 @@ class Judge {
           facts.variables[expr.variable]?.owner === 0;
       });
     const fits = ({ path, name }: CodeSymbol) =>
-      target !== undefined && name === (target.name ?? name) &&
+      // `defineModel` declares its prop and the event that updates it as one symbol.
+      target !== undefined && [name, `update:${name}`].includes(target.name ?? name) &&
       (path === target.path || kind === "auto-import" && this.#passesOn(target.path, path));
     return isBound || symbols.some(fits) ? "right" : symbols.length > 0 ? "wrong" : "none";
   }
