@@ -71,7 +71,12 @@ function* inSignature(was: Handled, now: Handled): Iterable<Diagnostic> {
     side.definition.fact.parameters.some((it) => it.name === name || it.kind === "keyword_rest") ||
     shared(side).some((it) => it.name === name);
   const required = [...fact.parameters, ...shared(now)].filter(isRequired).map(({ name }) => name);
-  const starved = required.find((name) => was.parameters.has(name) && !now.parameters.has(name));
+  const lacking = ({ routes }: Handled, name: string) =>
+    routes.find(({ pattern }) => !parametersOf(pattern).includes(name));
+  const starved = required.find((name) =>
+    was.parameters.has(name) &&
+    (!now.parameters.has(name) || (!lacking(was, name) && lacking(now, name)))
+  );
   const fitted = [...was.parameters].every((name) => takes(was, name));
   const refused = [...now.parameters].find((name) => fitted && !takes(now, name));
   if (!starved && !refused) return;
@@ -85,9 +90,12 @@ function* inSignature(was: Handled, now: Handled): Iterable<Diagnostic> {
     cause: was.symbol,
     kind: "arguments",
     message: starved
-      ? `${labelOf(now.symbol)} needs "${starved}", which ${now.routes[0].label} no longer gives`
+      ? `${labelOf(now.symbol)} needs "${starved}", which ${
+        lacking(now, starved)!.label
+      } no longer gives`
       : `${labelOf(now.symbol)} does not take "${refused}", which ${now.routes[0].label} gives`,
-    certain: isBare && (!!starved || isReplaced) && !isPartial(now),
+    // One path of several may give the value as an option.
+    certain: isBare && (starved ? !now.parameters.has(starved) : isReplaced) && !isPartial(now),
     likely: true,
   };
 }

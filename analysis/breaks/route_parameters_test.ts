@@ -125,3 +125,17 @@ def admin(«|db: Database, request: Request»): ...
 def page(«|db: Database, request: Request»): ...`,
   "test_main.py": `${CLIENT}\nclient.get("/a")`,
 });
+
+check("a table that cannot be traced from the root is judged all the same", {
+  "site.py": `from django.urls import path
+def book(request, slug): ...  # ?arguments
+class Site:
+    def get_urls(self):
+        return [path("b/<«slug|name»>/", book)]`,
+});
+
+check("one of a view's two paths loses its parameter", {
+  "urls.py": `from django.urls import path
+def book(request, slug): ...  # ?arguments
+urlpatterns = [path("a/<slug>/", book), path("b/<«slug|name»>/", book)]`,
+});

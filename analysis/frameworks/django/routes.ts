@@ -5,7 +5,7 @@
 
 import { once } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
-import { type CallExpr, NONE } from "../../collect/facts.ts";
+import { type CallExpr, type Expr, NONE } from "../../collect/facts.ts";
 import {
   argumentAt,
   argumentsOf,
@@ -56,6 +56,8 @@ const MAX_INCLUDES = 12;
 class UrlReader {
   readonly #constants: Constants;
   readonly #included = new Set<SourceFile>();
+  /** The `path(…)` calls that a table has led to. */
+  readonly #read = new Set<Expr>();
 
   constructor(private readonly program: Program) {
     this.#constants = new Constants(program);
@@ -76,7 +78,7 @@ class UrlReader {
       return { file, routes: this.#module(file, base) };
     });
     const all = tables.filter(({ file }) => roots.includes(file) || !this.#included.has(file))
-      .flatMap(({ routes }) => routes);
+      .flatMap(({ routes }) => routes).concat(this.#unreached());
     // A setting or a test may serve the same table again, under a prefix that is not known.
     return [...Map.groupBy(all, ({ file, at }) => `${at} ${file.path}`).values()].flatMap(
       (same) => {
@@ -84,6 +86,24 @@ class UrlReader {
         return whole.length > 0 ? whole : same;
       },
     );
+  }
+
+  /** What a function or a class lists, where the way from a table to it could not be followed. */
+  #unreached(): DjangoRoute[] {
+    const { program } = this;
+    const base = { prefix: `${HOLE}/`, namespaces: "", applications: "", depth: 0 };
+    return ["path", "re_path"].flatMap((name) =>
+      [...program.pathsWith(name)]
+        .filter((path) => program.index.importsOf(path).includes("django.urls"))
+        .flatMap((path) => callsNamed(program.file(path), name))
+    )
+      // One that includes another comes first, and reads it.
+      .sort((a, b) => a.expr.at - b.expr.at)
+      .flatMap((call) =>
+        call.expr.owner === call.file.module.id || this.#read.has(call.expr)
+          ? []
+          : this.#at(call, base)
+      );
   }
 
   #module(file: SourceFile, base: Base): DjangoRoute[] {
@@ -132,6 +152,7 @@ class UrlReader {
 
   #path(call: Spot, notation: "angles" | "regex", base: Base): DjangoRoute[] {
     const constants = this.#constants;
+    this.#read.add(call.file.exprs[call.id]);
     const view = argumentAt(call, 1, "view");
     const written = argumentAt(call, 3, "name");
     const names = namesOf(base, written && constants.texts(written)[0], written);
