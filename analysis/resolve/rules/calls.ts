@@ -92,7 +92,22 @@ export function signaturesFor({ definition }: FunctionValue, call: Call): Defini
     return call.args.length >= required.length &&
       (call.args.length <= parameters.length || parameters.at(-1)?.kind === "rest");
   });
+  // A tuple may end in optional items, so a longer one gives way only to one of just the length.
+  const isExact = call.args.every(({ kind }) => kind === "positional") &&
+    fitting.some((it) => arityByTuple(it) === call.args.length);
+  if (isExact) {
+    return fitting.filter((it) => [undefined, call.args.length].includes(arityByTuple(it)));
+  }
   return fitting.length > 0 ? fitting : all;
+}
+
+/** How many arguments a signature takes that ends in `...handlers: [A, B]`. */
+function arityByTuple({ file, fact: { parameters } }: Definition): number | undefined {
+  const last = parameters.at(-1);
+  const tuple = last?.kind === "rest" ? file.exprs[last.annotation] : undefined;
+  return tuple?.kind === "container" && !tuple.entries.some(({ spread }) => spread)
+    ? parameters.length - 1 + tuple.entries.length
+    : undefined;
 }
 
 /** Where a call has more overrides or table entries than this, what they return is left unknown. */
