@@ -101,3 +101,18 @@ Deno.test("a name whose import is dropped may be the type argument of a call wit
   }, { "src/tax.ts": "export const tax = () => 1;" });
   assert.ok(selection.tests.some((id) => id.startsWith("src/tax.test.ts")));
 });
+
+Deno.test("a Vue component whose data reads `this` is followed to its test", async () => {
+  const files = {
+    ...SHOP,
+    "src/rate.ts": "export function rate() {}",
+    "src/Price.vue": `<script>
+import { rate } from "./rate";
+export default { data() { return { label: this.$t("price"), rate: rate() }; } };
+</script>`,
+    "src/price.test.ts": `import { it } from "vitest";
+import Price from "./Price.vue";
+it("mounts", () => mount(Price));`,
+  };
+  assert.equal(names(await forSymbol(files, "src/rate.ts::rate")), "src/price.test.ts");
+});

@@ -34,6 +34,7 @@ async function decisionFor(shop: Shop, path: string, text: string) {
       ...{ change, scope: "changed", base: undefined, fingerprints: [FINGERPRINT] },
       ...{ testFiles: new Set([shop.test]), dirtyAtStart: new Set(), unstaged: [] },
       filtered: new Map(),
+      hiddenEdits: [],
       ...{
         graphs: () => Promise.reject(),
         expectations: [],

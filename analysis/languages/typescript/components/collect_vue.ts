@@ -174,7 +174,12 @@ export class VueCollector extends ComponentCollector {
       if (name === "setup" && props?.annotation === NONE) {
         Object.assign(props, { annotation: this.props.type });
       }
-      if (name === "data" || name === "setup") returns.forEach(spread);
+      if (name === "data" || name === "setup") {
+        // A result may hold `this`. A variable keeps the instance from being a part of itself.
+        const result = `${name}()`;
+        for (const value of returns) cx.bind(cx.declare(result), value, "add");
+        if (returns.length > 0) spread(cx.name(result, option.start));
+      }
       // Vue calls it, and so it is part of what the component runs.
       const given = [{ ...positional(cx.opaque()), kind: "spread" } as const];
       return void addCall(cx, "call", callee, given, nameStart(key));
