@@ -5,6 +5,9 @@
 
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../graph/model.ts";
+import { THOROUGH } from "../resolve/effort.ts";
+import { sourceBytesOf } from "../select/web/builder.ts";
+import { MAX_SELECTION_BYTES } from "../snapshot/limits.ts";
 import { findSymbol } from "./find_symbol.ts";
 import {
   type Selection,
@@ -41,15 +44,16 @@ export async function prepareTests(
   question: { readonly symbol?: string; readonly thorough?: boolean },
   options: () => SelectOptions,
 ): Promise<void> {
-  if (question.symbol === undefined || !(question.thorough || isAffordable(graph))) return;
+  if (
+    question.symbol === undefined ||
+    !isAffordable(question.thorough ? graph.withEffort(THOROUGH) : graph)
+  ) return;
   const symbol = findSymbol(graph, question.symbol);
   prepared.set(symbol, await testsForSymbols(graph, [symbol], options()));
 }
 
 const prepared = new WeakMap<CodeSymbol, Selection>();
 
-function isAffordable({ index, effort }: Graph): boolean {
-  const listing = index.snapshot.list();
-  return index.files.reduce((sum, path) => sum + (listing.size?.(path) ?? 0), 0) <=
-    effort.selectionBytes;
+function isAffordable(graph: Graph): boolean {
+  return sourceBytesOf(graph) <= Math.min(graph.effort.selectionBytes, MAX_SELECTION_BYTES);
 }

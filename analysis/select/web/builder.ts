@@ -4,6 +4,9 @@
  * @module
  */
 
+import { RippleError } from "../../base/error.ts";
+import { IGNORE_FILE } from "../../snapshot/exclusions.ts";
+import { MAX_SELECTION_BYTES } from "../../snapshot/limits.ts";
 import { memo } from "../../base/maps.ts";
 import { ownsCode } from "../../collect/naming.ts";
 import type { Graph } from "../../graph/graph.ts";
@@ -45,12 +48,26 @@ import type { Node } from "./web.ts";
 export function webOf(graph: Graph): WebBuilder {
   let builder = built.get(graph.program);
   if (!builder) {
+    const bytes = sourceBytesOf(graph);
+    if (bytes > MAX_SELECTION_BYTES) {
+      throw new RippleError(
+        "too_large",
+        `Cannot choose tests in ${Math.ceil(bytes / 1e6)} MB of source: the limit is ` +
+          `${MAX_SELECTION_BYTES / 1e6} MB; run them all with "ripple check", name one project ` +
+          `with --repo, or add generated code to ${IGNORE_FILE}`,
+      );
+    }
     const stored = graph.index.shelf?.take(STORED_WEB);
     builder = (stored && new WebBuilder(graph, stored).build()) ?? new WebBuilder(graph).build()!;
     graph.index.shelf?.put(STORED_WEB, builder.stored, builder.stored === stored);
     built.set(graph.program, builder);
   }
   return builder;
+}
+
+export function sourceBytesOf({ index }: Graph): number {
+  const listing = index.snapshot.list();
+  return index.files.reduce((sum, path) => sum + (listing.size?.(path) ?? 0), 0);
 }
 
 const built = new WeakMap<Graph["program"], WebBuilder>();
