@@ -5,6 +5,7 @@
  */
 
 import { type CallExpr, type Expr, Flag } from "../collect/facts.ts";
+import { callGiven } from "../frameworks/syntax.ts";
 import { edgeTo } from "../graph/edges.ts";
 import type { CallSite, CodeSymbol, Edge } from "../graph/model.ts";
 import { extendsGlobals } from "../graph/uses/whole_objects.ts";
@@ -277,21 +278,27 @@ function* callbacksNeedingMore(
   { before, after, aspects }: SymbolChange,
 ): Iterable<Diagnostic> {
   if (!before || !after || !aspects.includes("signature") || before.kind === "variable") return;
-  const had = parametersToPass(comparison.before, before).filter(isRequired);
-  const has = parametersToPass(comparison.after, after).filter(isRequired);
-  const added = has.find(({ name }) => !had.some((old) => old.name === name));
-  if (!added || has.length <= had.length) return;
+  const [had, has] = [before, after].map(({ fact }) => fact.parameters.filter(isRequired));
+  const added = has.filter(({ name }) => !had.some((old) => old.name === name));
+  if (added.length === 0 || has.length <= had.length) return;
+  const unsupplied = parametersToPass(comparison.after, after).filter((it) => added.includes(it));
   const named = isConstructor(after) ? after.parent! : after;
-  const message = `${
-    labelOf(named)
-  } needs "${added.name}", which whatever gets it here may not pass`;
   for (const place of comparison.after.placesNaming(named)) {
+    const [needed] = isPassedToBeInjected(place) ? unsupplied : added;
     const isPassed = named === after ? isPassedAsValue(place) : isPassedToBeMade(place, after);
-    if (!isPassed || !comparison.isUnedited(place)) continue;
+    if (!needed || !isPassed || !comparison.isUnedited(place)) continue;
     if (isRunInSight(comparison.after, place.file, place.id)) continue;
     const location = locationOf(comparison.after, place);
+    const message = `${
+      labelOf(named)
+    } needs "${needed.name}", which whatever gets it here may not pass`;
     yield { ...location, cause: before, kind: "arguments", message, certain: false };
   }
+}
+
+/** FastAPI fills the parameters of a dependency or a handler, and not those of a background task. */
+function isPassedToBeInjected({ file, id }: PlacedExpr): boolean {
+  return /^(?:Depends|Security|add_api_route)$/.test(callGiven(file, id)?.call.name ?? "");
 }
 
 /** Most classes are passed to be tested for or injected. `add_middleware(Cache, age=5)` makes one. */

@@ -139,3 +139,11 @@ check("one of a view's two paths loses its parameter", {
 def book(request, slug): ...  # ?arguments
 urlpatterns = [path("a/<slug>/", book), path("b/<«slug|name»>/", book)]`,
 });
+
+check("FastAPI supplies nothing to a background task", {
+  "main.py": `${FASTAPI}
+def database(): ...
+def notify(«|db: Annotated[int, Depends(database)]»): ...
+def send(tasks):
+    tasks.add_task(notify)  # ?arguments`,
+});
