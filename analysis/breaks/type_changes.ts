@@ -5,7 +5,7 @@
  * @module
  */
 
-import { type Contract, contractOf, type TypeOptions } from "../change/contract.ts";
+import { type Contract, contractOf } from "../change/contract.ts";
 import { lastName } from "../collect/children.ts";
 import { Flag, NONE } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
@@ -15,6 +15,7 @@ import { type Comparison, hasLocals, type Side, type SymbolChange } from "./comp
 import { labelOf } from "./diagnostic.ts";
 import { givesAnotherResult } from "./inferred_types.ts";
 import { isRequired } from "./misfits.ts";
+import { accepts, isSame } from "./type_options.ts";
 import { decoratorNames, keepsParameters } from "./signatures.ts";
 
 export interface TypeChange {
@@ -460,46 +461,14 @@ function declaresType(side: Side, symbol: CodeSymbol): boolean {
   return symbol.fact.declared !== NONE || annotation !== NONE;
 }
 
-/** A value that is not plain may have had any shape, but hardly that of nothing. */
 function payloadOf({ signatures }: Contract): string {
   return signatures.flat().map(({ type }) => [...type].join("|")).join();
 }
 
+/** A value that is not plain may have had any shape, but hardly that of nothing. */
 function hasNewShape(had: Contract, has: Contract): boolean {
   const come = [...has.shapes.difference(had.shapes)];
   if (had.shapes.size === 0) return false;
   if (has.shapes.size === 0) return !had.shapes.has("nothing");
   return come.some((shape) => shape === "nothing" || (shape !== "" && !had.shapes.has("")));
-}
-
-const TOP_TYPES = new Set(["any", "unknown", "Any", "object"]);
-
-/** Whether a parameter still takes all that it did. One without a type takes anything. */
-function accepts(now: TypeOptions, was: TypeOptions): boolean {
-  return now.size === 0 || !now.isDisjointFrom(TOP_TYPES) || (was.size > 0 &&
-    [...was].every((option) => now.has(option) || widerThan(option).some((it) => now.has(it))));
-}
-
-/** The standard types that hold all of a type's values. */
-function widerThan(option: string): string[] {
-  if (option.startsWith('"')) return ["string", "str"];
-  if (option === "int") return ["float"];
-  if (option.endsWith(" [ ]") || option.endsWith("[]")) return [`readonly ${option}`];
-  const [, name, contents] = /^(?:\w+ \. )*(\w+)(\[.*\])$/.exec(option) ?? [];
-  return (SUPERTYPES.get(name) ?? []).flatMap((wider) =>
-    ["", "abc . ", "cabc . ", "collections . abc . "].map((module) => module + wider + contents)
-  );
-}
-
-const SUPERTYPES: ReadonlyMap<string, readonly string[]> = new Map([
-  ["list", ["Sequence", "Collection", "Iterable"]],
-  ["set", ["Collection", "Iterable"]],
-  ["Sequence", ["Collection", "Iterable"]],
-  ["Iterator", ["Iterable"]],
-  ["dict", ["MutableMapping", "Mapping"]],
-  ["MutableMapping", ["Mapping"]],
-]);
-
-function isSame(a: TypeOptions, b: TypeOptions): boolean {
-  return a.size === b.size && a.isSubsetOf(b);
 }

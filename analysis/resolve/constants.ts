@@ -67,9 +67,9 @@ const MAX_OPTIONS = 32;
 export class Constants {
   /** The functions whose parameters or receiver were read with no call to say what they hold. */
   readonly open = new Set<Definition>();
-  /** The spots under way, outermost first. They are few, so a search beats making a key. */
   /** It grows whenever an answer leaves out some of a list's items: too many, or not known. */
   omissions = 0;
+  /** The spots under way, outermost first. They are few, so a search beats making a key. */
   readonly #reading: Spot[] = [];
   #steps = 0;
 
