@@ -126,7 +126,7 @@ class CallCheck {
       return {
         ...diagnostic,
         at,
-        line: isSpread ? after.lineAt(site.path, at) : site.line,
+        line: after.lineAt(site.path, at),
         message: `the parameter "${from}" of ${name} was renamed to "${to}"`,
         repair: !hasOneCallee
           ? undefined

@@ -594,3 +594,17 @@ class Settings(BaseSettings):
   "compose.yml": "environment:\n  APP_DATABASE_URL: a # ?removed\n  APP_PORT: 1",
   ".env.example": "APP_DATABASE_URL=a # ?removed",
 });
+
+check("in a call of several lines, a renamed keyword is named on its own line", {
+  "mail.py": `
+def send(to, «subject|title»=None, «body|text»=None): ...
+`,
+  "use.py": `
+from mail import send
+send(
+    "a",
+    subject="b",  # !arguments
+    body="c",  # !arguments
+)
+`,
+});
