@@ -53,7 +53,10 @@ export async function judge(
     followUps: await unmetFollowUps({ ...observation, mode: editsMode, breaks: [] }, context),
   });
   // The `required` mode also rests on what language servers have said, which no pass covers.
+  // Nor does one cover installed packages, among which a type checker may turn up.
+  const lacksChecker = observation.unchecked?.some(({ needs }) => needs === "type_checker");
   const isPassable = verdict.decision === "continue" && !earlier && editsMode === "advisory" &&
+    !lacksChecker &&
     (mode !== "staged" || await isAllStaged(checkout, start));
   keepPass(vault, isPassable ? await passFor(checkout, start, terms) : undefined);
   return verdict;

@@ -50,7 +50,7 @@ export function isLastPass(vault: Vault, pass: string): boolean {
 }
 
 const NAME = "last-pass";
-/** A pass does not cover what git ignores, such as installed packages, so it lasts only briefly. */
+/** A pass does not cover a config file that git ignores, so it lasts only briefly. */
 const MAX_AGE_MS = 10 * 60 * 1000;
 
 function keyOf({ path, before, after }: FilePair): string {

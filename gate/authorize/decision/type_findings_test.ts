@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { beforeCommit } from "../../compat/gate.ts";
 import { GateRepository, PYTHON } from "../../testing.ts";
 
 const CART = "def total(prices) -> int:\n    return len(prices)\n";
@@ -71,4 +72,16 @@ Deno.test("a type error that was seen stands until the checker passes", async ()
   repo.write(counting("int"));
   await repo.check({ affected: true });
   assert.equal((await repo.gate()).status, "open");
+});
+
+Deno.test("a checker that is installed after the gate opened holds the commit", async () => {
+  using repo = await shopWith({ "ty.toml": "" });
+  repo.write(retyped("str"));
+  await repo.check({ affected: true, types: false });
+  const installed = Deno.readLinkSync(`${repo.root}/.venv`);
+  Deno.removeSync(`${repo.root}/.venv`);
+  assert.equal((await repo.gate()).status, "open");
+  Deno.symlinkSync(installed, `${repo.root}/.venv`);
+  repo.git("add", "--all");
+  assert.ok(asksForTypes((await beforeCommit({}, repo.context)).closed));
 });
