@@ -39,6 +39,16 @@ Deno.test("a report names the change, its break, its callers' owners and its tes
   assert.match(text, /no test reaches[^#]*`tax\.Spare/);
 });
 
+Deno.test("a function whose rename is not finished is not called untested", async () => {
+  const tax = (name: string) => `def ${name}(region):\n    return len(region) + 1\n`;
+  await using repo = await testRepository({
+    "tax.py": tax("rate"),
+    "test_tax.py": "import tax\ndef test_rate():\n    tax.rate('a')\n",
+  }, { git: true });
+  repo.write({ "tax.py": `${tax("share")}def spare(): ...\n` });
+  assert.deepEqual((await repo.call("review")).tests.unreached, ["tax.spare"]);
+});
+
 Deno.test("a report gives the gate's decision, its evidence, and the calls in doubt", async () => {
   const rate = (value: number) => `class Tax:\n    def rate(self):\n        return ${value}\n`;
   await using repo = await testRepository({

@@ -110,12 +110,14 @@ export async function review(
     ...context,
     cacheDir: folders.cache,
   });
-  const { tests, all, reason, selected, total, unreached } = selection;
+  const { tests, all, reason, selected, total } = selection;
   const units = outermostUnits(files);
   const changed = symbolsOf(after, units);
   const picture = blastRadius(after, changed);
   const found = findBreaks(before, after, change);
   const { breaks } = found;
+  const unmended = unmendedRenames(files.flatMap(({ units }) => units), before, after, breaks);
+  const unreached = selection.unreached.filter((id) => !unmended.has(id));
   const reports = new Set(change.files.filter(isOwnReport).map(({ path }) => path));
   const doubtful = found.doubtful.filter(({ file }) => !reports.has(file));
   const unchecked = await settle(found.unchecked, context, checkout, start.commit, "worktree");
@@ -189,13 +191,29 @@ function described(unit: UnitChange): ChangedPart {
 }
 
 function symbolsOf(graph: Graph, units: readonly UnitChange[]): CodeSymbol[] {
-  const indexed = new Set(graph.index.files);
-  const symbols = units.flatMap(({ after }) =>
-    after && indexed.has(after.path) && !["import", "file", "module"].includes(after.kind)
-      ? [graph.symbolAt(after.path, after.definition)]
-      : []
+  return [...new Set(units.flatMap(({ after }) => symbolOf(graph, after) ?? []))];
+}
+
+function symbolOf(graph: Graph, unit: Unit | undefined): CodeSymbol | undefined {
+  const isSymbol = unit && graph.index.isIndexed(unit.path) &&
+    !["import", "file", "module"].includes(unit.kind);
+  return isSymbol ? graph.symbolAt(unit.path, unit.definition) : undefined;
+}
+
+/** The new ids of symbols whose old name is still in use. Which tests reach them cannot be told yet. */
+function unmendedRenames(
+  units: readonly UnitChange[],
+  before: Graph,
+  after: Graph,
+  breaks: readonly Break[],
+): Set<string> {
+  const causes = new Set(breaks.map(({ symbol }) => symbol));
+  return new Set(
+    units.filter(({ status }) => status === "renamed").flatMap((unit) => {
+      const [old, now] = [symbolOf(before, unit.before), symbolOf(after, unit.after)];
+      return old && now && causes.has(old.id) ? now.id : [];
+    }),
   );
-  return [...new Set(symbols)];
 }
 
 /** A report that `--out` wrote into the repository is no part of the next one. */
