@@ -4,7 +4,7 @@
  */
 
 import type { EntryPointSite, ImpactAnswer, ImpactSite, Line, Located } from "./answers.ts";
-import { unlessEmpty } from "./page.ts";
+import { shortened, unlessEmpty } from "./page.ts";
 
 /** Rows of text, each of which starts with its line's number, by file. */
 type Rows = Readonly<Record<string, readonly string[]>>;
@@ -47,23 +47,23 @@ const FEW = 8;
 
 /** With `isPage`, no list is shorter than in `answer`. Direct uses and doubts never are. */
 export function compactImpact(answer: ImpactAnswer, isPage: boolean): CompactImpact {
-  const { tests, entry_points: entries = [], mentions, next_offset, ...rest } = answer;
-  const few = <Entry>(list: readonly Entry[]) => isPage ? list : list.slice(0, FEW);
-  const beyond = (list: readonly unknown[], omitted = 0) =>
-    list.length - few(list).length + omitted;
-  const [direct, indirect] = [true, false].map((isDirect) =>
+  const { tests, entry_points = [], mentions: mentioned, next_offset, ...rest } = answer;
+  const length = isPage ? Infinity : FEW;
+  const [direct, further] = [true, false].map((isDirect) =>
     answer.files.flatMap(({ callers }) => callers).filter(({ hops }) => (hops === 1) === isDirect)
       .sort((a, b) => a.hops - b.hops)
   );
-  const hasTestIds = isPage || tests.length <= FEW;
+  const indirect = shortened(further, length, answer.omitted_callers);
+  const entries = shortened(entry_points, length, answer.omitted_entry_points);
+  const mentions = shortened(mentioned, length, answer.omitted_mentions);
+  const hasTestIds = tests.length <= length;
   const counts = {
-    omitted_callers: beyond(indirect, answer.omitted_callers),
+    omitted_callers: indirect.omitted,
     omitted_tests: hasTestIds ? answer.omitted_tests : 0,
-    omitted_entry_points: beyond(entries, answer.omitted_entry_points),
-    omitted_mentions: beyond(mentions, answer.omitted_mentions),
+    omitted_entry_points: entries.omitted,
+    omitted_mentions: mentions.omitted,
   };
-  const isShortened = !hasTestIds ||
-    [indirect, entries, mentions].some((list) => beyond(list) > 0);
+  const isShortened = !hasTestIds || [indirect, entries, mentions].some(({ isCut }) => isCut);
   const others = Object.entries({ ...rest, ...counts, truncated: answer.truncated || isShortened })
     .filter(([name]) => !(FOLDED as readonly string[]).includes(name))
     // `complete: false` is the one negative that says something.
@@ -72,17 +72,17 @@ export function compactImpact(answer: ImpactAnswer, isPage: boolean): CompactImp
     symbol: answer.symbol,
     defined_at: answer.defined_at,
     uses: byFile(usesIn(answer, direct).sort((a, b) => a.line - b.line), direct),
-    ...indirect.length > 0 && {
+    ...further.length > 0 && {
       indirect_callers: byFile(
-        few(indirect).map((site) => row(site, `${nameOf(site)}, ${site.hops} hops`)),
+        indirect.shown.map((site) => row(site, `${nameOf(site)}, ${site.hops} hops`)),
       ),
     },
-    ...unlessEmpty("entries", few(entries).map(entryOf)),
+    ...unlessEmpty("entries", entries.shown.map(entryOf)),
     test_count: tests.length + answer.omitted_tests,
     ...hasTestIds
       ? unlessEmpty("tests", tests)
-      : { first_test_files: few([...new Set(tests.map((id) => id.split("::", 1)[0]))]) },
-    mentions: few(mentions),
+      : { first_test_files: [...new Set(tests.map((id) => id.split("::", 1)[0]))].slice(0, FEW) },
+    mentions: mentions.shown,
     ...Object.fromEntries(others),
     ...isPage && next_offset !== undefined && { next_offset },
     ...!isPage && (isShortened || answer.truncated) &&

@@ -47,6 +47,17 @@ export class Page<Name extends string> {
   }
 }
 
+/** Cuts a page's list further. `omitted` is how many entries the page itself left out. */
+export function shortened<Entry>(
+  entries: readonly Entry[],
+  length: number,
+  omitted = 0,
+): { readonly shown: readonly Entry[]; readonly omitted: number; readonly isCut: boolean } {
+  const shown = entries.slice(0, length);
+  const cut = entries.length - shown.length;
+  return { shown, omitted: omitted + cut, isCut: cut > 0 };
+}
+
 /** Checks a numeric argument. */
 export function wholeNumber(name: string, value: number, least: number): number {
   if (Number.isInteger(value) && value >= least) return value;
