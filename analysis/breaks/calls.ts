@@ -62,9 +62,13 @@ export function* misfitCalls(comparison: Comparison): Iterable<Diagnostic> {
     }
     yield* callbacksNeedingMore(comparison, change);
   }
+  // A call may be edited along with its callee, and so be listed twice.
+  const checked = new Set<string>();
   for (const edge of edges) {
-    const { expr, path } = edge.site;
-    if (expr.kind !== "call" || !edge.passesArguments) continue;
+    const { expr, path, exprId } = edge.site;
+    const key = [path, exprId, edge.callee.id, edge.via, edge.bound].join("\0");
+    if (expr.kind !== "call" || !edge.passesArguments || checked.has(key)) continue;
+    checked.add(key);
     if (!hasPlainArguments(after, path, expr)) continue;
     const callee = lost.get(expr) ?? formerCallee(comparison, edge.callee);
     if (callee) {
@@ -303,14 +307,12 @@ function isPassedToBeInjected({ file, id }: PlacedExpr): boolean {
 
 /** Most classes are passed to be tested for or injected. `add_middleware(Cache, age=5)` makes one. */
 function isPassedToBeMade({ file, id }: PlacedExpr, { fact }: CodeSymbol): boolean {
-  return file.language.hasKeywordArguments && file.consumersOf(id).some(({ kind, by }) => {
-    const call = kind === "part" ? file.exprs[by] : undefined;
-    if (call?.kind !== "call" || call.arguments[0]?.value !== id) return false;
-    const keywords = call.arguments.filter(({ kind }) => kind === "keyword");
-    return /middleware$/i.test(lastName(file.exprs, call.callee) ?? "") ||
-      (keywords.length > 0 &&
-        keywords.every(({ name }) => fact.parameters.some((it) => it.name === name)));
-  });
+  const call = callGiven(file, id)?.call;
+  if (!file.language.hasKeywordArguments || call?.expr.arguments[0].value !== id) return false;
+  const keywords = call.expr.arguments.filter(({ kind }) => kind === "keyword");
+  return /middleware$/i.test(call.name) ||
+    (keywords.length > 0 &&
+      keywords.every(({ name }) => fact.parameters.some((it) => it.name === name)));
 }
 
 const INDIRECT_CALLS = new Set(["call", "apply", "bind"]);

@@ -5,7 +5,7 @@
 
 import { lastName } from "../collect/children.ts";
 import { type CallExpr, type ContainerExpr, type ExprId, Flag, NONE } from "../collect/facts.ts";
-import { hasAlias } from "../frameworks/pydantic/fields.ts";
+import { isAliased } from "../frameworks/frameworks.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { literalOf } from "../resolve/rules/strings.ts";
 import type { Value } from "../resolve/solver/values.ts";
@@ -17,7 +17,7 @@ import { type Comparison, type PlacedExpr, placedExpr, type Side } from "./compa
 import { type Diagnostic, labelOf, locationOf } from "./diagnostic.ts";
 import { isRequiredKey } from "./schema_keys.ts";
 import { checksArity, decoratorNames } from "./signatures.ts";
-import { formerHostOf, isRequiredField } from "./type_changes.ts";
+import { formerHostOf, isRequiredField } from "./type_members.ts";
 import { filesUsing } from "./type_users.ts";
 
 export function* missingMembers(comparison: Comparison): Iterable<Diagnostic> {
@@ -60,8 +60,8 @@ export function* missingMembers(comparison: Comparison): Iterable<Diagnostic> {
       const plain = (name: string) => name.toLowerCase().replaceAll("_", "");
       const missing = members.find(({ name }) => !given.some((a) => plain(a.name) === plain(name)));
       if (!missing || given.some(({ kind }) => kind !== "keyword")) continue;
-      const isAliased = hasAlias(after.definitionOf(missing));
-      yield { ...lacking(place, missing), certain: isSure && !isAliased, likely: !isAliased };
+      const likely = !isAliased(after.graph.program, after.definitionOf(missing));
+      yield { ...lacking(place, missing), certain: isSure && likely, likely };
     }
   }
 }

@@ -7,16 +7,16 @@
 
 import { type Contract, contractOf } from "../change/contract.ts";
 import { lastName } from "../collect/children.ts";
-import { Flag, NONE } from "../collect/facts.ts";
+import { Flag } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
-import { isConstructor } from "../languages/languages.ts";
-import { QUICK } from "../resolve/effort.ts";
 import { type Comparison, hasLocals, type Side, type SymbolChange } from "./comparison.ts";
 import { labelOf } from "./diagnostic.ts";
 import { givesAnotherResult } from "./inferred_types.ts";
+import { memberChange } from "./member_changes.ts";
 import { isRequired } from "./misfits.ts";
-import { accepts, isSame } from "./type_options.ts";
 import { decoratorNames, keepsParameters } from "./signatures.ts";
+import { declaresType, holderOf, isParameterMember, isTypeSource } from "./type_members.ts";
+import { accepts, isSame } from "./type_options.ts";
 
 export interface TypeChange {
   /** The symbol of the new graph whose type differs. */
@@ -66,7 +66,7 @@ function findTypeChanges(comparison: Comparison): TypeChange[] {
     const one = change.before && change.after
       ? alteration(comparison, change, (word) => renames.get(word) ?? word) ??
         renamedKey(comparison, change)
-      : membership(comparison, change);
+      : memberChange(comparison, change);
     if (!one) continue;
     const first = found.get(one.symbol);
     found.set(
@@ -75,23 +75,6 @@ function findTypeChanges(comparison: Comparison): TypeChange[] {
     );
   }
   return [...found.values()];
-}
-
-/** The symbol in whose code or type a member is written, past any keys between them. */
-export function holderOf(member: CodeSymbol): CodeSymbol {
-  let holder = member.parent!;
-  while (holder.fact.flags & Flag.inline) holder = holder.parent!;
-  return holder;
-}
-
-/** Whether a type is made from a value, as by `keyof typeof TABLE` or `z.infer<typeof schema>`. */
-function isTypeSource(side: Side, symbol: CodeSymbol): boolean {
-  return side.graph.usesOf(symbol).references.some(({ path, exprId }) => {
-    const file = side.file(path);
-    return file?.consumersOf(exprId).some(({ kind, by }) =>
-      kind === "part" && file.exprs[by].kind === "typeof"
-    );
-  });
 }
 
 function alteration(
@@ -314,151 +297,6 @@ const WRITTEN_AS_TYPE = /^(\w+ \. )?([A-Z][a-z]\w*|list|dict|tuple|set|type) [[|
 /** Whether a value's type is more than its shape says: it comes from a call, `<T>` or `as const`. */
 function isBuilt({ shapes, inferredFrom }: Contract): boolean {
   return shapes.has("") || /^new .* < | as const$/.test(inferredFrom);
-}
-
-/** A member came or went. The uses of one that went are found by its name. */
-function membership(
-  comparison: Comparison,
-  { before, after, tokens }: SymbolChange,
-): TypeChange | undefined {
-  const member = (after ?? before)!;
-  if (!member.parent || member.parent.kind === "module") return undefined;
-  const side = comparison.after;
-  const parent = after ? member.parent : comparison.successor(member.parent);
-  if (!parent || !(comparison.predecessor(parent) ?? formerHostOf(comparison, parent))) {
-    return undefined;
-  }
-  const holder = parent.fact.flags & Flag.inline ? holderOf(parent) : parent;
-  const said = (what: string) => ({ symbol: holder, reason: `${labelOf(parent)} ${what}` });
-  const gained = `${after ? "has a new" : "lost the"} member "${member.name}"`;
-  if (member.kind === "variable" && isEnum(side, parent)) {
-    return after && { ...said(gained), reach: "readers" };
-  }
-  const definition = (after ? side : comparison.before).definitionOf(member);
-  if (definition.parent!.kind === "interface") {
-    // What only takes a value of the type may ask for less.
-    if (!after) return isParameterMember(comparison.before, member) ? undefined : said(gained);
-    return member.fact.flags & Flag.optional ? undefined : said(`now requires "${member.name}"`);
-  }
-  if (parent.kind === "class") {
-    const { file, fact } = side.definitionOf(parent);
-    if (!after) {
-      const isInherited = side.graph.basesOf(parent)
-        .some((base) => side.definitionOf(base).members.has(member.name));
-      return RUN_BY_SYNTAX.test(member.name) && !isInherited ? said(gained) : undefined;
-    }
-    const isProtocol = fact.bases.some((id) => {
-      const base = file.exprs[id];
-      return lastName(file.exprs, base.kind === "index" ? base.object : id) === "Protocol";
-    });
-    if (isProtocol || isRequiredField(side, after) || isMissedByStandIns(side, after)) {
-      return said(`now requires "${member.name}"`);
-    }
-    const reason = `${labelOf(after)} is new, and a subclass had its name already`;
-    return isOverriddenAlready(comparison, after)
-      ? { symbol: after, reason, reach: "overrides" }
-      : undefined;
-  }
-  if (holder.kind !== "variable" || !side.file(holder.path)!.isTyped) return undefined;
-  const isOptional = tokens?.after &&
-    OPTIONAL_IN_SCHEMA.test(contractOf(tokens.after).inferredFrom);
-  const isSchema = side.file(holder.path)!.variableOf(side.definitionOf(holder))?.fact.values
-    .some((id) => side.file(holder.path)!.exprs[id].kind === "call");
-  return !isOptional && !declaresType(side, holder) && (isSchema || isTypeSource(side, holder))
-    ? said(gained)
-    : undefined;
-}
-
-/** What a subclass had of its own now replaces this, and so must fit it and may have to say so. */
-function isOverriddenAlready(comparison: Comparison, member: CodeSymbol): boolean {
-  return !isConstructor(member) && comparison.after.graph.overridesOf(member)
-    .some((override) => comparison.predecessor(override) && !comparison.changeOf(override));
-}
-
-/** The old type to which a new interface in a `declare module` block adds its members. */
-export function formerHostOf(comparison: Comparison, part: CodeSymbol): CodeSymbol | undefined {
-  return hostsOf(comparison.after, part).map((host) => comparison.predecessor(host)).find(Boolean);
-}
-
-/** The repository's types that an interface in a `declare module` block is merged into. */
-export function hostsOf(side: Side, part: CodeSymbol): CodeSymbol[] {
-  if (part.kind !== "interface" || part.parent?.kind !== "namespace") return [];
-  const { ambient } = side.graph.program.declarations;
-  return side.symbolsNamed(part.name).filter((type) =>
-    ambient.augmentationsOf(side.definitionOf(type)).includes(side.definitionOf(part))
-  );
-}
-
-/** Whether a class is used as an interface: something `implements` it, or a literal is given as one. */
-function isMissedByStandIns(side: Side, member: CodeSymbol): boolean {
-  const cls = side.definitionOf(member.parent!);
-  const isLetOff = member.fact.flags & (Flag.optional | Flag.static) || isConstructor(member);
-  if (!cls.file.language.hasInterfaces || !cls.file.isTyped || isLetOff) return false;
-  const { hierarchy } = side.graph.program;
-  if (hierarchy.subclassesOf(cls).some((heir) => hierarchy.interfacesOf(heir).includes(cls))) {
-    return true;
-  }
-  const others = cls.file.definitions.filter((one) =>
-    one.parent === cls && one.symbol === one && !one.is(Flag.static) && !isConstructor(one) &&
-    one !== side.definitionOf(member)
-  );
-  // No literal can have a private member.
-  if (others.some((one) => one.is(Flag.private | Flag.protected) || one.name.startsWith("#"))) {
-    return false;
-  }
-  return others.slice(0, 1).some((one) =>
-    side.graph.withEffort(QUICK).usesOf(side.symbolOf(one)).references.some(({ kind }) =>
-      kind === "key"
-    )
-  );
-}
-
-/** The special methods without which some syntax fails, as `object` has none to stand in. */
-const RUN_BY_SYNTAX =
-  /^__(a?(iter|next|enter|exit)|(get|set|del)item|call|len|contains|await|[lg][te]|[ri]?(add|sub|mul|or|and|truediv))__$/;
-
-const OPTIONAL_IN_SCHEMA = /(^|\. )(optional|nullish|exactOptional)\b/;
-
-function isEnum(side: Side, symbol: CodeSymbol): boolean {
-  return symbol.kind === "enum" || (symbol.kind === "class" &&
-    side.graph.program.hierarchy.extendsExternal(side.definitionOf(symbol), /^enum\./));
-}
-
-/** An annotated field with no default, of a class from whose fields a library makes a constructor. */
-export function isRequiredField(side: Side, field: CodeSymbol): boolean {
-  const definition = side.definitionOf(field);
-  const { file } = definition;
-  const mayBeMade = () =>
-    side.graph.program.hierarchy.orderOf(side.definitionOf(field.parent!)).some((base) =>
-      typeof base === "string"
-        ? !READS_NO_ANNOTATIONS.test(base)
-        : base.fact.decorators.length + base.fact.conforms.length > 0
-    );
-  const variable = file.variableOf(definition)?.fact;
-  // An annotated field that has a value and is not optional is only described: `Field(gt=0)`.
-  const isUnset = variable?.values.length === 0 ||
-    (variable?.space === "member" && variable.annotation !== NONE);
-  return file.language.generatesMembers && isUnset && mayBeMade() &&
-    !definition.is(Flag.optional | Flag.inline);
-}
-
-/** The outside bases to which a field's annotation means nothing. */
-const READS_NO_ANNOTATIONS =
-  /^(django|rest_framework|unittest)\.|(^|\.)(object|ABC|Generic|Exception)$/;
-
-/** Whether it is a property of a type that is written out as a parameter's. */
-function isParameterMember(side: Side, member: CodeSymbol): boolean {
-  const { file, parent } = side.definitionOf(member);
-  return member.parent!.fact.parameters.some(({ annotation }) => {
-    const type = file.exprs[annotation];
-    return type?.kind === "definition" && type.definition === parent!.id;
-  });
-}
-
-function declaresType(side: Side, symbol: CodeSymbol): boolean {
-  const definition = side.definitionOf(symbol);
-  const annotation = definition.file.variableOf(definition)?.fact.annotation ?? NONE;
-  return symbol.fact.declared !== NONE || annotation !== NONE;
 }
 
 function payloadOf({ signatures }: Contract): string {

@@ -15,7 +15,8 @@ import { affordableCalls, isClassOrInterface, type Side } from "./comparison.ts"
 import { carriersOf } from "./type_carriers.ts";
 import { mayRun } from "./mentions.ts";
 import { isPositional } from "./misfits.ts";
-import { holderOf, hostsOf, type Reach } from "./type_changes.ts";
+import type { Reach } from "./type_changes.ts";
+import { holderOf, hostsOf } from "./type_members.ts";
 
 /**
  * A type reaches files that never name it: `load(): Doc` hands a `Doc` to whoever calls `load`. So

@@ -7,7 +7,7 @@
 import { posix } from "node:path";
 import { byText } from "../base/order.ts";
 import { Flag } from "../collect/facts.ts";
-import { isModel } from "../frameworks/pydantic/fields.ts";
+import { isValidated } from "../frameworks/frameworks.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { languageOf } from "../languages/languages.ts";
 import { memberResolution } from "../resolve/resolution.ts";
@@ -20,7 +20,8 @@ import { harmOf, mayRun, mentionsLeftToChecker } from "./mentions.ts";
 import type { Unchecked } from "./model.ts";
 import { reboundNames } from "./rebound_names.ts";
 import { checksArity } from "./signatures.ts";
-import { holderOf, typeChangesOf } from "./type_changes.ts";
+import { typeChangesOf } from "./type_changes.ts";
+import { holderOf } from "./type_members.ts";
 import { filesUsing } from "./type_users.ts";
 
 /** For the changes to the files that `isAsked` accepts. Those that no checker can settle come first. */
@@ -112,10 +113,8 @@ function retypedUses(comparison: Comparison, isAsked: PathTest): Unchecked[] {
     const { id } = comparison.predecessor(symbol) ?? symbol;
     const users = filesUsing(after, symbol, reach);
     const found = byNeed(after, id, reason, users.size > 0 ? users : holdersOfWhole(after, symbol));
-    // pydantic checks each field wherever a model is made, mostly from data that has no type.
-    const isValidated = symbol.kind === "variable" &&
-      isModel(after.graph.program, after.definitionOf(symbol).parent);
-    const files = isValidated
+    // Such a class is mostly made from data that has no type.
+    const files = isValidated(after.graph.program, after.definitionOf(symbol))
       ? [...filesUsing(after, holderOf(symbol)).difference(users)].sort(byText)
       : [];
     return files.length > 0 ? [...found, { symbol: id, reason, files, needs: "tests" }] : found;

@@ -6,9 +6,10 @@
 import { once } from "../base/maps.ts";
 import { childrenOf } from "../collect/children.ts";
 import { NONE, type Parameter } from "../collect/facts.ts";
-import { argumentAt, type Constants, type Spot } from "../resolve/constants.ts";
+import type { Constants } from "../resolve/constants.ts";
 import type { Program } from "../resolve/program.ts";
 import { Definition } from "../resolve/source_file.ts";
+import { argumentAt, type Spot } from "../resolve/spots.ts";
 import type { Framework } from "./framework.ts";
 import { methodOf } from "./routing/declared.ts";
 import { Endpoints } from "./routing/endpoints.ts";

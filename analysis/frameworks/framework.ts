@@ -36,6 +36,10 @@ export interface Framework {
   entryPointOf?(program: Program, definition: Definition): { readonly kind: string } | undefined;
   /** Whether it fills this parameter by itself, when it calls the function. */
   supplies?(program: Program, definition: Definition, parameter: Parameter): boolean;
+  /** Whether it checks this field's type as the program runs, wherever its class is made. */
+  validates?(program: Program, field: Definition): boolean;
+  /** Whether it fills this field under another name than its own. */
+  aliases?(field: Definition): boolean;
   /** What it would refuse to start with. One that a change adds is a break. */
   faults?(program: Program): readonly Fault[];
   /** What finds its links. Each is made once for a solver, and only where it is enabled. */

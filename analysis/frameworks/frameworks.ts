@@ -75,15 +75,22 @@ export const FRAMEWORKS: readonly Framework[] = [
 ];
 
 /** Those that a repository uses. It loads no file's facts. */
-export function enabledFrameworks(program: Program): Framework[] {
-  return FRAMEWORKS.filter((framework) =>
-    isImported(program, framework) ||
-    framework.isUsedBy?.(program)
-  );
-}
+export const enabledFrameworks: (program: Program) => readonly Framework[] = once((program) =>
+  FRAMEWORKS.filter((framework) => isImported(program, framework) || framework.isUsedBy?.(program))
+);
 
 export function isSupplied(program: Program, owner: Definition, parameter: Parameter): boolean {
   return enabledFrameworks(program).some((it) => it.supplies?.(program, owner, parameter));
+}
+
+/** Whether a framework checks this field's type wherever its class is made. */
+export function isValidated(program: Program, field: Definition): boolean {
+  return enabledFrameworks(program).some((it) => it.validates?.(program, field));
+}
+
+/** Whether a framework fills this field under another name than its own. */
+export function isAliased(program: Program, field: Definition): boolean {
+  return enabledFrameworks(program).some((it) => it.aliases?.(field));
 }
 
 // These tables need no enabling: each row names its own library, or only adds a caveat.

@@ -4,8 +4,9 @@
  */
 
 import { inFolder } from "../base/paths.ts";
-import { Constants, HOLE, type Spot } from "../resolve/constants.ts";
+import { Constants, HOLE } from "../resolve/constants.ts";
 import type { Program } from "../resolve/program.ts";
+import type { Spot } from "../resolve/spots.ts";
 import type { Framework } from "./framework.ts";
 import {
   type FileRole,

@@ -5,8 +5,9 @@
  */
 
 import { inFolder, joinPaths } from "../base/paths.ts";
-import { argumentsOf, Constants, type Spot } from "../resolve/constants.ts";
+import { Constants } from "../resolve/constants.ts";
 import type { Program } from "../resolve/program.ts";
+import { argumentsOf, type Spot } from "../resolve/spots.ts";
 import type { Framework } from "./framework.ts";
 import { type FileRole, fileRouting } from "./routing/file_routes.ts";
 import { joinPatterns, patternOf } from "./routing/paths.ts";

@@ -4,9 +4,10 @@
  * @module
  */
 
-import { argumentsOf, calleeOf, Constants, HOLE, type Spot } from "../resolve/constants.ts";
+import { Constants, HOLE } from "../resolve/constants.ts";
 import type { Program } from "../resolve/program.ts";
 import type { Definition } from "../resolve/source_file.ts";
+import { argumentsOf, calleeOf, type Spot } from "../resolve/spots.ts";
 import { allCallsNamed, type Call, callAt, callsNamed } from "../resolve/written_calls.ts";
 import type { Framework } from "./framework.ts";
 import { type DeclaredRoute, functionsIn, placeOf } from "./routing/declared.ts";

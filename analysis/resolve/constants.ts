@@ -12,28 +12,19 @@ import { lastName } from "../collect/children.ts";
 import { type CallExpr, type ExprId, Flag, NONE } from "../collect/facts.ts";
 import type { Declaration } from "./declarations.ts";
 import type { Program } from "./program.ts";
-import { type Definition, definitionsOf, type SourceFile, type Variable } from "./source_file.ts";
-import { findArgument } from "./written_calls.ts";
+import { type Definition, definitionsOf, type Variable } from "./source_file.ts";
+import {
+  argumentAt,
+  argumentsOf,
+  type Bindings,
+  bindingsOf,
+  isSameReading,
+  type Spot,
+  superCallOf,
+} from "./spots.ts";
 
 /** Stands in a text for a part that is not known. */
 export const HOLE = "\0";
-
-/** An expression, and the calls under way when it is read. */
-export interface Spot {
-  readonly file: SourceFile;
-  readonly id: ExprId;
-  readonly bindings?: Bindings | undefined;
-}
-
-/** One call of a function. Its arguments are read only when a parameter is. */
-export interface Bindings {
-  readonly definition: Definition;
-  readonly call?: Spot | undefined;
-  readonly self?: Constant | undefined;
-  readonly outer?: Bindings | undefined;
-  /** One turn of a loop: the expression that gives the loop's item, and that item. */
-  readonly turn?: Pick<Spot, "file" | "id"> & { readonly item: Spot };
-}
 
 /** `new Hono().basePath("/api").get` has the `origin` "hono.Hono", two `calls` and a `member`. */
 export interface Outside {
@@ -424,54 +415,6 @@ const TEXT_METHODS = /^(?:format|concat|replace|toString|trim|strip|lower|toLowe
 
 /** Outside functions that give their first argument again, as far as a path is concerned. */
 const KEEPS_TEXT = /^(?:str|String|URL|encodeURI|Object\.freeze|react\.useCallback)$/;
-
-/** The positional arguments of a call. */
-export function argumentsOf(call: Spot): Spot[] {
-  return (call.file.exprs[call.id] as CallExpr).arguments
-    .filter(({ kind }) => kind === "positional").map(({ value }) => ({ ...call, id: value }));
-}
-
-/** The argument at a position, or under one of these keywords, with the calls that are under way. */
-export function argumentAt(call: Spot, position: number, ...names: string[]): Spot | undefined {
-  const found = findArgument(call.file.exprs[call.id] as CallExpr, names, position);
-  return found && { ...call, id: found.value };
-}
-
-/** What a call calls. */
-export function calleeOf(call: Spot): Spot {
-  return { ...call, id: (call.file.exprs[call.id] as CallExpr).callee };
-}
-
-/** The object before the dot, where a call has one. */
-export function receiverOf(call: Spot): Spot | undefined {
-  const callee = call.file.exprs[calleeOf(call).id];
-  return callee.kind === "member" ? { ...call, id: callee.object } : undefined;
-}
-
-function isSameReading(a: Spot, b: Spot): boolean {
-  return a.id === b.id && a.file === b.file && a.bindings?.call?.id === b.bindings?.call?.id;
-}
-
-function bindingsOf(start: Bindings | undefined, definition: Definition): Bindings | undefined {
-  let bindings = start;
-  while (bindings && ![definition, definition.parent].includes(bindings.definition)) {
-    bindings = bindings.outer;
-  }
-  // A function's parent is no stand-in for it, unless that is its class.
-  const isOwn = bindings?.definition === definition || bindings?.definition.isClassLike;
-  return isOwn ? bindings : undefined;
-}
-
-function superCallOf(bindings: Bindings): Spot | undefined {
-  const { file, id: owner } = bindings.definition;
-  const id = file.exprs.findIndex((expr) => {
-    if (expr.kind !== "call" || expr.owner !== owner) return false;
-    const callee = file.exprs[expr.callee];
-    const isInit = callee.kind === "member" && file.language.constructorNames.includes(callee.name);
-    return (isInit ? file.exprs[callee.object] : callee).kind === "super";
-  });
-  return id === NONE ? undefined : { file, id, bindings };
-}
 
 function textsAmong(values: readonly Constant[]): string[] {
   const texts = values.flatMap((it) => it.kind === "text" ? it.text : []);

@@ -4,9 +4,10 @@
  * @module
  */
 
-import { argumentsOf, Constants, type Spot } from "../../resolve/constants.ts";
+import { Constants } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition } from "../../resolve/source_file.ts";
+import { argumentsOf, type Spot } from "../../resolve/spots.ts";
 import { allCallsNamed } from "../../resolve/written_calls.ts";
 import type { Fault } from "../framework.ts";
 import { decoratorsOf, memberNamed } from "../syntax.ts";

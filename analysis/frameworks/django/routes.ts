@@ -6,18 +6,10 @@
 import { once } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
 import { type CallExpr, type Expr, NONE } from "../../collect/facts.ts";
-import {
-  argumentAt,
-  argumentsOf,
-  calleeOf,
-  type Constant,
-  Constants,
-  HOLE,
-  receiverOf,
-  type Spot,
-} from "../../resolve/constants.ts";
+import { type Constant, Constants, HOLE } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentAt, argumentsOf, calleeOf, receiverOf, type Spot } from "../../resolve/spots.ts";
 import { callsNamed, isKeyword } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import {

@@ -6,8 +6,9 @@
 import { once } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
 import { NONE } from "../../collect/facts.ts";
-import { argumentAt, calleeOf, type Constants, type Spot } from "../../resolve/constants.ts";
+import type { Constants } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
+import { argumentAt, calleeOf, type Spot } from "../../resolve/spots.ts";
 import { callAt } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import { type RouterStyle, routesOfStyle } from "../routing/router_objects.ts";

@@ -3,9 +3,9 @@
  * @module
  */
 
-import { calleeOf, type Spot } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition } from "../../resolve/source_file.ts";
+import { calleeOf, type Spot } from "../../resolve/spots.ts";
 import { allCallsNamed } from "../../resolve/written_calls.ts";
 import { decoratedBy, decoratorCallsOf } from "../routing/declared.ts";
 

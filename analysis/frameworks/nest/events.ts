@@ -5,17 +5,11 @@
 
 import { lastName } from "../../collect/children.ts";
 import type { ExprId } from "../../collect/facts.ts";
-import {
-  argumentsOf,
-  calleeOf,
-  Constants,
-  HOLE,
-  receiverOf,
-  type Spot,
-} from "../../resolve/constants.ts";
+import { Constants, HOLE } from "../../resolve/constants.ts";
 import type { Outcome } from "../../resolve/sites/outcome.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentsOf, calleeOf, receiverOf, type Spot } from "../../resolve/spots.ts";
 import { allCallsNamed } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import type { Linker } from "../framework.ts";

@@ -3,9 +3,10 @@
  * @module
  */
 
-import { argumentsOf, type Constant, Constants, type Spot } from "../../resolve/constants.ts";
+import { type Constant, Constants } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition } from "../../resolve/source_file.ts";
+import { argumentsOf, type Spot } from "../../resolve/spots.ts";
 import type { Fault } from "../framework.ts";
 import { methodOf } from "../routing/declared.ts";
 import { decoratedWith, nestDecoratorsOf } from "./decorators.ts";

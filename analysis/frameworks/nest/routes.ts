@@ -5,9 +5,10 @@
 
 import { append } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
-import { argumentsOf, calleeOf, Constants, HOLE, type Spot } from "../../resolve/constants.ts";
+import { Constants, HOLE } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition } from "../../resolve/source_file.ts";
+import { argumentsOf, calleeOf, type Spot } from "../../resolve/spots.ts";
 import {
   type DeclaredRoute,
   functionsIn,

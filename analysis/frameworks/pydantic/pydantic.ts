@@ -6,7 +6,7 @@
 import type { Framework } from "../framework.ts";
 import { rowsOf } from "../rows.ts";
 import { Attributes } from "./attributes.ts";
-import { Fields, MODEL } from "./fields.ts";
+import { Fields, hasAlias, isModel, MODEL } from "./fields.ts";
 import { Settings } from "./settings.ts";
 
 /** The methods that give an instance of the class on which they are called. */
@@ -24,6 +24,8 @@ export const PYDANTIC: Framework = {
     library: /^pydantic\./,
     name: /^(?:\w+_)?(?:validator|serializer)$/,
   }],
+  validates: (program, { kind, parent }) => kind === "variable" && isModel(program, parent),
+  aliases: hasAlias,
   linkers: [Fields, Attributes, Settings],
   models: {
     inheritedMember: (s, owner, name, bases) =>

@@ -6,17 +6,9 @@
 import { once } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
 import type { CallExpr } from "../../collect/facts.ts";
-import {
-  argumentAt,
-  argumentsOf,
-  calleeOf,
-  type Constants,
-  HOLE,
-  type Outside,
-  receiverOf,
-  type Spot,
-} from "../../resolve/constants.ts";
+import { type Constants, HOLE, type Outside } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
+import { argumentAt, argumentsOf, calleeOf, receiverOf, type Spot } from "../../resolve/spots.ts";
 import { allCallsNamed } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import { callGiven } from "../syntax.ts";

@@ -3,8 +3,9 @@
  * @module
  */
 
-import { argumentsOf, type Constants, HOLE, type Spot } from "../../resolve/constants.ts";
+import { type Constants, HOLE } from "../../resolve/constants.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentsOf, type Spot } from "../../resolve/spots.ts";
 import type { Span } from "../framework.ts";
 
 export const HTTP_METHODS: readonly string[] = "get post put patch delete head options".split(" ");

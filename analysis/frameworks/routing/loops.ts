@@ -6,8 +6,9 @@
 
 import { childrenOf } from "../../collect/children.ts";
 import { type ExprId, NONE } from "../../collect/facts.ts";
-import type { Constants, Spot } from "../../resolve/constants.ts";
+import type { Constants } from "../../resolve/constants.ts";
 import type { SourceFile } from "../../resolve/source_file.ts";
+import type { Spot } from "../../resolve/spots.ts";
 import { callGiven } from "../syntax.ts";
 
 /** A call once for each turn of the loop whose item it uses, so that a row's parts stay together. */

@@ -7,20 +7,17 @@
 import { append, memo } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
 import { NONE } from "../../collect/facts.ts";
+import { type Constant, Constants, HOLE, type Outside } from "../../resolve/constants.ts";
+import type { Program } from "../../resolve/program.ts";
+import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import {
   argumentAt,
   argumentsOf,
   type Bindings,
   calleeOf,
-  type Constant,
-  Constants,
-  HOLE,
-  type Outside,
   receiverOf,
   type Spot,
-} from "../../resolve/constants.ts";
-import type { Program } from "../../resolve/program.ts";
-import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+} from "../../resolve/spots.ts";
 import { callsNamed } from "../../resolve/written_calls.ts";
 import { Key } from "../../store/keys.ts";
 import { stringAt } from "../syntax.ts";

@@ -13,16 +13,9 @@ import {
   REQUEST_NAMES,
 } from "../../frameworks/routing/clients.ts";
 import { SOME_UUID } from "../../frameworks/routing/paths.ts";
-import {
-  argumentAt,
-  type Bindings,
-  calleeOf,
-  Constants,
-  HOLE,
-  receiverOf,
-  type Spot,
-} from "../../resolve/constants.ts";
+import { Constants, HOLE } from "../../resolve/constants.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { argumentAt, type Bindings, calleeOf, receiverOf, type Spot } from "../../resolve/spots.ts";
 import { callsNamed } from "../../resolve/written_calls.ts";
 import type { Graph } from "../graph.ts";
 import type { HttpRequest } from "./model.ts";

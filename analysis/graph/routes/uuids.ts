@@ -7,8 +7,8 @@
 import { lastName } from "../../collect/children.ts";
 import { NONE } from "../../collect/facts.ts";
 import { initializerOf } from "../../frameworks/syntax.ts";
-import type { Spot } from "../../resolve/constants.ts";
 import type { Definition } from "../../resolve/source_file.ts";
+import type { Spot } from "../../resolve/spots.ts";
 import type { Graph } from "../graph.ts";
 
 /** A test for whether a member is a field that is declared as a UUID. */
