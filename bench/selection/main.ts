@@ -1,7 +1,8 @@
 /**
  * `deno task bench selection [PACKAGE…] [--misses] [--cost]`: seeds faults in real packages, and
  * compares the tests that ripple and its peers choose with the tests that really fail. `--cost`
- * also times each Python suite with and without tracing. `--faults N` seeds fewer.
+ * also times each Python suite with and without tracing. `--faults N` seeds fewer, `--runs N` runs
+ * the suite on the first N only, and `--verbose` prints each fault's shares.
  *
  * `--app FOLDER --source FOLDER [--sample N] [--faults N] [--commits N] [--pairs N] [--prepare]
  * [--verbose] [TEST…]` measures an installed application instead.
@@ -29,6 +30,7 @@ export async function main(args: string[]): Promise<number> {
     sample: { type: "string", default: "100" },
     source: { type: "string", default: "src" },
     faults: { type: "string" },
+    runs: { type: "string", default: "Infinity" },
     commits: { type: "string", default: "0" },
     pairs: { type: "string", default: "0" },
     verbose: { type: "boolean" },
@@ -46,11 +48,16 @@ export async function main(args: string[]): Promise<number> {
   const results: Result[] = [];
   for (const whole of positionals.length > 0 ? positionals.map(suiteNamed) : SUITES) {
     const suite = { ...whole, faults: Number(values.faults ?? whole.faults) };
-    results.push(...await withFreshCopy(suite, (root) => measure(suite, root, values.cost)));
+    const runs = Number(values.runs);
+    results.push(...await withFreshCopy(suite, (root) => measure(suite, root, runs, values.cost)));
   }
+  if (values.verbose) printShares(results);
   if (values.misses) printMisses(results);
   console.log(table([
-    ["package", "selector", "faults", "failing tests chosen", "faults fully caught", "mean share"],
+    [
+      ...["package", "selector", "faults run", "failing tests chosen", "faults fully caught"],
+      ...["mean share", "faults seeded", "mean share"],
+    ],
     ...rows(
       results,
       ({ suite, selector }) => [suite.name, selector === "peer" ? suite.peer : selector],
@@ -68,6 +75,8 @@ interface Result extends Mark {
   readonly suite: Suite;
   readonly selector: "static" | "traced" | "peer" | "ideal";
   readonly fault: string;
+  /** Whether the suite was run on the fault. */
+  readonly isTried: boolean;
 }
 
 function suiteNamed(name: string): Suite {
@@ -77,8 +86,13 @@ function suiteNamed(name: string): Suite {
   throw new BenchError(`Cannot measure "${name}": expected one of ${names}`);
 }
 
-async function measure(suite: Suite, root: string, withCost = false): Promise<Result[]> {
-  const { tests, trials } = await truthOf(suite, root);
+async function measure(
+  suite: Suite,
+  root: string,
+  runs: number,
+  withCost = false,
+): Promise<Result[]> {
+  const { tests, trials, untried } = await truthOf(suite, root, runs);
   console.error(`Asking ripple about ${suite.name}`);
   return withEmptyIndex(async ({ env }) => {
     // The command line's own operations, in Workers that last from one fault to the next.
@@ -92,18 +106,21 @@ async function measure(suite: Suite, root: string, withCost = false): Promise<Re
     const ask = async (input: object) =>
       (await ripple.call<{ tests: string[] }>("tests", input)).tests;
     const results: Result[] = [];
-    for (const { fault, failing, peer } of trials) {
+    const rest = untried.map((fault) => ({ fault, failing: [], peer: undefined }));
+    for (const { fault, failing, peer } of [...trials, ...rest]) {
       const add = (selector: Result["selector"], chosen: readonly string[]) =>
         results.push({
           suite,
           selector,
           fault: `${fault.kind} of ${fault.symbol} in ${fault.file}`,
+          isTried: peer !== undefined,
           ...mark(chosen, failing, tests),
         });
       await withFault(root, fault, async () => {
         add("static", await ask({ static: true }));
         if (isTraced) add("traced", await ask({}));
       });
+      if (!peer) continue;
       add("peer", peer);
       add("ideal", failing);
     }
@@ -121,14 +138,23 @@ async function secondsOf(work: () => Promise<unknown>): Promise<string> {
 
 function rows(results: readonly Result[], headOf: (result: Result) => string[]): string[][] {
   return [...Map.groupBy(results, (result) => headOf(result).join()).values()].map((group) => {
-    const { caught, complete, meanShare } = score(group);
+    const tried = group.filter(({ isTried }) => isTried);
+    const { caught, complete, meanShare } = score(tried);
     const counts = [
-      String(group.length),
+      String(tried.length),
       formatRatio(caught, 4),
       `${complete.part}/${complete.whole}`,
     ];
-    return [...headOf(group[0]), ...counts, meanShare.toFixed(3)];
+    const overAll = [String(group.length), score(group).meanShare.toFixed(3)];
+    return [...headOf(group[0]), ...counts, meanShare.toFixed(3), ...overAll];
   });
+}
+
+function printShares(results: readonly Result[]): void {
+  for (const [name, own] of Map.groupBy(results, ({ suite, fault }) => `${suite.name}: ${fault}`)) {
+    const shares = own.map(({ selector, share }) => `${selector} ${share.toFixed(2)}`);
+    console.log(`${name}: ${shares.join(", ")}`);
+  }
 }
 
 function printMisses(results: readonly Result[]): void {

@@ -49,4 +49,6 @@ export interface Trial {
 export interface Truth {
   readonly tests: readonly string[];
   readonly trials: readonly Trial[];
+  /** The further faults, on which the suite was not run. They show only how much ripple chooses. */
+  readonly untried: readonly Fault[];
 }

@@ -9,8 +9,8 @@ import { cachedJson, fingerprint } from "../cache.ts";
 import { run } from "../process.ts";
 import { type Fault, FAULT_KINDS, type Suite, type Trial, type Truth } from "./model.ts";
 
-/** The suite's truth. `root` holds a copy from `freshCopy`. */
-export async function truthOf(suite: Suite, root: string): Promise<Truth> {
+/** The suite's truth, run for the first `runs` faults. `root` holds a copy from `freshCopy`. */
+export async function truthOf(suite: Suite, root: string, runs: number): Promise<Truth> {
   const folder = `selection/${suite.name.replace("/", "+")}-${suite.version}`;
   const first = await cachedJson(`${folder}/tests`, () => suite.passing(root));
   // A test whose id holds the time of day would seem to fail in every later run.
@@ -22,8 +22,13 @@ export async function truthOf(suite: Suite, root: string): Promise<Truth> {
   );
   const trials: Trial[] = [];
   let peerIsReady: Promise<void> | undefined;
+  const untried: Fault[] = [];
   for (const fault of faults) {
-    if (trials.length === suite.faults) break;
+    if (trials.length + untried.length === suite.faults) break;
+    if (trials.length >= runs) {
+      untried.push(fault);
+      continue;
+    }
     const trial = await cachedJson(`${folder}/${fingerprint(fault)}`, async () => {
       console.error(
         `${suite.name}: fault ${trials.length + 1} of ${suite.faults}, ${fault.symbol}`,
@@ -33,7 +38,7 @@ export async function truthOf(suite: Suite, root: string): Promise<Truth> {
     });
     if (trial) trials.push({ ...trial, failing: trial.failing.filter((test) => stable.has(test)) });
   }
-  return { tests, trials };
+  return { tests, trials, untried };
 }
 
 /** Lends a copy of the package, as a git repository with one commit. */
