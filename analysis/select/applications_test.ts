@@ -1,13 +1,5 @@
 import assert from "node:assert/strict";
-import { forEdits, forSymbol, names } from "./testing.ts";
-
-async function expectFor(files, expected) {
-  const actual = {};
-  for (const symbol of Object.keys(expected)) {
-    actual[symbol] = names(await forSymbol(files, symbol));
-  }
-  assert.deepEqual(actual, expected);
-}
+import { expectFor, forEdits, forSymbol, names } from "./testing.ts";
 
 const SITE = {
   "site_/settings.py": `ROOT_URLCONF = "site_.urls"
@@ -170,7 +162,7 @@ def test_made():
   }, { begin: "test_entered test_made", end: "test_entered test_made" });
 });
 
-Deno.test("pydantic calls a model's validators, hooks and properties, and no other method", async () => {
+Deno.test("pydantic calls a model's validators and hooks, and no other method", async () => {
   await expectFor({
     "order.py": `from pydantic import BaseModel, field_validator
 class Order(BaseModel):
@@ -189,7 +181,7 @@ def test_ship(): Order().ship()
   }, {
     "Order.positive": "test_make test_ship",
     "Order.model_post_init": "test_make test_ship",
-    "Order.size": "test_make test_ship",
+    "Order.size": "",
     "Order.ship": "test_ship",
   });
 });
@@ -242,7 +234,7 @@ def test_schema(): list(app.routes)
 def test_plain(): ...
 `,
   }, {
-    "app.user": "test_item test_old test_schema",
+    "app.user": "test_item test_schema",
     "app.about": "test_about test_old test_schema",
   });
 });

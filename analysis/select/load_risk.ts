@@ -5,10 +5,12 @@
 
 import type { UnitChange } from "../change/model.ts";
 import type { Token } from "../change/tokens.ts";
-import type { ExprId, Parameter, Place } from "../collect/facts.ts";
+import type { CallExpr, ExprId, Parameter, Place } from "../collect/facts.ts";
+import { Constants } from "../resolve/constants.ts";
 import type { Definition } from "../resolve/source_file.ts";
+import { changedLiterals, isSurelyPattern } from "./literals.ts";
 import type { WebBuilder } from "./web/builder.ts";
-import { CHECKING_LIBRARIES, TOTAL_FUNCTIONS } from "./web/conventions.ts";
+import { CHECKING_LIBRARIES, CONSTRUCTORS, TOTAL_FUNCTIONS } from "./web/conventions.ts";
 import type { FileLinker } from "./web/file_linker.ts";
 import { isTopLevel } from "./web/layout.ts";
 import { outsideBasesOf } from "./web/models.ts";
@@ -31,6 +33,32 @@ export function loadRiskOf(builder: WebBuilder, unit: UnitChange): LoadRisk | un
     : riskOfHead(builder, definition, unit);
 }
 
+/** Whether a file's top level hands one of these values to something that may refuse it. */
+export function mayRefuseValues(linker: FileLinker, values: ReadonlySet<Definition>): boolean {
+  const { file, targets, layout } = linker;
+  const mentions = [...file.exprs.keys()].filter((id) => {
+    const expr = file.exprs[id];
+    return (expr.kind === "name" || expr.kind === "member") && expr.usage === "read" &&
+      targets.of(id).some((it) => it.kind === "variable" && values.has(it.variable.definition!));
+  });
+  const isRefused = (id: ExprId): boolean => {
+    const [parent, parentId] = [layout.parentOf(id), layout.parentIdOf(id)];
+    if (parent?.kind !== "call") {
+      return parent !== undefined && (parent.kind === "index" || isRefused(parentId));
+    }
+    if (parent.arguments.some(({ name, value }) => value === id && PROSE.test(name))) return false;
+    // A decorator that a total function made takes any function.
+    if (parent.form === "decorator" && file.exprs[parent.callee].kind === "call") return false;
+    return !takesAnything(linker, parent) || isRefused(parentId);
+  };
+  // Without a mention, the file comes by the value in some other way.
+  return mentions.length === 0 ||
+    mentions.some((id) =>
+      linker.origins.of(id, file.exprs[id] as Place).isLoading &&
+      (isRefused(id) || isChecked(linker, file.definitions[(file.exprs[id] as Place).owner]))
+    );
+}
+
 function riskOfValue(
   builder: WebBuilder,
   variable: Definition,
@@ -38,15 +66,63 @@ function riskOfValue(
 ): LoadRisk | undefined {
   const { file, fact } = variable;
   const owner = variable.parent!;
-  if (isChecked(builder, owner)) return "open";
   const linker = builder.linkerOf(file);
   const steps = stepsBefore(linker, variable, fact.end);
+  const literals = changedLiterals(unit);
+  const isWording = literals?.every(({ kind, key }) => kind === "string" && PROSE.test(key));
+  if (isChecked(linker, owner)) {
+    // pydantic does not look at a field's plain default until it makes an instance.
+    const isDefault = literals && steps.every((id) => file.exprs[id].kind !== "call") &&
+      fact.name !== "model_config" &&
+      outsideBasesOf(builder, owner).some((base) => /^pydantic\./.test(base));
+    return isWording || isDefault ? "remote" : "open";
+  }
+  const isHarmless = isWording || literals?.every(({ kind }) => kind === "boolean");
   const known = new Set(unit.tokens?.before?.body.map(({ text }) => text));
   const isOpen = (id: ExprId) =>
-    linker.origins.of(id, file.exprs[id] as Place).isLoading && mayRefuse(linker, id, known);
-  if (steps.some(isOpen) && !isWithinCallback(linker, variable, unit)) return "open";
+    linker.origins.of(id, file.exprs[id] as Place).isLoading && mayRefuse(linker, id, known) &&
+    !(literals && takesLiterals(linker, id, unit));
+  if (!isHarmless && steps.some(isOpen) && !isWithinCallback(linker, variable, unit)) return "open";
   const isField = owner.fact.kind === "class" && builder.classes.isDeclarative(owner);
   return isField || steps.length > 0 ? "remote" : undefined;
+}
+
+/** Whether a step that loaded before still does, where nothing but literals has changed. */
+function takesLiterals(linker: FileLinker, id: ExprId, unit: UnitChange): boolean {
+  const { file: { exprs }, targets } = linker;
+  const expr = exprs[id];
+  // As in `Setting[int]`.
+  if (expr.kind === "index") return targets.definitionsOf(expr.object).length > 0;
+  if (expr.kind !== "call") return false;
+  return targets.externalNameOf(expr.callee) === "re.compile"
+    ? isSurelyPattern(unit.tokens!.after!.body)
+    : takesAnything(linker, expr);
+}
+
+/** Whether it calls a total function, or a class of the repository that only keeps its arguments. */
+function takesAnything(linker: FileLinker, { callee }: CallExpr): boolean {
+  const { file, targets, builder } = linker;
+  const { program, index } = builder.graph;
+  const [made, ...others] = new Constants(program).of({ file, id: callee });
+  if (made?.kind === "outside" && others.length === 0) {
+    const receiver = made.origin + "()".repeat(made.calls.length);
+    if (TOTAL_FUNCTIONS.test(made.member ? `${receiver}.${made.member}` : receiver)) return true;
+  }
+  const expr = file.exprs[callee];
+  const classes = targets.definitionsOf(expr.kind === "index" ? expr.object : callee);
+  const onlyKeeps = ({ file, fact }: Definition) =>
+    !/\b(raise|throw|assert)\b/.test(index.text(file.path)!.slice(fact.bodyStart, fact.end)) &&
+    file.exprs.every((step) =>
+      !(step.kind === "call" || step.kind === "index" || step.kind === "operator") ||
+      step.at < fact.bodyStart || step.at >= fact.end
+    );
+  return classes.length > 0 &&
+    classes.every((cls) =>
+      cls.fact.kind === "class" && !builder.classes.isDeclarative(cls) &&
+      program.hierarchy.classesOf(cls)
+        .flatMap((one) => builder.linkerOf(one.file).layout.childrenOf(one))
+        .every((member) => !CONSTRUCTORS.has(member.name) || onlyKeeps(member))
+    );
 }
 
 /** The decorators, parameters or bases of a function or class. */
@@ -66,17 +142,17 @@ function riskOfHead(
   };
   // A validator's library checks its parameters and the fields that it names.
   const isValidator = fact.decorators.some((id) => VALIDATOR.test(decoratorName(linker, id)));
-  const isModel = fact.kind === "class" && isChecked(builder, definition);
+  const isModel = fact.kind === "class" && isChecked(linker, definition);
   if (!areValid(fact.parameters) || steps.some(isUnbound) || isValidator || isModel) return "open";
   return steps.length > 0 || fact.bases.length > 0 ? "remote" : undefined;
 }
 
 /** Whether a library reads the class's attributes as it is made, or as the application starts. */
-function isChecked(builder: WebBuilder, cls: Definition): boolean {
+function isChecked(linker: FileLinker, cls: Definition): boolean {
   if (cls.fact.kind !== "class") return false;
-  return outsideBasesOf(builder, cls).some((base) => CHECKING_LIBRARIES.test(base)) ||
+  return outsideBasesOf(linker.builder, cls).some((base) => CHECKING_LIBRARIES.test(base)) ||
     // As `Meta` is, within a model.
-    isChecked(builder, cls.parent!);
+    isChecked(linker, cls.parent!);
 }
 
 /** The calls, operators, look-ups and unknown names in a definition's text, up to `end`. */
@@ -147,6 +223,10 @@ function areValid(parameters: readonly Parameter[]): boolean {
   return new Set(parameters.map(({ name }) => name)).size === parameters.length &&
     ordered.every(({ optional }, at) => optional || !ordered[at - 1]?.optional);
 }
+
+/** Keywords whose text is only shown to someone. */
+const PROSE =
+  /^(help(_text)?|doc|description|summary|title|label|placeholder|verbose_name(_plural)?|(\w+_)?(message|msg))$/;
 
 const VALIDATOR = /^pydantic\..*(validator|serializer|computed_field)$/;
 

@@ -7,7 +7,7 @@
 
 import type { Change } from "../change/model.ts";
 import type { Goal } from "./goals.ts";
-import { type LoadRisk, loadRiskOf } from "./load_risk.ts";
+import { type LoadRisk, loadRiskOf, mayRefuseValues } from "./load_risk.ts";
 import { reaching } from "./static.ts";
 import type { WebBuilder } from "./web/builder.ts";
 import { isInstanceField, isTopLevel } from "./web/layout.ts";
@@ -27,10 +27,10 @@ export function filesAtRisk(
   const { nodes, graph: { index } } = builder;
   const units = change.files.flatMap(({ units }) => units);
   const byRisk = Map.groupBy(units, (unit) => loadRiskOf(builder, unit));
-  const paths = (risk: LoadRisk, isMet: (top: Node) => boolean) => [
+  const paths = (risk: LoadRisk, isMet: (top: Node, path: string) => boolean) => [
     ...new Set([
       ...byRisk.get(risk)?.map(({ after }) => after!.path) ?? [],
-      ...index.files.filter((path) => isMet(nodes.loading(path))),
+      ...index.files.filter((path) => isMet(nodes.loading(path), path)),
     ]),
   ];
   const changed = goals.map(({ node }) => node).filter(({ definition }) => definition?.parent);
@@ -42,9 +42,12 @@ export function filesAtRisk(
       : []
   );
   const users = usersOfValues(values);
+  const definitions = new Set([...users].flatMap(({ definition }) => definition ?? []));
+  const mayRefuse = (path: string) =>
+    mayRefuseValues(builder.linkerOf(builder.graph.program.file(path)), definitions);
   return {
-    open: paths("open", (top) => users.has(top)),
-    remote: paths("remote", (top) => roots.has(top)),
+    open: paths("open", (top, path) => users.has(top) && mayRefuse(path)),
+    remote: paths("remote", (top) => roots.has(top) || users.has(top)),
   };
 }
 

@@ -6,12 +6,25 @@ const PYTHON = {
 from zoneinfo import ZoneInfo
 from django.db import models
 from pydantic import BaseModel, field_validator
+from blinker import Namespace
+from cli import Option
 ZONE = ZoneInfo("UTC")
 HOME = os.environ["HOME"]
 SOURCE = "a+"
 ALIAS = SOURCE
 PATTERN = re.compile(ALIAS)
 LABEL = "Shop"
+WORD = re.compile(r"(?P<w>[a-z]+)\\Z")
+_signals = Namespace()
+paid = _signals.signal("paid")
+HINT = "Be quiet"
+QUIET = Option("-q", help=HINT, description="Hush", is_flag=True)
+class Kept:
+    def __init__(self, key): self.key = key
+class Checked:
+    def __init__(self, key): self.value = os.environ[key]
+KEPT = Kept("kept")
+CHECKED = Checked("checked")
 HOUR = 60 * 60
 LEVEL = logging.INFO
 log = logging.getLogger("shop")
@@ -19,11 +32,13 @@ class Order(models.Model):
     class Meta:
         ordering = ["created"]
 class Form(BaseModel):
+    size: int | None = None
+    model_config = {"extra": "allow"}
     @field_validator("name")
     def strip(cls, value): return value
 class Refused(Exception):
     code = 1
-def use(): return ZONE, HOME, PATTERN, LABEL, HOUR, LEVEL, log, Order, Form(), Refused.code
+def use(): return WORD, paid, QUIET, KEPT, CHECKED, ZONE, HOME, PATTERN, LABEL, HOUR, LEVEL, log, Order, Form(), Refused.code
 def idle(first, second=1): ...
 `,
   "test_shop.py": `import shop
@@ -47,6 +62,19 @@ const CASES: Record<string, [from: string, to: string, expected: string]> = {
   "a validator's parameters": ["cls, value", "cls, value, info, more", IMPORTERS],
   "parameters that do not compile": ["second=1", "second=1, third", IMPORTERS],
   "a default that nothing binds": ["second=1", "second=ONE", IMPORTERS],
+  "a pattern that lacks a bracket": ["[a-z]+)", "[a-z]+", IMPORTERS],
+  "a pattern's unknown escape": ["[a-z]+", "\\q+", IMPORTERS],
+  "a pattern that looks behind": ["[a-z]+", "(?<=a+)", IMPORTERS],
+  "an argument that a constructor looks up": ['"checked"', '"other"', IMPORTERS],
+  "an option's flag": ['"-q"', '"q"', IMPORTERS],
+  "a model's settings": ['"allow"', '"permit"', IMPORTERS],
+  "a pattern that compiles": ["[a-z]+", "[a-z\\d-]{2,}", "test_use"],
+  "an argument that a constructor only keeps": ['"kept"', '"other"', "test_use"],
+  "a signal's name": ['"paid"', '"settled"', "test_use"],
+  "a description": ['"Hush"', '"Shush"', "test_use"],
+  "a value that is taken as help": ['"Be quiet"', '"Say less"', "test_use"],
+  "a switch": ["is_flag=True", "is_flag=False", "test_use"],
+  "a field's plain default": ["None = None", "None = 1", "test_use"],
   "a literal": ['"Shop"', '"Store"', "test_use"],
   "arithmetic": ["60 * 60", "60 * 61", "test_use"],
   "a logger's name": ['"shop"', '"store"', "test_use"],

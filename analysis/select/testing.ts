@@ -3,6 +3,7 @@
  * @module
  */
 
+import assert from "node:assert/strict";
 import { compare } from "../change/compare.ts";
 import { Graph } from "../graph/graph.ts";
 import { findSymbol } from "../query/find_symbol.ts";
@@ -36,6 +37,16 @@ export async function forEdits(
   }
   const change = await compare(memorySnapshot(files), memorySnapshot(edited));
   return testsForChange(await graphOf(edited), change, () => graphOf(files), options);
+}
+
+/** Asserts which tests, as `names` gives them, a change to each symbol selects. */
+export async function expectFor(files: Files, expected: Record<string, string>): Promise<void> {
+  const graph = await graphOf(files);
+  const actual: Record<string, string> = {};
+  for (const symbol of Object.keys(expected)) {
+    actual[symbol] = names(await testsForSymbols(graph, [findSymbol(graph, symbol)]));
+  }
+  assert.deepEqual(actual, expected);
 }
 
 /** The last part of each chosen id, sorted, in one string. */

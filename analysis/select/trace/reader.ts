@@ -128,13 +128,16 @@ export class RecordingReader {
 
   /** The functions that name one of these nodes, directly or through data, and all on the way. */
   #readersOf(start: readonly Node[]): { readers: Node[]; roots: Set<Node> } {
+    const { discovers, readsTypes } = this.builder.nodes;
     const roots = new Set<Node>();
     const readers = new Set<Node>();
     for (const [name, group] of Map.groupBy(start, (node) => this.#plainNameOf(node))) {
       const seen = new Set(group);
       for (const node of seen) {
         roots.add(node);
-        for (const { from } of node.incoming) {
+        for (const link of node.incoming) {
+          // A test needs both, and far fewer list a folder or read annotations than spell a name.
+          const from = link.when === discovers || link.when === readsTypes ? link.when : link.from;
           if (!this.#isRecorded(from)) seen.add(from);
           else if (!name || !this.#onlyCalls(from.definition!, name)) readers.add(from);
         }

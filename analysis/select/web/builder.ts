@@ -24,6 +24,7 @@ import { DynamicNames } from "./dynamic.ts";
 import { FileLinker } from "./file_linker.ts";
 import { linkModels, linkPackageBins, linkRunnerPlugins, ORMS, usesPackage } from "./frameworks.ts";
 import { isTopLevel } from "./layout.ts";
+import { linkLogins } from "./models.ts";
 import { linkModule } from "./modules.ts";
 import { Nodes } from "./nodes.ts";
 import { outlineOf } from "./outline.ts";
@@ -278,6 +279,7 @@ export class WebBuilder {
     this.registries.link(topClasses);
     linkDiscovery(this, file);
     linkModels(this, topClasses);
+    linkLogins(this, file);
     this.packages.linkFile(file.path);
     this.dynamic.link(file);
     linkModule(this, file);

@@ -21,7 +21,7 @@ import {
 } from "./conventions.ts";
 import { mirrorsFields } from "./django.ts";
 import { childrenByOwner, isInstanceField, isTopLevel } from "./layout.ts";
-import { isPlainModelMethod } from "./models.ts";
+import { callersOfModelMethod, fieldNamed } from "./models.ts";
 import type { Node } from "./web.ts";
 
 /** The name under which an assignment to a member is known: it runs a setter, and no method. */
@@ -135,6 +135,7 @@ export class Classes {
       isCalledFromOutside: family.some((one) => this.#isCalledFromOutside(one)),
       isRead: family.some((one) => this.#isReadOutside(one)),
       hasHooks: family.some((one) => this.hooksOf(one).length > 0),
+      isSuite: family.some(({ name, path }) => SUITE.test(name) && this.builder.isTestFile(path)),
     };
     const members = this.#membersOf(cls);
     for (const [name, named] of members) this.#linkFrom(nodes.member(name), cls, named);
@@ -142,7 +143,10 @@ export class Classes {
       if (this.builder.isTest(member)) continue;
       this.#linkImplicit(cls, member, traits);
       // A private name is not built from outside input, so some string spells it.
-      if (!/^[_#]/.test(member.name)) this.#linkFrom(this.#open(cls), cls, [member]);
+      if (/^[_#]/.test(member.name)) continue;
+      // A library that is handed a schema on loading keeps its validators for later.
+      const isRareOnLoading = this.builder.registries.hasActiveDecorator(member);
+      web.link(this.#open(cls), nodes.value(member), { when: nodes.value(cls), isRareOnLoading });
     }
   }
 
@@ -166,11 +170,16 @@ export class Classes {
     const { name } = member.fact;
     const [object, node] = [nodes.value(cls), nodes.value(member)];
 
-    nodes.web.link(nodes.word(name), node, { when: object, deferred: true });
+    // No template is handed a suite, so only a string that is just this name can mean its helper.
+    if (!traits.isSuite || !member.isFunction) {
+      nodes.web.link(nodes.word(name), node, { when: object, deferred: true });
+    }
 
     // A serializer's field reads the model's member of the same name.
     if (!member.isFunction && mirrorsFields(this.builder, cls)) {
       nodes.web.link(node, nodes.word(name), { deferred: true });
+    } else if (!member.isFunction && traits.isRead && this.builder.isMentioned(name)) {
+      nodes.web.link(node, fieldNamed(this.builder, name), { deferred: true });
     }
 
     if (PICKLE_METHODS.has(name)) return nodes.web.link(nodes.pickles, node, { when: object });
@@ -184,8 +193,12 @@ export class Classes {
       const when = this.builder.requests.anyRoute(cls.file.language);
       return nodes.web.link(object, node, { when, deferred: true });
     }
+    const callers = member.isFunction && traits.isCalledFromOutside
+      ? callersOfModelMethod(this.builder, member)
+      : [];
+    for (const from of callers ?? []) nodes.web.link(from, node, { when: object, deferred: true });
     const isImplicit = member.isFunction
-      ? (traits.isCalledFromOutside && !isPlainModelMethod(this.builder, member)) ||
+      ? !callers ||
         PROTOCOL_METHODS.has(name) ||
         this.builder.registries.hasActiveDecorator(member)
       : traits.isRead || (traits.hasHooks && isComputed(member)) || member.fact.kind === "class" ||
@@ -242,7 +255,10 @@ interface FamilyTraits {
   readonly isRead: boolean;
   /** A metaclass of the repository may gather fields: attributes that are made by a call. */
   readonly hasHooks: boolean;
+  readonly isSuite: boolean;
 }
+
+const SUITE = /^Test[A-Z]|Test(s|Case)?$/;
 
 function isLinked({ fact }: Definition): boolean {
   return fact.kind === "class" && ownsCode(fact);

@@ -70,6 +70,7 @@ export const TOTAL_FUNCTIONS = new RegExp(
       .raw`property|dict|list|tuple|set|frozenset|Symbol(\.for)?|Map|Set|WeakMap|Object\.freeze)$|` +
     String
       .raw`(typing|typing_extensions|collections\.abc|pathlib|os\.path|pytest\.mark)\.|datetime\.timedelta$|` +
+    String.raw`(blinker\.(Namespace\(\)\.)?signal|django\.utils\.translation\.\w*gettext\w*)$|` +
     String.raw`(django\.forms|wtforms|rest_framework\.serializers)\.(fields\.)?\w+Field$)`,
 );
 
@@ -98,6 +99,9 @@ export const LOADERS = new RegExp(
     String
       .raw`\.(import_module|import_string|importorskip|spec_from_file_location|SourceFileLoader|resolve_name|locate)$`,
 );
+
+/** Outside objects that stand for or carry the repository's own, as Flask's `g.user` does. */
+export const PROXIES = /\.(g|current_\w+|request|session|local|context|settings)(\.|$)/;
 
 /** Outside names that load a package's entry points. */
 export const PLUGIN_LOADERS = /^(pluggy|stevedore)\b|\.(\w*entry_points?|EntryPoint)$/;
@@ -132,6 +136,10 @@ export const DJANGO_ENTRY_NAMES = new Set([...DJANGO_CLIENTS, ...DJANGO_SERVERS]
 /** Outside names that render a template whose name may be computed. */
 export const RENDERERS = /^django\.(template|shortcuts\.render|forms\b.*\.Widget)/;
 
+/** Outside names that give a session of SQLAlchemy. */
+export const SESSION_MAKERS =
+  /^sql(alchemy|model)\..*(Session|session(maker)?)(\.|$)|^(?!sqlalchemy\.)\w*alchem\w*\./;
+
 /** Outside names that start a management command. */
 export const COMMAND_RUNNERS = /^django\.core\.management\.(?!base\b|BaseCommand|CommandError)/;
 
@@ -152,6 +160,6 @@ export const APP_FIXTURES = words("client live_server config");
 export const NON_INSPECTORS = new RegExp(
   String
     .raw`^(pytest|unittest|typing|copy|pickle|weakref|functools|itertools|collections|warnings)\.|` +
-    String.raw`^django\.(shortcuts|db\.models|contrib\.(admin|auth))\.|^sql(alchemy|model)\.|` +
+    String.raw`^django\.(shortcuts|db\.models|contrib\.(admin|auth))\.|^sql(alchemy\w*|model)\.|` +
     String.raw`^(?!(vars|dir|getattr)$)[a-zA-Z]+$`,
 );

@@ -12,9 +12,8 @@ import { quotedIn, symbolAround, wordsIn } from "./text.ts";
 
 /** Links each place that loads a computed module to what it may find, and the file to its folders. */
 export function linkDiscovery(builder: WebBuilder, file: SourceFile): void {
-  const { nodes, nodes: { web }, graph } = builder;
+  const { nodes, nodes: { web, discovers }, graph } = builder;
   const { path } = file;
-  const discovers = web.named("code that loads a folder");
   const foldersCalled = (word: string) => web.named(`the folders called ${word}`);
   for (const word of builder.isLoadedByRunner(path) ? [] : folderWordsOf(path)) {
     builder.packages.linkByName(foldersCalled(word), nodes.module(path), path, DEFERRED);

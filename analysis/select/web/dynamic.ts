@@ -28,7 +28,7 @@ export class DynamicNames {
     return this.builder.once(`string ${text}`, () => {
       const node = nodes.web.node();
       const isPath = file.language.hasDottedModules &&
-        this.#linkDottedPath(file, namesIn(text), node);
+        (this.#linkDottedPath(file, namesIn(text), node) || /^django(\.\w+)+$/.test(text));
       // Django's settings and tables spell whole paths, whose every part is some module's name.
       for (const word of isPath && this.builder.usesDjango ? [] : wordsIn(text)) {
         if (this.builder.isDefined(word)) nodes.web.link(node, nodes.word(word));

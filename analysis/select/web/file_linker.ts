@@ -27,7 +27,9 @@ import {
   LOADERS,
   PICKLERS,
   PLUGIN_LOADERS,
+  PROXIES,
   RENDERERS,
+  SESSION_MAKERS,
   SPAWNERS,
   TYPE_READERS,
 } from "./conventions.ts";
@@ -46,7 +48,7 @@ export class FileLinker {
   readonly origins: Origins;
   readonly effects: Effects;
 
-  constructor(private readonly builder: WebBuilder, readonly file: SourceFile) {
+  constructor(readonly builder: WebBuilder, readonly file: SourceFile) {
     const { program } = builder.nodes;
     this.layout = new FileLayout(file, () => program.index.text(file.path) ?? "");
     this.targets = new Targets(program, file, builder.moduleMembers);
@@ -293,6 +295,7 @@ export class FileLinker {
     if (TYPE_READERS.test(name)) this.#reach(id, place, nodes.readsTypes, false);
     if (FIXTURE_NAMERS.test(name)) this.#reach(id, place, nodes.namesFixtures, false);
     if (RENDERERS.test(name)) this.#reach(id, place, nodes.renders, false);
+    if (SESSION_MAKERS.test(name)) this.#reach(id, place, nodes.hasSession, false);
     if (COMMAND_RUNNERS.test(name)) this.#reach(id, place, nodes.runsCommands, false);
     if (/View$/.test(name)) this.#reach(id, place, nodes.genericViews, false);
     if (/\.RedirectResponse$/.test(name)) this.#reach(id, place, nodes.redirects, false);
@@ -399,5 +402,5 @@ function definesPlainly(owner: Declaration, name: string): boolean {
 }
 
 function isNamespace(found: Declaration): boolean {
-  return found.kind === "module" || found.kind === "external";
+  return found.kind === "module" || (found.kind === "external" && !PROXIES.test(found.name));
 }

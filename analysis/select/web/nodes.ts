@@ -18,6 +18,8 @@ export class Nodes {
   readonly loadsByName: Node;
   /** The test can load a module whose name is put together at run time. */
   readonly loadsComputed: Node;
+  /** The test can list a folder, and load the modules in it. */
+  readonly discovers: Node;
   /** The test can load what installed packages declare as entry points. */
   readonly loadsPlugins: Node;
   /** The test calls something that no definition is named for. */
@@ -42,6 +44,10 @@ export class Nodes {
   readonly runsCommands: Node;
   /** The test can run a handler that answers with a redirect. */
   readonly redirects: Node;
+  /** The test's client follows redirects. */
+  readonly follows: Node;
+  /** The test can open a session of SQLAlchemy. */
+  readonly hasSession: Node;
   readonly #code = new Map<Definition | Variable, Node>();
   readonly #objects = new Map<Definition, Node>();
 
@@ -53,6 +59,7 @@ export class Nodes {
     const web = this.web = new Web(definitionOf, earlier);
     this.loadsByName = web.named("code that is loaded by name");
     this.loadsComputed = web.named("an import of a computed name");
+    this.discovers = web.named("code that loads a folder");
     this.loadsPlugins = web.named("an entry point");
     this.callsValues = web.named("a call of some value");
     this.callsEntries = web.named("a call of a table's entry");
@@ -65,6 +72,8 @@ export class Nodes {
     this.genericViews = web.named("a generic view");
     this.runsCommands = web.named("call_command");
     this.redirects = web.named("a redirect");
+    this.hasSession = web.named("a database session");
+    this.follows = web.named("a client that follows redirects");
   }
 
   /** The test may run this function, read this variable or name this class, so a change matters. */

@@ -16,6 +16,7 @@ import { buildsUrlTable } from "./django.ts";
 import type { FileLinker } from "./file_linker.ts";
 import { handlesStart, onStart } from "./lifespan.ts";
 import { nameIn } from "./keys.ts";
+import { sourcesOfEvent } from "./models.ts";
 import { isDefinitionKey } from "./nodes.ts";
 import type { Node } from "./web.ts";
 
@@ -85,7 +86,11 @@ export class Registries {
           ? onStart(this.builder, own)
           : own;
         this.#hold(holders, origin, file.path);
-        if (isOutside) nodes.web.link(this.#userOf(linker, id), origin, { deferred: true });
+        if (!isOutside) continue;
+        const user = this.#userOf(linker, id);
+        for (const when of sourcesOfEvent(this.builder, linker, call) ?? [user]) {
+          nodes.web.link(user, origin, { when, deferred: true });
+        }
       }
     });
   }

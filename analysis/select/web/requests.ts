@@ -11,10 +11,14 @@ import { lastName } from "../../collect/children.ts";
 import { type CallExpr, type Expr, type ExprId, NONE } from "../../collect/facts.ts";
 import type { HttpRequest, Route } from "../../graph/routes/model.ts";
 import type { Language } from "../../languages/language.ts";
+import { LANGUAGES } from "../../languages/languages.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import { Key } from "../../store/keys.ts";
 import type { WebBuilder } from "./builder.ts";
 import type { FileLinker } from "./file_linker.ts";
 import { Slice } from "./reach.ts";
+import { Redirects } from "./redirects.ts";
+import { CLIENT, CLIENT_METHOD, mayRunHandlers } from "./unread_requests.ts";
 import type { Node } from "./web.ts";
 
 export class Requests {
@@ -26,6 +30,8 @@ export class Requests {
   /** By file, then by the call that declares them. */
   readonly #declared = new Map<SourceFile, Map<ExprId, Route[]>>();
   #hasRoutes = false;
+  /** Only where some Python test's client may follow one. */
+  #redirects?: Redirects;
 
   constructor(private readonly builder: WebBuilder) {}
 
@@ -38,6 +44,11 @@ export class Requests {
   anyRoute(language: Language): Node {
     const label = `a request that may go to any ${language.name} route`;
     return this.builder.nodes.web.named(label, "", 3);
+  }
+
+  /** The test requests this route. */
+  nodeOf(route: Route): Node {
+    return this.builder.nodes.web.named(route.label, this.#keys.get(route));
   }
 
   /** Whether ripple can read which routes this language's tests ask for. */
@@ -60,7 +71,7 @@ export class Requests {
     const declared = this.#declared.get(file);
     for (; declared && id !== NONE; id = layout.parentIdOf(id)) {
       const routes = declared.get(id);
-      if (routes) return routes.map((route) => this.#nodeOf(route));
+      if (routes) return routes.map((route) => this.nodeOf(route));
     }
     return [];
   }
@@ -101,7 +112,12 @@ export class Requests {
       return [route.label, route.pattern, route.name, route.file.path, parts];
     });
     const known = [...this.#known].map(({ name }) => name).sort();
-    return [checksumOf(JSON.stringify(table)), known, [...this.#lifted].sort()];
+    const mayFollow = this.areKnown(LANGUAGES.python) &&
+      [...FOLLOWING.map(Key.keyword), "RedirectResponse"].some((name) =>
+        builder.graph.program.pathsWith(name).size
+      );
+    if (mayFollow) this.#redirects = new Redirects(builder);
+    return [checksumOf(JSON.stringify(table)), known, [...this.#lifted].sort(), mayFollow];
   }
 
   /** It changes when a file's requests lead elsewhere, which an edit of another file can cause. */
@@ -130,6 +146,8 @@ export class Requests {
       const { path } = request.routes[0]?.file ?? file;
       linker.reachFrom(request.id, this.#browsing(path));
     }
+    const redirects = this.#redirectsFor(file.language);
+    redirects?.linkFile(linker);
     if (!isTest || !this.areKnown(file.language)) return;
     const anyRoute = this.anyRoute(file.language);
     if (builder.graph.index.importsOf(file.path).some((name) => OTHER_CLIENTS.test(name))) {
@@ -137,8 +155,14 @@ export class Requests {
     }
     const listed = new Set(requests.map(({ id }) => id));
     file.exprs.forEach((expr, id) => {
+      if (expr.kind === "call" && this.#follows(file, expr)) {
+        linker.reachFrom(id, redirects ? builder.nodes.follows : anyRoute);
+      }
+      if (file.language === LANGUAGES.python && mayRunHandlers(linker, id)) {
+        linker.reachFrom(id, this.#unread);
+      }
       const isUnread = expr.kind === "call"
-        ? this.#follows(file, expr) || (!listed.has(id) && this.#isUnreadRequest(file, expr))
+        ? !listed.has(id) && this.#isUnreadRequest(file, expr)
         : expr.kind === "member" && isClientMethod(file, id) && !linker.layout.callOf(id);
       if (isUnread || movesRoutes(expr)) linker.reachFrom(id, anyRoute);
       else if (expr.kind === "call") linker.reachFrom(id, this.#redirectAsserted(file, id, expr));
@@ -149,9 +173,10 @@ export class Requests {
   linkRoutes(file: SourceFile): void {
     const { nodes, nodes: { web }, classes } = this.builder;
     for (const route of this.#keys.keys().filter((one) => one.file === file)) {
-      const [{ handler, middleware }, node] = [route, this.#nodeOf(route)];
+      const [{ handler, middleware }, node] = [route, this.nodeOf(route)];
       web.link(node, this.some(file.language), DEFERRED);
       web.link(node, nodes.imported(file.path));
+      this.#redirectsFor(file.language)?.linkRoute(route);
       if (!this.builder.isTestSide(file.path)) web.link(this.#browsing(file.path), node, DEFERRED);
       // Without a handler, as for a library's own routes, anything may answer.
       if (!handler) web.link(node, this.anyRoute(file.language));
@@ -175,12 +200,21 @@ export class Requests {
       web.link(anyRoute, some);
       if (!this.areKnown(language) || (usesDjango && language.hasDottedModules)) continue;
       // Starlette's client follows a redirect unasked.
-      web.link(some, anyRoute, { when: nodes.redirects });
+      const isPython = language === LANGUAGES.python;
+      if (isPython) web.link(some, nodes.follows, { when: nodes.redirects });
       // A test that holds the application, and makes no request that ripple read, may make others.
       this.builder.join();
       const asking = new Slice(web, [some]).reach(roots.all.map(({ node }) => node)).roots;
-      for (const { node } of roots.all) if (!asking.has(node)) web.link(node, anyRoute);
+      web.link(nodes.spawns, this.#unread);
+      for (const { id, path, node } of roots.all.filter(({ node }) => !asking.has(node))) {
+        // The code of a doctest, or of tests that a file computes, is not read at all.
+        web.link(node, anyRoute, { when: isPython && id !== path ? this.#unread : undefined });
+      }
     }
+  }
+
+  #redirectsFor(language: Language): Redirects | undefined {
+    return language === LANGUAGES.python ? this.#redirects : undefined;
   }
 
   #targetOf(
@@ -201,7 +235,7 @@ export class Requests {
       const isApart = isTest && isSure && !this.builder.isTestSide(path) &&
         packages.around(path) !== packages.around(file.path);
       const when = isApart ? undefined : nodes.imported(path);
-      if (isApart || isKnown) nodes.web.link(node, this.#nodeOf(route), { when });
+      if (isApart || isKnown) nodes.web.link(node, this.nodeOf(route), { when });
     }
     return node;
   }
@@ -212,14 +246,13 @@ export class Requests {
     return nodes.web.named("a browser on the application", packages.folderOf(path), 3);
   }
 
-  #nodeOf(route: Route): Node {
-    return this.builder.nodes.web.named(route.label, this.#keys.get(route));
+  /** The test does something that may run a handler, with no request to show for it. */
+  get #unread(): Node {
+    return this.builder.nodes.web.named("a use of the application that ripple cannot read");
   }
 
   #follows({ exprs }: SourceFile, call: CallExpr): boolean {
-    return call.arguments.some(({ name }) =>
-      /^(follow|(follow|allow)_redirects)$/.test(name ?? "")
-    ) ||
+    return call.arguments.some(({ name }) => FOLLOWING.includes(name)) ||
       (lastName(exprs, call.callee) === "redirects" && call.arguments.length > 0);
   }
 
@@ -271,10 +304,8 @@ function isClientMethod({ exprs }: SourceFile, id: ExprId): boolean {
 }
 
 const DEFERRED = { deferred: true };
+const FOLLOWING = ["follow", "follow_redirects", "allow_redirects"];
 const ROUTE_SETTING = /^(APPLICATION_ROOT|(FORCE_)?SCRIPT_NAME|ROOT_URLCONF|root_path)$/;
-const CLIENT = /(client|^app|^api|^agent|^browser|^server)$/i;
-const CLIENT_METHOD =
-  /^(a?(get|post|put|patch|delete|head|options)|trace|request|generic|open|stream|send|inject|fetch|websocket_connect|openapi)$/;
 
 /** Libraries that make requests in ways of their own. */
 const OTHER_CLIENTS =

@@ -9,7 +9,7 @@ import { posix } from "node:path";
 import { append } from "../../base/maps.ts";
 import { nameOf } from "../../base/paths.ts";
 import type { Language } from "../../languages/language.ts";
-import { languageOf, LANGUAGES } from "../../languages/languages.ts";
+import { factsLanguageOf, isTemplate, languageOf, LANGUAGES } from "../../languages/languages.ts";
 import type { Index } from "../../store/index.ts";
 import { REPOSITORY, type WebBuilder } from "./builder.ts";
 import { TEMPLATE_CODE, wordsIn } from "./text.ts";
@@ -80,8 +80,9 @@ export class UnparsedFiles {
     if (usesDjango && TEMPLATES.test(path) && !isProgram) {
       return this.linkTemplateCode(node, text.match(TEMPLATE_CODE)?.join(" ") ?? "");
     }
-    // The words of a stylesheet are no code's names, though it may load other files.
-    if (!/\.(?:s[ac]ss|less|css)$/.test(path)) dynamic.linkWords(node, text);
+    if (isJinja(graph.index, path)) return this.#linkJinja(node, text);
+    // The words of a stylesheet or a translation are no code's names, though it may load other files.
+    if (!NAMES_NOTHING.test(path)) dynamic.linkWords(node, text);
     for (const name of new Set(text.match(FILE_NAME))) this.named(name).forEach(link);
     if (!isProgram) return;
     for (const word of wordsIn(text)) {
@@ -110,6 +111,17 @@ export class UnparsedFiles {
       nodes.web.link(from, to, { deferred: true });
     }
     dynamic.linkWords(from, code.replace(NAMES_NO_MEMBER, "").match(MEMBER)?.join(" ") ?? "");
+  }
+
+  /** Only its tags are code. The scripts that it names are a browser's to run. */
+  #linkJinja(from: Node, text: string): void {
+    const { nodes, dynamic } = this.builder;
+    const code = text.match(JINJA_CODE)?.join(" ") ?? "";
+    dynamic.linkWords(from, code);
+    for (const name of new Set(code.match(FILE_NAME))) {
+      if (languageOf(name)) continue;
+      for (const file of this.named(name)) nodes.web.link(from, file, { deferred: true });
+    }
   }
 
   #called(name: string): Node[] {
@@ -158,6 +170,20 @@ function filesOf({ snapshot, blindSpots }: Index): Files {
   const templates = [...new Set([...byName.values()].flat())].filter((one) => TEMPLATES.test(one));
   return { byName, programs, templates };
 }
+
+/** Whether it is a template that the index reads as Python's, and that is written as Jinja's are. */
+function isJinja(index: Index, path: string): boolean {
+  return factsLanguageOf(path) === LANGUAGES.python && isTemplate(path) && index.isIndexed(path) &&
+    !OTHER_SYNTAX.test(index.text(path) ?? "");
+}
+
+const JINJA_CODE = /\{\{[^]*?\}\}|\{%[^]*?%\}/g;
+
+/** Mako's and Chameleon's tags, and Jinja's own statements by the line. */
+const OTHER_SYNTAX = /<%|\btal:|^\s*[%#] ?(for|if) .*:?$/m;
+
+const NAMES_NOTHING =
+  /\.(s[ac]ss|less|css)$|(^|\/)(locales?|i18n|langs?|translations)\/(.*\/)?[a-z]{2}([-_][A-Z]\w+)?\.json$/;
 
 /** Files that import source and call it. */
 const PROGRAM = /\.(marko|mdx|gjs|gts|coffee|pyx|pxd|pxi|ipynb)$/;
