@@ -11,6 +11,8 @@ export interface SelectionDialect {
   readonly computedLoad: RegExp;
   /** Such a load calls a function with a known name, and is not syntax as `import(…)` is. */
   readonly loadsThroughFunctions: boolean;
+  /** Whether ripple knows its test clients well enough to read redirects, and to rule requests out. */
+  readonly knowsClients: boolean;
 }
 
 export const DIALECTS: Readonly<Record<LanguageName, SelectionDialect>> = {
@@ -18,11 +20,13 @@ export const DIALECTS: Readonly<Record<LanguageName, SelectionDialect>> = {
     computedLoad:
       /\b(?:import_module|__import__|spec_from_file_location|load_module|exec_module|run_path)\((?!\s*(["'])[\w.]*\1\s*[,)])/g,
     loadsThroughFunctions: true,
+    knowsClients: true,
   },
   typescript: {
     computedLoad:
       /(?<![\w.])(?:import|require)\((?!\s*(?:\/\*.*?\*\/\s*)?(["'`])[^"'`$]*\1\s*[,)])|\bimport\.meta\.glob|\brequire\.context\b/g,
     loadsThroughFunctions: false,
+    knowsClients: false,
   },
 };
 

@@ -105,3 +105,22 @@ class Shop(TestCase):
     "views.idle": "test_wizard",
   });
 });
+
+Deno.test("Starlette's client follows a header that the handler writes itself", async () => {
+  await expectFor({
+    "app.py": `from fastapi import FastAPI, Response
+app = FastAPI()
+@app.get("/old")
+def old(): return Response(status_code=302, headers={"Location": "/new"})
+@app.get("/new")
+def new(): ...
+@app.get("/link")
+def link(): return {"next": "/new"}
+`,
+    "tests/test_app.py": `from fastapi.testclient import TestClient
+from app import app
+def test_old(): TestClient(app).get("/old")
+def test_link(): TestClient(app).get("/link")
+`,
+  }, { "app.new": "test_old" });
+});

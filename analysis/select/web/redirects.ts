@@ -13,10 +13,14 @@ import type { Route } from "../../graph/routes/model.ts";
 import { LANGUAGES } from "../../languages/languages.ts";
 import { type Constant, Constants, HOLE } from "../../resolve/constants.ts";
 import { argumentAt, type Spot } from "../../resolve/spots.ts";
+import { DIALECTS } from "../dialects.ts";
 import type { WebBuilder } from "./builder.ts";
 import type { FileLinker } from "./file_linker.ts";
 import { outsideBasesOf } from "./models.ts";
 import type { Node } from "./web.ts";
+
+/** The frameworks whose test client follows redirects unasked. */
+export const STARLETTE = ["starlette", "fastapi"];
 
 export class Redirects {
   readonly #constants: Constants;
@@ -28,9 +32,7 @@ export class Redirects {
 
   constructor(private readonly builder: WebBuilder) {
     this.#constants = new NotingConstants(builder);
-    this.#served = builder.graph.routes.all.filter(({ file }) =>
-      file.language === LANGUAGES.python
-    );
+    this.#served = builder.graph.routes.all.filter(isServed);
     this.#byPattern = Map.groupBy(this.#served, ({ pattern }) => pattern.replace(/\/$/, ""));
     for (const route of this.#served) {
       if (route.name) append(this.#byName, lastPartOf(route.name), route);
@@ -53,7 +55,12 @@ export class Redirects {
         linker.reachFrom(place, this.#nodeFor(this.#targetsOf(text) ?? []));
       }
     }
+    const usesStarlette = this.builder.graph.index.importsOf(file.path)
+      .some((name) => STARLETTE.includes(name.split(".")[0]));
     file.exprs.forEach((expr, id) => {
+      if (usesStarlette && expr.kind === "string" && /^location$/i.test(expr.text)) {
+        linker.reachFrom(id, this.builder.nodes.redirects);
+      }
       if (expr.kind !== "call" || !TAKES_TARGET.test(lastName(file.exprs, expr.callee) ?? "")) {
         return;
       }
@@ -96,7 +103,6 @@ export class Redirects {
 
   #atPath(text: string): { routes: readonly Route[]; fit?: string } {
     if (!/^(\0*\/|https?:)\S*$/.test(text)) return { routes: [] };
-    const isServed = ({ file }: Route) => file.language === LANGUAGES.python;
     const { table } = this.builder.graph.routes;
     // The statuses 307 and 308 keep the method.
     const matches = [table.match("GET", text, isServed), table.match("", text, isServed)];
@@ -162,6 +168,10 @@ function placeAround({ file, layout }: FileLinker, id: ExprId): ExprId {
 
 function lastPartOf(name: string): string {
   return name.split(/[.:]/).at(-1)!;
+}
+
+function isServed({ file }: Route): boolean {
+  return DIALECTS[file.language.name].knowsClients;
 }
 
 function takesGet({ method }: Route): boolean {

@@ -14,10 +14,11 @@ import type { Language } from "../../languages/language.ts";
 import { LANGUAGES } from "../../languages/languages.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { Key } from "../../store/keys.ts";
+import { DIALECTS } from "../dialects.ts";
 import type { WebBuilder } from "./builder.ts";
 import type { FileLinker } from "./file_linker.ts";
 import { Slice } from "./reach.ts";
-import { Redirects } from "./redirects.ts";
+import { Redirects, STARLETTE } from "./redirects.ts";
 import { CLIENT, CLIENT_METHOD, mayRunHandlers } from "./unread_requests.ts";
 import type { Node } from "./web.ts";
 
@@ -113,7 +114,7 @@ export class Requests {
     });
     const known = [...this.#known].map(({ name }) => name).sort();
     const mayFollow = this.areKnown(LANGUAGES.python) &&
-      [...FOLLOWING.map(Key.keyword), "RedirectResponse"].some((name) =>
+      [...FOLLOWING.map(Key.keyword), ...STARLETTE.map(Key.package)].some((name) =>
         builder.graph.program.pathsWith(name).size
       );
     if (mayFollow) this.#redirects = new Redirects(builder);
@@ -158,7 +159,7 @@ export class Requests {
       if (expr.kind === "call" && this.#follows(file, expr)) {
         linker.reachFrom(id, redirects ? builder.nodes.follows : anyRoute);
       }
-      if (file.language === LANGUAGES.python && mayRunHandlers(linker, id)) {
+      if (knowsClients(file.language) && mayRunHandlers(linker, id)) {
         linker.reachFrom(id, this.#unread);
       }
       const isUnread = expr.kind === "call"
@@ -200,21 +201,21 @@ export class Requests {
       web.link(anyRoute, some);
       if (!this.areKnown(language) || (usesDjango && language.hasDottedModules)) continue;
       // Starlette's client follows a redirect unasked.
-      const isPython = language === LANGUAGES.python;
-      if (isPython) web.link(some, nodes.follows, { when: nodes.redirects });
+      if (knowsClients(language)) web.link(some, nodes.follows, { when: nodes.redirects });
       // A test that holds the application, and makes no request that ripple read, may make others.
       this.builder.join();
       const asking = new Slice(web, [some]).reach(roots.all.map(({ node }) => node)).roots;
       web.link(nodes.spawns, this.#unread);
       for (const { id, path, node } of roots.all.filter(({ node }) => !asking.has(node))) {
         // The code of a doctest, or of tests that a file computes, is not read at all.
-        web.link(node, anyRoute, { when: isPython && id !== path ? this.#unread : undefined });
+        const isRead = knowsClients(language) && id !== path;
+        web.link(node, anyRoute, { when: isRead ? this.#unread : undefined });
       }
     }
   }
 
   #redirectsFor(language: Language): Redirects | undefined {
-    return language === LANGUAGES.python ? this.#redirects : undefined;
+    return knowsClients(language) ? this.#redirects : undefined;
   }
 
   #targetOf(
@@ -290,6 +291,10 @@ function movesRoutes(expr: Expr): boolean {
   if (expr.kind === "call") return expr.arguments.some(({ name }) => ROUTE_SETTING.test(name));
   return (expr.kind === "string" && ROUTE_SETTING.test(expr.text)) ||
     (expr.kind === "member" && expr.usage === "write" && ROUTE_SETTING.test(expr.name));
+}
+
+function knowsClients({ name }: Language): boolean {
+  return DIALECTS[name].knowsClients;
 }
 
 function isOwnCall({ exprs }: SourceFile, call: CallExpr): boolean {

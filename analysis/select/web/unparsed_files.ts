@@ -9,7 +9,8 @@ import { posix } from "node:path";
 import { append } from "../../base/maps.ts";
 import { nameOf } from "../../base/paths.ts";
 import type { Language } from "../../languages/language.ts";
-import { factsLanguageOf, isTemplate, languageOf, LANGUAGES } from "../../languages/languages.ts";
+import { formatOf, languageOf, LANGUAGES } from "../../languages/languages.ts";
+import { PYTHON_TEMPLATES } from "../../languages/python/templates/format.ts";
 import type { Index } from "../../store/index.ts";
 import { REPOSITORY, type WebBuilder } from "./builder.ts";
 import { TEMPLATE_CODE, wordsIn } from "./text.ts";
@@ -173,7 +174,7 @@ function filesOf({ snapshot, blindSpots }: Index): Files {
 
 /** Whether it is a template that the index reads as Python's, and that is written as Jinja's are. */
 function isJinja(index: Index, path: string): boolean {
-  return factsLanguageOf(path) === LANGUAGES.python && isTemplate(path) && index.isIndexed(path) &&
+  return formatOf(path) === PYTHON_TEMPLATES && index.isIndexed(path) &&
     !OTHER_SYNTAX.test(index.text(path) ?? "");
 }
 
