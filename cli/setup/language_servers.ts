@@ -26,6 +26,8 @@ interface KnownServer {
   readonly command: readonly string[];
   readonly extensions: string;
   readonly options?: string;
+  /** In seconds, for one that is slow to start. */
+  readonly timeout?: number;
 }
 
 /** Of two for the same files, the first that is on PATH is offered. */
@@ -38,7 +40,13 @@ const KNOWN: readonly KnownServer[] = [
     command: ["clangd", "--use-dirty-headers"],
     extensions: ".c .cc .cpp .cxx .h .hh .hpp .hxx",
   },
-  { name: "java", command: ["jdtls"], extensions: ".java" },
+  {
+    name: "java",
+    // It would otherwise write Eclipse's project files into the repository.
+    command: ["jdtls", "--jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false"],
+    extensions: ".java",
+    timeout: 60,
+  },
   { name: "python", command: ["pyright-langserver", "--stdio"], extensions: ".py .pyi" },
   { name: "python", command: ["basedpyright-langserver", "--stdio"], extensions: ".py .pyi" },
   {
@@ -75,7 +83,7 @@ export async function checkServers(
     if (isAlwaysOn) return { name, state: "always_on", detail: program, file };
     return { name, state: "on_request", detail: program, file, lines: [repositories] };
   });
-  for (const { name, command, extensions, options } of KNOWN) {
+  for (const { name, command, extensions, options, timeout } of KNOWN) {
     const [program, own] = [programOnPath(command[0], env), extensions.split(" ")];
     // A repository must not be able to offer a program of its own.
     if (!program || isInside(root, program) || !own.some((ending) => endings.has(ending))) continue;
@@ -85,6 +93,7 @@ export async function checkServers(
       `command = ${list(command)}`,
       `extensions = ${list(own)}`,
       ...options ? [`initialization_options = ${options}`] : [],
+      ...timeout ? [`timeout = ${timeout}`] : [],
       repositories,
     ];
     checks.push({ name, state: "found", detail: program, file, lines });

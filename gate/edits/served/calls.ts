@@ -24,7 +24,7 @@ import type { Call, Hierarchy } from "../../workspace/lsp/hierarchy.ts";
 import type { CallHierarchyItem } from "../../workspace/lsp/protocol.ts";
 import { type Place, type Use, usesOf } from "../../workspace/lsp/references.ts";
 import { inTurn, type ServerChoice, serves } from "../../workspace/lsp/servers.ts";
-import { isFunction } from "../../workspace/lsp/symbols.ts";
+import { isFunction, plainNameOf } from "../../workspace/lsp/symbols.ts";
 import { findServed, idOf, isCodeOf, type ServedSymbol } from "./find.ts";
 
 export interface ServedQuestion extends ImpactArguments {
@@ -187,7 +187,7 @@ class ServerQuery {
   async #callerSite(call: Call, callee: CallHierarchyItem): Promise<Site> {
     const hierarchy = this.#hierarchy;
     const homes = callee === this.item ? this.found.homes : [];
-    const caller = await hierarchy.idAt(call, call.other.name);
+    const caller = await hierarchy.idAt(call, plainNameOf(call.other.name));
     return siteOf(call, caller, await hierarchy.isExact(call, callee, homes));
   }
 

@@ -12,6 +12,7 @@ import {
   notFound,
   parseLocation,
 } from "@ripple/analysis/internal/query";
+import { isEclipse } from "../../workspace/lsp/eclipse.ts";
 import { type Definition, Hierarchy } from "../../workspace/lsp/hierarchy.ts";
 import type { ProtocolSymbol } from "../../workspace/lsp/protocol.ts";
 import {
@@ -155,13 +156,19 @@ async function definingFiles(
   name: string,
 ): Promise<readonly string[]> {
   if (files.length <= FEW_FILES) return files;
-  const query = bareNameOf(name);
-  const symbols = server.capabilities.workspaceSymbolProvider
-    ? await server.request<ProtocolSymbol[]>("workspace/symbol", { query }) ?? []
-    : [];
-  const defining = symbols.filter((symbol) => bareNameOf(plainNameOf(symbol.name)) === query)
-    .flatMap(({ location }) => location && server.pathOf(location.uri) || []);
-  if (defining.length > 0) return [...new Set(defining)].sort();
+  const filesDefining = async (query: string | undefined) => {
+    const symbols = query && server.capabilities.workspaceSymbolProvider
+      ? await server.request<ProtocolSymbol[]>("workspace/symbol", { query }) ?? []
+      : [];
+    const defining = symbols.filter((symbol) => bareNameOf(plainNameOf(symbol.name)) === query)
+      .flatMap(({ location }) => location && server.pathOf(location.uri) || []);
+    return [...new Set(defining)].sort();
+  };
+  const defining = await filesDefining(bareNameOf(name));
+  if (defining.length > 0) return defining;
+  // Java's server lists only types, and there a member is in its owner's file.
+  const owning = isEclipse(server.product) ? await filesDefining(name.split(".").at(-2)) : [];
+  if (owning.length > 0) return owning;
   if (files.length <= MOST_FILES) return files;
   const cause = `language server "${server.setting.name}" lists no such symbol, and ` +
     `${files.length} files spell it; ask with file::name or file:line`;

@@ -83,7 +83,7 @@ function gapOf({ server, unchecked, unaskedSymbols, failure }: ServerFindings): 
   const subject = `language server "${server}"`;
   if (failure) return failure.replace(/^C/, "c");
   if (!unchecked) return `${subject} was not ready in time, so it did not check this edit`;
-  if (unchecked.length > 0) return `${subject} did not get to check ${some(unchecked)}`;
+  if (unchecked.length > 0) return `${subject} did not get to check ${some(unchecked, 2)}`;
   if (!unaskedSymbols) return undefined;
   return `${subject} was not asked for the uses of ${unaskedSymbols} of the touched symbols`;
 }

@@ -146,7 +146,7 @@ export class LanguageServer {
   /** The protocol lets a server drop a request when files change, so that one is sent again. */
   async request<Result>(method: string, params: object): Promise<Result | null> {
     const { timeoutMs } = this.setting;
-    const cause = `it did not answer ${method} within ${timeoutMs / 1000} s`;
+    const cause = `it did not answer ${method} within its timeout of ${timeoutMs / 1000} s`;
     const cancellation = new CancellationTokenSource();
     const late = Promise.withResolvers<never>();
     let rounds = 0;

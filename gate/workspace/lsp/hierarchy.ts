@@ -6,6 +6,7 @@
 import { RippleError, type Snapshot } from "@ripple/analysis";
 import { memo } from "@ripple/analysis/internal";
 import { type LanguageServer, textOf } from "./client.ts";
+import { atItsName, fromCalledName, isAnonymous, isEclipse } from "./eclipse.ts";
 import { type CallHierarchyItem, Kind, type Location, type Range } from "./protocol.ts";
 import { type Lines, linesIn, type Place, positionOf, type Use, useAt } from "./references.ts";
 import { type DocumentSymbol, isBlock, isFunction, plainNameOf, symbolsIn } from "./symbols.ts";
@@ -90,9 +91,11 @@ export class Hierarchy {
       "callHierarchy/incomingCalls",
       { item },
     );
-    return found.flatMap(({ from, fromRanges }) =>
-      this.#calls(from, from.uri, fromRanges.filter((range) => this.#isCall(from.uri, range)))
-    );
+    const calls = await Array.fromAsync(found, async ({ from, fromRanges }) => {
+      const ranges = fromRanges.filter((range) => this.#isCall(from.uri, range));
+      return this.#calls(await this.#namedCaller(from), from.uri, ranges);
+    });
+    return calls.flat();
   }
 
   async callsIn(item: CallHierarchyItem): Promise<Call[]> {
@@ -101,7 +104,11 @@ export class Hierarchy {
       { item },
     );
     // These ranges lie in the caller's file, and not in that of `to`.
-    return found.flatMap(({ to, fromRanges }) => this.#calls(to, item.uri, fromRanges));
+    const file = isEclipse(this.server.product) && this.server.pathOf(item.uri);
+    return found.flatMap(({ to, fromRanges }) => {
+      const atName = (range: Range) => file ? fromCalledName(range, to, this.linesOf(file)) : range;
+      return this.#calls(to, item.uri, fromRanges.map(atName));
+    });
   }
 
   /** Where the name at a place is defined. Empty where the server does not know. */
@@ -144,6 +151,14 @@ export class Hierarchy {
 
   #mayOpen(file: string): boolean {
     return this.#symbols.has(file) || this.#symbols.size < MOST_OPENED;
+  }
+
+  /** The same caller, selected at its name. A lambda counts as the function that holds it. */
+  async #namedCaller(item: CallHierarchyItem): Promise<CallHierarchyItem> {
+    const place = isEclipse(this.server.product) && this.placeOf(item);
+    if (!place) return item;
+    const holder = isAnonymous(item) && this.#mayOpen(place.file) && await this.around(place);
+    return holder && await this.itemOf(holder) || atItsName(item, this.linesOf(place.file));
   }
 
   #calls(other: CallHierarchyItem, uri: string, ranges: readonly Range[]): Call[] {

@@ -69,8 +69,8 @@ export function isBlock({ name }: DocumentSymbol): boolean {
   return /(?:^|\.)impl[ <][^.]*$/.test(name);
 }
 
-/** Servers decorate names: `save(int)`, `Stack<T>`, `save<T>(T)`. */
-const PARAMETERS = /(?<=[\p{ID_Continue}$>])\(.*\)$/u;
+/** Servers decorate names: `save(int)`, `Stack<T>`, `save<T>(T)`, `save(int) : void`. */
+const PARAMETERS = /(?<=[\p{ID_Continue}$>])\(.*\)(?: (?::|<).*)?$/u;
 const TYPE_PARAMETERS = /(?<=[\p{ID_Continue}$])<(?:[^<>]|<[^<>]*>)*>$/u;
 
 /** What a function holds is local. */
