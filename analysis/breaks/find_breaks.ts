@@ -34,6 +34,7 @@ import { missingMembers } from "./required_members.ts";
 import { inaccessibleMembers } from "./access.ts";
 import { misusedResults } from "./results.ts";
 import { staleSpreads } from "./spread_members.ts";
+import { staleKeys } from "./stale_keys.ts";
 import { dueSteps, lostLabels, staleLinks } from "./stale_links.ts";
 import { uncheckedOf } from "./unchecked.ts";
 import { staleNamesakes } from "./namesakes.ts";
@@ -119,6 +120,7 @@ const RULES = [
   outgrownValues,
   misfitTypeArguments,
   forwardedCalls,
+  staleKeys,
   lostLiterals,
   misusedResults,
   brokenOverrides,

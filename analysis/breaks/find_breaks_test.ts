@@ -608,3 +608,52 @@ send(
 )
 `,
 });
+
+check("a key that names a lost parameter is doubted where its dict cannot be read whole", {
+  "jobs.py": `
+from celery import shared_task
+@shared_task
+def clean(pk, «path|old_path»=None): ...
+def send(to, «subject|title»=None): ...
+`,
+  "use.py": `
+from functools import partial
+from threading import Thread
+from jobs import clean, send
+def later(hook):
+    kwargs = {
+        "pk": 1,
+        "path": "a",  # ?arguments
+    }
+    other = {"path": "b"}
+    hook(partial(clean.apply_async, kwargs=kwargs), other)
+def now():
+    kwargs = {"pk": 1, "path": "a"}  # ?arguments
+    clean.apply_async(kwargs=kwargs)
+def grown(urgent):
+    options = {"to": "a"}
+    if urgent:
+        options["subject"] = "!"  # ?arguments
+    send(**options)
+def taken():
+    options = {"to": "a", "subject": "b"}
+    print(options.pop("subject"))
+    send(**options)
+def apart():
+    Thread(target=send, kwargs={"to": "a", "subject": "b"})  # ?arguments
+`,
+});
+
+testAtEachEffort(
+  "a method's call in generated code is likely broken by its rename",
+  async (effort) => {
+    const [old, now] = statesOf({
+      "context.py":
+        "class Context:\n    def «derived|fork»(self, names):\n        return dict(names)\n",
+      "compiler.py": 'def emit(ref):\n    return f"{ref}.derived({{}})"\n',
+    });
+    const comparison = await comparisonOf(old, now, effort);
+    const { doubtful } = asBreaks(comparison, diagnose(comparison));
+    assert.deepEqual(doubtful.map(({ file, likely }) => [file, likely]), [["compiler.py", true]]);
+  },
+);

@@ -298,6 +298,10 @@ function readsAsUse(comparison: Comparison, cause: CodeSymbol, mention: Mention)
   switch (kind) {
     case "config":
     case "string":
+      // Code that is built as text, as in `f"{context}.derived()"`.
+      if (symbol.kind === "method" && lead.endsWith("}.") && text[mention.end] === "(") {
+        return isOnlyOfItsName(before, symbol);
+      }
       // `shop.cli:main` and `src/cli.main` are paths, but `cli.main` may be any key.
       return isQualified && (parent ? /(:|[./][\w-]+\.)$/.test(lead) : !after.file(path));
     case "code":
