@@ -30,6 +30,11 @@ export function lineAfter(site: Hunk, applied: readonly Hunk[]): number {
     .reduce((line, { from, to }) => line + lineCount(to) - lineCount(from), site.line);
 }
 
+/** The line on which `from` stands, which in a call of several lines may be below `line`. */
+export function editedLineOf(hunk: Hunk, text: string): number {
+  return lineCount(text.slice(0, offsetOf(text, hunk)));
+}
+
 export function placeOf({ file, line }: Pick<Hunk, "file" | "line">): string {
   return `${file}:${line}`;
 }

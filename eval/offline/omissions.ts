@@ -4,7 +4,7 @@
  */
 
 import { BenchError } from "../../bench/process.ts";
-import { type Hunk, lineAfter, placeOf } from "../hunks.ts";
+import { editedLineOf, type Hunk, lineAfter, placeOf } from "../hunks.ts";
 import { runProgram } from "../program.ts";
 import { solutionOf, type Task } from "../task.ts";
 import type { Workspace } from "../workspace.ts";
@@ -38,10 +38,14 @@ export async function omissionsOf(
   for (const site of task.sites) {
     const applied = solutionOf(task, site);
     const { broken, doubtful } = listedIn(await hookMessage(applied, workspace, ripple));
-    const now = placeOf({ ...site, line: lineAfter(site, applied) });
+    const line = lineAfter(site, applied);
+    // A break stands at its call, or at the argument that is wrong.
+    const own = [line, editedLineOf({ ...site, line }, workspace.read(site.file))]
+      .map((line) => placeOf({ ...site, line }));
+    const holdsIt = (places: string[]) => own.some((place) => places.includes(place));
     omissions.push({
       place: placeOf(site),
-      hook: broken.includes(now) ? "named" : doubtful.includes(now) ? "doubtful" : "unflagged",
+      hook: holdsIt(broken) ? "named" : holdsIt(doubtful) ? "doubtful" : "unflagged",
       caughtBy: await firstToFail(task, applied, workspace),
     });
   }
