@@ -10,13 +10,16 @@ const Module = require("node:module");
 const net = require("node:net");
 const { join } = require("node:path");
 const { fileURLToPath } = require("node:url");
+const v8 = require("node:v8");
 const vm = require("node:vm");
 const { isMainThread, threadId } = require("node:worker_threads");
 const process = require("node:process");
 
+const KEPT_BYTES = 256 * 1024 * 1024;
 const post = inspector.Session.prototype.post;
 const ownPorts = new Set();
 let session;
+let heapAtStart = 0;
 let written = 0;
 // Counts are shared: to take them would falsify the project's own coverage.
 let isTaken = Boolean(process.env.NODE_V8_COVERAGE);
@@ -48,8 +51,21 @@ function start() {
   session.connect();
   post.call(session, "Profiler.enable");
   post.call(session, "Profiler.startPreciseCoverage", { callCount: true, detailed: false });
+  heapAtStart = v8.getHeapStatistics().used_heap_size;
   if (!isWatching) watchHelpers();
   isWatching = true;
+}
+
+/**
+ * Counting keeps the code of finished files from being freed. But to stop and start again walks the
+ * whole heap, which costs more than a small file's tests, so it waits until the heap has grown.
+ */
+function releaseIfLarge() {
+  if (!session || isTaken) return;
+  const { used_heap_size: used, heap_size_limit: limit } = v8.getHeapStatistics();
+  if (used - heapAtStart < KEPT_BYTES && used < limit / 2) return;
+  session.disconnect();
+  session = undefined;
 }
 
 function watchHelpers() {
@@ -120,9 +136,8 @@ Module._load = function (request) {
     before(runtime, "requireInternalModule", start);
     before(runtime, "teardown", ({ _testPath }) => {
       if (_testPath) write([_testPath], {});
-      // This lets the finished file's code be freed.
-      if (!isTaken) session?.disconnect();
-      [session, hasHelp] = [undefined, false];
+      hasHelp = false;
+      releaseIfLarge();
     });
   }
   return exports;
