@@ -33,6 +33,8 @@ export interface Goal {
   readonly node: Node;
   /** Whether only the tests that execute it can notice, as for a function's body. */
   readonly isBody: boolean;
+  /** Whether no more than its parameters and body changed, so that it is still there to be found. */
+  readonly isSignature?: boolean;
   /** It only adds tests, and is not listed as something that changed. */
   readonly isGuess?: boolean;
   /** The template or data file whose content changed, which only the tests that read it notice. */
@@ -232,7 +234,12 @@ function unitGoals(builder: WebBuilder, file: FileChange, unit: UnitChange): Goa
   const isBody = status === "changed" &&
     !unit.aspects.some((one) => one === "signature" || one === "decorators");
   const goal = goalOf(builder, definition, isBody && !definition.is(Flag.generator));
-  return [goal, ...broken, ...status === "changed" ? [] : classGoals(builder, definition)];
+  const isSignature = status === "changed" && !unit.aspects.includes("decorators");
+  return [
+    { ...goal, isSignature },
+    ...broken,
+    ...status === "changed" ? [] : classGoals(builder, definition),
+  ];
 }
 
 /** An import matters to the code that uses its name, here or through this module. */

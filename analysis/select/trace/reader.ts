@@ -11,6 +11,7 @@ import type { Definition } from "../../resolve/source_file.ts";
 import type { Goal } from "../goals.ts";
 import { affectedBy, filesRunning, reaching } from "../static.ts";
 import type { WebBuilder } from "../web/builder.ts";
+import { CONSTRUCTORS } from "../web/conventions.ts";
 import type { TestRoot } from "../web/roots.ts";
 import type { Node } from "../web/web.ts";
 import { isCached, keepsOnInstance } from "./caches.ts";
@@ -74,7 +75,10 @@ export class RecordingReader {
     goals.push(...all.filter(isShown).filter(isShared));
     const others = goals.filter(({ node, isBody }) => !isBody || !this.#isRecorded(node));
     if (others.length === 0) return ran;
-    const { readers, roots } = this.#readersOf(others.map(({ node }) => node));
+    const { readers, roots } = this.#readersOf(
+      others.map(({ node }) => node),
+      new Set(others.filter(({ isSignature }) => !isSignature).map(({ node }) => node)),
+    );
     const read = this.#meeting(readers);
     const whole = (root: TestRoot) => roots.has(root.node) || read.whole(root);
     return this.#orWherePossible(ran, { whole, one: read.one }, others);
@@ -126,8 +130,14 @@ export class RecordingReader {
     return reaching(builder, [...imports, ...inSession]).tests.keys();
   }
 
-  /** The functions that name one of these nodes, directly or through data, and all on the way. */
-  #readersOf(start: readonly Node[]): { readers: Node[]; roots: Set<Node> } {
+  /**
+   * The functions that name one of these nodes, directly or through data, and all on the way. Of
+   * those that are not `altered`, only the parameters have changed.
+   */
+  #readersOf(
+    start: readonly Node[],
+    altered = new Set(start),
+  ): { readers: Node[]; roots: Set<Node> } {
     const { discovers, readsTypes } = this.builder.nodes;
     const roots = new Set<Node>();
     const readers = new Set<Node>();
@@ -135,7 +145,9 @@ export class RecordingReader {
       const seen = new Set(group);
       for (const node of seen) {
         roots.add(node);
+        const holder = name && group.includes(node) && !altered.has(node) && this.#callerOf(node);
         for (const link of node.incoming) {
+          if (link.from === holder) continue;
           // A test needs both, and far fewer list a folder or read annotations than spell a name.
           const from = link.when === discovers || link.when === readsTypes ? link.when : link.from;
           if (!this.#isRecorded(from)) seen.add(from);
@@ -144,6 +156,17 @@ export class RecordingReader {
       }
     }
     return { readers: [...readers], roots };
+  }
+
+  /**
+   * A library that holds the class may call this method, and the recording shows each such call. It
+   * may also read a constructor's parameters, as an injector does.
+   */
+  #callerOf({ definition }: Node): Node | undefined {
+    const { parent, name, kind } = definition!;
+    return kind === "method" && !CONSTRUCTORS.has(name) && name !== "__call__"
+      ? this.builder.nodes.value(parent!)
+      : undefined;
   }
 
   /** The name of a function whose every call starts its body, so that the recording shows it. */

@@ -144,6 +144,27 @@ def test_other(): shop.count(shop.Tools())
   assert.equal(await chosen(context, { symbols: ["Tags.rows"] }), "test_cold test_warm");
 });
 
+Deno.test("a method's new parameter selects the tests in which a library called it", async () => {
+  using repo = new RunnableRepository({
+    "shell.py": `import cmd
+class Shell(cmd.Cmd):
+    def do_add(self, line): ...
+    def do_sub(self, line): ...
+def run(line): Shell().onecmd(line.lower())
+`,
+    "test_shell.py": `from shell import run
+def test_add(): run("ADD")
+def test_sub(): run("SUB")
+`,
+  });
+  const context = contextOf(repo, { testCommand: COMMANDS["plain pytest"] });
+  await check({}, context);
+  repo.replace("shell.py", "do_add(self, line)", "do_add(self, line, more)");
+  assert.equal(await chosen(context), "test_add");
+  repo.replace("shell.py", "    def do_add(self, line, more): ...\n", "");
+  assert.equal(await chosen(context), "test_add test_sub");
+});
+
 Deno.test("what changed since the trace only widens the choice, until it is traced again", async () => {
   using repo = new RunnableRepository(FILES);
   const context = contextOf(repo);
@@ -186,7 +207,7 @@ Deno.test("where no test is known, a change runs the project's own command", asy
 
 const SCRIPTS = {
   vitest: ["vitest run", `import { test } from "vitest";`],
-  jest: ["jest", ""],
+  jest: ["jest --runInBand", ""],
   node: ["node --test", `import { test } from "node:test";`],
 };
 
