@@ -90,6 +90,11 @@ export class Meanings {
     return isOpen ? evaluate(this.s, this.s.root(file), id) : local;
   }
 
+  /** Whether nothing is known of an expression without following arguments, which is quick to tell. */
+  isUnknown(file: SourceFile, id: ExprId): boolean {
+    return evaluate(this.s.ground, this.s.root(file), id).every(({ kind }) => kind === "unknown");
+  }
+
   /** The symbols to which frameworks tie the word that starts at an offset. */
   linkedAt(file: SourceFile, at: number): CodeSymbol[] {
     return this.references.linksAt(file, at).map(({ target }) => target);

@@ -8,6 +8,7 @@
  * @module
  */
 
+import { mapIn } from "../base/maps.ts";
 import { lastName } from "../collect/children.ts";
 import { type CallExpr, type ExprId, Flag, NONE } from "../collect/facts.ts";
 import type { Declaration } from "./declarations.ts";
@@ -49,6 +50,14 @@ export type Constant =
   | Extract<Declaration, { kind: "module" }>
   | Outside;
 
+/** What a spot was found to be, and what finding that added to `open` and `omissions`. */
+interface Answer {
+  readonly file: SourceFile;
+  readonly found: readonly Constant[];
+  readonly opened: readonly Definition[];
+  readonly omissions: number;
+}
+
 /** These bound one question. A URL is a few dozen steps from its parts. */
 const MAX_STEPS = 3000;
 const MAX_DEPTH = 250;
@@ -57,11 +66,13 @@ const MAX_OPTIONS = 32;
 /** Every answer lists the known options, and is empty where nothing is known. */
 export class Constants {
   /** The functions whose parameters or receiver were read with no call to say what they hold. */
-  readonly open = new Set<Definition>();
+  open = new Set<Definition>();
   /** It grows whenever an answer leaves out some of a list's items: too many, or not known. */
   omissions = 0;
   /** The spots under way, outermost first. They are few, so a search beats making a key. */
   readonly #reading: Spot[] = [];
+  /** The answers to whole questions, by the bindings or else the file, and then by the expression. */
+  readonly #answers = new Map<Bindings | SourceFile, Map<ExprId, Answer>>();
   #steps = 0;
 
   /** `textOf` models outside calls that give a text, and `standIn` members whose value is unknown. */
@@ -71,10 +82,29 @@ export class Constants {
     private readonly standIn?: (member: Spot) => string | undefined,
   ) {}
 
-  of(spot: Spot | undefined): Constant[] {
+  of(spot: Spot | undefined): readonly Constant[] {
     if (!spot || spot.id === NONE) return [];
+    return this.#reading.length === 0 ? this.#answerTo(spot) : this.#step(spot);
+  }
+
+  /** Only a whole question is remembered: within one, an answer rests on the steps that are left. */
+  #answerTo(spot: Spot): readonly Constant[] {
+    const answers = mapIn(this.#answers, spot.bindings ?? spot.file);
+    const { open, omissions } = this;
+    let answer = answers.get(spot.id);
+    if (answer?.file !== spot.file) {
+      [this.open, this.omissions, this.#steps] = [new Set(), 0, 0];
+      const found = this.#step(spot);
+      answer = { file: spot.file, found, opened: [...this.open], omissions: this.omissions };
+      answers.set(spot.id, answer);
+    }
+    [this.open, this.omissions] = [open, omissions + answer.omissions];
+    for (const definition of answer.opened) open.add(definition);
+    return answer.found;
+  }
+
+  #step(spot: Spot): readonly Constant[] {
     const reading = this.#reading;
-    if (reading.length === 0) this.#steps = 0;
     const isSpent = ++this.#steps > MAX_STEPS || reading.length > MAX_DEPTH;
     if (isSpent || reading.some((other) => isSameReading(spot, other))) return [];
     reading.push(spot);
@@ -121,7 +151,7 @@ export class Constants {
   }
 
   /** What a module, a class or an instance has under a name. */
-  member(owner: Constant, name: string): Constant[] {
+  member(owner: Constant, name: string): readonly Constant[] {
     switch (owner.kind) {
       case "module":
         return this.#declared(this.program.declarations.memberNamedBy(owner, name));
@@ -157,7 +187,7 @@ export class Constants {
     return this.#constructions(self).flatMap((bindings) => superCallOf(bindings) ?? []);
   }
 
-  #read(spot: Spot): Constant[] {
+  #read(spot: Spot): readonly Constant[] {
     const { file, id, bindings } = spot;
     const at = (id: ExprId): Spot => ({ file, id, bindings });
     if (bindings?.turn?.id === id && bindings.turn.file === file) {
@@ -288,7 +318,7 @@ export class Constants {
     return undefined;
   }
 
-  #parameter(definition: Definition, index: number, given: Bindings | undefined): Constant[] {
+  #parameter(definition: Definition, index: number, given: Bindings | undefined): readonly Constant[] {
     const { file, fact } = definition;
     const { name, initial, kind } = fact.parameters[index];
     const bindings = bindingsOf(given, definition);
@@ -302,7 +332,7 @@ export class Constants {
     return this.of(argumentAt(bindings.call, position, name) ?? { file, id: initial, bindings });
   }
 
-  #field(cls: Definition, name: string, self: Constant): Constant[] {
+  #field(cls: Definition, name: string, self: Constant): readonly Constant[] {
     const classes = cls.isClassLike ? this.program.hierarchy.classesOf(cls) : [cls];
     const variable =
       classes.flatMap(({ members, instanceMembers }) =>
@@ -341,7 +371,7 @@ export class Constants {
     return found;
   }
 
-  #call(spot: Spot, expr: CallExpr): Constant[] {
+  #call(spot: Spot, expr: CallExpr): readonly Constant[] {
     const given = argumentsOf(spot);
     if (expr.form === "decorator") return this.of(given[0]);
     const callee = spot.file.exprs[expr.callee];
@@ -357,7 +387,7 @@ export class Constants {
     }
     const listed = callee.kind === "member" && name === "join" && this.#join(spot, callee.object);
     if (listed) return listed;
-    return this.of({ ...spot, id: expr.callee }).flatMap((called): Constant | Constant[] => {
+    return this.of({ ...spot, id: expr.callee }).flatMap((called): Constant | readonly Constant[] => {
       if (called.kind === "definition") {
         const { definition } = called;
         return definition.isClassLike

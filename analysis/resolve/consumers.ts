@@ -21,6 +21,8 @@ export interface Consumer {
   readonly by: number;
 }
 
+export type ConsumerTest = (kind: Consumer["kind"], by: number) => boolean;
+
 /** Linked lists in flat arrays: a large file has tens of thousands of entries, and few are asked for. */
 export class ConsumerTable {
   readonly #first: Int32Array;
@@ -63,6 +65,15 @@ export class ConsumerTable {
       consumers.push({ kind: KINDS[this.#links[at] & 7], by: this.#links[at] >> 3 });
     }
     return consumers;
+  }
+
+  /** The `by` of the first consumer that fits. */
+  find(id: ExprId, fits: ConsumerTest): number | undefined {
+    const links = this.#links;
+    for (let at = this.#first[id] ?? NONE; at !== NONE; at = links[at + 1]) {
+      if (fits(KINDS[links[at] & 7], links[at] >> 3)) return links[at] >> 3;
+    }
+    return undefined;
   }
 
   #addAll(ids: readonly ExprId[], kind: number, by: number): void {

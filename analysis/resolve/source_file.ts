@@ -22,7 +22,7 @@ import { isNamed } from "../collect/children.ts";
 import { givesClass, isHyphenated, isOddKey, namesIn } from "../store/keys.ts";
 import { append } from "../base/maps.ts";
 import { isSymbol, ownsCode } from "../collect/naming.ts";
-import { type Consumer, ConsumerTable } from "./consumers.ts";
+import { type Consumer, ConsumerTable, type ConsumerTest } from "./consumers.ts";
 
 export class SourceFile {
   readonly exprs: readonly Expr[];
@@ -132,7 +132,16 @@ export class SourceFile {
 
   /** Where an expression's value goes next. */
   consumersOf(id: ExprId): readonly Consumer[] {
-    return (this.#consumers ??= new ConsumerTable(this.facts)).of(id);
+    return this.#consumerTable.of(id);
+  }
+
+  /** The first of them that fits. It makes no list. */
+  findConsumer(id: ExprId, fits: ConsumerTest): number | undefined {
+    return this.#consumerTable.find(id, fits);
+  }
+
+  get #consumerTable(): ConsumerTable {
+    return this.#consumers ??= new ConsumerTable(this.facts);
   }
 
   /** The expressions that give a function or class of this file. */
@@ -163,10 +172,10 @@ export class SourceFile {
 
   /** The call of which an expression is the callee. */
   callOf(id: ExprId): ExprId | undefined {
-    return this.consumersOf(id).find(({ kind, by }) => {
+    return this.findConsumer(id, (kind, by) => {
       const parent = this.exprs[by];
       return kind === "part" && parent.kind === "call" && parent.callee === id;
-    })?.by;
+    });
   }
 
   /** Whether a name is that of a tag, which calls what it names. */

@@ -4,7 +4,7 @@
  * @module
  */
 
-import { memo } from "../../base/maps.ts";
+import { mapIn, memo } from "../../base/maps.ts";
 import {
   type Asking,
   askingAt,
@@ -38,6 +38,7 @@ export class Requests {
   readonly #constants: Constants;
   readonly #written = new Map<SourceFile, readonly HttpRequest[]>();
   readonly #redirects = new Map<string, readonly HttpRequest[]>();
+  readonly #bindings = new Map<Bindings | undefined, Map<string, Bindings>>();
   readonly #declared: ReadonlySet<string>;
   #calls = 0;
 
@@ -174,7 +175,10 @@ export class Requests {
         (this.#constants.of(receiverOf(call)).find((it) => it.kind === "instance") ??
           { kind: "instance" as const, cls });
       const called = this.#constants.of(calleeOf(call)).find((it) => it.kind === "definition");
-      return { definition, call, self, outer: called?.outer };
+      // `Constants` knows an answer again only under the very same bindings.
+      const key = `${definition.uid} ${call.id} ${call.file.path}`;
+      const make = () => ({ definition, call, self, outer: called?.outer });
+      return memo(mapIn(this.#bindings, bindings), key, make);
     }, undefined);
   }
 

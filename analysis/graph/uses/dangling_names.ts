@@ -18,6 +18,8 @@ export function danglingNamesOf(graph: Graph, { parent }: CodeSymbol): DanglingN
   const owner = parent && graph.definitionOf(parent);
   if (!owner || (owner.kind !== "module" && !owner.isClassLike)) return [];
   const { program } = graph;
+  // A base that cannot be read may have any member.
+  if (owner.parent && program.hierarchy.orderOf(owner).includes(UNKNOWN_BASE)) return [];
   // The set grows while it is walked: a barrel hands the names on to its own importers.
   const sources = new Set([owner.path]);
   for (const path of sources) {
@@ -27,13 +29,12 @@ export function danglingNamesOf(graph: Graph, { parent }: CodeSymbol): DanglingN
     ...[...sources].flatMap((path) => [path, ...program.importersOf(path)]),
     ...owner.parent ? program.filesWith(owner.name, owner.file).map(({ path }) => path) : [],
   ]);
+  const lacksMember = owner.parent && memberTest(graph, owner);
   return [...paths].sort().flatMap((path) => {
     const file = program.file(path);
     return file.exprs.flatMap((expr, id) => {
       if (!isNamed(expr) || !expr.name || ("usage" in expr && expr.usage === "write")) return [];
-      const dangles = owner.parent
-        ? lacksMember(graph, owner, file, id)
-        : lacksExport(graph, sources, file, id);
+      const dangles = lacksMember ? lacksMember(file, id) : lacksExport(graph, sources, file, id);
       return dangles ? { path, line: expr.line, name: expr.name } : [];
     });
   });
@@ -73,20 +74,24 @@ function lacksExport(
   ) && resolutionOf(program, file, id) === "missing";
 }
 
-function lacksMember(graph: Graph, cls: Definition, file: SourceFile, id: ExprId): boolean {
-  const { program, meanings } = graph;
-  const expr = file.exprs[id];
-  if (expr.kind !== "member" || expr.name.startsWith("__")) return false;
-  const family = [...program.hierarchy.classesOf(cls), ...program.hierarchy.subclassesOf(cls)];
-  const isDefined = family.some(({ members, instanceMembers }) =>
-    members.has(expr.name) || instanceMembers.has(expr.name)
+/** Tells whether a place asks an instance of the class, or the class, for a member that it lacks. */
+function memberTest(
+  { program: { hierarchy }, meanings }: Graph,
+  cls: Definition,
+): (file: SourceFile, id: ExprId) => boolean {
+  const defined = new Set(
+    [...hierarchy.classesOf(cls), ...hierarchy.subclassesOf(cls)]
+      .flatMap(({ members, instanceMembers }) => [...members.keys(), ...instanceMembers.keys()]),
   );
-  // A base that cannot be read may have any member.
-  if (isDefined || program.hierarchy.orderOf(cls).includes(UNKNOWN_BASE)) return false;
-  const isAsked = meanings.values(file, expr.object).some((value) =>
-    (value.kind === "instance" || value.kind === "class") &&
-    program.hierarchy.classesOf(value.definition).includes(cls)
-  );
-  return isAsked && meanings.referents(file, id).length === 0 &&
-    meanings.values(file, id).every(({ kind }) => kind === "unknown");
+  return (file, id) => {
+    const expr = file.exprs[id];
+    if (expr.kind !== "member" || expr.name.startsWith("__") || defined.has(expr.name)) return false;
+    const isAsked = meanings.isUnknown(file, id) &&
+      meanings.values(file, expr.object).some((value) =>
+        (value.kind === "instance" || value.kind === "class") &&
+        hierarchy.classesOf(value.definition).includes(cls)
+      );
+    return isAsked && meanings.referents(file, id).length === 0 &&
+      meanings.values(file, id).every(({ kind }) => kind === "unknown");
+  };
 }

@@ -16,6 +16,7 @@ import type {
   OutsideHold,
   Reference,
 } from "../model.ts";
+import { isTest } from "../tests/tests.ts";
 import { danglingNamesOf } from "./dangling_names.ts";
 import { type Ledger, ledgerOf } from "./mentions.ts";
 import { outsideHoldsOf } from "./outside_holds.ts";
@@ -82,7 +83,10 @@ export class Uses {
 
   /** The places that ask its module or class for a name that is not there, as its old one may be. */
   get danglingNames(): readonly DanglingName[] {
-    return this.#dangling ??= danglingNamesOf(this.graph, this.symbol);
+    // Only its runner calls a test, under whatever name it has.
+    return this.#dangling ??= isTest(this.graph, this.symbol)
+      ? []
+      : danglingNamesOf(this.graph, this.symbol);
   }
 
   /** The ways in which code that ripple does not read can get hold of it. */

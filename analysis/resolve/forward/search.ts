@@ -158,6 +158,7 @@ export class ForwardSearch {
     const isAccessor = program.pathsWith(Key.accessor(name)).size > 0 ||
       (name === this.definition.fact.name && this.definition.fact.decorators.length > 0);
     for (const file of this.run.open(name, peer)) {
+      if (!this.run.isWithinBudget) return;
       for (const id of file.mentionsOf(name)) {
         if (isAccessor && file.exprs[id].kind === "member") {
           this.#record(file, id);
@@ -439,7 +440,7 @@ export class ForwardSearch {
 
 /** A value that is dropped, compared or only asked for its `__name__` is not worth computing. */
 function isWorthFollowing(file: SourceFile, id: ExprId): boolean {
-  return file.consumersOf(id).some(({ kind, by }) => {
+  return undefined !== file.findConsumer(id, (kind, by) => {
     const parent = kind === "part" ? file.exprs[by] : undefined;
     if (parent?.kind === "member") return !/^__(name|qualname|module|doc)__$/.test(parent.name);
     return parent?.kind !== "operator" || !/^__(eq|ne|contains)__$/.test(parent.method);

@@ -54,10 +54,10 @@ export class SearchRun {
     const root = this.#start(definition, true);
     // The list grows while it is walked.
     for (const step of this.#work) {
-      if (!this.#isWithinBudget) break;
+      if (!this.isWithinBudget) break;
       step();
     }
-    if (!this.#isWithinBudget) return undefined;
+    if (!this.isWithinBudget) return undefined;
     for (const [callee, { found, cuts, watched }] of this.#helpers) {
       this.finished.set(callee, { found, cuts, watched });
     }
@@ -67,7 +67,7 @@ export class SearchRun {
   /** Pays for work before it is done, and says whether it may be. */
   spend(cost: number): boolean {
     this.#steps += cost;
-    return this.#isWithinBudget;
+    return this.isWithinBudget;
   }
 
   /** Pays for the files in `peer`'s language that are under a key. None where it cannot. */
@@ -95,7 +95,7 @@ export class SearchRun {
     this.#work.push(step);
   }
 
-  get #isWithinBudget(): boolean {
+  get isWithinBudget(): boolean {
     return this.#steps <= this.budget.steps && this.nestedSearches <= this.budget.nestedSearches;
   }
 
