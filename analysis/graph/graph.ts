@@ -34,8 +34,6 @@ export class Graph {
   readonly program: Program;
   /** What single places call, name and give. */
   readonly meanings: Meanings;
-  /** The HTTP routes, and the requests that reach them. */
-  readonly routes: Routes;
   readonly #solver: Solver;
   readonly #symbols: Symbols;
   readonly #sites: CallSites;
@@ -44,6 +42,7 @@ export class Graph {
   readonly #uses = new Map<CodeSymbol, Uses>();
   readonly #references: References;
   readonly #byEffort: Map<Effort, Graph>;
+  #routes: Routes;
   #passing?: Solver;
 
   /** `sibling` is the same snapshot's graph at another effort, whose symbols this one shares. */
@@ -56,7 +55,7 @@ export class Graph {
     this.#callers = new Callers(this.#solver, this.#symbols, this.#sites);
     this.#references = new References(this.#solver, this.#symbols);
     this.meanings = new Meanings(this.#solver, this.#symbols, this.#sites, this.#references);
-    this.routes = sibling?.routes ?? new Routes(this, this.#symbols);
+    this.#routes = sibling?.routes ?? new Routes(this, this.#symbols);
     const doubts = new Doubts(this.#solver.ground, this.#symbols);
     this.#searches = {
       cuts: (symbol) => this.#callers.cutsOf(this.definitionOf(symbol)),
@@ -67,6 +66,20 @@ export class Graph {
       references: (symbol) => this.#references.to(this.definitionOf(symbol)),
       doubts: (symbol, calls) => doubts.about(this.definitionOf(symbol), calls),
     };
+  }
+
+  /** The HTTP routes, and the requests that reach them. */
+  get routes(): Routes {
+    return this.#routes;
+  }
+
+  /** Runs `work` on a graph that shares only the routes with this one, and is then freed. */
+  inPassing(work: (graph: Graph) => void): void {
+    this.index.inPassing((index) => {
+      const graph = new Graph(index, this.effort);
+      graph.#routes = this.#routes;
+      work(graph);
+    });
   }
 
   /** The same graph for a question with another budget. Its symbols are the same objects. */

@@ -5,8 +5,8 @@
 
 import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol } from "../graph/model.ts";
+import { sourceBytesOf } from "../graph/stretches.ts";
 import { THOROUGH } from "../resolve/effort.ts";
-import { sourceBytesOf } from "../select/web/builder.ts";
 import { MAX_SELECTION_BYTES } from "../snapshot/limits.ts";
 import { findSymbol } from "./find_symbol.ts";
 import {

@@ -202,9 +202,7 @@ export const VIEWS: ReadonlySet<string> = new Set([
 /** The interfaces that TypeScript merges into a class of the same name. */
 function mergedWith(cls: Definition): Definition[] {
   if (!cls.file.language.hasInterfaces || cls.fact.kind !== "class") return [];
-  return cls.file.definitions.filter(({ fact, parent }) =>
-    fact.kind === "interface" && fact.name === cls.fact.name && parent === cls.parent
-  );
+  return cls.file.interfacesNamed(cls.name).filter(({ parent }) => parent === cls.parent);
 }
 
 /** The C3 merge. Where no order is consistent it takes the leftmost, as TypeScript allows that. */

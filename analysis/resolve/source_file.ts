@@ -43,6 +43,8 @@ export class SourceFile {
   #unnamedClasses?: ExprId[];
   #locals?: Map<Definition, VariableFact[]>;
   #named?: Map<string, VariableId[]>;
+  #interfaces?: Map<string, Definition[]>;
+  #stores?: Map<string | undefined, FileFacts["stores"]>;
   #mentions?: Map<string, ExprId[]>;
 
   /** Two states of a repository share the object, and so its look-ups, where they share the facts. */
@@ -112,6 +114,23 @@ export class SourceFile {
   /** The members of this name, whichever module, class or interface of the file has them. */
   membersNamed(name: string): readonly Variable[] {
     return this.#members.get(name) ?? [];
+  }
+
+  interfacesNamed(name: string): readonly Definition[] {
+    this.#interfaces ??= Map.groupBy(
+      this.definitions.filter(({ kind }) => kind === "interface"),
+      (one) => one.name,
+    );
+    return this.#interfaces.get(name) ?? [];
+  }
+
+  /** The assignments to a member of this name. */
+  storesTo(name: string): FileFacts["stores"] {
+    this.#stores ??= Map.groupBy(this.facts.stores, ({ target }) => {
+      const expr = this.exprs[target];
+      return expr.kind === "member" ? expr.name : undefined;
+    });
+    return this.#stores.get(name) ?? [];
   }
 
   /** The variables of this name, in any scope. */

@@ -4,6 +4,7 @@
  * @module
  */
 
+import { once } from "../base/maps.ts";
 import { type CallExpr, type ExprId, NONE } from "../collect/facts.ts";
 import type { Constant } from "./constants.ts";
 import type { Definition, SourceFile } from "./source_file.ts";
@@ -70,12 +71,15 @@ export function bindingsOf(
 
 /** Where a constructor hands on to its base's. */
 export function superCallOf(bindings: Bindings): Spot | undefined {
-  const { file, id: owner } = bindings.definition;
-  const id = file.exprs.findIndex((expr) => {
+  const id = superCallIn(bindings.definition);
+  return id === NONE ? undefined : { file: bindings.definition.file, id, bindings };
+}
+
+const superCallIn = once(({ file, id: owner }: Definition): ExprId =>
+  file.exprs.findIndex((expr) => {
     if (expr.kind !== "call" || expr.owner !== owner) return false;
     const callee = file.exprs[expr.callee];
     const isInit = callee.kind === "member" && file.language.constructorNames.includes(callee.name);
     return (isInit ? file.exprs[callee.object] : callee).kind === "super";
-  });
-  return id === NONE ? undefined : { file, id, bindings };
-}
+  })
+);

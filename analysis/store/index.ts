@@ -23,6 +23,8 @@ export interface Index extends ProjectFiles {
   facts(path: string): FileFacts;
   /** Only the `definitions` of those facts, which are not kept: for one look over many files. */
   definitions(path: string): readonly DefinitionFact[];
+  /** Runs `work` on the same index, but frees the facts afterwards that only `work` asked for. */
+  inPassing(work: (index: Index) => void): void;
   /** The text files, source or not, that may hold this as a whole word, sorted. Never too few. */
   filesSpelling(word: string): readonly string[];
   /** The text files that `filesSpelling` could not read. */

@@ -13,7 +13,7 @@ import { packMap, unpackMap } from "./packed_map.ts";
 import type { Source } from "./parse_queue.ts";
 import { Recent } from "./recent.ts";
 import { FileRecord } from "./record.ts";
-import { RecordIndex } from "./record_index.ts";
+import { keptTexts, RecordIndex } from "./record_index.ts";
 import { type Content, inBatches, readSource, type Scan } from "./scanner.ts";
 import type { Shelf } from "./shelf.ts";
 import type { TextSearch } from "./text_search.ts";
@@ -41,6 +41,7 @@ export class Indexer {
   /** Those of the one before, since questions about an edit go back and forth between two states. */
   #earlier: ReadonlyMap<string, FileRecord> = new Map();
   readonly #keys = new KeyTables();
+  readonly #texts = keptTexts();
   /** By path: two files with the same content must not share the objects that stand for symbols. */
   readonly #decoded = new Recent<string, readonly [FileRecord, FileFacts]>(MAX_DECODED_BYTES);
 
@@ -78,6 +79,7 @@ export class Indexer {
     const index = new RecordIndex({
       snapshot,
       texts,
+      keptTexts: this.#texts,
       onTorn: () => snapshot.isTorn = true,
       shelf: shelfFor?.(
         new Map(

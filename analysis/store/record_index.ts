@@ -27,6 +27,8 @@ export interface IndexParts {
   readonly parsed: number;
   readonly warnings?: readonly string[];
   readonly texts?: TextSearch;
+  /** Those of earlier indexes, which spare reading an unchanged source again. */
+  readonly keptTexts?: KeptTexts;
   readonly shelf?: Shelf;
   /** Called where a source is read, and no longer has the content that its facts are of. */
   readonly onTorn?: () => void;
@@ -49,8 +51,11 @@ export class RecordIndex implements Index {
   readonly #listed: ReadonlySet<string>;
   readonly #keys: Pick<KeyTable, "filesWith">;
   readonly #facts = new Map<string, FileFacts>();
-  readonly #texts = new Recent<string, string>(MAX_KEPT_TEXT);
+  readonly #texts: KeptTexts;
+  /** Stands for this index among the kept texts, which may outlive it. */
+  readonly #identity = {};
   readonly #search: TextSearch;
+  #passing?: RecordIndex;
 
   constructor(parts: IndexParts) {
     const { snapshot, records, sources } = parts;
@@ -59,6 +64,7 @@ export class RecordIndex implements Index {
       .filter(([, { faults }]) => faults.skip)
       .map(([path, { faults }]) => ({ path, reason: faults.skip }));
     this.#parts = parts;
+    this.#texts = parts.keptTexts ?? keptTexts();
     this.shelf = parts.shelf;
     this.#listed = new Set(listing.paths);
     this.snapshot = snapshot;
@@ -91,9 +97,27 @@ export class RecordIndex implements Index {
     let facts = this.#facts.get(path);
     if (!facts) {
       const record = this.#recordOf(path);
-      this.#facts.set(path, facts = this.#parts.load?.(path, record) ?? record.facts());
+      // Symbols are told apart by identity, so both indexes must have one object for a file.
+      facts = (this.#passing && this.#passing.#facts.get(path)) ??
+        this.#parts.load?.(path, record) ?? record.facts();
+      this.#facts.set(path, facts);
     }
     return facts;
+  }
+
+  inPassing(work: (index: Index) => void): void {
+    this.#passing = new RecordIndex({
+      ...this.#parts,
+      texts: this.#search,
+      keptTexts: this.#texts,
+      keys: () => this.#keys,
+      load: (path, record) => this.#facts.get(path) ?? record.facts(),
+    });
+    try {
+      work(this.#passing);
+    } finally {
+      this.#passing = undefined;
+    }
   }
 
   definitions(path: string): readonly DefinitionFact[] {
@@ -117,14 +141,15 @@ export class RecordIndex implements Index {
   }
 
   text(path: string): string | undefined {
-    let text = this.#texts.get(path);
-    if (text === undefined) {
-      const bytes = this.snapshot.read(path);
-      const record = this.isIndexed(path) && this.#recordOf(path);
-      if (record && (!bytes || checksumOf(bytes) !== record.checksum)) this.#parts.onTorn?.();
-      text = bytes && decode(path, bytes)?.text;
-      if (text !== undefined) this.#texts.set(path, text, text.length);
-    }
+    const record = this.isIndexed(path) ? this.#recordOf(path) : undefined;
+    const kept = this.#texts.get(path);
+    if (kept?.holdsFor === (record ?? this.#identity)) return kept.text;
+    const bytes = this.snapshot.read(path);
+    const isTorn = record && (!bytes || checksumOf(bytes) !== record.checksum);
+    if (isTorn) this.#parts.onTorn?.();
+    const text = bytes && decode(path, bytes)?.text;
+    const holdsFor = record && !isTorn ? record : this.#identity;
+    if (text !== undefined) this.#texts.set(path, { text, holdsFor }, text.length);
     return text;
   }
 
@@ -155,6 +180,13 @@ export class RecordIndex implements Index {
       ],
     };
   }
+}
+
+/** By path. A source's text holds for its record, and any other for the index that read it. */
+type KeptTexts = Recent<string, { readonly text: string; readonly holdsFor: object }>;
+
+export function keptTexts(): KeptTexts {
+  return new Recent(MAX_KEPT_TEXT);
 }
 
 /** In UTF-16 units. Enough for the files of any one answer. */

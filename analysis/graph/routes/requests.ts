@@ -14,10 +14,16 @@ import {
 } from "../../frameworks/routing/clients.ts";
 import { SOME_UUID } from "../../frameworks/routing/paths.ts";
 import { Constants, HOLE } from "../../resolve/constants.ts";
+import { QUICK } from "../../resolve/effort.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { argumentAt, type Bindings, calleeOf, receiverOf, type Spot } from "../../resolve/spots.ts";
 import { callsNamed } from "../../resolve/written_calls.ts";
+import { edgesOf } from "../edges.ts";
 import type { Graph } from "../graph.ts";
+import type { CallSite } from "../model.ts";
+import { byPlace } from "../order.ts";
+import { inStretches } from "../stretches.ts";
+import { isTestSide } from "../tests/tests.ts";
 import type { HttpRequest } from "./model.ts";
 import type { Match, RouteTable } from "./table.ts";
 import { uuidFinder } from "./uuids.ts";
@@ -34,29 +40,21 @@ const MAX_WRAPPERS = 4;
 /** The calls that are read again for one request in a wrapper. */
 const MAX_CALLS = 2000;
 
-export class Requests {
-  readonly #constants: Constants;
-  readonly #written = new Map<SourceFile, readonly HttpRequest[]>();
-  readonly #redirects = new Map<string, readonly HttpRequest[]>();
-  readonly #bindings = new Map<Bindings | undefined, Map<string, Bindings>>();
-  readonly #declared: ReadonlySet<string>;
-  #calls = 0;
+/** A wrapper whose name stands in more files is not followed, and its URL stays unknown. */
+const MAX_SPELLERS = 600;
 
-  constructor(private readonly graph: Graph, private readonly table: RouteTable) {
-    const takesUuid = table.all.some(({ pattern }) => pattern.includes(":uuid}"));
-    const isUuid = takesUuid ? uuidFinder(graph) : undefined;
-    this.#constants = new Constants(
-      graph.program,
-      (origin, call) => namedUrlAt(this.#constants, origin, call),
-      (member) => isUuid?.(member) ? SOME_UUID : undefined,
-    );
-    this.#declared = new Set(table.all.map(({ file, at }) => `${at} ${file.path}`));
-  }
-
-  all(): HttpRequest[] {
-    const { program } = this.graph;
-    const paths = new Set(REQUEST_NAMES.flatMap((name) => [...program.pathsWith(name)]));
-    const found = [...paths].sort().flatMap((path) => this.#from(program.file(path)));
+/** Every request of a repository. */
+export function requestsOf(graph: Graph, table: RouteTable): HttpRequest[] {
+  const { program } = graph;
+  const paths = new Set(REQUEST_NAMES.flatMap((name) => [...program.pathsWith(name)]));
+  const found: HttpRequest[] = [];
+  inStretches(graph, [...paths].sort(), (passing, stretch) => {
+    const reader = new Requests(passing, table);
+    for (const request of stretch.flatMap((path) => reader.from(passing.program.file(path)))) {
+      // To load the file here keeps it beyond the stretch.
+      found.push({ ...request, file: program.file(request.file.path) });
+    }
+  });
     // A wrapper that is called `get` is found both by its own name and from within.
     return [...Map.groupBy(found, ({ file, id }) => `${id} ${file.path}`).values()].flatMap(
       (same) => {
@@ -74,6 +72,25 @@ export class Requests {
         });
       },
     );
+}
+
+export class Requests {
+  readonly #constants: Constants;
+  readonly #callers = new Map<Definition, readonly Spot[]>();
+  readonly #redirects = new Map<string, readonly HttpRequest[]>();
+  readonly #bindings = new Map<Bindings | undefined, Map<string, Bindings>>();
+  readonly #declared: ReadonlySet<string>;
+  #calls = 0;
+
+  constructor(private readonly graph: Graph, private readonly table: RouteTable) {
+    const takesUuid = table.all.some(({ pattern }) => pattern.includes(":uuid}"));
+    const isUuid = takesUuid ? uuidFinder(graph) : undefined;
+    this.#constants = new Constants(
+      graph.program,
+      (origin, call) => namedUrlAt(this.#constants, origin, call),
+      (member) => isUuid?.(member) ? SOME_UUID : undefined,
+    );
+    this.#declared = new Set(table.all.map(({ file, at }) => `${at} ${file.path}`));
   }
 
   /** Django's `assertRedirects(response, url)` requests that URL. */
@@ -94,19 +111,14 @@ export class Requests {
   }
 
   /** The requests that a file's own calls of a client lead to. */
-  #from(file: SourceFile): readonly HttpRequest[] {
-    return memo(
-      this.#written,
-      file,
-      () =>
-        REQUEST_NAMES.flatMap((name) => callsNamed(file, name)).flatMap((call) => {
-          const expr = file.exprs[call.id];
-          this.#calls = 0;
-          return "at" in expr && this.#declared.has(`${expr.at} ${file.path}`)
-            ? []
-            : this.#read(call, []);
-        }),
-    );
+  from(file: SourceFile): HttpRequest[] {
+    return REQUEST_NAMES.flatMap((name) => callsNamed(file, name)).flatMap((call) => {
+      const expr = file.exprs[call.id];
+      this.#calls = 0;
+      return "at" in expr && this.#declared.has(`${expr.at} ${file.path}`)
+        ? []
+        : this.#read(call, []);
+    });
   }
 
   /** `steps` lead from the function around `call` outwards. */
@@ -132,7 +144,7 @@ export class Requests {
     if (isSettled || steps.length === MAX_WRAPPERS) return own;
     const isOpen = wrapper && (constants.open.has(wrapper) || own.some(({ method }) => !method));
     if (!isOpen) return own;
-    const outer = this.#callsOf(wrapper).filter(() => ++this.#calls <= MAX_CALLS)
+    const outer = memo(this.#callers, wrapper, () => this.#callsOf(wrapper)).filter(() => ++this.#calls <= MAX_CALLS)
       .flatMap((it) => this.#read(call, [...steps, { definition: wrapper, call: it }]));
     const inherited = steps.length === 0 ? this.#inSubclasses(call, wrapper) : [];
     const knowledge = ({ url, method, fit }: HttpRequest) =>
@@ -162,9 +174,26 @@ export class Requests {
         graph.program.filesWith(name, wrapper.file).flatMap((file) => callsNamed(file, name))
       ).filter((call) => this.#constants.definitions(calleeOf(call)).includes(wrapper));
     }
-    return graph.usesOf(graph.symbolAt(wrapper.path, wrapper.id)).writtenCalls
+    if (graph.program.pathsInLanguageWith(wrapper.name, wrapper.file).length > MAX_SPELLERS) return [];
+    const symbol = graph.symbolAt(wrapper.path, wrapper.id);
+    // To follow the arguments behind every call of some `get` would read most of a repository.
+    const { writtenCalls, writtenDoubts } = graph.withEffort(QUICK).usesOf(symbol);
+    const spotOf = ({ path, exprId }: CallSite) => ({ file: graph.program.file(path), id: exprId });
+    const followed = writtenDoubts.map(spotOf).filter((call) => this.#mayMatter(call))
+      .flatMap(({ file, id }) => graph.meanings.site(file, id) ?? []).flatMap(edgesOf)
+      .filter(({ callee }) => callee === symbol);
+    return [...writtenCalls, ...followed]
       .filter(({ site, passesArguments }) => passesArguments && site.expr.kind === "call")
-      .map(({ site }) => ({ file: graph.program.file(site.path), id: site.exprId }));
+      .map(({ site }) => site).sort(byPlace).map(spotOf);
+  }
+
+  /** Whether it is a test's call, or is given something like a URL or a route's name. */
+  #mayMatter(call: Spot): boolean {
+    const { file, id } = call;
+    const expr = file.exprs[id];
+    return expr.kind === "call" && (isTestSide(this.graph, file.path) ||
+      expr.arguments.flatMap(({ value }) => this.#constants.texts({ file, id: value }))
+        .some((text) => text.includes("/") || text.includes(NAMED)));
   }
 
   #bindingsOf(steps: readonly Step[]): Bindings | undefined {

@@ -15,7 +15,7 @@ import { byPlace } from "../order.ts";
 import type { Symbols } from "../symbols.ts";
 import { isTestFile } from "../tests/tests.ts";
 import type { HttpRequest, Route } from "./model.ts";
-import { Requests } from "./requests.ts";
+import { Requests, requestsOf } from "./requests.ts";
 import { shelvedHandlers, shelvedRequests } from "./shelved.ts";
 import { type Match, RouteTable } from "./table.ts";
 
@@ -45,7 +45,8 @@ export class Routes {
 
   /** One call may have several, one for each of its URLs. */
   get requests(): readonly HttpRequest[] {
-    return this.#requests ??= shelvedRequests(this.graph, this.all, () => this.#reader.all());
+    const { graph, table } = this;
+    return this.#requests ??= shelvedRequests(graph, table.all, () => requestsOf(graph, table));
   }
 
   /** None where the repository has no routes. */

@@ -29,4 +29,6 @@ export interface TestFinder {
    * hooks, the top level of a test file, a `conftest.py` or a set-up file.
    */
   testsAround(symbol: CodeSymbol): readonly Test[];
+  /** The test files for which the runner itself loads a file. It does not look for their tests. */
+  filesLoading(path: string): readonly string[];
 }

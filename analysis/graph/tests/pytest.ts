@@ -7,7 +7,7 @@ import type { Graph } from "../graph.ts";
 import type { CodeSymbol } from "../model.ts";
 import type { Test, TestFinder } from "./finder.ts";
 import type { Program } from "../../resolve/program.ts";
-import type { Definition } from "../../resolve/source_file.ts";
+import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { folderOf, isWithin, nameOf } from "../../base/paths.ts";
 import { scenariosUsing } from "../../resolve/pytest/scenarios.ts";
 import { collectorOf, type Item } from "../../resolve/pytest/collector.ts";
@@ -33,6 +33,7 @@ export function pytestTests(graph: Graph): TestFinder {
   return {
     isTestFile: (path) => collector.files.has(path),
     testsIn: (path) => collector.itemsIn(path).map(asTest),
+    filesLoading: (path) => filesLoading(program, program.file(path)),
     testsOf: testsFor((definition) => collector.itemsOf(definition)),
     testsAround: testsFor((
       definition,
@@ -65,12 +66,16 @@ function itemsAround(program: Program, definition: Definition): Item[] {
 
 /** The tests for which pytest itself imports a module. */
 function itemsLoading(program: Program, { file }: Definition): Item[] {
+  return filesLoading(program, file).flatMap((path) => collectorOf(program).itemsIn(path));
+}
+
+function filesLoading(program: Program, file: SourceFile): string[] {
   const collector = collectorOf(program);
   const folders = collector.plugins.foldersOf(file);
   if (nameOf(file.path) === "__init__.py") folders.push(folderOf(file.path));
-  return [...collector.testPaths]
+  return (folders.length > 0 ? program.index.files : [file.path])
     .filter((path) => path === file.path || folders.some((folder) => isWithin(folder, path)))
-    .flatMap((path) => collector.itemsIn(path));
+    .filter((path) => collector.files.has(path));
 }
 
 function itemsOfClass(program: Program, cls: Definition): Item[] {

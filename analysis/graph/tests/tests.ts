@@ -29,6 +29,13 @@ export function isTestFile(graph: Graph, path: string): boolean {
   return languageOf(path) !== undefined && testFinderFor(graph, path).isTestFile(path);
 }
 
+/** Whether the file holds tests, or helps them. */
+export function isTestSide(graph: Graph, path: string): boolean {
+  return TEST_SUPPORT.test(path) || testFinderFor(graph, path).isTestFile(path);
+}
+
+const TEST_SUPPORT = /(^|\/)(tests?|testing|__tests__|spec|e2e)\/|(^|\/)conftest\.py$/;
+
 /** The ids of a file's tests. None for a file that is not indexed. */
 export function testIdsIn(graph: Graph, path: string): string[] {
   if (!graph.index.files.includes(path) || !isTestFile(graph, path)) return [];

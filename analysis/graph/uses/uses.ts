@@ -64,11 +64,13 @@ export class Uses {
 
   /** The sites that go by its name and may call it, though no edge shows that. */
   get doubts(): readonly CallSite[] {
+    return this.#doubts ??= [...this.writtenDoubts, ...this.graph.routes.doubtsAbout(this.symbol)];
+  }
+
+  /** The same without the requests that may be for a route which it handles. */
+  get writtenDoubts(): readonly CallSite[] {
     const { symbol, searches } = this;
-    return this.#doubts ??= [
-      ...symbol.kind === "module" ? [] : searches.doubts(symbol, this.writtenCalls),
-      ...this.graph.routes.doubtsAbout(symbol),
-    ];
+    return symbol.kind === "module" ? [] : searches.doubts(symbol, this.writtenCalls);
   }
 
   /** The lines that hold its name and that nothing above accounts for, likeliest use first. */

@@ -60,7 +60,7 @@ export class TestCollector {
 
   itemsIn(path: string): readonly Item[] {
     return memo(this.#items, path, () => {
-      if (!this.testPaths.has(path) || this.#isIgnored(path)) return [];
+      if (!this.#isTestPath(path) || this.#isIgnored(path)) return [];
       const file = this.program.file(path);
       if (this.#testAttribute(file.module) === false) return [];
       const items = this.#collect(path, { file, classes: [] });
@@ -68,7 +68,7 @@ export class TestCollector {
       // Django runs only `TestCase`s, and each once, however many test files import it.
       return items.filter(({ classes: [suite] }) =>
         suite && this.isUnittest(suite) &&
-        (suite.file === file || !this.testPaths.has(suite.file.path))
+        (suite.file === file || !this.#isTestPath(suite.path))
       );
     });
   }
@@ -77,12 +77,15 @@ export class TestCollector {
   itemsOf(definition: Definition): readonly Item[] {
     const { parent } = definition;
     if (definition.file.language.testsAreBlocks || !parent || parent.isFunction) return [];
-    const { testPaths } = this;
-    const paths = this.#pathsRunning(definition, parent).filter((path) => testPaths.has(path));
+    const paths = this.#pathsRunning(definition, parent).filter((path) => this.#isTestPath(path));
     return [...new Set(paths)].sort().flatMap((path) =>
       memo(this.#byDefinition, path, () => Map.groupBy(this.itemsIn(path), (it) => it.definition))
         .get(definition) ?? []
     );
+  }
+
+  #isTestPath(path: string): boolean {
+    return this.program.index.isIndexed(path) && this.files.has(path);
   }
 
   #pathsRunning(definition: Definition, parent: Definition): string[] {
@@ -95,7 +98,9 @@ export class TestCollector {
     }
     // Elsewhere it can be a test only under another name.
     const renaming = program.pathsWith(Key.alias(definition.fact.name));
-    return [definition.file.path, ...renaming, ...program.pathsWith(Key.star)];
+    const isMarked = program.pathsWith("__test__").has(definition.path);
+    const stars = renaming.size > 0 || isMarked ? program.pathsWith(Key.star) : [];
+    return [definition.path, ...renaming, ...stars];
   }
 
   /** The files that may hold a definition, or the class around it, under some name. */

@@ -55,11 +55,9 @@ export class Stores {
       `${peer.language.name} ${name}`,
       () =>
         this.s.program.filesWith(Key.store(name), peer).flatMap((file) =>
-          file.facts.stores.flatMap(({ target, value }) => {
-            const expr = file.exprs[target] as MemberExpr;
-            const matches = expr.kind === "member" && expr.name === name;
-            return matches ? { frame: this.s.root(file), object: expr.object, value } : [];
-          })
+          file.storesTo(name).map(({ target, value }) => (
+            { frame: this.s.root(file), object: (file.exprs[target] as MemberExpr).object, value }
+          ))
         ),
     );
   }

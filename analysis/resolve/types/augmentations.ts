@@ -52,10 +52,8 @@ export function outsideAugmentations(
   const typeName = type.slice(type.lastIndexOf(".") + 1);
   return (type && blocks.size > 0 ? [...program.pathsWith(Key.symbol(typeName))] : [])
     .filter((path) => blocks.has(path))
-    .flatMap((path) => program.file(path).definitions)
-    .filter((found) =>
-      found.kind === "interface" && found.name === typeName && augments(found, type)
-    );
+    .flatMap((path) => program.file(path).interfacesNamed(typeName))
+    .filter((found) => augments(found, type));
 }
 
 function declaredMember(s: Solver, type: string, name: string): Values | undefined {
@@ -63,11 +61,8 @@ function declaredMember(s: Solver, type: string, name: string): Values | undefin
   const typeName = type.slice(type.lastIndexOf(".") + 1);
   const declarations = [...program.pathsWith(Key.symbol(typeName))]
     .filter((path) => program.pathsWith(Key.member(name)).has(path))
-    .flatMap((path) => program.file(path).definitions)
-    .filter((definition) =>
-      definition.fact.kind === "interface" && definition.fact.name === typeName &&
-      definition.instanceMembers.has(name) && augments(definition, type)
-    );
+    .flatMap((path) => program.file(path).interfacesNamed(typeName))
+    .filter((definition) => definition.instanceMembers.has(name) && augments(definition, type));
   if (declarations.length === 0) return undefined;
   return declarations.flatMap((definition) =>
     classMember(s, s.make.instance({ definition, open: true }), name)

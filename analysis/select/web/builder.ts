@@ -10,14 +10,14 @@ import { MAX_SELECTION_BYTES } from "../../snapshot/limits.ts";
 import { memo } from "../../base/maps.ts";
 import { ownsCode } from "../../collect/naming.ts";
 import type { Graph } from "../../graph/graph.ts";
-import { testFinderFor } from "../../graph/tests/tests.ts";
+import { inStretches, sourceBytesOf } from "../../graph/stretches.ts";
+import { isTestSide, testFinderFor } from "../../graph/tests/tests.ts";
 import { languageOf, LANGUAGES } from "../../languages/languages.ts";
 import { isConftest } from "../../languages/python/pytest/test_files.ts";
 import type { Declaration } from "../../resolve/declarations.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { doctestsOf } from "../pytest_doctests.ts";
 import { Classes } from "./classes.ts";
-import { TEST_SUPPORT } from "./conventions.ts";
 import { linkDiscovery } from "./discovery.ts";
 import { linkDjango, linkDjangoConventions } from "./django.ts";
 import { DynamicNames } from "./dynamic.ts";
@@ -43,7 +43,7 @@ import { TestRoots } from "./roots.ts";
 import { staleParts } from "./stale.ts";
 import { UnparsedFiles } from "./unparsed_files.ts";
 import { UnresolvedImports } from "./unresolved_imports.ts";
-import type { Node } from "./web.ts";
+import { type Node, Web } from "./web.ts";
 
 /** The web of a graph. It lives as long as the graph, at whatever effort that is asked. */
 export function webOf(graph: Graph): WebBuilder {
@@ -66,23 +66,20 @@ export function webOf(graph: Graph): WebBuilder {
   return builder;
 }
 
-export function sourceBytesOf({ index }: Graph): number {
-  const listing = index.snapshot.list();
-  return index.files.reduce((sum, path) => sum + (listing.size?.(path) ?? 0), 0);
-}
-
 const built = new WeakMap<Graph["program"], WebBuilder>();
 
 /** The rules, and what they ask of each other. */
 export class WebBuilder {
-  readonly nodes: Nodes;
-  readonly classes: Classes = new Classes(this);
-  readonly registries: Registries = new Registries(this);
+  // These hold symbols, so `#turnTo` makes them anew for each graph.
+  graph!: Graph;
+  nodes!: Nodes;
+  classes!: Classes;
+  registries!: Registries;
+  unresolvedImports!: UnresolvedImports;
+  roots!: TestRoots;
   readonly dynamic: DynamicNames = new DynamicNames(this);
-  readonly unresolvedImports: UnresolvedImports = new UnresolvedImports(this);
   readonly unparsedFiles: UnparsedFiles = new UnparsedFiles(this);
   readonly requests: Requests = new Requests(this);
-  readonly roots: TestRoots;
   /** The source files that have facts. Templates are read as words, like other unparsed files. */
   readonly indexed: ReadonlySet<string>;
   readonly usesDjango: boolean;
@@ -93,6 +90,7 @@ export class WebBuilder {
   stored!: StoredWeb;
   /** The paths whose parts were written for this graph, and not taken over. */
   readonly written: string[] = [];
+  readonly #web: Web;
   readonly #linkers = new Map<SourceFile, FileLinker>();
   readonly #once = new Map<unknown, Node>();
   readonly #names = new Map<keyof Outline, ReadonlySet<string>>();
@@ -101,16 +99,21 @@ export class WebBuilder {
   #packages?: Packages;
   #usesOrm?: boolean;
 
-  constructor(readonly graph: Graph, private readonly earlier?: StoredWeb) {
-    this.nodes = new Nodes(graph.program, earlier?.keys);
-    this.roots = new TestRoots(this);
+  /** `stretchBytes` is passed to `inStretches`. */
+  constructor(
+    graph: Graph,
+    private readonly earlier?: StoredWeb,
+    private readonly stretchBytes?: number,
+  ) {
+    this.#web = new Web(earlier?.keys);
+    this.#turnTo(graph);
     this.indexed = new Set(graph.index.files.filter(languageOf));
     this.usesDjango = usesPackage(graph, /^django\b/);
   }
 
   /** Undefined where the earlier web is of no use. */
   build(): this | undefined {
-    const { earlier, graph: { index, program }, nodes: { web } } = this;
+    const { earlier, graph: { index }, nodes: { web } } = this;
     const contentOf = (path: string) => index.shelf?.contentOf(path) ?? "";
     const changed = index.files.filter((path) =>
       earlier?.outlines.get(path)?.content !== contentOf(path)
@@ -118,20 +121,22 @@ export class WebBuilder {
     if (earlier && changed.length === 0) return this.#finish(earlier);
     if (earlier && earlier.keys.length > 2 * earlier.firstSize) return undefined;
     const outlines = this.#outlines = new Map(earlier?.outlines);
-    for (const path of changed) {
-      const outline = this.indexed.has(path) ? outlineOf(this, program.file(path)) : NO_OUTLINE;
-      outlines.set(path, { ...outline, content: contentOf(path) });
-    }
+    this.#forEachFile(changed, (file) => {
+      const outline = this.indexed.has(file.path) ? outlineOf(this, file) : NO_OUTLINE;
+      outlines.set(file.path, { ...outline, content: contentOf(file.path) });
+    });
     const stale = earlier ? staleParts(this, earlier, outlines, changed) : new Set(changed);
     if (!stale) return undefined;
     const settings = JSON.stringify([this.usesDjango, this.usesOrm, this.requests.find()]);
     if (earlier && earlier.settings !== settings) return undefined;
 
-    for (const path of this.indexed) {
+    const toLink = [...this.indexed].filter((path) => {
       const old = earlier?.parts.get(path);
-      const holds = old && !stale.has(path) && old.requests === this.requests.checksumOf(path);
-      this.#add(path, holds ? old : undefined, () => this.#linkFile(program.file(path)));
-    }
+      // This also fixes the order of the parts.
+      this.#parts.set(path, old ?? NO_PART);
+      return !old || stale.has(path) || old.requests !== this.requests.checksumOf(path);
+    });
+    this.#forEachFile(toLink, (file) => this.#add(file.path, undefined, () => this.#linkFile(file)));
     this.#add(REPOSITORY, undefined, () => this.#linkRepository());
     // The set grows while it is walked.
     const named = new Set(this.noted("unparsed"));
@@ -144,7 +149,7 @@ export class WebBuilder {
     this.#addLast("holders", () => this.registries.linkContents());
     this.#addLast("requests", () => this.requests.linkUnread(Object.values(LANGUAGES)));
     const firstSize = earlier?.firstSize ?? web.size;
-    return this.#finish({ keys: [...web.keys], firstSize, settings, outlines, parts: this.#parts });
+    return this.#finish({ keys: web.keys, firstSize, settings, outlines, parts: this.#parts });
   }
 
   get packages(): Packages {
@@ -195,9 +200,8 @@ export class WebBuilder {
     return isConftest(path) || this.isTestFile(path);
   }
 
-  /** Whether the file holds tests, or helps them. */
   isTestSide(path: string): boolean {
-    return TEST_SUPPORT.test(path) || this.isTestFile(path);
+    return isTestSide(this.graph, path);
   }
 
   isImported(path: string): boolean {
@@ -231,6 +235,27 @@ export class WebBuilder {
       }
       return names;
     });
+  }
+
+  #forEachFile(paths: readonly string[], use: (file: SourceFile) => void): void {
+    const { graph } = this;
+    inStretches(graph, paths, (passing, stretch) => {
+      this.#turnTo(passing);
+      for (const path of stretch) use(passing.program.file(path));
+    }, this.stretchBytes);
+    this.#turnTo(graph);
+  }
+
+  #turnTo(graph: Graph): void {
+    if (graph === this.graph) return;
+    this.graph = graph;
+    this.nodes = new Nodes(graph.program, this.#web);
+    this.classes = new Classes(this);
+    this.registries = new Registries(this);
+    this.unresolvedImports = new UnresolvedImports(this);
+    this.roots = new TestRoots(this);
+    this.moduleMembers.clear();
+    this.#linkers.clear();
   }
 
   #add(path: string, old: Part | undefined, write: () => void): Part {
@@ -299,6 +324,8 @@ export class WebBuilder {
 
 /** In place of a path, for a part that belongs to no file. */
 export const REPOSITORY = "/";
+
+const NO_PART: Part = { ...emptyNotes(), links: new Int32Array() };
 
 const NO_OUTLINE: Outline = {
   ...{ content: "", defined: [], mentioned: [], assigned: [] },

@@ -146,9 +146,6 @@ export const COMMAND_RUNNERS = /^django\.core\.management\.(?!base\b|BaseCommand
 /** Decorators after which a function may answer without running. */
 export const CACHING_DECORATOR = /cache|memo|lazy|once|reify|singleton/i;
 
-/** A file that belongs to the tests, whether or not it holds any. */
-export const TEST_SUPPORT = /(^|\/)(tests?|testing|__tests__|spec|e2e)\/|(^|\/)conftest\.py$/;
-
 /** Fixtures that a pytest plugin asks for, so that a repository's own replaces the plugin's. */
 export const PLUGIN_FIXTURES =
   /^(event_loop\w*|anyio_backend|django_db_\w+|celery_\w+|vcr\w*|browser_\w+|base_url|docker_\w+)$/;

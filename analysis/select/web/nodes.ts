@@ -9,10 +9,9 @@ import type { Language } from "../../languages/language.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition, Variable } from "../../resolve/source_file.ts";
 import { StableKeys } from "./keys.ts";
-import { type Node, Web } from "./web.ts";
+import type { Node, Web } from "./web.ts";
 
 export class Nodes {
-  readonly web: Web;
   readonly keys: StableKeys;
   /** The test can load code that a string names. */
   readonly loadsByName: Node;
@@ -51,12 +50,11 @@ export class Nodes {
   readonly #code = new Map<Definition | Variable, Node>();
   readonly #objects = new Map<Definition, Node>();
 
-  /** `earlier` has the keys of an earlier web's nodes, which keep their ids. */
-  constructor(readonly program: Program, earlier?: readonly string[]) {
+  /** From now on, the definitions of the web's nodes are this program's. */
+  constructor(readonly program: Program, readonly web: Web) {
     this.keys = new StableKeys(program);
-    const definitionOf = (key: string) =>
+    web.definitionOf = (key) =>
       isDefinitionKey(key) ? this.keys.definition(key.slice(3)) : undefined;
-    const web = this.web = new Web(definitionOf, earlier);
     this.loadsByName = web.named("code that is loaded by name");
     this.loadsComputed = web.named("an import of a computed name");
     this.discovers = web.named("code that loads a folder");

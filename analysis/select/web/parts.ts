@@ -8,7 +8,8 @@
 import type { Shelved } from "../../store/shelf.ts";
 
 export interface StoredWeb {
-  readonly keys: readonly string[];
+  /** See `Web`. */
+  readonly keys: string[];
   /** How many nodes it had when every part was new. Edits leave nodes behind that nothing links. */
   readonly firstSize: number;
   /** Whatever bears on every part, as one text. */

@@ -183,7 +183,7 @@ export class TestRoots {
     const { nodes, graph } = this.builder;
     const finder = testFinderFor(graph, file.path);
     const [module, ...symbols] = graph.symbolsIn(file.path);
-    const loadedBy = this.#groupsOf(finder.testsAround(module));
+    const loadedBy = finder.filesLoading(file.path).map((path) => this.#group(path));
     for (const group of loadedBy) nodes.web.link(group, nodes.imported(file.path));
     if (file.language.testsAreBlocks) {
       if (finder.isTestFile(file.path)) return this.#linkBlocks(file.path);

@@ -165,6 +165,17 @@ Deno.test(
 );
 
 Deno.test(
+  "a web that was linked in stretches has the links of one that was linked at once",
+  repositoryWith(async (open) => {
+    const expected = spelledOut(new WebBuilder(await open().graph()).build());
+    for (const bytes of [1, 300]) {
+      const graph = await open().graph();
+      assert.deepEqual(spelledOut(new WebBuilder(graph, undefined, bytes).build()), expected);
+    }
+  }),
+);
+
+Deno.test(
   "a new process links only what changed since the last",
   repositoryWith(async (open, write) => {
     await assertAsIfNew(open());

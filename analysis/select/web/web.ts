@@ -12,12 +12,11 @@
  * @module
  */
 
+import { once } from "../../base/maps.ts";
 import type { Definition } from "../../resolve/source_file.ts";
 
 /** Something that a test reaches or does not: a symbol, a name, an imported module. */
 export class Node {
-  #definition?: Definition;
-
   constructor(private readonly web: Web, readonly id: number) {}
 
   get key(): string {
@@ -30,7 +29,7 @@ export class Node {
   }
 
   get definition(): Definition | undefined {
-    return this.#definition ??= this.web.definitionOf(this.key);
+    return this.web.definitionOf(this.key);
   }
 
   /** The links to it, of those that the web has been given to `join`. */
@@ -68,25 +67,21 @@ export interface Joined {
 }
 
 export class Web {
-  /**
-   * Each node's key: `PRIVATE` or a digit, then its label, and after a NUL whatever else tells it
-   * from others. The digit is its toll in tens: what a way through it adds to a test's distance.
-   */
-  readonly keys: string[];
+  /** `Nodes` supplies it. */
+  definitionOf: (key: string) => Definition | undefined = () => undefined;
   joined: Joined = { starts: new Int32Array(1), links: new Int32Array() };
   readonly #ids: Map<string, number>;
   readonly #nodes: (Node | undefined)[];
   #written: number[] = [];
 
-  /** It starts with the nodes of an earlier web, and none of its links. */
-  constructor(
-    readonly definitionOf: (key: string) => Definition | undefined,
-    keys: readonly string[] = [],
-  ) {
-    this.keys = [...keys];
+  /**
+   * `keys` has each node's key: `PRIVATE` or a digit, then its label, and after a NUL whatever else
+   * tells it from others. The digit is its toll in tens: what a way through it adds to a distance.
+   * The list only grows, so the webs of one repository's states share it.
+   */
+  constructor(readonly keys: string[] = []) {
     this.#nodes = new Array(keys.length);
-    this.#ids = new Map();
-    keys.forEach((key, id) => key[0] !== PRIVATE && this.#ids.set(key, id));
+    this.#ids = idsOf(keys);
   }
 
   /** Every node's id is below this. */
@@ -178,6 +173,12 @@ export class Web {
     };
   }
 }
+
+const idsOf = once((keys: string[]) => {
+  const ids = new Map<string, number>();
+  keys.forEach((key, id) => key[0] !== PRIVATE && ids.set(key, id));
+  return ids;
+});
 
 const PLAIN: LinkOptions = {};
 const PRIVATE = "-";

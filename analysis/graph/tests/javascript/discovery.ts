@@ -75,6 +75,10 @@ class JavaScriptTests implements TestFinder {
     return [...files].sort().map((file) => this.#wholeFile(file));
   }
 
+  filesLoading(path: string): readonly string[] {
+    return this.testsAround(this.#graph.symbolAt(path, 0)).map((test) => test.path);
+  }
+
   #isCollected(path: string): boolean {
     if (!isScript(path) || /\.d\.[cm]?ts$/.test(path)) return false;
     const { snapshot } = this.#graph.index;
