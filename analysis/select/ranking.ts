@@ -24,8 +24,9 @@ export function ranked(distances: ReadonlyMap<string, number>, goals: readonly G
   const words = new Set(
     goals.flatMap(({ node, isGuess }) => isGuess ? [] : wordsOf(node.definition?.name ?? "")),
   );
+  const mayShare = new RegExp([...words].join("|"), "i");
   const sharedWords = (id: string) =>
-    new Set(wordsOf(id.split("::").at(-1)!)).intersection(words).size;
+    mayShare.test(id) ? new Set(wordsOf(id.split("::").at(-1)!)).intersection(words).size : 0;
   return [...distances].map(([id, distance]) => ({
     id,
     rank: distance * weights.get(id.split("::", 1)[0])! * 0.7 ** sharedWords(id),

@@ -236,9 +236,13 @@ function withWholeGroups({ roots }: WebBuilder, tests: readonly string[]): strin
     const parts = id.replace(/(\.py::[^[]*)\[.*/s, "$1").split("::");
     return parts.map((_, end) => parts.slice(0, end + 1).join("::"));
   };
-  const partial = new Set(roots.all.flatMap(({ id }) => chosen.has(id) ? [] : groupsOf(id)));
+  const paths = new Set(tests.map(fileOf));
+  const left = roots.all.filter(({ id, path }) => paths.has(path) && !chosen.has(id));
+  const partial = new Set(left.flatMap(({ id }) => groupsOf(id)));
   const widest = (id: string) =>
-    groupsOf(id).find((group) => chosen.has(group) || !partial.has(group)) ?? id;
+    partial.has(fileOf(id))
+      ? groupsOf(id).find((group) => chosen.has(group) || !partial.has(group)) ?? id
+      : fileOf(id);
   return [...new Set(tests.map(widest))];
 }
 
@@ -283,5 +287,6 @@ function explain(states: readonly RepositoryState[], test: string, tests: readon
 }
 
 function fileOf(id: string): string {
-  return id.split("::", 1)[0];
+  const end = id.indexOf("::");
+  return end < 0 ? id : id.slice(0, end);
 }

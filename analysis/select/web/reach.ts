@@ -1,12 +1,12 @@
 /**
- * Works out which roots of the web reach some goals. It looks only at the part that leads to them,
- * and follows thousands of roots at once, as the bits of a set.
+ * Works out which roots of the web reach some goals. It looks only at the part that leads to them.
  * @module
  */
 
 import {
   FLAGS,
   FROM,
+  type Joined,
   type Link,
   LINK_SIZE,
   LinkFlag,
@@ -15,14 +15,22 @@ import {
   type Web,
   WHEN,
 } from "./web.ts";
+import { Spreading } from "./spreading.ts";
 
 /** The links not to follow, for what runs while modules load; and the same, with what only may. */
 export const ON_LOADING = LinkFlag.deferred | LinkFlag.isRareOnLoading;
 export const PERHAPS_ON_LOADING = LinkFlag.deferred;
 
+/** The nodes of a slice, sources first, and the positions of the links into them. */
+interface Ordered {
+  readonly order: readonly number[];
+  readonly positions: Int32Array;
+}
+
 /** The part of the web that bears on some goals. */
 export class Slice {
   readonly #distances: Int32Array;
+  #order?: Ordered;
 
   /** It leaves out the links that have one of the `skipped` flags. */
   constructor(
@@ -41,7 +49,7 @@ export class Slice {
         for (let at = starts[id]; at < starts[id + 1]; at += LINK_SIZE) {
           if (links[at + FLAGS] & skipped) continue;
           const from = links[at + FROM];
-          const through = distance + lengthOf(web, at);
+          const through = distance + lengthOf(web.joined, at);
           if (distances[from] !== ABSENT && distances[from] <= through) continue;
           distances[from] = through;
           (lists[through] ??= []).push(from);
@@ -60,33 +68,50 @@ export class Slice {
     const all = [...candidates].filter((root) => this.distanceOf(root) !== ABSENT);
     const found = { roots: new Set<Node>(), goals: new Set<Node>() };
     if (all.length === 0) return found;
+    const sure = this.#surelyReaching();
+    // Only where there is one goal does a sure root say which it reaches.
+    const isSettled = (root: Node) => sure[root.id] === 1 && this.goals.length === 1;
+    found.roots = new Set(all.filter(isSettled));
+    if (found.roots.size > 0) found.goals.add(this.goals[0]);
+    const open = all.filter((root) => !isSettled(root));
+    if (open.length === 0) return found;
     const { places, size, rules } = this.#rules();
-    for (let start = 0; start < all.length; start += ROOTS_AT_ONCE) {
-      const roots = all.slice(start, start + ROOTS_AT_ONCE);
-      const words = Math.ceil(roots.length / 32);
-      const bits = new Int32Array(size * words);
-      roots.forEach((root, bit) => bits[places[root.id] * words + (bit >> 5)] |= 1 << bit);
-      spread(rules, bits, words, roots.map((root) => places[root.id]));
-      const union = new Int32Array(words);
-      for (const goal of this.goals) {
-        const at = places[goal.id] * words;
-        for (let word = 0; word < words; word++) {
-          if (bits[at + word] !== 0) found.goals.add(goal);
-          union[word] |= bits[at + word];
-        }
-      }
-      roots.forEach((root, bit) => union[bit >> 5] & (1 << bit) && found.roots.add(root));
-    }
+    const placeOf = ({ id }: Node) => places[id];
+    const spreading = new Spreading(rules, size, this.goals.map(placeOf));
+    const reached = spreading.from(open.map(placeOf));
+    for (const root of open) if (reached.roots.has(placeOf(root))) found.roots.add(root);
+    for (const goal of this.goals) if (reached.goals.has(placeOf(goal))) found.goals.add(goal);
     return found;
+  }
+
+  /** 1 for each node that reaches a goal by links without conditions. */
+  #surelyReaching(): Uint8Array {
+    const { starts, links } = this.web.joined;
+    const sure = new Uint8Array(this.web.size);
+    const queue = this.goals.map(({ id }) => id);
+    for (const id of queue) sure[id] = 1;
+    for (let next = 0; next < queue.length; next++) {
+      for (let at = starts[queue[next]]; at < starts[queue[next] + 1]; at += LINK_SIZE) {
+        const from = links[at + FROM];
+        if (sure[from] || links[at + WHEN] !== from || links[at + FLAGS] & this.skipped) continue;
+        sure[from] = 1;
+        queue.push(from);
+      }
+    }
+    return sure;
   }
 
   /** A shortest chain of links from one root to a goal; undefined where there is none. */
   chain(root: Node): Link[] | undefined {
     const { links } = this.web.joined;
-    const dependents: number[][] = new Array(this.web.size);
-    for (const at of this.#linksOf(this.#sourcesFirst())) {
-      (dependents[links[at + FROM]] ??= []).push(at);
-      if (links[at + WHEN] !== links[at + FROM]) (dependents[links[at + WHEN]] ??= []).push(at);
+    const { positions } = this.#ordered;
+    // For each node, the links that wait for it, as a linked list: `2 * n` and `2 * n + 1` are link n.
+    const firsts = new Int32Array(this.web.size).fill(ABSENT);
+    const nexts = new Int32Array(2 * positions.length);
+    for (let entry = nexts.length - 1; entry >= 0; entry--) {
+      const id = links[positions[entry >> 1] + (entry & 1 ? WHEN : FROM)];
+      nexts[entry] = firsts[id];
+      firsts[id] = entry;
     }
     // For each node that was reached, the position of the link that led to it.
     const arrivals = new Map([[root.id, ABSENT]]);
@@ -98,7 +123,8 @@ export class Slice {
         }
         return chain.reverse();
       }
-      for (const at of dependents[id] ?? []) {
+      for (let entry = firsts[id]; entry !== ABSENT; entry = nexts[entry]) {
+        const at = positions[entry >> 1];
         const isOpen = arrivals.has(links[at + FROM]) && arrivals.has(links[at + WHEN]);
         if (isOpen && !arrivals.has(links[at + TO])) arrivals.set(links[at + TO], at);
       }
@@ -108,11 +134,10 @@ export class Slice {
 
   /** Numbers the nodes, and gives each link as three such numbers: from, when and to. */
   #rules(): { places: Int32Array; size: number; rules: Int32Array } {
-    const order = this.#sourcesFirst();
+    const { order, positions } = this.#ordered;
     const places = new Int32Array(this.web.size);
     order.forEach((id, place) => places[id] = place);
     const { links } = this.web.joined;
-    const positions = this.#linksOf(order);
     const rules = new Int32Array(positions.length * 3);
     for (let rule = 0; rule < positions.length; rule++) {
       const at = positions[rule];
@@ -121,6 +146,12 @@ export class Slice {
       rules[rule * 3 + 2] = places[links[at + TO]];
     }
     return { places, size: order.length, rules };
+  }
+
+  get #ordered(): Ordered {
+    if (this.#order) return this.#order;
+    const order = this.#sourcesFirst();
+    return this.#order = { order, positions: this.#linksOf(order) };
   }
 
   /** Every node that a goal depends on. But for cycles, each comes after its own sources. */
@@ -148,61 +179,25 @@ export class Slice {
   }
 
   /** The positions of the links into these nodes. */
-  #linksOf(ids: readonly number[]): number[] {
+  #linksOf(ids: readonly number[]): Int32Array {
     const { starts, links } = this.web.joined;
-    const found: number[] = [];
+    const found = new Int32Array(links.length / LINK_SIZE);
+    let count = 0;
     for (const id of ids) {
       for (let at = starts[id]; at < starts[id + 1]; at += LINK_SIZE) {
-        if (!(links[at + FLAGS] & this.skipped)) found.push(at);
+        if (!(links[at + FLAGS] & this.skipped)) found[count++] = at;
       }
     }
-    return found;
+    return found.subarray(0, count);
   }
-}
-
-/** Applies the rules until no set grows. A rule is passed over while its sources stand still. */
-function spread(
-  rules: Int32Array,
-  bits: Int32Array,
-  words: number,
-  roots: readonly number[],
-): void {
-  // Time counts the rules that were looked at, so each rule's last turn was one round ago.
-  const round = rules.length / 3;
-  const grewAt = new Float64Array(bits.length / words).fill(-Infinity);
-  for (const root of roots) grewAt[root] = 0;
-  for (let now = 0, lastGrowth = 0, rule = 0; now <= lastGrowth + round && round > 0; now++) {
-    const from = rules[rule];
-    const when = rules[rule + 1];
-    const to = rules[rule + 2];
-    if ((rule += 3) === rules.length) rule = 0;
-    if (grewAt[from] < now - round && grewAt[when] < now - round) continue;
-    if (join(bits, words, from * words, when * words, to * words)) grewAt[to] = lastGrowth = now;
-  }
-}
-
-/** Adds to one set what two others have in common, and says whether it grew. */
-function join(bits: Int32Array, words: number, from: number, when: number, to: number): boolean {
-  let gained = 0;
-  for (let word = 0; word < words; word++) {
-    const arriving = bits[from + word] & bits[when + word] & ~bits[to + word];
-    if (arriving === 0) continue;
-    gained |= arriving;
-    bits[to + word] |= arriving;
-  }
-  return gained !== 0;
 }
 
 /** A name that is written out is a surer way than one which only may lead there. */
-function lengthOf(web: Web, at: number): number {
-  const { links } = web.joined;
+function lengthOf({ links, tolls }: Joined, at: number): number {
   const from = links[at + FROM];
   const when = links[at + WHEN];
-  return 1 + web.tollOf(from) + (when === from ? 0 : 2 + web.tollOf(when)) +
+  return 1 + tolls[from] + (when === from ? 0 : 2 + tolls[when]) +
     (links[at + FLAGS] & LinkFlag.deferred ? 3 : 0);
 }
 
 const ABSENT = -1;
-
-/** Holds the sets to 512 bytes a node, however many tests there are. */
-const ROOTS_AT_ONCE = 4096;

@@ -64,12 +64,14 @@ export const [FROM, WHEN, FLAGS, TO, LINK_SIZE] = [0, 1, 2, 3, 4];
 export interface Joined {
   readonly starts: Int32Array;
   readonly links: Int32Array;
+  /** By node. */
+  readonly tolls: Uint8Array;
 }
 
 export class Web {
   /** `Nodes` supplies it. */
   definitionOf: (key: string) => Definition | undefined = () => undefined;
-  joined: Joined = { starts: new Int32Array(1), links: new Int32Array() };
+  joined: Joined = { starts: new Int32Array(1), links: new Int32Array(), tolls: new Uint8Array() };
   readonly #ids: Map<string, number>;
   readonly #nodes: (Node | undefined)[];
   #written: number[] = [];
@@ -104,11 +106,6 @@ export class Web {
     let id = this.#ids.get(whole);
     if (id === undefined) this.#ids.set(whole, id = this.keys.push(whole) - 1);
     return this.at(id);
-  }
-
-  tollOf(id: number): number {
-    // `PRIVATE` comes before the digits.
-    return Math.max(0, this.keys[id].charCodeAt(0) - ZERO) * 10;
   }
 
   link(from: Node, to: Node, options: LinkOptions = PLAIN): void {
@@ -150,7 +147,10 @@ export class Web {
         for (let field = 0; field < LINK_SIZE; field++) links[place + field] = part[at + field];
       }
     }
-    this.joined = { starts, links };
+    const tolls = new Uint8Array(this.size);
+    // `PRIVATE` comes before the digits.
+    this.keys.forEach((key, id) => tolls[id] = Math.max(0, key.charCodeAt(0) - ZERO) * 10);
+    this.joined = { starts, links, tolls };
   }
 
   linksInto(id: number): Link[] {
