@@ -3,6 +3,8 @@
  * @module
  */
 
+import { once } from "../base/maps.ts";
+import type { Index } from "../store/index.ts";
 import type { Graph } from "./graph.ts";
 
 /** A pass holds some 30 bytes for each byte of source. Up to this much, later questions reuse that. */
@@ -29,6 +31,10 @@ export function inStretches(
 }
 
 export function sourceBytesOf({ index }: Graph): number {
+  return bytesIn(index);
+}
+
+const bytesIn = once((index: Index) => {
   const listing = index.snapshot.list();
   return index.files.reduce((sum, path) => sum + (listing.size?.(path) ?? 0), 0);
-}
+});

@@ -4,6 +4,7 @@
  * @module
  */
 
+import { checksumOf } from "../../base/checksum.ts";
 import { RippleError } from "../../base/error.ts";
 import { IGNORE_FILE } from "../../snapshot/exclusions.ts";
 import { MAX_SELECTION_BYTES } from "../../snapshot/limits.ts";
@@ -40,7 +41,7 @@ import {
 import { Registries } from "./registries.ts";
 import { Requests } from "./requests.ts";
 import { TestRoots } from "./roots.ts";
-import { staleParts } from "./stale.ts";
+import { codeOf, staleParts } from "./stale.ts";
 import { UnparsedFiles } from "./unparsed_files.ts";
 import { UnresolvedImports } from "./unresolved_imports.ts";
 import { type Node, Web } from "./web.ts";
@@ -188,6 +189,18 @@ export class WebBuilder {
     return this.linkerOf(file);
   }
 
+  /** The same where the part rests only on the code of one function, and the names that it spells. */
+  readingFunction(definition: Definition): FileLinker {
+    const outer = outermostFunction(definition);
+    if (!outer) return this.reading(definition.file);
+    const { id } = this.nodes.code(outer);
+    const { functionsRead } = this.notes;
+    if (functionsRead.every(([other]) => other !== id)) {
+      functionsRead.push([id, checksumOf(codeOf(this, outer))]);
+    }
+    return this.linkerOf(definition.file);
+  }
+
   isTest(definition: Definition): boolean {
     return this.roots.isTest(definition);
   }
@@ -320,6 +333,11 @@ export class WebBuilder {
     this.dynamic.linkEntryPoints();
     this.unparsedFiles.nameTemplates();
   }
+}
+
+function outermostFunction(definition: Definition | undefined): Definition | undefined {
+  return definition &&
+    (outermostFunction(definition.parent) ?? (definition.isFunction ? definition : undefined));
 }
 
 /** In place of a path, for a part that belongs to no file. */

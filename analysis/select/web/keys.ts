@@ -50,5 +50,6 @@ export class StableKeys {
 
 /** The name of the definition that a key, or a node's key, stands for. It loads no facts. */
 export function nameIn(key: string): string | undefined {
-  return key.split("\0").at(-2);
+  const end = key.lastIndexOf("\0");
+  return end < 0 ? undefined : key.slice(key.lastIndexOf("\0", end - 1) + 1, end);
 }

@@ -159,6 +159,11 @@ export class Nodes {
 
 const [CODE, OBJECT] = ["=", "+"];
 
+/** The file of the definition that a node's key stands for. */
+export function pathIn(key: string): string {
+  return key.slice(3, key.indexOf("\0", 3));
+}
+
 /** Whether a node's key is that of a definition. It loads no facts. */
 export function isDefinitionKey(key: string): boolean {
   return key[1] === "\0" && (key[2] === CODE || key[2] === OBJECT);

@@ -46,6 +46,8 @@ export interface Notes {
   readonly roots: [id: string, path: string, node: number][];
   /** The other source files whose code was read for it. */
   readonly reads: string[];
+  /** The functions of which nothing else was read than their own code, with its checksum. */
+  readonly functionsRead: [node: number, checksum: number][];
   /** The starts of its computed strings, which may be any name that starts so. */
   readonly prefixes: string[];
   /** The unparsed files that it names. */
@@ -66,6 +68,7 @@ export function emptyNotes(): Notes {
   return {
     roots: [],
     reads: [],
+    functionsRead: [],
     prefixes: [],
     unparsed: [],
     modules: [],

@@ -206,7 +206,7 @@ export class Registries {
   #writtenBy(start: Definition): Declaration[] {
     const { nodes, notes } = this.builder;
     const reached = this.#reachedFrom(start);
-    const writesOf = (one: Definition) => this.builder.reading(one.file).effects.of(one).writes;
+    const writesOf = (one: Definition) => this.builder.readingFunction(one).effects.of(one).writes;
     this.builder.once(nodes.code(start), () => {
       for (const one of reached) {
         for (const { id } of this.#nodesOf(writesOf(one))) {

@@ -1,14 +1,17 @@
 /**
  * Tells which parts of a stored web an edit has made wrong. A part rests on its own file, on the
- * files that it `reads`, and on the meaning of each name that its file spells. Where an edit can
+ * files and functions that it read, and on the meaning of each name that its file spells. Where an edit can
  * reach further than that, the whole web is built again.
  * @module
  */
 
+import { checksumOf } from "../../base/checksum.ts";
+import { memo } from "../../base/maps.ts";
 import { languageOf } from "../../languages/languages.ts";
-import type { SourceFile } from "../../resolve/source_file.ts";
+import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { WebBuilder } from "./builder.ts";
 import { isTopLevel } from "./layout.ts";
+import { pathIn } from "./nodes.ts";
 import type { Outline, StoredWeb } from "./parts.ts";
 
 /**
@@ -70,8 +73,16 @@ export function staleParts(
   const all = [...names];
   // What a file's code means can change with a name that it spells.
   const altered = new Set(stale);
-  for (const [path, { reads, prefixes }] of stored.parts) {
-    const isStale = reads.some((one) => altered.has(one)) ||
+  const verdicts = new Map<number, boolean>();
+  const isAltered = ([id, checksum]: readonly [number, number]) =>
+    memo(verdicts, id, () => {
+      const node = builder.nodes.web.at(id);
+      if (!altered.has(pathIn(node.key))) return false;
+      const code = node.definition && codeOf(builder, node.definition);
+      return !code || checksumOf(code) !== checksum || all.some((name) => code.includes(name));
+    });
+  for (const [path, { reads, functionsRead, prefixes }] of stored.parts) {
+    const isStale = reads.some((one) => altered.has(one)) || functionsRead.some(isAltered) ||
       prefixes.some((start) => all.some((name) => name.startsWith(start)));
     if (isStale) stale.add(path);
   }
@@ -82,6 +93,11 @@ export function staleParts(
     if (!isSame) return undefined;
   }
   return stale;
+}
+
+/** The text of a definition. */
+export function codeOf({ graph }: WebBuilder, { path, fact }: Definition): string {
+  return graph.index.text(path)?.slice(fact.start, fact.end) ?? "";
 }
 
 /** So many parts are soon written, however small the repository. */

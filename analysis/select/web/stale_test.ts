@@ -80,6 +80,7 @@ const EDITS = {
   "a field": ["shop/big.py", "        pass", "        self.note = 1"],
   "the first read of a member": ["shop/lonely.py", "pass", "return x.size"],
   "a decorator that registers": ["shop/hooks.py", "return f", "HOOKS.append(f)"],
+  "a function beside a decorator": ["shop/hooks.py", "return HOOKS", "return HOOKS[:]"],
   "a function that a decorator calls": ["shop/store.py", "", "def keep(f):\n    KEPT.append(f)\n"],
   "the first import of a file": ["shop/tax.py", "", "from shop import lonely\n"],
   "another template": ["shop/cart.py", "page.html", "mail.txt"],
@@ -184,5 +185,7 @@ Deno.test(
     assert.deepEqual(await assertAsIfNew(open()), ["shop/tax.py"]);
     write(["a body", "a test"]);
     assert.deepEqual(await assertAsIfNew(open()), ["tests/test_shop.py"]);
+    write(["a body", "a test", "a function beside a decorator"]);
+    assert.deepEqual(await assertAsIfNew(open()), ["shop/hooks.py"]);
   }),
 );

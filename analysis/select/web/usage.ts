@@ -43,7 +43,7 @@ export class Usage {
         EAGER_CALLERS.has(lastName(this.file.exprs, call.callee) ?? "");
     }
     return !definition.isFunction ||
-      callees.some((one) => this.builder.reading(one.file).usage.#callsArguments(one));
+      callees.some((one) => this.builder.readingFunction(one).usage.#callsArguments(one));
   }
 
   /** Whether a value is put away for later: passed on, or placed in a table. */
