@@ -13,7 +13,7 @@ import { lastName } from "../collect/children.ts";
 import { type CallExpr, type ExprId, Flag, NONE } from "../collect/facts.ts";
 import type { Declaration } from "./declarations.ts";
 import type { Program } from "./program.ts";
-import { type Definition, definitionsOf, type Variable } from "./source_file.ts";
+import { type Definition, definitionsOf, type SourceFile, type Variable } from "./source_file.ts";
 import {
   argumentAt,
   argumentsOf,
@@ -318,7 +318,11 @@ export class Constants {
     return undefined;
   }
 
-  #parameter(definition: Definition, index: number, given: Bindings | undefined): readonly Constant[] {
+  #parameter(
+    definition: Definition,
+    index: number,
+    given: Bindings | undefined,
+  ): readonly Constant[] {
     const { file, fact } = definition;
     const { name, initial, kind } = fact.parameters[index];
     const bindings = bindingsOf(given, definition);
@@ -387,30 +391,32 @@ export class Constants {
     }
     const listed = callee.kind === "member" && name === "join" && this.#join(spot, callee.object);
     if (listed) return listed;
-    return this.of({ ...spot, id: expr.callee }).flatMap((called): Constant | readonly Constant[] => {
-      if (called.kind === "definition") {
-        const { definition } = called;
-        return definition.isClassLike
-          ? { kind: "instance", cls: definition, made: spot }
-          : this.#result(called, spot);
-      }
-      if (called.kind !== "outside") return [];
-      const { origin, calls, member = "", subclass } = called;
-      const text = this.textOf?.(calls.length === 0 ? origin : `${origin}.${member}`, spot);
-      if (text !== undefined) return { kind: "text", text };
-      if (calls.length === 0 && KEEPS_TEXT.test(origin)) {
-        const isRelative = origin === "URL" && !/^(?:\/|\w+:)/.test(this.texts(given[0])[0]);
-        return isRelative ? joined([[`${HOLE}/`], this.texts(given[0])]) : this.of(given[0]);
-      }
-      if (calls.length === 0 && origin === "urllib.parse.urljoin") {
-        const isRelative = !/^(?:\/|\w+:)/.test(this.texts(given[1])[0]);
-        return isRelative
-          ? joined([this.texts(given[0]), this.texts(given[1])])
-          : this.of(given[1]);
-      }
-      const made = [...calls, { method: member, spot }];
-      return { kind: "outside", origin, calls: made, ...subclass && { subclass } };
-    });
+    return this.of({ ...spot, id: expr.callee }).flatMap(
+      (called): Constant | readonly Constant[] => {
+        if (called.kind === "definition") {
+          const { definition } = called;
+          return definition.isClassLike
+            ? { kind: "instance", cls: definition, made: spot }
+            : this.#result(called, spot);
+        }
+        if (called.kind !== "outside") return [];
+        const { origin, calls, member = "", subclass } = called;
+        const text = this.textOf?.(calls.length === 0 ? origin : `${origin}.${member}`, spot);
+        if (text !== undefined) return { kind: "text", text };
+        if (calls.length === 0 && KEEPS_TEXT.test(origin)) {
+          const isRelative = origin === "URL" && !/^(?:\/|\w+:)/.test(this.texts(given[0])[0]);
+          return isRelative ? joined([[`${HOLE}/`], this.texts(given[0])]) : this.of(given[0]);
+        }
+        if (calls.length === 0 && origin === "urllib.parse.urljoin") {
+          const isRelative = !/^(?:\/|\w+:)/.test(this.texts(given[1])[0]);
+          return isRelative
+            ? joined([this.texts(given[0]), this.texts(given[1])])
+            : this.of(given[1]);
+        }
+        const made = [...calls, { method: member, spot }];
+        return { kind: "outside", origin, calls: made, ...subclass && { subclass } };
+      },
+    );
   }
 
   /** `["/items", id].join("/")`, or Python's `"/".join([…])`. */

@@ -15,8 +15,8 @@ export const MAX_READ_BYTES = 128 * 1024 * 1024;
 /** A repository with more source files is refused. */
 export const MAX_SOURCE_FILES = 200_000;
 
-/** Choosing tests in more source than this is refused: it takes some 60 times as much memory. */
-export const MAX_SELECTION_BYTES = 155_000_000;
+/** Choosing tests in more source than this is refused: it takes some 20 times as much memory. */
+export const MAX_SELECTION_BYTES = 150_000_000;
 
 /** A walk that meets more files and folders than this is given up. */
 export const MAX_WALKED_ENTRIES = 1_000_000;

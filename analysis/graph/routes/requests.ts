@@ -23,7 +23,7 @@ import type { Graph } from "../graph.ts";
 import type { CallSite } from "../model.ts";
 import { byPlace } from "../order.ts";
 import { inStretches } from "../stretches.ts";
-import { isTestSide } from "../tests/tests.ts";
+import { isTest, isTestSide } from "../tests/tests.ts";
 import type { HttpRequest } from "./model.ts";
 import type { Match, RouteTable } from "./table.ts";
 import { uuidFinder } from "./uuids.ts";
@@ -55,23 +55,23 @@ export function requestsOf(graph: Graph, table: RouteTable): HttpRequest[] {
       found.push({ ...request, file: program.file(request.file.path) });
     }
   });
-    // A wrapper that is called `get` is found both by its own name and from within.
-    return [...Map.groupBy(found, ({ file, id }) => `${id} ${file.path}`).values()].flatMap(
-      (same) => {
-        const read = same.some(({ isClient }) => isClient)
-          ? same.filter(({ isClient }) => isClient)
-          : same;
-        const fitting = read.filter(({ fit }) => fit === "one");
-        const kept = Map.groupBy(
-          fitting.length > 0 ? fitting : read,
-          ({ routes, fit }) => fit + routes.map(({ label }) => label).join(),
-        );
-        return [...kept.values()].map((group) => {
-          const request = group.find(({ isSure }) => isSure) ?? group[0];
-          return kept.size > 1 ? { ...request, isSure: false } : request;
-        });
-      },
-    );
+  // A wrapper that is called `get` is found both by its own name and from within.
+  return [...Map.groupBy(found, ({ file, id }) => `${id} ${file.path}`).values()].flatMap(
+    (same) => {
+      const read = same.some(({ isClient }) => isClient)
+        ? same.filter(({ isClient }) => isClient)
+        : same;
+      const fitting = read.filter(({ fit }) => fit === "one");
+      const kept = Map.groupBy(
+        fitting.length > 0 ? fitting : read,
+        ({ routes, fit }) => fit + routes.map(({ label }) => label).join(),
+      );
+      return [...kept.values()].map((group) => {
+        const request = group.find(({ isSure }) => isSure) ?? group[0];
+        return kept.size > 1 ? { ...request, isSure: false } : request;
+      });
+    },
+  );
 }
 
 export class Requests {
@@ -144,7 +144,9 @@ export class Requests {
     if (isSettled || steps.length === MAX_WRAPPERS) return own;
     const isOpen = wrapper && (constants.open.has(wrapper) || own.some(({ method }) => !method));
     if (!isOpen) return own;
-    const outer = memo(this.#callers, wrapper, () => this.#callsOf(wrapper)).filter(() => ++this.#calls <= MAX_CALLS)
+    const outer = memo(this.#callers, wrapper, () => this.#callsOf(wrapper)).filter(() =>
+      ++this.#calls <= MAX_CALLS
+    )
       .flatMap((it) => this.#read(call, [...steps, { definition: wrapper, call: it }]));
     const inherited = steps.length === 0 ? this.#inSubclasses(call, wrapper) : [];
     const knowledge = ({ url, method, fit }: HttpRequest) =>
@@ -174,8 +176,11 @@ export class Requests {
         graph.program.filesWith(name, wrapper.file).flatMap((file) => callsNamed(file, name))
       ).filter((call) => this.#constants.definitions(calleeOf(call)).includes(wrapper));
     }
-    if (graph.program.pathsInLanguageWith(wrapper.name, wrapper.file).length > MAX_SPELLERS) return [];
+    if (graph.program.pathsInLanguageWith(wrapper.name, wrapper.file).length > MAX_SPELLERS) {
+      return [];
+    }
     const symbol = graph.symbolAt(wrapper.path, wrapper.id);
+    if (isTest(graph, symbol)) return [];
     // To follow the arguments behind every call of some `get` would read most of a repository.
     const { writtenCalls, writtenDoubts } = graph.withEffort(QUICK).usesOf(symbol);
     const spotOf = ({ path, exprId }: CallSite) => ({ file: graph.program.file(path), id: exprId });

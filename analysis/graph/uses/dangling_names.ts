@@ -85,7 +85,9 @@ function memberTest(
   );
   return (file, id) => {
     const expr = file.exprs[id];
-    if (expr.kind !== "member" || expr.name.startsWith("__") || defined.has(expr.name)) return false;
+    if (expr.kind !== "member" || expr.name.startsWith("__") || defined.has(expr.name)) {
+      return false;
+    }
     const isAsked = meanings.isUnknown(file, id) &&
       meanings.values(file, expr.object).some((value) =>
         (value.kind === "instance" || value.kind === "class") &&

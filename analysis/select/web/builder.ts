@@ -137,7 +137,10 @@ export class WebBuilder {
       this.#parts.set(path, old ?? NO_PART);
       return !old || stale.has(path) || old.requests !== this.requests.checksumOf(path);
     });
-    this.#forEachFile(toLink, (file) => this.#add(file.path, undefined, () => this.#linkFile(file)));
+    this.#forEachFile(
+      toLink,
+      (file) => this.#add(file.path, undefined, () => this.#linkFile(file)),
+    );
     this.#add(REPOSITORY, undefined, () => this.#linkRepository());
     // The set grows while it is walked.
     const named = new Set(this.noted("unparsed"));

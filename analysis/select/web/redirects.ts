@@ -23,7 +23,6 @@ import type { Node } from "./web.ts";
 export const STARLETTE = ["starlette", "fastapi"];
 
 export class Redirects {
-  readonly #constants: Constants;
   readonly #served: readonly Route[];
   /** By the last part of their name. */
   readonly #byName = new Map<string, Route[]>();
@@ -31,7 +30,6 @@ export class Redirects {
   readonly #targets = new Map<string, readonly Route[] | undefined>();
 
   constructor(private readonly builder: WebBuilder) {
-    this.#constants = new NotingConstants(builder);
     this.#served = builder.graph.routes.all.filter(isServed);
     this.#byPattern = Map.groupBy(this.#served, ({ pattern }) => pattern.replace(/\/$/, ""));
     for (const route of this.#served) {
@@ -43,6 +41,8 @@ export class Redirects {
   linkFile(linker: FileLinker): void {
     const { file } = linker;
     const { requests } = this.builder;
+    // It remembers its answers, so another part could not tell which files they rest on.
+    const constants = new NotingConstants(this.builder);
     const isSpelled = (id: ExprId) => file.exprs[id].kind === "string" || file.partsOf(id);
     const wholes = new Set(file.exprs.keys().filter(isSpelled).map((id) => wholeText(linker, id)));
     for (const id of wholes) {
@@ -51,7 +51,7 @@ export class Redirects {
       const isCompared = parent?.kind === "operator" && /^__(eq|ne)__$/.test(parent.method);
       const isDeclared = requests.isDeclaration(file, linker.layout.parentIdOf(id));
       if (place === NONE || isCompared || isDeclared) continue;
-      for (const text of this.#constants.texts({ file, id })) {
+      for (const text of constants.texts({ file, id })) {
         linker.reachFrom(place, this.#nodeFor(this.#targetsOf(text) ?? []));
       }
     }
@@ -67,7 +67,7 @@ export class Redirects {
       const target = argumentAt({ file, id }, 0, "to", "url", "location", "endpoint", "viewname");
       // Where nothing of it is known, it was spelled elsewhere, or is the request's own URL.
       const isOpen = (text: string) => !/^\0*([?#]|$)/.test(text) && !this.#targetsOf(text);
-      if (this.#constants.texts(target).some(isOpen)) linker.reachFrom(id, this.#nodeFor());
+      if (constants.texts(target).some(isOpen)) linker.reachFrom(id, this.#nodeFor());
     });
   }
 
@@ -142,7 +142,7 @@ class NotingConstants extends Constants {
     super(builder.graph.program);
   }
 
-  override of(spot: Spot | undefined): Constant[] {
+  override of(spot: Spot | undefined): readonly Constant[] {
     if (spot) this.builder.reading(spot.file);
     return super.of(spot);
   }
