@@ -100,6 +100,19 @@ Deno.test("a member is reached through Flask's g and a template's tags, and not 
   });
 });
 
+Deno.test("a member that only a template reads waits for it, unless no code names the template", async () => {
+  const files = {
+    ...APP,
+    "app.py": APP["app.py"].replace("cart.total(), cart.empty(), ", ""),
+    "templates/mail.en.txt": "{{ cart.empty() }}",
+    "tests/test_app.py": `from app import Cart, app
+def test_cart(): app.test_client().get("/cart")
+def test_make(): Cart()
+`,
+  };
+  await expectFor(files, { "Cart.total": "test_cart", "Cart.empty": "test_cart test_make" });
+});
+
 Deno.test("a test that holds the application only for its context reaches no handler", async () => {
   await expectFor(APP, { "app.cart": "test_alias test_cart test_crawl test_table" });
 });

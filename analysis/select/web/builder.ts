@@ -123,7 +123,9 @@ export class WebBuilder {
     if (earlier && earlier.keys.length > 2 * earlier.firstSize) return undefined;
     const outlines = this.#outlines = new Map(earlier?.outlines);
     this.#forEachFile(changed, (file) => {
-      const outline = this.indexed.has(file.path) ? outlineOf(this, file) : NO_OUTLINE;
+      const outline = this.indexed.has(file.path)
+        ? outlineOf(this, file)
+        : { ...NO_OUTLINE, mentioned: this.unparsedFiles.membersIn(file.path) };
       outlines.set(file.path, { ...outline, content: contentOf(file.path) });
     });
     const stale = earlier ? staleParts(this, earlier, outlines, changed) : new Set(changed);
@@ -150,6 +152,7 @@ export class WebBuilder {
       for (const next of part.unparsed) named.add(next);
     }
     this.#addLast("conventions", () => linkDjangoConventions(this));
+    this.#addLast("templates", () => this.unparsedFiles.linkUnnamed());
     this.#addLast("holders", () => this.registries.linkContents());
     this.#addLast("requests", () => this.requests.linkUnread(Object.values(LANGUAGES)));
     const firstSize = earlier?.firstSize ?? web.size;

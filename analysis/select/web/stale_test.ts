@@ -30,6 +30,7 @@ def on_save():
     "from shop.cart import Cart\nclass Big(Cart):\n    def size(self):\n        pass\n",
   "shop/lonely.py": "def alone():\n    pass\n",
   "shop/page.html": "{{ cart.extra }} {{ fresh }}",
+  "shop/templates/loose.html": "{{ cart.note }}",
   "shop/mail.txt": "{{ cart.total }}",
   "shop/api.py": `from fastapi import FastAPI
 app = FastAPI()
@@ -85,6 +86,12 @@ const EDITS = {
   "the first import of a file": ["shop/tax.py", "", "from shop import lonely\n"],
   "another template": ["shop/cart.py", "page.html", "mail.txt"],
   "a template's text": ["shop/page.html", "extra", "total"],
+  "a template's first read of a member": ["shop/templates/loose.html", "note", "size"],
+  "a redirect": [
+    "shop/api.py",
+    "def a():\n    pass",
+    'def a():\n    return RedirectResponse("/b")',
+  ],
   "a base class": ["shop/big.py", "Big(Cart)", "Big(dict)"],
   "a URL in a helper": ["tests/urls.py", "/a", "/b"],
   "a route": ["shop/api.py", '"/b"', '"/c"'],

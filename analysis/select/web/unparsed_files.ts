@@ -63,6 +63,23 @@ export class UnparsedFiles {
       .map((path) => ({ path, node: this.#node(path), isNamed: named.has(path) }));
   }
 
+  /** The members that the tags of a Python template read. */
+  membersIn(path: string): string[] {
+    const { index } = this.builder.graph;
+    const code = isJinja(index, path) ? index.text(path)?.match(TEMPLATE_CODE) ?? [] : [];
+    const members = code.join(" ").replace(QUOTED_IN_TAG, "").match(/(?<=\.)[A-Za-z_]\w*/g);
+    return [...new Set(members)];
+  }
+
+  /** Any test may render a template whose name is only computed. It comes after all files. */
+  linkUnnamed(): void {
+    const { nodes, outlines, parts, dynamic } = this.builder;
+    for (const [path, { mentioned }] of outlines) {
+      if (parts.has(path)) continue;
+      dynamic.linkWords(nodes.everyTest(LANGUAGES.python), mentioned.join(" "));
+    }
+  }
+
   /** In the finished web, the node of a file that code or another file names. */
   find(path: string): Node | undefined {
     this.#named ??= new Set(this.builder.noted("unparsed"));
@@ -178,6 +195,7 @@ function isJinja(index: Index, path: string): boolean {
     !OTHER_SYNTAX.test(index.text(path) ?? "");
 }
 
+const QUOTED_IN_TAG = /"[^"\n]*"|'[^'\n]*'/g;
 const JINJA_CODE = /\{\{[^]*?\}\}|\{%[^]*?%\}/g;
 
 /** Mako's and Chameleon's tags, and Jinja's own statements by the line. */
