@@ -75,13 +75,29 @@ export class RecordingReader {
     goals.push(...all.filter(isShown).filter(isShared));
     const others = goals.filter(({ node, isBody }) => !isBody || !this.#isRecorded(node));
     if (others.length === 0) return ran;
-    const { readers, roots } = this.#readersOf(
-      others.map(({ node }) => node),
-      new Set(others.filter(({ isSignature }) => !isSignature).map(({ node }) => node)),
-    );
-    const read = this.#meeting(readers);
-    const whole = (root: TestRoot) => roots.has(root.node) || read.whole(root);
-    return this.#orWherePossible(ran, { whole, one: read.one }, others);
+    const nodes = others.map(({ node }) => node);
+    const altered = others.filter(({ isSignature }) => !isSignature).map(({ node }) => node);
+    const read = this.#reading(nodes, new Set(altered));
+    const owners = nodes.map(({ definition }) => classOfAttribute(definition));
+    if (!owners.every((cls) => cls !== undefined)) return this.#orWherePossible(ran, read, others);
+    // Many objects have an attribute of that name, so the test must also have met the class.
+    return this.#orWherePossible(ran, both(read, this.#holding(owners)), others);
+  }
+
+  /** The tests that ran code which names one of these nodes. */
+  #reading(nodes: readonly Node[], altered?: Set<Node>, alsoRun: readonly Node[] = []): Hits {
+    const { readers, roots } = this.#readersOf(nodes, altered);
+    const read = this.#meeting([...readers, ...alsoRun]);
+    return { whole: (root) => roots.has(root.node) || read.whole(root), one: read.one };
+  }
+
+  /** The tests that named one of these classes or a subclass, or ran a method of theirs. */
+  #holding(owners: readonly Definition[]): Hits {
+    const { nodes, classes } = this.builder;
+    const methods = [...new Set(owners)].flatMap((cls) => classes.withHeirs(cls))
+      .flatMap((cls) => this.builder.linkerOf(cls.file).layout.childrenOf(cls))
+      .map((member) => nodes.code(member)).filter((node) => this.#isRecorded(node));
+    return this.#reading(owners.map((cls) => nodes.code(cls)), undefined, methods);
   }
 
   /** The tests that ran one of these functions, or got a result of theirs without running them. */
@@ -258,6 +274,19 @@ export class RecordingReader {
 export function showsReadersOf({ functions, opened, files }: Recording, path: string): boolean {
   if (opened?.includes(path) || !Object.hasOwn(files, path)) return false;
   return functions.includes(keyOf(path, FILE)) || (opened !== undefined && ASSET.test(path));
+}
+
+/** The named class in whose body a variable stands. */
+function classOfAttribute(definition: Definition | undefined): Definition | undefined {
+  const cls = definition?.kind === "variable" ? definition.parent : undefined;
+  return cls?.kind === "class" && cls.parent === cls.file.module ? cls : undefined;
+}
+
+function both(a: Hits, b: Hits): Hits {
+  return {
+    whole: (root) => a.whole(root) && b.whole(root),
+    one: (root, ran) => [a, b].every((hits) => hits.whole(root) || hits.one(root, ran)),
+  };
 }
 
 function asGoals(nodes: readonly Node[]): Goal[] {

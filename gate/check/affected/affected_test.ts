@@ -165,6 +165,30 @@ def test_sub(): run("SUB")
   assert.equal(await chosen(context), "test_add test_sub");
 });
 
+Deno.test("an attribute selects the tests that read its name and also met its class", async () => {
+  using repo = new RunnableRepository({
+    "shapes.py": `class Square:
+    sides = 4
+class Triangle:
+    sides = 3
+def square(): return Square()
+def triangle(): return Triangle()
+KEPT = square()
+def kept(): return KEPT
+def sides(kind): return [square, triangle, kept][kind]().sides
+`,
+    "test_shapes.py": `from shapes import sides
+def test_square(): sides(0)
+def test_triangle(): sides(1)
+def test_kept(): sides(2)
+`,
+  });
+  const context = contextOf(repo, { testCommand: COMMANDS["plain pytest"] });
+  await check({}, context);
+  assert.equal(await chosen(context, { symbols: ["Triangle.sides"] }), "test_triangle");
+  assert.match(await chosen(context, { symbols: ["Square.sides"] }), /test_kept test_square/);
+});
+
 Deno.test("what changed since the trace only widens the choice, until it is traced again", async () => {
   using repo = new RunnableRepository(FILES);
   const context = contextOf(repo);
