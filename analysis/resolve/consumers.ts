@@ -26,6 +26,7 @@ export type ConsumerTest = (kind: Consumer["kind"], by: number) => boolean;
 /** Linked lists in flat arrays: a large file has tens of thousands of entries, and few are asked for. */
 export class ConsumerTable {
   readonly #first: Int32Array;
+  readonly #calls: Int32Array;
   /** Pairs of a consumer, as `by` and its kind in one number, and the position of the next pair. */
   #links: Int32Array;
   #length = 0;
@@ -33,9 +34,11 @@ export class ConsumerTable {
   constructor(facts: FileFacts) {
     const { exprs, variables } = facts;
     this.#first = new Int32Array(exprs.length).fill(NONE);
+    this.#calls = new Int32Array(exprs.length).fill(NONE);
     this.#links = new Int32Array(4 * exprs.length + 2);
     for (let id = 0; id < exprs.length; id++) {
       const expr = exprs[id];
+      if (expr.kind === "call") this.#calls[expr.callee] = id;
       if (expr.kind === "name") {
         if (expr.variable === NONE || expr.usage === "write") continue;
         this.#addAll(expr.reaching ?? variables[expr.variable].values, Kind.read, id);
@@ -74,6 +77,12 @@ export class ConsumerTable {
       if (fits(KINDS[links[at] & 7], links[at] >> 3)) return links[at] >> 3;
     }
     return undefined;
+  }
+
+  /** The call of which an expression is the callee. */
+  callOf(id: ExprId): ExprId | undefined {
+    const call = this.#calls[id] ?? NONE;
+    return call === NONE ? undefined : call;
   }
 
   #addAll(ids: readonly ExprId[], kind: number, by: number): void {

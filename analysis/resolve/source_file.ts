@@ -191,10 +191,7 @@ export class SourceFile {
 
   /** The call of which an expression is the callee. */
   callOf(id: ExprId): ExprId | undefined {
-    return this.findConsumer(id, (kind, by) => {
-      const parent = this.exprs[by];
-      return kind === "part" && parent.kind === "call" && parent.callee === id;
-    });
+    return this.#consumerTable.callOf(id);
   }
 
   /** Whether a name is that of a tag, which calls what it names. */
