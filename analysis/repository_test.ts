@@ -113,6 +113,8 @@ Deno.test("odd files are skipped with their reasons, and the rest is answered", 
     "huge.py": "# rate\n".repeat(1_300_000),
     "table.py": `x = [${"1,".repeat(1_500_000)}]`,
     "bundle.js": "function a(b){return c(b)};".repeat(500),
+    "wrapped.js": `${"a=(b,d)=>c(b,d);".repeat(5)}\n`.repeat(700),
+    "tabbed.js": "function rounded(amount) {\n\treturn Math.round(amount);\n}\n".repeat(1000),
     "map.js": `f();\n//# sourceMappingURL=data:${"QUJD".repeat(5000)}\n`,
     "odd name\n/😀 'x'.py": "<<<<<<< HEAD\na = 1\n=======\na = 2\n>>>>>>> other\n",
   });
@@ -124,6 +126,7 @@ Deno.test("odd files are skipped with their reasons, and the rest is answered", 
     { path: "film.ts", reason: "binary data" },
     { path: "huge.py", reason: "larger than 8 MB" },
     { path: "table.py", reason: "over 3 million tokens" },
+    { path: "wrapped.js", reason: "minified" },
   ]);
   assert.deepEqual(parse_errors[0], { file: "odd name\n/😀 'x'.py", line: 1 });
   assert.deepEqual(callers(graph, { symbol: "rate" }).warnings, [

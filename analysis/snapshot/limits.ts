@@ -51,7 +51,7 @@ export const Skip = {
   unreadKind: "a kind of file that is not parsed",
   /** Such as a video named `.ts`. */
   binary: "binary data",
-  /** `*.min.js`, or JavaScript that is mostly lines of over 480 columns. */
+  /** `*.min.js`, or JavaScript that is mostly lines of over 480 columns, or has next to no spaces. */
   minified: "minified",
   /** Hand-written source stays far below. */
   tooLarge: `larger than ${MAX_SOURCE_BYTES / 1024 / 1024} MB`,

@@ -53,14 +53,24 @@ function hasTooManyTokens(text: string): boolean {
   return count > MAX_SOURCE_TOKENS;
 }
 
-/** Minifiers that wrap their output do so at 500 columns or more; people stop long before. */
+/** Most minifiers that wrap their output do so at 500 columns or more; people stop long before. */
 const MINIFIED_LINE_LENGTH = 480;
 
-/** Mostly very long lines that are dense with code. A long string or source map has no brackets. */
+/** Others wrap sooner, but leave out the spaces. Even with tabs, people write twice this share. */
+const MINIFIED_SPACE_SHARE = 0.06;
+const BUNDLE_LENGTH = 50_000;
+
 function isMinified(path: string, text: string): boolean {
   if (!/\.[cm]?js$/.test(path)) return false;
   if (/\.min\.[cm]?js$/.test(path)) return true;
   if (text.length < 10 * MINIFIED_LINE_LENGTH) return false;
   const long = text.split("\n").filter((line) => line.length > MINIFIED_LINE_LENGTH).join("");
-  return long.length > text.length / 2 && long.split("(").length > long.length / 200;
+  if (long.length > text.length / 2 && isCode(long)) return true;
+  return text.length > BUNDLE_LENGTH && isCode(text) &&
+    text.replace(/\s+/g, "").length > text.length * (1 - MINIFIED_SPACE_SHARE);
+}
+
+/** A long string or a source map has no brackets. */
+function isCode(text: string): boolean {
+  return text.split("(").length > text.length / 200;
 }
