@@ -42,8 +42,12 @@ export function vueUses(
 ): Use[] {
   const registry = registries.map((path) => readFileSync(path, "utf8")).join("\n");
   const tags = new Map(
-    [...registry.matchAll(/(\w+)'?: .*?typeof import\(["'](.*?\.vue)["']\)/g)]
-      .map(([, name, path]) => [name, fileAt(texts, path, "")]),
+    [/(\w+)'?: .*?typeof import\(["'](.*?\.vue)["']\)/g, /^import (\w+) from ["'](.*?\.vue)["']/gm]
+      .flatMap((entry) => [...registry.matchAll(entry)])
+      // Nuxt registers each under a second name too, which a project's own list may leave out.
+      .flatMap(([, name, path]) =>
+        [name, `Lazy${name}`].map((tag) => [tag, fileAt(texts, path, "")] as const)
+      ),
   );
   const imports = new Map(
     [...registry.matchAll(/^export (?:type )?\{ (.*) \} from '(\..*)'/gm)].flatMap((
