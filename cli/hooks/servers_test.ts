@@ -223,7 +223,9 @@ serverTest("clangd joins a declaration to its definition, and sees a header's ed
   assert.match(await afterWriting(repo, broken), /new errors?\.[^]*main\.cpp:3/);
   await afterWriting(repo, { "tax.hpp": header });
   allow(repo, [serverTool("clangd"), "--use-dirty-headers"], [".cpp", ".hpp"]);
-  assert.match(await afterWriting(repo, broken), /new errors?\.[^]*main\.cpp:3/);
+  const message = await afterWriting(repo, broken);
+  assert.match(message, /new errors\.[^]*main\.cpp:3/);
+  assert.match(message, /cart\.cpp:2/, "the definition no longer fits its header");
 });
 
 const TYPED = [{

@@ -24,7 +24,7 @@ import {
   serves,
 } from "../../workspace/lsp/servers.ts";
 import { type DocumentSymbol, isBlock, symbolsIn } from "../../workspace/lsp/symbols.ts";
-import { isCodeOf } from "./find.ts";
+import { isCodeOf, isHeader } from "./find.ts";
 import type { ServerFindings, ServerQuestion, TouchedSymbol } from "./findings.ts";
 
 type Context = ServerChoice & { readonly repository: Repository; readonly signal: AbortSignal };
@@ -191,7 +191,11 @@ class EditReview {
     for (const { file, symbol, ...touch } of touches.slice(0, MOST_SYMBOLS)) {
       await server.settled(signal);
       const uses = await usesOf(server, linesBefore, { ...symbol, file });
-      users.push(...uses.map(({ file }) => file).sort());
+      // The definition of what a header declares is no use of it, and must fit it all the same.
+      const declared = isHeader(file)
+        ? await usesOf(server, linesBefore, { ...symbol, file }, { includeDeclaration: true })
+        : [];
+      users.push(...[...uses, ...declared].map(({ file }) => file).sort());
       const lines = new Map(
         uses.flatMap((use) => movedTo(use, linesBefore(use.file), linesAfter(use.file)) ?? [])
           .map(({ file, line, text, column }) => [

@@ -134,11 +134,13 @@ async function matchesIn(
     byIdentity.set(identity, [...byIdentity.get(identity) ?? [], match]);
   }
   const longestFirst = (a: Definition, b: Definition) =>
-    b.endLine - b.line - (a.endLine - a.line) || Number(isHeader(a)) - Number(isHeader(b));
+    b.endLine - b.line - (a.endLine - a.line) ||
+    Number(isHeader(a.file)) - Number(isHeader(b.file));
   return [...byIdentity.values()].map((homes) => ({ hierarchy, homes: homes.sort(longestFirst) }));
 }
 
-function isHeader({ file }: Definition): boolean {
+/** Whether it is a header of C or C++. */
+export function isHeader(file: string): boolean {
   return /\.h\w*$/.test(file);
 }
 

@@ -64,10 +64,11 @@ export async function usesOf(
   server: LanguageServer,
   linesOf: Lines,
   place: Place,
+  context: { includeDeclaration: boolean } = { includeDeclaration: false },
 ): Promise<Use[]> {
   const locations = await server.request<Location[]>("textDocument/references", {
     ...positionOf(server, place),
-    context: { includeDeclaration: false },
+    context,
   });
   return (locations ?? []).flatMap(({ uri, range }) => useAt(server, linesOf, uri, range) ?? []);
 }
