@@ -46,6 +46,7 @@ export class TestCollector {
   readonly plugins: Plugins;
   readonly #items = new Map<string, readonly Item[]>();
   readonly #byDefinition = new Map<string, Map<Definition, Item[]>>();
+  #stars?: readonly string[];
   #testPaths?: ReadonlySet<string>;
 
   constructor(private readonly program: Program) {
@@ -94,21 +95,28 @@ export class TestCollector {
       const holders = parent.parent
         ? [parent, ...program.hierarchy.subclassesOf(parent)]
         : [definition];
-      return holders.flatMap((holder) => this.pathsShowing(holder));
+      return [...holders.flatMap((holder) => this.#pathsNaming(holder)), ...this.#starTests];
     }
     // Elsewhere it can be a test only under another name.
     const renaming = program.pathsWith(Key.alias(definition.fact.name));
     const isMarked = program.pathsWith("__test__").has(definition.path);
-    const stars = renaming.size > 0 || isMarked ? program.pathsWith(Key.star) : [];
+    const stars = renaming.size > 0 || isMarked ? this.#starTests : [];
     return [definition.path, ...renaming, ...stars];
   }
 
   /** The files that may hold a definition, or the class around it, under some name. */
   pathsShowing(definition: Definition): string[] {
-    const { program } = this;
+    return [...this.#pathsNaming(definition), ...this.program.pathsWith(Key.star)];
+  }
+
+  #pathsNaming(definition: Definition): string[] {
     while (definition.parent?.parent) definition = definition.parent;
-    const { name } = definition.fact;
-    return [definition.file.path, ...program.pathsWith(name), ...program.pathsWith(Key.star)];
+    return [definition.path, ...this.program.pathsWith(definition.name)];
+  }
+
+  /** The test files that have a star import. */
+  get #starTests(): readonly string[] {
+    return this.#stars ??= [...this.program.pathsWith(Key.star)].filter((path) => this.#isTestPath(path));
   }
 
   /** Whether `unittest`, or a framework's subclass of its `TestCase`, runs the class. */
