@@ -34,8 +34,11 @@ export function inFolder(folder: string, name: string): string {
 
 /** Joins and normalizes. It reads `\` as `/`, since config is often written on Windows. */
 export function joinPaths(folder: string, ...parts: string[]): string {
-  return normalized(posix.join(folder || ".", parts.join("/").replaceAll("\\", "/")));
+  const path = `${folder || "."}/${parts.join("/").replaceAll("\\", "/")}`;
+  return NEEDS_NORMALIZING.test(path) ? normalized(path) : path;
 }
+
+const NEEDS_NORMALIZING = /(?:^|\/)\.{0,2}(?:\/|$)/;
 
 /** A path as an INI or TOML file in `folder` writes it. From the root, `/app` stays absolute. */
 export function configuredPath(folder: string, written: string): string {

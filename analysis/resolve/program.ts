@@ -10,6 +10,7 @@ import type { Language } from "../languages/language.ts";
 import { factsLanguageOf, LANGUAGES } from "../languages/languages.ts";
 import { pythonModules } from "../languages/python/modules/resolver.ts";
 import type { Index } from "../store/index.ts";
+import { Lookups } from "../store/lookups.ts";
 import { platformFilesOf } from "../languages/typescript/modules/platforms.ts";
 import { typescriptModules } from "../languages/typescript/modules/resolver.ts";
 import { type Declaration, Declarations } from "./declarations.ts";
@@ -18,10 +19,11 @@ import { ImplicitImports } from "./implicit_imports.ts";
 import { Hierarchy } from "./hierarchy.ts";
 import type { LibraryModels } from "./libraries.ts";
 import { append, mapIn, memo } from "../base/maps.ts";
-import type { ModuleResolver, ModuleTarget } from "../languages/module_resolver.ts";
+import type { ModuleResolver, ModuleTarget, ProjectFiles } from "../languages/module_resolver.ts";
 import { type Definition, SourceFile } from "./source_file.ts";
+import { storedImports } from "./stored_imports.ts";
 
-const RESOLVERS: Record<LanguageName, (index: Index) => ModuleResolver> = {
+const RESOLVERS: Record<LanguageName, (files: ProjectFiles) => ModuleResolver> = {
   python: pythonModules,
   typescript: typescriptModules,
 };
@@ -38,11 +40,16 @@ export class Program {
   readonly #connected = new Map<string, ReadonlySet<string>>();
   readonly #joined = new Map<string, Set<string>>();
   readonly #imports = new Map<string, readonly string[]>();
+  /** What the module resolvers have read. */
+  readonly #lookups: Lookups;
   #platformFiles?: Map<string, string[]>;
   #implicitImports?: ImplicitImports;
   #importers?: Map<string, string[]>;
+  #writtenImports?: Map<string, readonly string[]>;
 
-  constructor(readonly index: Index, readonly libraries: LibraryModels) {}
+  constructor(readonly index: Index, readonly libraries: LibraryModels) {
+    this.#lookups = new Lookups(index);
+  }
 
   /** A file, loaded on first use. One that is not source, such as a template, is an empty module. */
   file(path: string): SourceFile {
@@ -87,7 +94,7 @@ export class Program {
   modules(path: string): ModuleResolver {
     // Config files, such as package.json, name modules in TypeScript's way.
     const { name } = factsLanguageOf(path) ?? LANGUAGES.typescript;
-    return memo(this.#resolvers, name, () => RESOLVERS[name](this.index));
+    return memo(this.#resolvers, name, () => RESOLVERS[name](this.#lookups));
   }
 
   resolveModule(from: SourceFile, specifier: string): ModuleTarget {
@@ -121,7 +128,16 @@ export class Program {
     return memo(this.#imports, path, () => this.#readImports(path));
   }
 
-  #readImports(path: string): string[] {
+  #readImports(path: string): readonly string[] {
+    const written = this.#writtenImports?.get(path) ?? this.#resolveImports(path);
+    const others = factsLanguageOf(path)?.hasDottedModules ? [] : [
+      ...this.implicitImports.importsOf(path),
+      ...written.flatMap((it) => this.platformFilesOf(it)),
+    ].filter((other) => other !== path);
+    return others.length > 0 ? [...new Set([...written, ...others])].sort() : written;
+  }
+
+  #resolveImports(path: string): string[] {
     const modules = this.modules(path);
     const hasSubmodules = factsLanguageOf(path)?.hasDottedModules;
     const found = new Set<string>();
@@ -138,19 +154,14 @@ export class Program {
         : modules.submodule(last.target, entry.slice(space + 1));
       if (target?.kind === "file" && target.path !== path) found.add(target.path);
     }
-    const others = hasSubmodules ? [] : [
-      ...this.implicitImports.importsOf(path),
-      ...[...found].flatMap((it) => this.platformFilesOf(it)),
-    ];
-    for (const other of others) {
-      if (other !== path) found.add(other);
-    }
     return [...found].sort();
   }
 
   /** The files that import this one directly, sorted. Loads no facts. */
   importersOf(path: string): readonly string[] {
     if (!this.#importers) {
+      const resolve = (from: string) => this.#resolveImports(from);
+      this.#writtenImports = storedImports(this.index, this.#lookups, resolve);
       this.#importers = new Map();
       for (const from of this.index.files) {
         for (const to of this.importsOf(from)) append(this.#importers, to, from);

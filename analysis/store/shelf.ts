@@ -86,7 +86,7 @@ export class Shelf {
     return entry?.value as Value | undefined;
   }
 
-  /** The value may not be changed afterwards. With `isOld`, it is the one that `take` gave. */
+  /** The value may not be changed afterwards. With `isOld`, the cache has one that is as good. */
   put<Value>(kind: Shelved<Value>, value: Value, isOld = false): void {
     if (this.snapshot.isTorn) return;
     const readings = this.snapshot.contentReadings.filter(([path]) => !this.contents.has(path));
@@ -128,7 +128,7 @@ export function shelvedAsJson<Value>(name: string): Shelved<Value> {
   };
 }
 
-function fingerprintOf(text: string): string {
+export function fingerprintOf(text: string): string {
   return `${text.length} ${checksumOf(text)} ${checksumOf(text, 1)}`;
 }
 

@@ -116,7 +116,9 @@ export class TestCollector {
 
   /** The test files that have a star import. */
   get #starTests(): readonly string[] {
-    return this.#stars ??= [...this.program.pathsWith(Key.star)].filter((path) => this.#isTestPath(path));
+    return this.#stars ??= [...this.program.pathsWith(Key.star)].filter((path) =>
+      this.#isTestPath(path)
+    );
   }
 
   /** Whether `unittest`, or a framework's subclass of its `TestCase`, runs the class. */

@@ -3,6 +3,7 @@
  * @module
  */
 
+import { mapIn, memo } from "../../../base/maps.ts";
 import { joinPaths, leavesRepository } from "../../../base/paths.ts";
 import type { ModuleTarget, ProjectFiles } from "../../module_resolver.ts";
 import { PLATFORMS } from "./platforms.ts";
@@ -14,6 +15,7 @@ export const SCRIPT_ENDING = /(\.d)?\.([cm]?[jt]s|[jt]sx)$/;
 
 export class SourceFiles {
   readonly #indexed: ReadonlySet<string>;
+  readonly #found = new Map<boolean, Map<string, ModuleTarget | null>>();
 
   constructor(private readonly index: ProjectFiles) {
     this.#indexed = new Set(index.files);
@@ -26,8 +28,14 @@ export class SourceFiles {
 
   /** The file at `path`, with or without its ending, for an import in `from`. */
   file(path: string, from: string): ModuleTarget | undefined {
+    const isTyped = /\.([cm]?tsx?|vue|svelte|astro)$/.test(from);
+    const known = mapIn(this.#found, isTyped);
+    return memo(known, path, () => this.#find(path, isTyped) ?? null) ?? undefined;
+  }
+
+  #find(path: string, isTyped: boolean): ModuleTarget | undefined {
     if (leavesRepository(path) || /(^|\/)node_modules\//.test(path)) return external(path);
-    const found = spellings(path, from).find((candidate) => this.index.has(candidate));
+    const found = spellings(path, isTyped).find((candidate) => this.index.has(candidate));
     if (found !== undefined) {
       return this.#indexed.has(found) ? { kind: "file", path: found } : MISSING;
     }
@@ -87,8 +95,7 @@ const SOURCE_ENDINGS: Readonly<Record<string, readonly string[]>> = {
 };
 
 /** Where `x.ts` and `x.js` both exist, a file means the one in its own language. */
-function spellings(path: string, from: string): string[] {
-  const isTyped = /\.([cm]?tsx?|vue|svelte|astro)$/.test(from);
+function spellings(path: string, isTyped: boolean): string[] {
   const ending = /\.([cm]?[jt]s|[jt]sx)$/.exec(path)?.[0];
   if (ending === undefined) {
     const endings = isTyped ? [...TYPED, ...UNTYPED] : [...UNTYPED, ...TYPED];
