@@ -5,12 +5,12 @@
 
 import type { UnitChange } from "../change/model.ts";
 import type { Token } from "../change/tokens.ts";
-import type { CallExpr, ExprId, Parameter, Place } from "../collect/facts.ts";
-import { Constants } from "../resolve/constants.ts";
+import type { ExprId, Parameter, Place } from "../collect/facts.ts";
 import type { Definition } from "../resolve/source_file.ts";
 import { changedLiterals, isSurelyPattern } from "./literals.ts";
+import { takesAnything } from "./total_calls.ts";
 import type { WebBuilder } from "./web/builder.ts";
-import { CHECKING_LIBRARIES, CONSTRUCTORS, TOTAL_FUNCTIONS } from "./web/conventions.ts";
+import { CHECKING_LIBRARIES, TOTAL_FUNCTIONS } from "./web/conventions.ts";
 import type { FileLinker } from "./web/file_linker.ts";
 import { isTopLevel } from "./web/layout.ts";
 import { outsideBasesOf } from "./web/models.ts";
@@ -97,32 +97,6 @@ function takesLiterals(linker: FileLinker, id: ExprId, unit: UnitChange): boolea
   return targets.externalNameOf(expr.callee) === "re.compile"
     ? isSurelyPattern(unit.tokens!.after!.body)
     : takesAnything(linker, expr);
-}
-
-/** Whether it calls a total function, or a class of the repository that only keeps its arguments. */
-function takesAnything(linker: FileLinker, { callee }: CallExpr): boolean {
-  const { file, targets, builder } = linker;
-  const { program, index } = builder.graph;
-  const [made, ...others] = new Constants(program).of({ file, id: callee });
-  if (made?.kind === "outside" && others.length === 0) {
-    const receiver = made.origin + "()".repeat(made.calls.length);
-    if (TOTAL_FUNCTIONS.test(made.member ? `${receiver}.${made.member}` : receiver)) return true;
-  }
-  const expr = file.exprs[callee];
-  const classes = targets.definitionsOf(expr.kind === "index" ? expr.object : callee);
-  const onlyKeeps = ({ file, fact }: Definition) =>
-    !/\b(raise|throw|assert)\b/.test(index.text(file.path)!.slice(fact.bodyStart, fact.end)) &&
-    file.exprs.every((step) =>
-      !(step.kind === "call" || step.kind === "index" || step.kind === "operator") ||
-      step.at < fact.bodyStart || step.at >= fact.end
-    );
-  return classes.length > 0 &&
-    classes.every((cls) =>
-      cls.fact.kind === "class" && !builder.classes.isDeclarative(cls) &&
-      program.hierarchy.classesOf(cls)
-        .flatMap((one) => builder.linkerOf(one.file).layout.childrenOf(one))
-        .every((member) => !CONSTRUCTORS.has(member.name) || onlyKeeps(member))
-    );
 }
 
 /** The decorators, parameters or bases of a function or class. */

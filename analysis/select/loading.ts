@@ -45,11 +45,18 @@ export function filesAtRisk(
   const definitions = new Set([...users].flatMap(({ definition }) => definition ?? []));
   const mayRefuse = (path: string) =>
     mayRefuseValues(builder.linkerOf(builder.graph.program.file(path)), definitions);
+  const open = paths("open", (top, path) => users.has(top) && mayRefuse(path));
+  const remote = paths("remote", (top) => roots.has(top) || users.has(top));
+  // It cannot load here whatever it says, so each import of it is guarded.
+  const isForeign = (path: string) =>
+    Deno.build.os !== "windows" && NEEDS_WINDOWS.test(index.text(path) ?? "");
   return {
-    open: paths("open", (top, path) => users.has(top) && mayRefuse(path)),
-    remote: paths("remote", (top) => roots.has(top) || users.has(top)),
+    open: open.filter((path) => !isForeign(path)),
+    remote: [...new Set([...remote, ...open.filter(isForeign)])],
   };
 }
+
+const NEEDS_WINDOWS = /^(import|from) (msvcrt|winreg|_winapi|winsound|win32\w+)\b/m;
 
 /** The tests to run beside the chosen ones, for the files that may no longer load. */
 export function testsLoading(

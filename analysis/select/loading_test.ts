@@ -111,3 +111,29 @@ it("idles", () => { idle(); });`,
     (await forEdits(files, { "save.ts": [from, to] })).selected;
   assert.deepEqual([await selected("return 1", "return 2"), await selected("10", "-1")], [1, 2]);
 });
+
+Deno.test("a function of the repository can refuse a literal only if it looks at it", async () => {
+  const selected = async (body: string) =>
+    (await forEdits({
+      "once.ts": `const kept = {};
+function once(key, make) { ${body} }
+export const NONE = once("none", () => []);
+export function idle() {}`,
+      "once.test.ts": `import { it } from "vitest";
+import { idle, NONE } from "./once";
+it("uses", () => { NONE; });
+it("idles", () => { idle(); });`,
+    }, { "once.ts": ['"none"', '"empty"'] })).selected;
+  assert.equal(await selected("return kept[Symbol.for(key)] ??= make();"), 1);
+  assert.equal(await selected("return kept[key].value;"), 2);
+  assert.equal(await selected("return new URL(key);"), 2);
+  assert.equal(await selected("if (key) throw key;"), 2);
+});
+
+Deno.test("a module that needs Windows puts its importers at risk only there", async () => {
+  const { selected } = await forEdits({
+    "console.py": "import msvcrt\nHANDLE = msvcrt.get_osfhandle(1)\n",
+    "test_a.py": "if WINDOWS: import console\ndef test_a(): ...\ndef test_b(): ...\n",
+  }, { "console.py": ["(1)", "(2)"] });
+  assert.equal(selected, Deno.build.os === "windows" ? 2 : 1);
+});

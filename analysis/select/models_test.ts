@@ -37,6 +37,22 @@ Deno.test("a library reads the properties that a schema names, and asks a user o
   });
 });
 
+Deno.test("Django asks a user about its name and permissions, and calls no other method", async () => {
+  await expectFor({
+    "models.py": `from django.contrib.auth.models import AbstractUser
+class User(AbstractUser):
+    def has_perm(self, perm): ...
+    def get_full_name(self): ...
+    def blog_url(self): ...
+def idle(user): return user.has_perm(), user.get_full_name()
+`,
+    "test_user.py": `from models import User
+def test_make(): User()
+def test_url(): User().blog_url()
+`,
+  }, { has_perm: "test_make test_url", get_full_name: "test_make test_url", blog_url: "test_url" });
+});
+
 Deno.test("SQLAlchemy calls a listener only for a test that holds its model or a session", async () => {
   await expectFor({
     "shop.py": `from sqlalchemy import event

@@ -70,7 +70,8 @@ export const TOTAL_FUNCTIONS = new RegExp(
       .raw`property|dict|list|tuple|set|frozenset|Symbol(\.for)?|Map|Set|WeakMap|Object\.freeze)$|` +
     String
       .raw`(typing|typing_extensions|collections\.abc|pathlib|os\.path|pytest\.mark)\.|datetime\.timedelta$|` +
-    String.raw`(blinker\.(Namespace\(\)\.)?signal|django\.utils\.translation\.\w*gettext\w*)$|` +
+    String
+      .raw`(blinker\.(Namespace\(\)\.)?signal|django\.(urls\.reverse_lazy|utils\.translation\.\w*gettext\w*))$|` +
     String.raw`(django\.forms|wtforms|rest_framework\.serializers)\.(fields\.)?\w+Field$)`,
 );
 

@@ -20,10 +20,18 @@ interface ModelBase {
   readonly loginHooks?: RegExp;
 }
 
+const DJANGO_HOOKS =
+  /^(_|a?(save|delete|refresh_from_db)|(full_)?clean|validate_|from_db$|check$|natural_key$|serializable_value$|prepare_database_save$|(unique|date)_error_message$|get_(absolute_url|deferred_fields|constraints|\w+_display|(next|previous)_\w+)$)/;
+
 const MODEL_BASES: readonly ModelBase[] = [{
   name: /^django\.db\.models\.(base\.)?Model$/,
-  hooks:
-    /^(_|a?(save|delete|refresh_from_db)|(full_)?clean|validate_|from_db$|check$|natural_key$|serializable_value$|prepare_database_save$|(unique|date)_error_message$|get_(absolute_url|deferred_fields|constraints|\w+_display|(next|previous)_\w+)$)/,
+  hooks: DJANGO_HOOKS,
+}, {
+  name: /^django\.contrib\.auth\.(models|base_user)\.(Abstract(Base)?User|PermissionsMixin)$/,
+  // Django and the libraries for logins ask a user about its name, password and permissions.
+  hooks: new RegExp(
+    `${DJANGO_HOOKS.source}|^(a?has_|is_|normalize_|email)|password|perm|session|name$|^last_login$`,
+  ),
 }, {
   name: /^pydantic(_settings)?\.(\w+\.)?(BaseModel|RootModel|BaseSettings|GenericModel)$/,
   hooks: /^(_|model_|settings_|parse_|schema|(dict|json|copy|validate|from_orm|construct)$)/,
