@@ -27,6 +27,12 @@ imports:
   });
 });
 
+Deno.test("callers does not speak of calls for what is only read", async () => {
+  await using repo = await testRepository({ "tax.py": "RATE = 1\nprint(RATE)\n" });
+  const { stdout } = await repo.cli("callers", "RATE");
+  assert.match(stdout, /^callers of tax\.RATE \(tax\.py:1\): 1 use\nuses:\n/);
+});
+
 Deno.test("what cannot be answered exits 2, with its cause", async () => {
   await using repo = await testRepository(SHOP);
   const ambiguous = await repo.cli("callers", "save");

@@ -46,7 +46,7 @@ const view: View<Answer> = {
       yield style.doubt("The policy has no rule for some risky paths: `ripple policy sync`.");
     }
     const state = answer.canContinue ? style.good("ready") : style.doubt("not fully set up");
-    yield `The gate is ${state} (${answer.enforcement.level}); ${latestIntent.detail}.`;
+    yield `The gate is ${state}; ${latestIntent.detail}.`;
     if (!answer.canContinue) yield "`ripple init` sets it up. The graph's commands need no set-up.";
   },
 };

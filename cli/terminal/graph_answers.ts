@@ -89,11 +89,13 @@ function testLines(tests: readonly string[]): readonly string[] {
 export function* callers(answer: CallersAnswer, style: Style): Lines {
   const total = answer.callers.length + (answer.omitted_callers ?? 0);
   const others = answer.references.length + (answer.omitted_references ?? 0);
-  const totals = [count(total, "call site"), ...others > 0 ? [count(others, "other use")] : []];
+  const totals = total === 0 && others > 0
+    ? [count(others, "use")]
+    : [count(total, "call site"), ...others > 0 ? [count(others, "other use")] : []];
   yield headline("callers of", answer, totals.join(", "), style);
   yield* byFile(answer.callers, style, (site) => doubtOf(site, style));
   yield* more(answer.omitted_callers, "call site", style);
-  yield* surroundings(answer, style);
+  yield* surroundings(answer, style, total === 0 ? "uses" : "other uses");
 }
 
 export function* callees(answer: CalleesAnswer, style: Style): Lines {
@@ -160,7 +162,11 @@ function headline(verb: string, subject: Subject, total: string, style: Style): 
   return `${verb} ${style.bold(subject.symbol)} (${subject.defined_at}): ${total}${source}`;
 }
 
-function* surroundings(answer: CallersAnswer | ImpactAnswer, style: Style): Lines {
+function* surroundings(
+  answer: CallersAnswer | ImpactAnswer,
+  style: Style,
+  usesTitle = "other uses",
+): Lines {
   yield* section(
     "possible missed callers",
     doubts(answer.possible_missed_callers, style),
@@ -171,7 +177,7 @@ function* surroundings(answer: CallersAnswer | ImpactAnswer, style: Style): Line
   const omitted = "omitted_entry_points" in answer ? answer.omitted_entry_points : 0;
   yield* section("entry points", indented(entries.map(entryPoint)), omitted, style);
   const uses = byFile<ReferenceSite>(answer.references ?? [], style, (site) => [site.kind]);
-  yield* section("other uses", uses, answer.omitted_references, style);
+  yield* section(usesTitle, uses, answer.omitted_references, style);
   const namesakes = byFile(answer.namesakes ?? [], style, ({ proof }) => [proof]);
   yield* section("namesakes", namesakes, answer.omitted_namesakes, style);
   const mentions = byFile(answer.mentions, style, () => []);
