@@ -11,6 +11,7 @@ export interface ChangedLiteral {
   readonly kind: "string" | "boolean" | "other";
   /** The keyword or key that it is given under, as in `help=_("…")`; else empty. */
   readonly key: string;
+  readonly at: number;
 }
 
 /** Undefined where anything else of the unit has changed too. */
@@ -22,9 +23,20 @@ export function changedLiterals({ tokens, aspects }: UnitChange): ChangedLiteral
     if (token.text === before[at].text) continue;
     const [old, now] = [kindOf(before[at]), kindOf(token)];
     if (!old || !now) return undefined;
-    changed.push({ kind: old === now ? now : "other", key: keyBefore(after, at) });
+    changed.push({ kind: old === now ? now : "other", key: keyBefore(after, at), at: token.start });
   }
   return changed;
+}
+
+/** Whether the innermost call around an offset holds one of the literals. Else it runs as before. */
+export function isInSameCall(
+  tokens: readonly Token[],
+  at: number,
+  literals: readonly ChangedLiteral[],
+): boolean {
+  const holds = ({ start, end }: Token, offset: number) => start <= offset && offset < end;
+  const call = tokens.findLast((token) => /^\((call|new_)/.test(token.text) && holds(token, at));
+  return !call || literals.some((literal) => holds(call, literal.at));
 }
 
 /**

@@ -7,7 +7,7 @@ import type { UnitChange } from "../change/model.ts";
 import type { Token } from "../change/tokens.ts";
 import type { ExprId, Parameter, Place } from "../collect/facts.ts";
 import type { Definition } from "../resolve/source_file.ts";
-import { changedLiterals, isSurelyPattern } from "./literals.ts";
+import { changedLiterals, isInSameCall, isSurelyPattern } from "./literals.ts";
 import { takesAnything } from "./total_calls.ts";
 import type { WebBuilder } from "./web/builder.ts";
 import { CHECKING_LIBRARIES, TOTAL_FUNCTIONS } from "./web/conventions.ts";
@@ -79,9 +79,11 @@ function riskOfValue(
   }
   const isHarmless = isWording || literals?.every(({ kind }) => kind === "boolean");
   const known = new Set(unit.tokens?.before?.body.map(({ text }) => text));
+  const isAltered = (id: ExprId) =>
+    isInSameCall(unit.tokens!.after!.body, (file.exprs[id] as Place).at, literals!);
   const isOpen = (id: ExprId) =>
     linker.origins.of(id, file.exprs[id] as Place).isLoading && mayRefuse(linker, id, known) &&
-    !(literals && takesLiterals(linker, id, unit));
+    (!literals || (isAltered(id) && !takesLiterals(linker, id, unit)));
   if (!isHarmless && steps.some(isOpen) && !isWithinCallback(linker, variable, unit)) return "open";
   const isField = owner.fact.kind === "class" && builder.classes.isDeclarative(owner);
   return isField || steps.length > 0 ? "remote" : undefined;

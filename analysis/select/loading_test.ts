@@ -24,6 +24,7 @@ class Kept:
 class Checked:
     def __init__(self, key): self.value = os.environ[key]
 KEPT = Kept("kept")
+PAIR = Kept([Option("-p"), "second"])
 CHECKED = Checked("checked")
 HOUR = 60 * 60
 LEVEL = logging.INFO
@@ -38,7 +39,7 @@ class Form(BaseModel):
     def strip(cls, value): return value
 class Refused(Exception):
     code = 1
-def use(): return WORD, paid, QUIET, KEPT, CHECKED, ZONE, HOME, PATTERN, LABEL, HOUR, LEVEL, log, Order, Form(), Refused.code
+def use(): return PAIR, WORD, paid, QUIET, KEPT, CHECKED, ZONE, HOME, PATTERN, LABEL, HOUR, LEVEL, log, Order, Form(), Refused.code
 def idle(first, second=1): ...
 `,
   "test_shop.py": `import shop
@@ -66,10 +67,12 @@ const CASES: Record<string, [from: string, to: string, expected: string]> = {
   "a pattern's unknown escape": ["[a-z]+", "\\q+", IMPORTERS],
   "a pattern that looks behind": ["[a-z]+", "(?<=a+)", IMPORTERS],
   "an argument that a constructor looks up": ['"checked"', '"other"', IMPORTERS],
+  "a literal within an inner call": ['"-p"', '"p"', IMPORTERS],
   "an option's flag": ['"-q"', '"q"', IMPORTERS],
   "a model's settings": ['"allow"', '"permit"', IMPORTERS],
   "a pattern that compiles": ["[a-z]+", "[a-z\\d-]{2,}", "test_use"],
   "an argument that a constructor only keeps": ['"kept"', '"other"', "test_use"],
+  "a literal beside a call that is as it was": ['"second"', '"other"', "test_use"],
   "a signal's name": ['"paid"', '"settled"', "test_use"],
   "a description": ['"Hush"', '"Shush"', "test_use"],
   "a value that is taken as help": ['"Be quiet"', '"Say less"', "test_use"],

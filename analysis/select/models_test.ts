@@ -129,6 +129,10 @@ def test_make(): Cart()
   await expectFor(files, { "Cart.total": "test_cart", "Cart.empty": "test_cart test_make" });
 });
 
-Deno.test("a test that holds the application only for its context reaches no handler", async () => {
-  await expectFor(APP, { "app.cart": "test_alias test_cart test_crawl test_table" });
+Deno.test("a test that holds the application only for its context reaches no handler or hook", async () => {
+  const tests = `${APP["tests/test_app.py"]}def test_hooks(): app.preprocess_request()\n`;
+  await expectFor({ ...APP, "tests/test_app.py": tests }, {
+    "app.cart": "test_alias test_cart test_crawl test_hooks test_table",
+    "app.load": "test_alias test_cart test_crawl test_hooks test_pay test_table",
+  });
 });

@@ -84,6 +84,8 @@ export class Registries {
           ? this.#onRequest(own, file)
           : handlesStart(symbol)
           ? onStart(this.builder, own)
+          : this.builder.requests.isHook(linker, call)
+          ? this.#waitingFor(this.builder.requests.some(file.language), own)
           : own;
         this.#hold(holders, origin, file.path);
         if (!isOutside) continue;
@@ -145,9 +147,13 @@ export class Registries {
 
   /** Stands for a route's code in its router: to hold the router is not yet to request the route. */
   #onRequest(code: Node, { language }: SourceFile): Node {
-    const { nodes: { web }, requests } = this.builder;
+    return this.#waitingFor(this.builder.requests.anyRoute(language), code);
+  }
+
+  #waitingFor(when: Node, code: Node): Node {
+    const { web } = this.builder.nodes;
     const waiting = web.node();
-    web.link(waiting, code, { when: requests.anyRoute(language) });
+    web.link(waiting, code, { when });
     return waiting;
   }
 

@@ -62,6 +62,13 @@ export class Requests {
     return definition !== undefined && this.#handlers.has(definition);
   }
 
+  /** Whether this call is part of a decorator such as `@app.before_request`, which only requests run. */
+  isHook({ file }: FileLinker, call: CallExpr): boolean {
+    const made = file.exprs[call.callee];
+    const name = lastName(file.exprs, made.kind === "call" ? made.callee : call.callee) ?? "";
+    return knowsClients(file.language) && this.areKnown(file.language) && REQUEST_HOOK.test(name);
+  }
+
   /** Whether this call declares a route that only a request leads to. */
   isDeclaration(file: SourceFile, id: ExprId): boolean {
     return this.#declared.get(file)?.has(id) ?? false;
@@ -309,6 +316,8 @@ function isClientMethod({ exprs }: SourceFile, id: ExprId): boolean {
 }
 
 const DEFERRED = { deferred: true };
+const REQUEST_HOOK =
+  /^((before|after)_(app_)?(first_)?request|(app_)?(errorhandler|url_value_preprocessor)|exception_handler|middleware)$/;
 const FOLLOWING = ["follow", "follow_redirects", "allow_redirects"];
 const ROUTE_SETTING = /^(APPLICATION_ROOT|(FORCE_)?SCRIPT_NAME|ROOT_URLCONF|root_path)$/;
 

@@ -44,5 +44,5 @@ const STORES = /^(session|query|objects|environ|config|cache)$/;
 /** An application's table of routes, its own ways to serve a request, and real servers. */
 const WAYS_IN = new RegExp(
   "^(routes?|router|url_map|view_functions|[aw]sgi_app|(full_)?dispatch_request|openapi|" +
-    "run|urlopen|live_server)$",
+    "preprocess_request|process_response|handle_(user_|http_)?exception|run|urlopen|live_server)$",
 );
