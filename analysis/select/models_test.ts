@@ -129,6 +129,16 @@ def test_make(): Cart()
   await expectFor(files, { "Cart.total": "test_cart", "Cart.empty": "test_cart test_make" });
 });
 
+Deno.test("a command of the application waits for a test that uses its command line", async () => {
+  await expectFor({
+    ...APP,
+    "app.py": `${APP["app.py"]}@app.cli.command()\ndef seed(): ...\n`,
+    "tests/test_cli.py": `from app import app
+def test_seed(words): app.test_cli_runner().invoke(args=words)
+`,
+  }, { seed: "test_seed" });
+});
+
 Deno.test("a test that holds the application only for its context reaches no handler or hook", async () => {
   const tests = `${APP["tests/test_app.py"]}def test_hooks(): app.preprocess_request()\n`;
   await expectFor({ ...APP, "tests/test_app.py": tests }, {

@@ -79,13 +79,14 @@ export class Registries {
       const holders = this.#holdersOfCall(linker, call, isDecorator || MUTATORS.test(name));
       const isOutside = isDecorator && symbol.parent?.fact.kind !== "class" &&
         isActive(linker.targets.externalNameOf(headOf(linker, call.callee)));
+      const trigger = this.builder.requests.triggerOf(linker, call);
       for (const own of origins) {
         const origin = this.builder.requests.isHandler(own.definition)
           ? this.#onRequest(own, file)
           : handlesStart(symbol)
           ? onStart(this.builder, own)
-          : this.builder.requests.isHook(linker, call)
-          ? this.#waitingFor(this.builder.requests.some(file.language), own)
+          : trigger
+          ? this.#waitingFor(trigger, own)
           : own;
         this.#hold(holders, origin, file.path);
         if (!isOutside) continue;

@@ -7,7 +7,7 @@
 
 import { checksumOf } from "../../base/checksum.ts";
 import { append, memo } from "../../base/maps.ts";
-import { lastName } from "../../collect/children.ts";
+import { isNamed, lastName } from "../../collect/children.ts";
 import { type CallExpr, type Expr, type ExprId, NONE } from "../../collect/facts.ts";
 import type { HttpRequest, Route } from "../../graph/routes/model.ts";
 import type { Language } from "../../languages/language.ts";
@@ -62,11 +62,20 @@ export class Requests {
     return definition !== undefined && this.#handlers.has(definition);
   }
 
-  /** Whether this call is part of a decorator such as `@app.before_request`, which only requests run. */
-  isHook({ file }: FileLinker, call: CallExpr): boolean {
-    const made = file.exprs[call.callee];
-    const name = lastName(file.exprs, made.kind === "call" ? made.callee : call.callee) ?? "";
-    return knowsClients(file.language) && this.areKnown(file.language) && REQUEST_HOOK.test(name);
+  /**
+   * What a test must do for the application to run a function with this decorator: make a request
+   * for `@app.before_request`, or use its command line for `@app.cli.command()`.
+   */
+  triggerOf({ file }: FileLinker, call: CallExpr): Node | undefined {
+    const { exprs, language } = file;
+    if (!knowsClients(language) || !this.areKnown(language)) return undefined;
+    const made = exprs[call.callee];
+    const head = exprs[made.kind === "call" ? made.callee : call.callee];
+    if (head.kind !== "member") return undefined;
+    if (head.name === "command" && lastName(exprs, head.object) === "cli") return this.#commandLine;
+    const takesArguments = made.kind === "call" || call.form !== "decorator";
+    const isHook = FLASK_HOOK.test(head.name) || (takesArguments && STARLETTE_HOOK.test(head.name));
+    return isHook ? this.some(language) : undefined;
   }
 
   /** Whether this call declares a route that only a request leads to. */
@@ -169,6 +178,7 @@ export class Requests {
       if (knowsClients(file.language) && mayRunHandlers(linker, id)) {
         linker.reachFrom(id, this.#unread);
       }
+      if (isNamed(expr) && COMMAND_LINE.test(expr.name)) linker.reachFrom(id, this.#commandLine);
       const isUnread = expr.kind === "call"
         ? !listed.has(id) && this.#isUnreadRequest(file, expr)
         : expr.kind === "member" && isClientMethod(file, id) && !linker.layout.callOf(id);
@@ -206,6 +216,7 @@ export class Requests {
     for (const language of languages) {
       const [some, anyRoute] = [this.some(language), this.anyRoute(language)];
       web.link(anyRoute, some);
+      if (knowsClients(language)) web.link(nodes.spawns, this.#commandLine);
       if (!this.areKnown(language) || (usesDjango && language.hasDottedModules)) continue;
       // Starlette's client follows a redirect unasked.
       if (knowsClients(language)) web.link(some, nodes.follows, { when: nodes.redirects });
@@ -252,6 +263,10 @@ export class Requests {
   #browsing(path: string): Node {
     const { nodes, packages } = this.builder;
     return nodes.web.named("a browser on the application", packages.folderOf(path), 3);
+  }
+
+  get #commandLine(): Node {
+    return this.builder.nodes.web.named("the application's command line");
   }
 
   /** The test does something that may run a handler, with no request to show for it. */
@@ -316,8 +331,10 @@ function isClientMethod({ exprs }: SourceFile, id: ExprId): boolean {
 }
 
 const DEFERRED = { deferred: true };
-const REQUEST_HOOK =
-  /^((before|after)_(app_)?(first_)?request|(app_)?(errorhandler|url_value_preprocessor)|exception_handler|middleware)$/;
+const FLASK_HOOK =
+  /^((before|after)_(app_)?(first_)?request|(app_)?(errorhandler|url_value_preprocessor))$/;
+const STARLETTE_HOOK = /^(exception_handler|middleware)$/;
+const COMMAND_LINE = /^(cli|test_cli_runner|\w*CliRunner|invoke)$/;
 const FOLLOWING = ["follow", "follow_redirects", "allow_redirects"];
 const ROUTE_SETTING = /^(APPLICATION_ROOT|(FORCE_)?SCRIPT_NAME|ROOT_URLCONF|root_path)$/;
 
