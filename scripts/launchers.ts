@@ -23,8 +23,10 @@ export const DENO_VERSION = "2.9.6";
 /**
  * V8's settings for runs that last seconds. Its last tier of compiler would cost more time than it
  * saves. A young heap of a fixed 8 MB takes less memory than the default, and need not grow first.
+ * Left alone, the old heap grows to four times what is in use, which is 3 GB at two million lines.
  */
-export const V8_FLAGS = "--no-turbofan,--min-semi-space-size=8,--max-semi-space-size=8";
+export const V8_FLAGS =
+  "--no-turbofan,--min-semi-space-size=8,--max-semi-space-size=8,--heap-growing-percent=40";
 
 /** Deno must neither read the target repository's config, nor ask, nor look for updates. */
 const RUN_FLAGS = [

@@ -56,6 +56,7 @@ function timeRows(clock: keyof Times): Row[] {
     ["cold, to the first answer", "5×", time(({ cold }) => cold)],
     ["an edit, to a fresh answer", "5×", time(({ edit }) => edit)],
     ["a new question, the median", "2×", time(({ question }) => question)],
+    ["the quickest question", "", time(({ quickestQuestion }) => quickestQuestion)],
     [
       "the slowest question, over the median",
       "under 5",

@@ -29,7 +29,8 @@ export interface Costs {
   readonly edit: Cost;
   /** The median of some `callers` questions that were not asked before, with nothing changed. */
   readonly question: Cost;
-  /** The slowest of those. */
+  /** The quickest and the slowest of those. */
+  readonly quickestQuestion: Cost;
   readonly slowestQuestion: Cost;
   readonly indexBytes: number;
   /** How many callers its first answer had. */
@@ -73,13 +74,14 @@ export async function medianRun<Run extends { wall: number }>(
 export async function questionCosts<Symbol>(
   symbols: readonly Symbol[],
   ask: (symbol: Symbol) => Promise<Cost>,
-): Promise<Pick<Costs, "question" | "slowestQuestion">> {
+): Promise<Pick<Costs, "question" | "quickestQuestion" | "slowestQuestion">> {
   const costs: Cost[] = [];
   const question = await medianRun(
     symbols.length,
     async (at) => costs[at] = await ask(symbols[at]),
   );
-  return { question, slowestQuestion: costs.sort((a, b) => b.wall - a.wall)[0] };
+  costs.sort((a, b) => a.wall - b.wall);
+  return { question, quickestQuestion: costs[0], slowestQuestion: costs.at(-1)! };
 }
 
 /** The wall time of something in this process. */

@@ -222,12 +222,10 @@ function byClassHandedOn(graph: Graph, cls: CodeSymbol): OutsideHold | undefined
     expr.kind === "string" || goesToLibrary(program, program.file(path), exprId);
   for (const each of [cls, ...graph.subclassesOf(cls)]) {
     const uses = graph.usesOf(each);
-    const { references, calls } = uses;
-    const place = [
-      ...references.filter(({ kind }) => kind === "read" || kind === "string"),
-      ...calls.map(({ site }) => site),
-    ]
-      .find(isHandedOn) ??
+    const place = uses.references.filter(({ kind }) =>
+      kind === "read" || kind === "string"
+    ).find(isHandedOn) ??
+      uses.calls.map(({ site }) => site).find(isHandedOn) ??
       uses.mentions.find(({ kind, isQualified }) =>
         isQualified && (kind === "string" || kind === "config")
       );
