@@ -8,7 +8,7 @@
 import { type CallExpr, type ExprId, Flag, NONE } from "../../collect/facts.ts";
 import { isConstructor } from "../../languages/languages.ts";
 import { isSpecialName } from "../../languages/python/protocols.ts";
-import { isNamed, lastName } from "../../collect/children.ts";
+import { isNamed } from "../../collect/children.ts";
 import { isNameless } from "../declarations.ts";
 import { givesClass, Key } from "../../store/keys.ts";
 import { isSpelled } from "../rules/computed_members.ts";
@@ -31,6 +31,7 @@ import type { Solver } from "../solver/solver.ts";
 import type { Value } from "../solver/values.ts";
 import type { Definition, SourceFile } from "../source_file.ts";
 import type { Consumer } from "../consumers.ts";
+import { isTypeOfValue, isUsedAsClass, isWorthFollowing } from "./written_uses.ts";
 import { ValueMatcher } from "./value_matcher.ts";
 import { FILE_COST, type SearchRun } from "./search_run.ts";
 import { type ExprRef, isCalledBySyntax } from "./call_finder.ts";
@@ -136,14 +137,30 @@ export class ForwardSearch {
       family.flatMap((member) => hierarchy.classesOf(member)).map(({ file }) => file),
     );
     if (!this.run.isBounded && this.isRoot) {
-      for (const file of program.filesWith(Key.classOf, cls.file)) files.add(file);
-    }
-    for (const file of files) {
-      for (const id of file.unnamedClasses) {
-        if (file.exprs[id].kind === "super") this.#follow(file, id);
-        else this.#visit(file, id);
+      for (const file of program.filesWith(Key.classOf, cls.file)) {
+        if (files.has(file)) continue;
+        for (const id of file.unnamedClasses) {
+          if (this.#mayGiveClass(file, id)) this.#unnamedClass(file, id);
+        }
       }
     }
+    for (const file of files) {
+      for (const id of file.unnamedClasses) this.#unnamedClass(file, id);
+    }
+  }
+
+  #unnamedClass(file: SourceFile, id: ExprId): void {
+    if (file.exprs[id].kind === "super") this.#follow(file, id);
+    else this.#visit(file, id);
+  }
+
+  /** `typeof schema` is found from the variable, if that holds it; `typeof Base` is not. */
+  #mayGiveClass(file: SourceFile, id: ExprId): boolean {
+    const expr = file.exprs[id];
+    if (expr.kind !== "typeof") return isUsedAsClass(file, id);
+    const { ground } = this.#s;
+    return ground.watch(() => evaluate(ground, ground.root(file), expr.value)).result
+      .some((value) => value.kind === "class" && this.#matcher.mayStandFor(value.definition));
   }
 
   #mentions(name: string): void {
@@ -245,8 +262,9 @@ export class ForwardSearch {
         return this.#visit(file, by);
       case "variable":
       case "annotation": {
-        const { name, space } = file.facts.variables[by];
-        if (isNameless(name)) {
+        const { name, space, owner } = file.facts.variables[by];
+        // What a `declare module` block exports is imported from the library, not from this file.
+        if (isNameless(name) && file.definitions[owner] === file.module) {
           for (const auto of this.#s.program.implicitImports.namesOfDefault(file)) {
             this.#mentions(auto);
           }
@@ -436,27 +454,6 @@ export class ForwardSearch {
     if (!seen) this.#seen.set(file, seen = new Set());
     return seen.size < seen.add(id * VISIT_KINDS + visit).size;
   }
-}
-
-/** A value that is dropped, compared or only asked for its `__name__` is not worth computing. */
-function isWorthFollowing(file: SourceFile, id: ExprId): boolean {
-  return undefined !== file.findConsumer(id, (kind, by) => {
-    const parent = kind === "part" ? file.exprs[by] : undefined;
-    if (parent?.kind === "member") return !/^__(name|qualname|module|doc)__$/.test(parent.name);
-    return parent?.kind !== "operator" || !/^__(eq|ne|contains)__$/.test(parent.method);
-  });
-}
-
-/** The `save` of `typeof save`, unless only its result or parameters are taken. */
-function isTypeOfValue(file: SourceFile, id: ExprId): boolean {
-  const parentsOf = (part: ExprId) =>
-    file.consumersOf(part).filter(({ kind }) => kind === "part").map(({ by }) => by);
-  return parentsOf(id).some((by) =>
-    file.exprs[by].kind === "typeof" &&
-    !parentsOf(by).some((outer) =>
-      /^(ReturnType|Parameters)$/.test(lastName(file.exprs, outer) ?? "")
-    )
-  );
 }
 
 function isHolder({ kind }: Value): boolean {

@@ -40,6 +40,11 @@ export class ValueMatcher {
     return values.some((value) => this.#holds(value, nesting));
   }
 
+  /** Whether a class, or one of its subclasses, is one whose call may run it. */
+  mayStandFor(cls: Definition): boolean {
+    return this.#classes.has(cls) || this.#ancestors.has(cls);
+  }
+
   #holds(value: Value, nesting: number): boolean {
     if (value.kind === "function" || value.kind === "label") {
       return value.definition === this.definition;
