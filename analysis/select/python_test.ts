@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { forSymbol, names } from "./testing.ts";
+import { expectFor, forSymbol, names } from "./testing.ts";
 
 /** `expected` gives, for each symbol, exactly the tests that a change to it selects. */
 function scenario(title, files, expected) {
@@ -183,3 +183,31 @@ scenario("doctests that the suite runs are tests", {
   "main.py": "import sums",
   "guide.md": ">>> from sums import half\n>>> half(2)",
 }, { double: "sums.py", half: "guide.md" });
+
+Deno.test("a function or class that raises is handed is called, and the exception is only named", async () => {
+  await expectFor({
+    "shop.py": `class Refused(Exception):
+    def explain(self): ...
+class Cart:
+    def __init__(self, size): ...
+def parse(text): ...
+`,
+    "test_shop.py": `import pytest, unittest
+from shop import Cart, Refused, parse
+def test_parse(): pytest.raises((Refused, KeyError), parse, "")
+class Carts(unittest.TestCase):
+    def test_cart(self): self.assertRaises(Refused, Cart, -1)
+`,
+  }, { parse: "test_parse", "Cart.__init__": "test_cart", explain: "" });
+});
+
+Deno.test("whoever holds a module may run its __getattr__", async () => {
+  await expectFor({
+    "old.py": "def __getattr__(name): ...\n",
+    "test_old.py": `import old
+def test_held():
+    for module in [old]: module.gone
+def test_other(): ...
+`,
+  }, { "old.__getattr__": "test_held" });
+});

@@ -4,7 +4,7 @@
  */
 
 import { isNamed, lastName } from "../../collect/children.ts";
-import type { CallExpr, ExprId, MemberExpr } from "../../collect/facts.ts";
+import { type CallExpr, type ExprId, type MemberExpr, NONE } from "../../collect/facts.ts";
 import { isConstructor } from "../../languages/languages.ts";
 import type { Declaration } from "../../resolve/declarations.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
@@ -83,7 +83,11 @@ export class Usage {
     const parent = this.layout.parentOf(id);
     if (parent?.kind === "typed" && parent.type === id) return true;
     const call = this.layout.callGiven(id);
-    return call !== undefined && CLASS_TESTS.has(lastName(this.file.exprs, call.callee) ?? "");
+    const name = lastName(this.file.exprs, call?.callee ?? NONE) ?? "";
+    if (!call || !CLASS_TESTS.has(name)) return false;
+    // `assertRaises(Error, parse, text)` calls its second argument.
+    const own = parent === call ? id : this.layout.parentIdOf(id);
+    return !/raises|warns/i.test(name) || call.arguments[0].value === own;
   }
 
   /** `this.save = this.save.bind(this)` changes nothing about who calls it. */
