@@ -16,7 +16,7 @@ import { type FilesAtRisk, filesAtRisk, testsLoading } from "./loading.ts";
 import { affectedBy } from "./static.ts";
 import type { Trace } from "./trace/model.ts";
 import { Narrower } from "./trace/narrow.ts";
-import { showsReadersOf } from "./trace/reader.ts";
+import { keyOfDefinition, showsReadersOf } from "./trace/reader.ts";
 import { type WebBuilder, webOf } from "./web/builder.ts";
 import { ranked } from "./ranking.ts";
 import { chainTo, type Step, whyWide } from "./why.ts";
@@ -140,7 +140,12 @@ async function select(
   states: readonly RepositoryState[],
   options: SelectOptions,
 ): Promise<Selection> {
-  const narrower = await Narrower.of(states[0].builder, options.trace ?? [], options.rules ?? {});
+  const [{ builder }, before] = states;
+  const known = before?.goals.flatMap(({ node: { definition } }) =>
+    definition ? keyOfDefinition(before.builder.graph, definition) : []
+  );
+  const { trace = [], rules = {} } = options;
+  const narrower = await Narrower.of(builder, trace, rules, new Set(known));
   return chooseWith(narrower, states, options);
 }
 

@@ -33,7 +33,13 @@ export class Narrower {
     readonly staleReason: string | undefined,
   ) {}
 
-  static async of(present: WebBuilder, trace: Trace, rules: FileRules): Promise<Narrower> {
+  /** `known` has the keys of the removed symbols whose users an earlier web will be asked for. */
+  static async of(
+    present: WebBuilder,
+    trace: Trace,
+    rules: FileRules,
+    known: ReadonlySet<string>,
+  ): Promise<Narrower> {
     const usable: Usable[] = [];
     let staleReason: string | undefined;
     for (const recording of trace) {
@@ -49,7 +55,7 @@ export class Narrower {
       usable.push({
         recording,
         drift,
-        stale: new RecordingReader(present, recording, drift).stale(goals),
+        stale: new RecordingReader(present, recording, drift).stale(goals, known),
       });
     }
     return new Narrower(present, usable, staleReason);

@@ -3,8 +3,9 @@
  * @module
  */
 
-import type { Change } from "../../change/model.ts";
+import type { Change, Unit } from "../../change/model.ts";
 import { Flag } from "../../collect/facts.ts";
+import type { Graph } from "../../graph/graph.ts";
 import { foldersAbove } from "../../base/paths.ts";
 import { append, memo } from "../../base/maps.ts";
 import type { Definition } from "../../resolve/source_file.ts";
@@ -50,11 +51,17 @@ export class RecordingReader {
     );
   }
 
-  /** The tests that meet the goals of the drift, or what it removed, under the name that it had. */
-  stale(goals: readonly Goal[]): Hits {
+  /**
+   * The tests that meet the goals of the drift, or what it removed, under the name that it had. A
+   * recording does not show who used a class or a value, so that must be `known` from elsewhere.
+   */
+  stale(goals: readonly Goal[], known: ReadonlySet<string>): Hits {
     const gone = this.#comingsAndGoings().flatMap(({ before }) => before ?? [])
       .filter(({ kind }) => kind !== "import");
-    if (gone.some(({ kind }) => kind !== "function" && kind !== "method")) return EVERY;
+    const isUntold = ({ kind, path, name }: Unit) =>
+      kind !== "function" && kind !== "method" &&
+      !((kind === "class" || kind === "variable") && known.has(keyOf(path, name)));
+    if (gone.some(isUntold)) return EVERY;
     return this.hits(
       goals,
       gone.flatMap(({ path, name }) => this.#numbers.get(keyOf(path, name)) ?? []),
@@ -260,14 +267,19 @@ export class RecordingReader {
       .flatMap((folder) => this.#numbers.get(keyOf(folder, BUILD)) ?? []);
   }
 
-  #keyOf({ file, id }: Definition): string {
-    return keyOf(file.path, this.builder.graph.symbolAt(file.path, id).qualifiedName);
+  #keyOf(definition: Definition): string {
+    return keyOfDefinition(this.builder.graph, definition);
   }
 
   #comingsAndGoings() {
     return this.drift.files.flatMap(({ units }) => units)
       .filter(({ status }) => status !== "changed");
   }
+}
+
+/** How a recording names a definition's symbol. */
+export function keyOfDefinition(graph: Graph, { file, id }: Definition): string {
+  return keyOf(file.path, graph.symbolAt(file.path, id).qualifiedName);
 }
 
 /** Whether a recording has seen every test that reads a file which is not source. */

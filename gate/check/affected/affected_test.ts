@@ -189,6 +189,27 @@ def test_kept(): sides(2)
   assert.match(await chosen(context, { symbols: ["Square.sides"] }), /test_kept test_square/);
 });
 
+Deno.test("a trace tells who used a class that the change removes, but not one that went earlier", async () => {
+  using repo = new RunnableRepository({
+    "sign.py": `class Short: ...
+class Long: ...
+def short(): return Short()
+def long(): return Long()
+def sign(kind): return [short, long][kind]()
+`,
+    "test_sign.py": `from sign import sign
+def test_short(): sign(0)
+def test_long(): sign(1)
+`,
+  });
+  const context = contextOf(repo, { testCommand: COMMANDS["plain pytest"] });
+  await check({}, context);
+  repo.replace("sign.py", "class Short: ...\n", "");
+  assert.equal(await chosen(context), "test_short");
+  repo.commit();
+  assert.equal(await chosen(context, { symbols: ["sign.short"] }), "test_long test_short");
+});
+
 Deno.test("what changed since the trace only widens the choice, until it is traced again", async () => {
   using repo = new RunnableRepository(FILES);
   const context = contextOf(repo);
