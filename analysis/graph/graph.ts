@@ -174,7 +174,7 @@ export class Graph {
   isSlowToTrace(symbol: CodeSymbol): boolean {
     const definition = this.definitionOf(symbol);
     return symbol.kind !== "module" && this.#callers.isRunBySyntax(definition) &&
-      this.program.hasMoreDependentsThan(definition.file.path, this.effort.specialMethodDependents);
+      this.program.dependentsOf([definition.path]).size - 1 > this.effort.specialMethodDependents;
   }
 
   referencesIn(path: string): readonly Reference[] {

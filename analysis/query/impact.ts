@@ -40,7 +40,7 @@ export function impact(usual: Graph, args: ImpactArguments): ImpactAnswer {
   const isEnough = (hops: readonly Hop[]) =>
     args.depth === undefined &&
     hops.filter(({ from }) => !isTest(graph, from.within)).length > ENOUGH_CALLERS;
-  const { starts, hops, hasMore, unfollowed } = reachOf(graph, symbol, depth, isEnough);
+  const { starts, hops, hasMore, unfollowed, isCoarse } = reachOf(graph, symbol, depth, isEnough);
   const farthest = hops.at(-1)?.hops ?? 0;
   const reached = [...new Set([...starts, ...hops.map(({ from }) => from.within)])];
   const calls = hops.filter(({ from }) => !isTest(graph, from.within));
@@ -66,6 +66,12 @@ export function impact(usual: Graph, args: ImpactArguments): ImpactAnswer {
   );
   const uses = listedReferences(graph.usesOf(symbol));
   const references = unlisted(uses.filter((use) => !isPlumbing(use) && !isData(symbol)));
+  const notes = [
+    hasMore && farthest < depth && isEnough(hops)
+      ? stoppedAt(farthest)
+      : unfollowed.length > 0 && notFollowed(unfollowed),
+    isCoarse && COARSE,
+  ].filter(Boolean);
   const kin = kinOf(graph, symbol);
   const list = <Name extends ListName, Entry extends { readonly path: string }, Shown>(
     name: Name,
@@ -94,8 +100,7 @@ export function impact(usual: Graph, args: ImpactArguments): ImpactAnswer {
     ...page.counts(),
     depth_reached: hasMore,
     ...testsNote && { tests_note: testsNote },
-    ...unfollowed.length > 0 && { note: notFollowed(unfollowed) },
-    ...hasMore && farthest < depth && isEnough(hops) && { note: stoppedAt(farthest) },
+    ...notes.length > 0 && { note: notes.join(". ") },
     ...caveatsOf(graph, {
       names: reached.filter((each) => !isTest(graph, each)).map(calledName),
       peer: symbol.path,
@@ -119,6 +124,9 @@ function notFollowed([first, ...others]: readonly CodeSymbol[]): string {
   const more = others.length > 0 ? ` and ${others.length} more special methods` : "";
   return `The callers of ${first.id}${more} are left out: much code may run them, so ask for them apart`;
 }
+
+const COARSE = "In a repository this large, calls through a parameter are found only among the " +
+  "direct callers, unless you ask with `thorough`";
 
 const TESTS_BY_CALLS =
   "In a repository this large, only the tests among these callers are listed; " +

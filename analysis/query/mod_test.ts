@@ -141,6 +141,29 @@ Deno.test("impact gives the imports, and the same tests at any depth", () => {
   assert.match(cut.tests_note, /only the tests among these callers/);
 });
 
+Deno.test("in a large repository, impact follows arguments only for the direct callers", async () => {
+  const graph = await graphOf({
+    "a.py": `def low(): ...
+def mid(run):
+    run()
+def high():
+    mid(low)
+def top(run):
+    run()
+top(high)
+`,
+  });
+  const callersAt = (effort, args = {}) => {
+    const { files, note } = impact(graph.withEffort(effort), { symbol: "low", ...args });
+    return [files[0].callers.map(({ symbol }) => symbol), /through a parameter/.test(note)];
+  };
+  const large = { ...graph.effort, indirectFlowBytes: -1 };
+  const all = [["a.mid", "a.high", "a.top", "a"], false];
+  assert.deepEqual(callersAt(graph.effort), all);
+  assert.deepEqual(callersAt(large), [["a.mid", "a.high"], true]);
+  assert.deepEqual(callersAt(large, { thorough: true }), all);
+});
+
 Deno.test("impact says why most tests are listed", async () => {
   const tests = Array.from({ length: 60 }, (_, at) => `def test_${at}(): pass\n`).join("");
   const graph = await graphOf({

@@ -13,6 +13,7 @@ import { entryPointsAmong } from "./entry_points.ts";
 import { findSymbol } from "./find_symbol.ts";
 import { listedDoubts } from "./listings.ts";
 import { relativePath, unlessEmpty, wholeNumber } from "./page.ts";
+import { QUICK } from "../resolve/effort.ts";
 import { reachOf } from "./reach.ts";
 import { distinctBy, type Link, linkOf } from "./sites.ts";
 import { testsOf } from "./tests.ts";
@@ -109,7 +110,8 @@ export function blastRadius(
     if (withCallees) { for (const call of linksOf(graph.sitesOf(to))) add(call, call.to, -1); }
   }
   // The search keeps one call for each caller; a drawing should also show the others among them.
-  for (const [caller, hop] of hops) if (hop >= 0) calls.push(...linksOf(graph.sitesOf(caller)));
+  const outer = reaches.some(({ isCoarse }) => isCoarse) ? graph.withEffort(QUICK) : graph;
+  for (const [caller, hop] of hops) if (hop >= 0) calls.push(...linksOf(outer.sitesOf(caller)));
   const shown = calls.filter(({ from, to }) =>
     hops.has(to) && (hops.get(to)! >= 0 || hops.get(from.within) === 0)
   );

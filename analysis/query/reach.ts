@@ -7,6 +7,8 @@ import type { Graph } from "../graph/graph.ts";
 import type { CodeSymbol, Reference } from "../graph/model.ts";
 import { isDunder } from "../collect/naming.ts";
 import { isPlumbing } from "../graph/uses/uses.ts";
+import { sourceBytesOf } from "../graph/stretches.ts";
+import { QUICK } from "../resolve/effort.ts";
 import { isTemplate } from "../languages/languages.ts";
 import { listedCalls, listedReferences } from "./listings.ts";
 import { byCertainty, distinctBy, lineKey, type Link } from "./sites.ts";
@@ -25,6 +27,8 @@ export interface Reach {
   readonly hasMore: boolean;
   /** The special methods that were reached, but whose own callers were too slow to look for. */
   readonly unfollowed: readonly CodeSymbol[];
+  /** Whether the callers of its callers were sought without following arguments. */
+  readonly isCoarse: boolean;
 }
 
 /** Goes `depth` calls back, but no further than the distance at which `isEnough` first holds. */
@@ -39,13 +43,15 @@ export function reachOf(
   const isNew = ({ from }: Link) => !visits.has(from.within);
   const hops: Hop[] = [];
   const unfollowed = new Set<CodeSymbol>();
+  const isCoarse = sourceBytesOf(graph) > graph.effort.indirectFlowBytes;
+  const outer = isCoarse ? graph.withEffort(QUICK) : graph;
   const isFollowed = (caller: CodeSymbol) => {
-    if (graph.isSlowToTrace(caller)) unfollowed.add(caller);
+    if (outer.isSlowToTrace(caller)) unfollowed.add(caller);
     return !unfollowed.has(caller);
   };
   let frontier = starts.map((start): Visit => [start, "none"]);
   for (let distance = 1; distance <= depth && frontier.length > 0; distance++) {
-    const steps = frontier.flatMap((visit) => stepsFrom(graph, visit));
+    const steps = frontier.flatMap((visit) => stepsFrom(distance === 1 ? graph : outer, visit));
     const links = steps.map(({ link }) => link).filter(isNew).sort(byCertainty);
     const keyOf = ({ from }: Link) => distance === 1 ? lineKey(from) : from.within;
     for (const link of distinctBy(links, keyOf)) hops.push({ ...link, hops: distance });
@@ -58,9 +64,15 @@ export function reachOf(
   }
   const hasMore = frontier.toSorted(([a], [b]) => searchCostOf(a) - searchCostOf(b))
     .some((visit) =>
-      isFollowed(visit[0]) && stepsFrom(graph, visit).some(({ link }) => isNew(link))
+      isFollowed(visit[0]) && stepsFrom(outer, visit).some(({ link }) => isNew(link))
     );
-  return { starts, hops, hasMore: hasMore || unfollowed.size > 0, unfollowed: [...unfollowed] };
+  return {
+    starts,
+    hops,
+    hasMore: hasMore || unfollowed.size > 0,
+    unfollowed: [...unfollowed],
+    isCoarse: isCoarse && hops.length > 0,
+  };
 }
 
 /** Whether it is a value or a type, which code depends on by naming it rather than by calling it. */

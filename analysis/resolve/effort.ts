@@ -33,6 +33,11 @@ export interface Effort {
    */
   readonly selectionBytes: number;
   /**
+   * Above this many bytes of source, `impact` follows arguments only to find the direct callers, and
+   * says so. The searches of hundreds of callers would otherwise read all of it, at every level.
+   */
+  readonly indirectFlowBytes: number;
+  /**
    * A search cannot spread far in a small body of code. Where imports join at most this many files
    * to a function's own, a search that was cut is run again with `THOROUGH`'s budget.
    */
@@ -46,6 +51,7 @@ export const QUICK: Effort = {
   nestedSearches: 0,
   specialMethodDependents: 0,
   selectionBytes: 0,
+  indirectFlowBytes: 0,
   smallGroup: 0,
 };
 
@@ -58,6 +64,7 @@ export const STANDARD: Effort = {
   searchSteps: [1500, 500],
   nestedSearches: 10,
   selectionBytes: 12_000_000,
+  indirectFlowBytes: 12_000_000,
   specialMethodDependents: 1000,
   smallGroup: 200,
 };
@@ -68,6 +75,7 @@ export const THOROUGH: Effort = {
   searchSteps: [10_000, 10_000],
   nestedSearches: 600,
   selectionBytes: Infinity,
+  indirectFlowBytes: Infinity,
   specialMethodDependents: 1000,
   smallGroup: 0,
 };

@@ -223,13 +223,13 @@ export class Program {
     return this.connectedTo(path).size <= limit;
   }
 
-  /** Whether more than `limit` files import this one, directly or through others. Loads no facts. */
-  hasMoreDependentsThan(path: string, limit: number): boolean {
-    const reached = new Set([path]);
+  /** These files, and all that import one, directly or through others. Loads no facts. */
+  dependentsOf(paths: readonly string[]): Set<string> {
+    const reached = new Set(paths);
+    // The set grows while it is walked.
     for (const each of reached) {
       for (const importer of this.importersOf(each)) reached.add(importer);
-      if (reached.size - 1 > limit) return true;
     }
-    return false;
+    return reached;
   }
 }

@@ -137,7 +137,12 @@ export class ForwardSearch {
       family.flatMap((member) => hierarchy.classesOf(member)).map(({ file }) => file),
     );
     if (!this.run.isBounded && this.isRoot) {
-      for (const file of program.filesWith(Key.classOf, cls.file)) {
+      // Where no argument is followed, an instance gets only to the files that import its class.
+      const near = this.#s.effort.searchSteps.length === 0 &&
+        program.dependentsOf([...files].map(({ path }) => path));
+      const paths = program.pathsInLanguageWith(Key.classOf, cls.file)
+        .filter((path) => !near || near.has(path));
+      for (const file of paths.map((path) => program.file(path))) {
         if (files.has(file)) continue;
         for (const id of file.unnamedClasses) {
           if (this.#mayGiveClass(file, id)) this.#unnamedClass(file, id);

@@ -11,7 +11,7 @@
  * @module
  */
 
-import { throwIfHalted } from "../../base/halt.ts";
+import { throwIfHalted, throwIfOutOfMemory } from "../../base/halt.ts";
 import { memo } from "../../base/maps.ts";
 import type { Effort } from "../effort.ts";
 import type { Program } from "../program.ts";
@@ -23,6 +23,8 @@ import { type Values, ValueTable } from "./values.ts";
 
 /** Deeper queries wait in the work list instead of on the stack. */
 const MAX_STACK = 40;
+
+const CELLS_BETWEEN_CHECKS = 4096;
 
 /** What a computation turned out to rest on. */
 export interface Reliance {
@@ -135,7 +137,7 @@ export class Solver {
     const known = lower ? lower.above : query.cell;
     if (known) return known;
     const cell = new Cell(query);
-    this.#cells++;
+    if (++this.#cells % CELLS_BETWEEN_CHECKS === 0) throwIfOutOfMemory();
     if (lower) lower.above = cell;
     else query.cell = cell;
     this.#unfinished.push(cell);

@@ -69,6 +69,8 @@ async function serve(call: number, body: Call): Promise<void> {
     return JSON.stringify(answer);
   });
   calls.delete(call);
+  // A graph that ran out of memory is half made, and holds all of it.
+  if ("error" in outcome && outcome.error.code === "too_large") repositories.clear();
   port.postMessage({ type: "answer", call, outcome });
 }
 
