@@ -18,11 +18,12 @@ export function throwIfOutOfMemory(): void {
   const { heapUsed } = Deno.memoryUsage();
   if (heapUsed < SMALLEST_LIMIT) return;
   const v8 = globalThis.process.getBuiltinModule("node:v8");
-  const limit = v8.getHeapStatistics().heap_size_limit;
-  if (heapUsed < 0.8 * limit) return;
+  // From four fifths on, V8 gives up where it can free little.
+  const limit = 0.75 * v8.getHeapStatistics().heap_size_limit;
+  if (heapUsed < limit) return;
   throw new RippleError(
     "too_large",
-    `Cannot finish: the search needs over ${Math.floor(0.8 * limit / 1e6)} MB of memory; ask ` +
+    `Cannot finish: the search needs over ${Math.floor(limit / 1e6)} MB of memory; ask ` +
       `with a smaller depth or without --thorough, or name one project with --repo`,
   );
 }

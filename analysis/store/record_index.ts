@@ -4,6 +4,7 @@
  */
 
 import { checksumOf } from "../base/checksum.ts";
+import { throwIfOutOfMemory } from "../base/halt.ts";
 import { byPath } from "../base/order.ts";
 import type { DefinitionFact, FileFacts } from "../collect/facts.ts";
 import { decode } from "../snapshot/decode.ts";
@@ -100,7 +101,7 @@ export class RecordIndex implements Index {
       // Symbols are told apart by identity, so both indexes must have one object for a file.
       facts = (this.#passing && this.#passing.#facts.get(path)) ??
         this.#parts.load?.(path, record) ?? record.facts();
-      this.#facts.set(path, facts);
+      if (this.#facts.set(path, facts).size % FILES_BETWEEN_CHECKS === 0) throwIfOutOfMemory();
     }
     return facts;
   }
@@ -188,6 +189,8 @@ type KeptTexts = Recent<string, { readonly text: string; readonly holdsFor: obje
 export function keptTexts(): KeptTexts {
   return new Recent(MAX_KEPT_TEXT);
 }
+
+const FILES_BETWEEN_CHECKS = 32;
 
 /** In UTF-16 units. Enough for the files of any one answer. */
 const MAX_KEPT_TEXT = 16_000_000;
