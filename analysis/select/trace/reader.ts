@@ -161,7 +161,9 @@ export class RecordingReader {
     start: readonly Node[],
     altered = new Set(start),
   ): { readers: Node[]; roots: Set<Node> } {
-    const { discovers, readsTypes } = this.builder.nodes;
+    const { discovers, readsTypes, spawns } = this.builder.nodes;
+    // A test needs both ends of a conditional link, and far fewer do these things than spell a name.
+    const rare = [discovers, readsTypes, spawns];
     const roots = new Set<Node>();
     const readers = new Set<Node>();
     for (const [name, group] of Map.groupBy(start, (node) => this.#plainNameOf(node))) {
@@ -171,8 +173,7 @@ export class RecordingReader {
         const holder = name && group.includes(node) && !altered.has(node) && this.#callerOf(node);
         for (const link of node.incoming) {
           if (link.from === holder) continue;
-          // A test needs both, and far fewer list a folder or read annotations than spell a name.
-          const from = link.when === discovers || link.when === readsTypes ? link.when : link.from;
+          const from = link.when && rare.includes(link.when) ? link.when : link.from;
           if (!this.#isRecorded(from)) seen.add(from);
           else if (!name || !this.#onlyCalls(from.definition!, name)) readers.add(from);
         }

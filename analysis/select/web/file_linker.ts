@@ -276,9 +276,15 @@ export class FileLinker {
       );
     for (const owner of owners) {
       if (owner.kind !== "module" || owner.module.kind !== "file") continue;
-      const hook = nodes.program.file(owner.module.path).module.members.get("__getattr__");
-      if (hook) this.#reach(id, expr, nodes.variable(hook), true);
+      this.#reach(id, expr, this.#fallbackOf(owner.module.path), true);
     }
+  }
+
+  /** A module's `__getattr__`, which answers for any name that it lacks. */
+  #fallbackOf(path: string): Node | undefined {
+    const { nodes } = this.builder;
+    const hook = nodes.program.file(path).module.members.get("__getattr__");
+    return hook && nodes.variable(hook);
   }
 
   #external(id: ExprId, place: Place, name: string): void {
@@ -309,6 +315,7 @@ export class FileLinker {
     const { nodes } = this.builder;
     if (found.kind === "module") {
       if (found.module.kind !== "file" || place.usage === "type") return;
+      this.#reach(id, place, this.#fallbackOf(found.module.path), false);
       return this.#reach(id, place, this.#nodeForModule(id, found.module.path), false);
     }
     const isOnlyNamed = place.usage === "type"

@@ -38,8 +38,7 @@ function linkNames(
     if (target.kind === "file") hold(target.path);
   }
   for (const [name, variable] of file.module.members) {
-    // It answers for any name that the module lacks.
-    const when = name === "__getattr__" ? undefined : conditionFor(name);
+    const when = conditionFor(name);
     const options = { when, deferred: true };
     web.link(module, nodes.variable(variable), options);
     const declared = variable.fact.values.flatMap((id) => program.declarations.namedBy(file, id));
