@@ -1,7 +1,7 @@
 /**
  * `deno task bench selection [PACKAGE…] [--misses] [--cost]`: seeds faults in real packages, and
  * compares the tests that ripple and its peers choose with the tests that really fail. `--cost`
- * also times each Python suite with and without tracing. `--faults N` seeds fewer, `--runs N` runs
+ * also times each suite with and without tracing. `--faults N` seeds fewer, `--runs N` runs
  * the suite on the first N only, and `--verbose` prints each fault's shares.
  *
  * `--app FOLDER --source FOLDER [--sample N] [--faults N] [--commits N] [--pairs N] [--prepare]
@@ -14,6 +14,7 @@ import { Sandbox } from "@ripple/mcp/internal";
 import { BenchError } from "../process.ts";
 import { withEmptyIndex } from "../ripple.ts";
 import { formatRatio, table } from "../table.ts";
+import { costOfTracing } from "./applications/cost.ts";
 import { measureApplication } from "./applications/measure.ts";
 import { JAVASCRIPT_SUITES } from "./javascript_suites.ts";
 import type { Suite } from "./model.ts";
@@ -69,6 +70,7 @@ export async function main(args: string[]): Promise<number> {
 
 const SUITES = [...PYTHON_SUITES, ...JAVASCRIPT_SUITES];
 
+const PAIRS = 4;
 const PATIENT = { trusted: { timeout: 3600 } };
 
 interface Result extends Mark {
@@ -98,11 +100,9 @@ async function measure(
     // The command line's own operations, in Workers that last from one fault to the next.
     await using ripple = new Sandbox(root, { ...Deno.env.toObject(), ...env });
     const isTraced = suite.language === "python";
-    if (isTraced && withCost) {
-      const plain = await secondsOf(() => ripple.call("check", { trace: false }, PATIENT));
-      const traced = await secondsOf(() => ripple.call("check", { trace: true }, PATIENT));
-      console.log(`${suite.name}: check takes ${plain} s, and ${traced} s with --trace`);
-    } else if (isTraced) await ripple.call("check", { trace: true }, PATIENT);
+    const check = (trace: boolean) => ripple.call("check", { trace }, PATIENT);
+    if (withCost) console.log(`${suite.name}: ${await costOfTracing(check, PAIRS)}`);
+    else if (isTraced) await check(true);
     const ask = async (input: object) =>
       (await ripple.call<{ tests: string[] }>("tests", input)).tests;
     const results: Result[] = [];
@@ -126,14 +126,6 @@ async function measure(
     }
     return results;
   });
-}
-
-/** Times a second run, so that the first has filled Python's and ripple's caches. */
-async function secondsOf(work: () => Promise<unknown>): Promise<string> {
-  await work();
-  const started = performance.now();
-  await work();
-  return ((performance.now() - started) / 1000).toFixed(1);
 }
 
 function rows(results: readonly Result[], headOf: (result: Result) => string[]): string[][] {

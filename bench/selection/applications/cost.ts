@@ -3,11 +3,12 @@
  * @module
  */
 
-/** Times pairs of runs, which take turns to go first. An earlier run must have filled the caches. */
+/** Times pairs of runs, which take turns to go first. One run before them fills the caches. */
 export async function costOfTracing(
   check: (trace: boolean) => Promise<unknown>,
   pairs: number,
 ): Promise<string> {
+  await check(true);
   const [plain, traced]: number[][] = [[], []];
   for (let pair = 0; pair < pairs; pair++) {
     for (const trace of pair % 2 === 0 ? [false, true] : [true, false]) {
