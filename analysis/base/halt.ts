@@ -18,8 +18,8 @@ export function throwIfOutOfMemory(): void {
   const { heapUsed } = Deno.memoryUsage();
   if (heapUsed < SMALLEST_LIMIT) return;
   const v8 = globalThis.process.getBuiltinModule("node:v8");
-  // From four fifths on, V8 gives up where it can free little.
-  const limit = 0.75 * v8.getHeapStatistics().heap_size_limit;
+  // V8 collects halfway between what is in use and its limit, and gives up at four fifths in use.
+  const limit = 0.87 * (v8.getHeapStatistics().heap_size_limit - YOUNG_HEAP);
   if (heapUsed < limit) return;
   throw new RippleError(
     "too_large",
@@ -27,6 +27,8 @@ export function throwIfOutOfMemory(): void {
       `with a smaller depth or without --thorough, or name one project with --repo`,
   );
 }
+
+const YOUNG_HEAP = 64_000_000;
 
 /** Below this many bytes there is no need to load the module that knows the limit. */
 const SMALLEST_LIMIT = 400_000_000;
