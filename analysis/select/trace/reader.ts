@@ -85,10 +85,17 @@ export class RecordingReader {
     const nodes = others.map(({ node }) => node);
     const altered = others.filter(({ isSignature }) => !isSignature).map(({ node }) => node);
     const read = this.#reading(nodes, new Set(altered));
-    const owners = nodes.map(({ definition }) => classOfAttribute(definition));
+    const owners = nodes.map((node) => this.#classOfMember(node));
     if (!owners.every((cls) => cls !== undefined)) return this.#orWherePossible(ran, read, others);
-    // Many objects have an attribute of that name, so the test must also have met the class.
+    // Many objects have a member of that name, so the test must also have met the class.
     return this.#orWherePossible(ran, both(read, this.#holding(owners)), others);
+  }
+
+  /** The named class of an attribute, or of a method whose runs the recording shows. */
+  #classOfMember(node: Node): Definition | undefined {
+    const { kind, parent: cls } = node.definition ?? {};
+    const isMember = kind === "variable" || (kind === "method" && this.#isRecorded(node));
+    return isMember && cls?.kind === "class" && cls.parent === cls.file.module ? cls : undefined;
   }
 
   /** The tests that ran code which names one of these nodes. */
@@ -287,12 +294,6 @@ export function keyOfDefinition(graph: Graph, { file, id }: Definition): string 
 export function showsReadersOf({ functions, opened, files }: Recording, path: string): boolean {
   if (opened?.includes(path) || !Object.hasOwn(files, path)) return false;
   return functions.includes(keyOf(path, FILE)) || (opened !== undefined && ASSET.test(path));
-}
-
-/** The named class in whose body a variable stands. */
-function classOfAttribute(definition: Definition | undefined): Definition | undefined {
-  const cls = definition?.kind === "variable" ? definition.parent : undefined;
-  return cls?.kind === "class" && cls.parent === cls.file.module ? cls : undefined;
 }
 
 function both(a: Hits, b: Hits): Hits {

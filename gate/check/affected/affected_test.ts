@@ -210,6 +210,30 @@ def test_long(): sign(1)
   assert.equal(await chosen(context, { symbols: ["sign.short"] }), "test_long test_short");
 });
 
+Deno.test("a removed method selects the tests that named it and also met its class", async () => {
+  const shapes = (member) =>
+    `class Square:
+    def area(self): ...
+class Triangle:
+    sides = 3
+    ${member}
+def square(): return Square()
+def triangle(): return Triangle()
+def measurer(kind): return [square, triangle][kind]().area
+`;
+  using repo = new RunnableRepository({
+    "shapes.py": shapes("def area(self): ..."),
+    "test_shapes.py": `from shapes import measurer
+def test_square(): measurer(0)
+def test_triangle(): measurer(1)
+`,
+  });
+  const context = contextOf(repo, { testCommand: COMMANDS["plain pytest"] });
+  await check({}, context);
+  repo.write({ "shapes.py": shapes("") });
+  assert.equal(await chosen(context), "test_triangle");
+});
+
 Deno.test("what changed since the trace only widens the choice, until it is traced again", async () => {
   using repo = new RunnableRepository(FILES);
   const context = contextOf(repo);
