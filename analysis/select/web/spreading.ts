@@ -14,7 +14,9 @@ const MAX_WIDTH = 128;
 const COARSE_WIDTH = 4;
 
 export class Spreading {
-  /** `rules` are best in an order in which sources come first. */
+  #waiting?: WaitingRules;
+
+  /** It is quickest where a rule's sources have lower numbers than its target. */
   constructor(
     private readonly rules: Int32Array,
     private readonly size: number,
@@ -23,22 +25,59 @@ export class Spreading {
 
   /** The roots that reach a goal, and the goals that a root reaches. */
   from(roots: readonly number[]): { roots: Set<number>; goals: Set<number> } {
-    const found = { roots: new Set<number>(), goals: new Set<number>() };
-    const [narrowed, likely] = roots.length > 32 * 4 * COARSE_WIDTH
-      ? this.#narrowedFor(roots)
-      : [this, roots];
-    const atOnce = 32 * Math.max(1, Math.min(MAX_WIDTH, Math.floor(MAX_WORDS / narrowed.size)));
-    for (let start = 0; start < likely.length; start += atOnce) {
-      narrowed.#follow(likely.slice(start, start + atOnce), found);
+    const goals = new Set<number>();
+    const isMany = roots.length > 32 * 4 * COARSE_WIDTH;
+    const [narrowed, likely] = isMany ? this.#narrowedFor(roots) : [this, roots];
+    const runs = isMany ? narrowed.#runsOf(likely) : [];
+    const sure = narrowed.#reaching(runs, ({ shared }) => shared, goals).flatMap(({ roots }) =>
+      roots
+    );
+    // While a goal is not reached, any root may be the one that reaches it.
+    const found = new Set(this.goals.every((goal) => goals.has(goal)) ? sure : []);
+    const open = likely.filter((root) => !found.has(root));
+    for (const root of narrowed.#reaching(open, (one) => [one], goals)) found.add(root);
+    return { roots: found, goals };
+  }
+
+  /** The items whose nodes, taken together, reach a goal. Each such goal is added to `goals`. */
+  #reaching<Item>(
+    items: readonly Item[],
+    nodesOf: (item: Item) => readonly number[],
+    goals: Set<number>,
+  ): Item[] {
+    const atOnce = 32 * Math.max(1, Math.min(MAX_WIDTH, Math.floor(MAX_WORDS / this.size)));
+    const found: Item[] = [];
+    for (let start = 0; start < items.length; start += atOnce) {
+      const some = items.slice(start, start + atOnce);
+      const sets = this.#setsOf(some.map(nodesOf));
+      const hits = sets.unionOf(this.goals);
+      for (const goal of this.goals) if (sets.meets(goal, hits)) goals.add(goal);
+      found.push(...some.filter((_, bit) => hasBit(hits, bit)));
     }
     return found;
   }
 
-  #follow(roots: readonly number[], found: { roots: Set<number>; goals: Set<number> }): void {
-    const sets = this.#setsOf(roots, (at) => at, Math.ceil(roots.length / 32));
-    const hits = sets.unionOf(this.goals);
-    for (const goal of this.goals) if (sets.meets(goal, hits)) found.goals.add(goal);
-    roots.forEach((root, bit) => hasBit(hits, bit) && found.roots.add(root));
+  /**
+   * Neighbouring roots that lead straight to the same nodes, as the tests of one file do. Where those
+   * nodes alone reach a goal, so does each of the roots.
+   */
+  #runsOf(roots: readonly number[]): { roots: number[]; shared: number[] }[] {
+    const { starts, others, targets } = this.#waitingRules;
+    const runs: { roots: number[]; shared: number[] }[] = [];
+    for (const root of roots) {
+      const own = [...targets.subarray(starts[root], starts[root + 1])]
+        .filter((_, at) => others[starts[root] + at] === root);
+      const last = runs.at(-1);
+      const shared = last?.shared.filter((node) => own.includes(node)) ?? [];
+      // All tests of a language share one node.
+      if (shared.length < 2) runs.push({ roots: [root], shared: own });
+      else Object.assign(last!, { shared }).roots.push(root);
+    }
+    return runs;
+  }
+
+  get #waitingRules(): WaitingRules {
+    return this.#waiting ??= waitingRules(this.rules, this.size);
   }
 
   /**
@@ -47,7 +86,7 @@ export class Spreading {
    */
   #narrowedFor(roots: readonly number[]): [Spreading, number[]] {
     const bitOf = (at: number) => Math.floor(at * 32 * COARSE_WIDTH / roots.length);
-    const sets = this.#setsOf(roots, bitOf, COARSE_WIDTH);
+    const sets = this.#setsOf([...Map.groupBy(roots, (_, at) => bitOf(at)).values()]);
     const hits = sets.unionOf(this.goals);
     const isUsed = Uint8Array.from({ length: this.size }, (_, id) => Number(sets.meets(id, hits)));
     const { rules } = this;
@@ -63,27 +102,54 @@ export class Spreading {
     ];
   }
 
-  /** Applies the rules until no set grows. A rule is passed over while its sources stand still. */
-  #setsOf(roots: readonly number[], bitOf: (at: number) => number, width: number): Sets {
-    const { rules } = this;
-    const sets = new Sets(this.size, width);
-    // Time counts the rules that were looked at, so each rule's last turn was one round ago.
-    const round = rules.length / 3;
-    const grewAt = new Float64Array(this.size).fill(-Infinity);
-    roots.forEach((root, at) => {
-      sets.add(root, bitOf(at));
-      grewAt[root] = 0;
+  /** Each list of nodes gets a bit. A node's rules are applied whenever its set has grown. */
+  #setsOf(lists: readonly (readonly number[])[]): Sets {
+    const { starts, others, targets } = this.#waitingRules;
+    const sets = new Sets(this.size, Math.ceil(lists.length / 32));
+    const hasGrown = new Uint8Array(this.size);
+    lists.forEach((nodes, bit) => {
+      for (const id of nodes) {
+        sets.add(id, bit);
+        hasGrown[id] = 1;
+      }
     });
-    for (let now = 0, lastGrowth = 0, rule = 0; now <= lastGrowth + round && round > 0; now++) {
-      const from = rules[rule];
-      const when = rules[rule + 1];
-      const to = rules[rule + 2];
-      if ((rule += 3) === rules.length) rule = 0;
-      if (grewAt[from] < now - round && grewAt[when] < now - round) continue;
-      if (sets.join(from, when, to)) grewAt[to] = lastGrowth = now;
+    for (let id = hasGrown.indexOf(1); id >= 0;) {
+      hasGrown[id] = 0;
+      for (let at = starts[id]; at < starts[id + 1]; at++) {
+        if (sets.join(id, others[at], targets[at])) hasGrown[targets[at]] = 1;
+      }
+      const next = hasGrown.indexOf(1, id + 1);
+      id = next >= 0 ? next : hasGrown.indexOf(1);
     }
     return sets;
   }
+}
+
+/** The rules that node `id` is a source of lie from `starts[id]` to the next start. */
+interface WaitingRules {
+  readonly starts: Int32Array;
+  /** Each rule's other source, or the node itself. */
+  readonly others: Int32Array;
+  readonly targets: Int32Array;
+}
+
+function waitingRules(rules: Int32Array, size: number): WaitingRules {
+  const starts = new Int32Array(size + 2);
+  for (let at = 0; at < rules.length; at += 3) {
+    starts[rules[at] + 2]++;
+    if (rules[at + 1] !== rules[at]) starts[rules[at + 1] + 2]++;
+  }
+  for (let id = 2; id < starts.length; id++) starts[id] += starts[id - 1];
+  const [others, targets] = [new Int32Array(starts[size + 1]), new Int32Array(starts[size + 1])];
+  const add = (source: number, other: number, target: number) => {
+    others[starts[source + 1]] = other;
+    targets[starts[source + 1]++] = target;
+  };
+  for (let at = 0; at < rules.length; at += 3) {
+    add(rules[at], rules[at + 1], rules[at + 2]);
+    if (rules[at + 1] !== rules[at]) add(rules[at + 1], rules[at], rules[at + 2]);
+  }
+  return { starts, others, targets };
 }
 
 /** A set of bits for each node. Most hold the roots of one file, so each knows its words in use. */

@@ -19,7 +19,10 @@ Deno.test("roots that are followed together reach what each reaches alone", () =
   const node = fc.nat(SHARED - 1);
   const web = fc.record({
     rules: fc.array(fc.tuple(node, node, node), { maxLength: 30 }),
-    starts: fc.array(fc.tuple(fc.nat(4999), node), { minLength: 50, maxLength: 200 }),
+    starts: fc.array(fc.tuple(fc.oneof(fc.nat(4999), fc.nat(30)), node), {
+      minLength: 50,
+      maxLength: 200,
+    }),
     count: fc.constantFrom(3, 70, 600, 5000),
     goals: fc.uniqueArray(node, { minLength: 1, maxLength: 3 }),
   });
