@@ -36,6 +36,9 @@ export interface Listener {
 /** How long a cancelled call may keep its Worker busy, before the warm graph is given up for it. */
 const GRACE_MS = 3000;
 
+/** An idle Worker frees nothing, so one that holds more is ended. The next starts from the cache. */
+const MAX_IDLE_HEAP_BYTES = 600_000_000;
+
 interface RunningCall {
   readonly body: Call;
   readonly listener: Listener;
@@ -54,6 +57,7 @@ export class ProfileWorker {
   /** Set when the Worker is ended, since `terminate` alone lets a computation run on. */
   readonly #halt = new Int32Array(new SharedArrayBuffer(4));
   #lastCall = 0;
+  #heapBytes = 0;
   #graceTimer: ReturnType<typeof setTimeout> | undefined;
   #closing: Promise<unknown> | undefined;
 
@@ -102,6 +106,7 @@ export class ProfileWorker {
     running.controller.abort();
     await Promise.allSettled(running.work);
     this.#calls.delete(call);
+    if (this.isIdle && this.#heapBytes > MAX_IDLE_HEAP_BYTES) await this.close();
     return JSON.parse(unwrap(outcome) as string);
   }
 
@@ -143,6 +148,7 @@ export class ProfileWorker {
     switch (message.type) {
       case "answer":
         this.#unanswered.delete(message.call);
+        this.#heapBytes = message.heapBytes;
         // The next in line may be one that was cancelled while it waited.
         if (this.#graceTimer !== undefined) this.#closeIfStuck();
         return this.#calls.get(message.call)?.settle(message.outcome);

@@ -37,7 +37,7 @@ export type ToWorker =
   | { type: "child ended"; child: number; code: number | null; stderr: string };
 
 export type FromWorker =
-  | { type: "answer"; call: number; outcome: Settled }
+  | { type: "answer"; call: number; outcome: Settled; heapBytes: number }
   | { type: "progress"; call: number; progress: Progress }
   | { type: "output"; call: number; text: string }
   | { type: "request"; call: number; request: number; service: keyof Services; args: unknown[] }

@@ -71,7 +71,7 @@ async function serve(call: number, body: Call): Promise<void> {
   calls.delete(call);
   // A graph that ran out of memory is half made, and holds all of it.
   if ("error" in outcome && outcome.error.code === "too_large") repositories.clear();
-  port.postMessage({ type: "answer", call, outcome });
+  port.postMessage({ type: "answer", call, outcome, heapBytes: Deno.memoryUsage().heapTotal });
 }
 
 /** Any repository's Worker of any profile can write the shared index, so the gate parses for itself. */
