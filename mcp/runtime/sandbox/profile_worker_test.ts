@@ -21,7 +21,8 @@ self.onmessage = async ({ data }) => {
   }).then((outcome) => outcome.error?.code ?? outcome.value);
   let value;
   try { value = await eval(data.body.input.code) ?? "done"; } catch (error) { value = error.name; }
-  postMessage({ type: "answer", call: data.call, outcome: { value: JSON.stringify(value) } });
+  const outcome = { value: JSON.stringify(value) };
+  postMessage({ type: "answer", call: data.call, outcome, heapBytes: self.heapBytes ?? 0 });
 };`;
 
 function probe(
@@ -82,6 +83,14 @@ Deno.test("the graph profile reads the repository, writes the cache, and can do 
   assert.equal(await graph.git("version"), "forbidden");
   assert.equal(await graph.shell("true"), "forbidden");
   assert.equal(await graph.request("startLanguageServer", 1, ["cat"]), "forbidden");
+});
+
+Deno.test("a Worker that holds much memory gives its answer, and is then ended", async () => {
+  await using repo = await testRepository(FILES);
+  await using graph = probe(repo, "graph");
+  assert.equal(await graph.run("self.heapBytes = 1e8"), 1e8);
+  assert.equal(await graph.run("self.heapBytes = 1e9"), 1e9);
+  await assert.rejects(graph.run("1"), { code: "cancelled" });
 });
 
 Deno.test("the git profile writes only records, and runs only git commands that read", async () => {
