@@ -98,8 +98,9 @@ class LostSymbol {
       const attribution = this.#attributor.of(place);
       if (!attribution) continue;
       // It may still go by its old name there, as an Angular input with an alias does.
-      const isAliased = this.successor && after.meanings.linkWords(this.successor).includes(name) &&
-        after.meanings.linkedAt(file, at).includes(this.successor);
+      const isAliased = this.successor &&
+        after.meanings.linkedAt(file, at).includes(this.successor) &&
+        after.meanings.linkWords(this.successor).includes(name);
       if (isAliased) continue;
       const diagnostic = this.#diagnostic(after.owner(place), expr.line, at, attribution, place);
       const instead = attribution === "unknown" || this.#stoodIn(place)

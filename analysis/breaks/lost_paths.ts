@@ -138,9 +138,10 @@ const TAKES_A_PATH = {
 
 function* pathCalls({ after }: Comparison): Iterable<[path: PlacedExpr, call: CallExpr]> {
   for (const [owner, methods] of Object.entries(TAKES_A_PATH)) {
-    for (const method of methods.split(" ")) {
+    const holders = after.graph.index.filesWith(owner);
+    for (const method of holders.length > 0 ? methods.split(" ") : []) {
       const users = new Set(after.graph.index.filesWith(method));
-      for (const path of after.graph.index.filesWith(owner).filter((path) => users.has(path))) {
+      for (const path of holders.filter((path) => users.has(path))) {
         const file = after.file(path)!;
         for (const id of file.language.hasDottedModules ? [] : file.mentionsOf(method)) {
           const [callee, call] = [file.exprs[id], file.exprs[file.callOf(id)!]];

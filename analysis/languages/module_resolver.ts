@@ -24,6 +24,8 @@ export interface ProjectFiles {
   has(path: string): boolean;
   /** The files for which `keysOf` gives this key, sorted. It may name too many, never too few. */
   filesWith(key: string): readonly string[];
+  /** The files that import from this top-level name. It may name too many, never too few. */
+  filesImporting(name: string): readonly string[];
   /** What `importsOf` gives for one of `files`, without loading its facts. */
   importsOf(path: string): readonly string[];
   /** The facts of one of `files`. Loading them is slow, so most answers should do without. */

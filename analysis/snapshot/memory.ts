@@ -33,13 +33,20 @@ export function overlay(
   };
 }
 
+const FEW = 20;
+
 function overlayListing(
   base: Listing,
   changes: ReadonlyMap<string, Uint8Array | undefined>,
 ): Listing {
   const written = [...changes.keys()].filter((path) => changes.get(path) !== undefined);
+  // Whoever has worked something out for a list knows it again by its identity.
+  const listsSame = written.length === changes.size && changes.size <= FEW &&
+    written.every((path) => base.paths.includes(path));
   return {
-    paths: [...base.paths.filter((path) => !changes.has(path)), ...written].sort(),
+    paths: listsSame
+      ? base.paths
+      : [...base.paths.filter((path) => !changes.has(path)), ...written].sort(),
     skipped: base.skipped.filter(({ path }) => !changes.has(path)),
     stamp: (path) => changes.has(path) ? undefined : base.stamp(path),
     size: (path) => changes.has(path) ? changes.get(path)?.length : base.size?.(path),

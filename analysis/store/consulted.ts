@@ -17,6 +17,8 @@ export class ConsultedSnapshot implements Snapshot {
   /** Whether a source changed between its scan and a read, so that its facts and text disagree. */
   isTorn = false;
   readonly #readings = new Map<string, Reading>();
+  /** The stamp that each file last showed. */
+  readonly #stamps = new Map<string, string>();
   #listing?: Listing;
 
   constructor(private base: Snapshot) {}
@@ -45,7 +47,11 @@ export class ConsultedSnapshot implements Snapshot {
       ...this.base.list(),
       stamp: (path) => {
         const stamp = this.base.list().stamp(path);
-        if (stamp !== undefined) this.#readings.set(`${path}\0\0${stamp}`, [path, stamp, UNREAD]);
+        if (stamp === undefined || this.#stamps.get(path) === stamp) return stamp;
+        // Every file may come here, and its path is a quicker key than a joined one.
+        const key = this.#stamps.has(path) ? `${path}\0\0${stamp}` : path;
+        this.#readings.set(key, [path, stamp, UNREAD]);
+        this.#stamps.set(path, stamp);
         return stamp;
       },
     };

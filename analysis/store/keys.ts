@@ -72,8 +72,8 @@ export function keysOf(facts: FileFacts): Set<string> {
   const { hasAmbientNames } = LANGUAGES[facts.language];
   for (const expr of exprs) {
     addExpressionKeys(keys, exprs, expr);
-    const library = expr.kind === "import" && PACKAGE.exec(expr.module)?.[0];
-    if (library) keys.add(Key.package(library));
+    const library = expr.kind === "import" && packageKeyOf(expr.module);
+    if (library) keys.add(library);
     if (hasAmbientNames && expr.kind === "name" && expr.variable === NONE) {
       keys.add(Key.free(expr.name));
     }
@@ -112,6 +112,12 @@ export function keysOf(facts: FileFacts): Set<string> {
   }
   if (facts.stars.length > 0) keys.add(Key.star);
   return keys;
+}
+
+/** The key of the files that import a module. A relative one has none. */
+export function packageKeyOf(module: string): string | undefined {
+  const name = PACKAGE.exec(module)?.[0];
+  return name && Key.package(name);
 }
 
 /** The names of a base class: as written, and as imported where the class then takes that name. */

@@ -8,6 +8,7 @@ import { memo } from "../base/maps.ts";
 import type { FileFacts } from "../collect/facts.ts";
 import type { ProjectFiles } from "../languages/module_resolver.ts";
 import type { Index } from "./index.ts";
+import { packageKeyOf } from "./keys.ts";
 import { fingerprintOf } from "./shelf.ts";
 
 /** One look-up and a fingerprint of what it gave, as JSON. */
@@ -50,6 +51,11 @@ export class Lookups implements ProjectFiles {
 
   filesWith(key: string): readonly string[] {
     return this.index.filesWith(this.#note("key", key));
+  }
+
+  filesImporting(name: string): readonly string[] {
+    const key = packageKeyOf(name);
+    return key ? this.filesWith(key) : this.files;
   }
 
   importsOf(path: string): readonly string[] {

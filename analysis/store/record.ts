@@ -29,6 +29,9 @@ export interface Summary extends ReadFaults {
 export class FileRecord {
   readonly #view: DataView;
   readonly keyCount: number;
+  readonly symbols: number;
+  /** Every index asks this of every file, and for nearly all it decodes nothing. */
+  readonly faults: ReadFaults;
   #hashes: Uint32Array | undefined;
   #decoded: Details | undefined;
 
@@ -36,6 +39,8 @@ export class FileRecord {
   constructor(readonly head: Uint8Array, private readonly source: Uint8Array | (() => Uint8Array)) {
     this.#view = new DataView(head.buffer, head.byteOffset, head.length);
     this.keyCount = this.#view.getUint32(0, true);
+    this.symbols = this.#view.getUint32(4, true);
+    this.faults = head[12] ? this.#details : NO_FAULTS;
   }
 
   static of(summary: Summary, keys: Iterable<string>, facts?: FileFacts): FileRecord {
@@ -57,17 +62,8 @@ export class FileRecord {
     return FileRecord.of({ skip: reason, symbols: 0, errorLines: [], imports: [] }, []);
   }
 
-  get symbols(): number {
-    return this.#view.getUint32(4, true);
-  }
-
   get checksum(): number {
     return this.#view.getUint32(8, true);
-  }
-
-  /** Every index asks this of every file, and for nearly all it decodes nothing. */
-  get faults(): ReadFaults {
-    return this.head[12] ? this.#details : NO_FAULTS;
   }
 
   get imports(): readonly string[] {

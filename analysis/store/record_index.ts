@@ -13,6 +13,7 @@ import { Skip } from "../snapshot/limits.ts";
 import type { Skipped, Snapshot } from "../snapshot/snapshot.ts";
 import type { Index, IndexReport } from "./index.ts";
 import { KeyTable } from "./key_table.ts";
+import { packageKeyOf } from "./keys.ts";
 import { Recent } from "./recent.ts";
 import type { FileRecord } from "./record.ts";
 import type { Shelf } from "./shelf.ts";
@@ -61,19 +62,25 @@ export class RecordIndex implements Index {
   constructor(parts: IndexParts) {
     const { snapshot, records, sources } = parts;
     const listing = snapshot.list();
-    const unparsed = [...records]
-      .filter(([, { faults }]) => faults.skip)
-      .map(([path, { faults }]) => ({ path, reason: faults.skip }));
+    const [files, indexed, unparsed]: [string[], FileRecord[], Skipped[]] = [[], [], []];
+    records.forEach((record, path) => {
+      if (record.faults.skip) return void unparsed.push({ path, reason: record.faults.skip });
+      files.push(path);
+      indexed.push(record);
+    });
     this.#parts = parts;
     this.#texts = parts.keptTexts ?? keptTexts();
     this.shelf = parts.shelf;
     this.#listed = new Set(listing.paths);
     this.snapshot = snapshot;
-    this.files = [...records.keys()].filter((path) => !records.get(path)!.faults.skip);
-    const indexed = this.files.map((path) => records.get(path)!);
+    this.files = files;
     this.#keys = parts.keys?.(this.files, indexed) ?? new KeyTable(this.files, indexed);
     this.#search = parts.texts ?? new TextSearch(snapshot, sources);
-    this.report = this.#reportOf([...listing.skipped, ...sources.excluded.keys(), ...unparsed]);
+    this.report = this.#reportOf(indexed, [
+      ...listing.skipped,
+      ...sources.excluded.keys(),
+      ...unparsed,
+    ]);
     this.blindSpots = [
       ...listing.skipped.filter(({ reason }) =>
         reason === Skip.unreadable || reason === Skip.notOnDisk
@@ -129,6 +136,11 @@ export class RecordIndex implements Index {
     return this.#keys.filesWith(key);
   }
 
+  filesImporting(name: string): readonly string[] {
+    const key = packageKeyOf(name);
+    return key ? this.filesWith(key) : this.files;
+  }
+
   filesSpelling(word: string): readonly string[] {
     return this.#search.filesSpelling(word);
   }
@@ -160,17 +172,17 @@ export class RecordIndex implements Index {
     return record;
   }
 
-  #reportOf(skipped: readonly Skipped[]): IndexReport {
+  #reportOf(indexed: readonly FileRecord[], skipped: readonly Skipped[]): IndexReport {
     const { parsed, sources, warnings = [] } = this.#parts;
     return {
       files: this.files.length,
       parsed,
-      symbols: this.files.reduce((sum, path) => sum + this.#recordOf(path).symbols, 0),
+      symbols: indexed.reduce((sum, { symbols }) => sum + symbols, 0),
       skipped: [...new Map(skipped.map((entry) => [entry.path, entry])).values()]
         .sort(byPath),
-      parse_errors: this.files.flatMap((file) =>
-        this.#recordOf(file).faults.errorLines.map((line) => ({ file, line }))
-      ),
+      parse_errors: this.files.filter((_, at) => indexed[at].faults.errorLines.length > 0).flatMap((
+        file,
+      ) => this.#recordOf(file).faults.errorLines.map((line) => ({ file, line }))),
       warnings: [
         ...doubtfulExclusions(sources).filter(([{ reason }]) => reason !== Skip.excluded)
           .map(([{ path, reason }, paths]) =>

@@ -13,6 +13,7 @@ import { filterOf, type WordFilter } from "./word_filter.ts";
 
 export class WordFilters {
   #kept?: Map<string, WordFilter>;
+  readonly #keys = new Map<string, readonly [stamp: string | undefined, key: string]>();
 
   /** `entry` names all of one repository's filters in the cache. Without a cache, none is saved. */
   constructor(private readonly cache?: Cache, private readonly entry = "") {}
@@ -20,14 +21,13 @@ export class WordFilters {
   /** The filter of each path, or undefined for a file that cannot be read. */
   of(paths: readonly string[], snapshot: Snapshot): (WordFilter | undefined)[] {
     const kept = this.#kept ??= unpackMap(this.cache?.read([this.entry]).get(this.entry));
-    const current = new Set<string>();
     let newText = 0;
     const filters = paths.map((path) => {
       // Taken before the read, so that a change during it shows in the next stamp.
       const stamp = snapshot.list().stamp(path);
-      const key = `${path}\0${stamp}`;
-      current.add(key);
-      if (kept.has(key)) return kept.get(key);
+      const key = this.#keyOf(path, stamp);
+      const known = kept.get(key);
+      if (known) return known;
       const text = textOf(snapshot, path);
       if (text === undefined) return undefined;
       const filter = text ? filterOf(text) : new Uint8Array();
@@ -39,10 +39,19 @@ export class WordFilters {
     });
     // Room for the work tree, a commit and their recent pasts; beyond it, only the present stays.
     if (kept.size > 3 * paths.length + 1000) {
+      const current = new Set(paths.map((path) => this.#keys.get(path)![1]));
+      this.#keys.clear();
       for (const key of kept.keys()) if (!current.has(key)) kept.delete(key);
     }
     if (newText >= WORTH_SAVING) this.cache?.write([[this.entry, packMap(kept)]]);
     return filters;
+  }
+
+  /** The same string as last time where it can be, since a new one must be joined and hashed. */
+  #keyOf(path: string, stamp: string | undefined): string {
+    let last = this.#keys.get(path);
+    if (!last || last[0] !== stamp) this.#keys.set(path, last = [stamp, `${path}\0${stamp}`]);
+    return last[1];
   }
 }
 

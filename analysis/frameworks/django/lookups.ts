@@ -321,11 +321,14 @@ export class Lookups implements Linker {
 
   /** What Django adds to a row for a field: `shelf_id`, `get_state_display`, and the way back. */
   #attributes(file: SourceFile, word: string): Link[] {
+    const isAdded = (name: string) => ADDED.test(name) || this.#models.isWayBack(name);
+    // To know the ways back loads every model, so for the word asked about, its row is found first.
     const isWanted = (name: string) =>
-      name.includes(word) && (ADDED.test(name) || this.#models.isWayBack(name));
+      name.includes(word) && ((word !== "" && name.startsWith(word)) || isAdded(name));
     return membersIn(file, isWanted).flatMap((span) =>
       this.#queries.ofRow(file, span.object).flatMap((model): Link | [] => {
         if (typeof model !== "string" && memberNamed(this.s.program, model, span.word)) return [];
+        if (!isAdded(span.word)) return [];
         const back = this.#models.backwards(model, span.word);
         if (back?.relatedName) return { ...span, target: back.field };
         const cls = back?.holder;

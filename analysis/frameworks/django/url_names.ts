@@ -3,7 +3,7 @@
  * @module
  */
 
-import { NONE } from "../../collect/facts.ts";
+import { type ExprId, NONE } from "../../collect/facts.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Solver } from "../../resolve/solver/solver.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
@@ -28,8 +28,11 @@ export class UrlNames implements Linker {
   }
 
   labelsIn(file: SourceFile): Label[] {
+    // `path` is an everyday name, and to read the routes loads all the views.
+    const isRouter = (id: ExprId) => this.#program.externalNameOf(file, id)?.startsWith("django.");
     const mayGive =
-      ["urlpatterns", "path", "re_path", "register"].some((it) => file.mentionsOf(it).length > 0) ||
+      ["urlpatterns", "re_path", "register"].some((it) => file.mentionsOf(it).length > 0) ||
+      file.mentionsOf("path").some(isRouter) || callsNamed(file, "path").length > 0 ||
       file.module.members.has("urlpatterns");
     const given = mayGive ? this.#given().filter((url) => url.file === file) : [];
     return [...given, ...this.#askedIn(file)];

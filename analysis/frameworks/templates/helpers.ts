@@ -3,7 +3,7 @@
  * @module
  */
 
-import { append } from "../../base/maps.ts";
+import { memo } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
 import { type ExprId, NONE } from "../../collect/facts.ts";
 import type { Program } from "../../resolve/program.ts";
@@ -25,6 +25,8 @@ interface Helper {
 
 export class TemplateHelpers implements Linker {
   readonly #program: Program;
+  readonly #byPath = new Map<string, readonly Helper[]>();
+  #paths?: readonly string[];
   #all?: Map<string, Helper[]>;
 
   constructor({ program }: Solver) {
@@ -34,8 +36,15 @@ export class TemplateHelpers implements Linker {
   wordsFor(definition: Definition): string[] {
     if (definition.kind === "module") return [libraryName(definition.path)];
     if (!definition.isFunction || !definition.file.language.hasKeywordArguments) return [];
-    return [...this.#helpers().values()].flat().filter((it) => it.definition === definition)
-      .map(({ name }) => name);
+    // Every question about a function comes here, so only the files that could register it are read.
+    const program = this.#program;
+    const names = [...program.declarations.aliasesOf(definition)];
+    return this.#registrars()
+      .filter((path) =>
+        path === definition.path || names.some((it) => program.pathsWith(it).has(path))
+      )
+      .flatMap((path) => this.#helpersIn(path))
+      .filter((it) => it.definition === definition).map(({ name }) => name);
   }
 
   linksIn(file: SourceFile): Link[] {
@@ -92,25 +101,25 @@ export class TemplateHelpers implements Linker {
   }
 
   #helpers(): Map<string, Helper[]> {
-    if (this.#all) return this.#all;
-    const program = this.#program;
-    const keys = [
-      "Library",
-      "filters",
-      "globals",
-      "jinja_env",
-      "Environment",
-      ...Object.keys(REGISTRARS).filter(isDistinctive),
-    ];
-    const paths = new Set(keys.flatMap((key) => [...program.pathsWith(key)]));
-    const all = this.#all = new Map();
-    for (const file of [...paths].sort().map((path) => program.file(path))) {
-      if (file.isTemplate || !file.language.hasKeywordArguments) continue;
-      for (const helper of [...this.#registeredIn(file), ...this.#storedIn(file)]) {
-        append(all, helper.name, helper);
-      }
-    }
-    return all;
+    return this.#all ??= Map.groupBy(
+      this.#registrars().flatMap((path) => this.#helpersIn(path)),
+      ({ name }) => name,
+    );
+  }
+
+  /** The files that may register a helper, sorted. */
+  #registrars(): readonly string[] {
+    return this.#paths ??= [
+      ...new Set(REGISTRY_WORDS.flatMap((word) => [...this.#program.pathsWith(word)])),
+    ].sort();
+  }
+
+  #helpersIn(path: string): readonly Helper[] {
+    return memo(this.#byPath, path, () => {
+      const file = this.#program.file(path);
+      if (file.isTemplate || !file.language.hasKeywordArguments) return [];
+      return [...this.#registeredIn(file), ...this.#storedIn(file)];
+    });
   }
 
   #registeredIn(file: SourceFile): Helper[] {
@@ -205,6 +214,11 @@ const REGISTRARS: Readonly<Record<string, Helper["kind"]>> = {
   add_template_global: "global",
   add_app_template_global: "global",
 };
+
+const REGISTRY_WORDS = [
+  ...["Library", "filters", "globals", "jinja_env", "Environment"],
+  ...Object.keys(REGISTRARS).filter(isDistinctive),
+];
 
 /** Whether no other library has a method of this name. */
 function isDistinctive(registrar: string): boolean {

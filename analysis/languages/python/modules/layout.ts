@@ -21,7 +21,7 @@ export class Layout {
   readonly #packages = new Map<string, boolean>();
   readonly #around = new Map<string, readonly Root[]>();
   readonly #modules = new Map<string, ModuleTarget | null>();
-  #importedNames?: ReadonlySet<string>;
+  readonly #imported = new Map<string, boolean>();
 
   constructor(readonly index: ProjectFiles) {
     this.files = new Set(index.files.filter((path) => languageOf(path)?.name === "python"));
@@ -86,10 +86,9 @@ export class Layout {
 
   /** Whether any file imports something by this top-level name. */
   isImported(name: string): boolean {
-    this.#importedNames ??= new Set(
-      [...this.files].flatMap((path) => this.index.importsOf(path).map(firstName)),
-    );
-    return this.#importedNames.has(name);
+    const imports = (path: string) =>
+      this.files.has(path) && this.index.importsOf(path).some((it) => firstName(it) === name);
+    return memo(this.#imported, name, () => this.index.filesImporting(name).some(imports));
   }
 
   /** A stub stands in only where there is no source. */
