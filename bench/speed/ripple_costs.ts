@@ -122,6 +122,8 @@ export interface ServerCosts<Beside = unknown> {
   readonly residentBytes: readonly number[];
   /** The same once it has chosen tests, for which it reads all the source. */
   readonly finalBytes: number;
+  /** The most that it held at any moment before it first chose tests, and until the end. */
+  readonly peakBytes: readonly [before: number, ever: number];
 }
 
 export async function serverCosts<Beside>(
@@ -145,8 +147,10 @@ export async function serverCosts<Beside>(
       copy.edit();
       return timed(async () => check("tests" in await call(name, given), `${name} gives no tests`));
     });
-  const resident = async () =>
-    1024 * Number((await run(["ps", "-o", "rss=", "-p", String(transport.pid)])).stdout);
+  const memory = (field: "VmRSS" | "VmHWM") => {
+    const status = Deno.readTextFileSync(`/proc/${transport.pid}/status`);
+    return 1024 * parseInt(status.split(`${field}:`)[1]);
+  };
   try {
     const handshake = await timed(() => client.connect(transport).then(() => client.listTools()));
     check((await ask()).callers.length > 0, "the server lists no caller");
@@ -158,11 +162,10 @@ export async function serverCosts<Beside>(
       const cost = await timed(async () =>
         checkShows(await ask({ path: copy.subject.file }), added)
       );
-      if ((attempt + 1) % Math.ceil(edits / 10) === 0) {
-        residentBytes.push(await resident());
-      }
+      if ((attempt + 1) % Math.ceil(edits / 10) === 0) residentBytes.push(memory("VmRSS"));
       return cost;
     });
+    const firstPeak = memory("VmHWM");
     const impact = await choosingTests("impact", { symbol });
     const tests = await choosingTests("tests", { symbols: [symbol] });
     return {
@@ -173,7 +176,8 @@ export async function serverCosts<Beside>(
       warm: warm.wall,
       edit: edit.wall,
       residentBytes,
-      finalBytes: await resident(),
+      finalBytes: memory("VmRSS"),
+      peakBytes: [firstPeak, memory("VmHWM")],
     };
   } finally {
     await client.close();

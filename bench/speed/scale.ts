@@ -40,6 +40,7 @@ export async function endurance(program: string): Promise<string> {
 const EDITS = 1000;
 const WHOLE_GRAPH_SECONDS = 1200;
 const HOOK_TARGET = "3× at most";
+const SERVER_TARGET = "under 1,536";
 
 type Figure = readonly [
   measure: string,
@@ -54,7 +55,7 @@ async function figuresOf(program: string, subject: Subject, runs: number): Promi
   const ripple = new Ripple(program, copy);
   const { cold, edit, question, indexBytes } = await rippleCosts(ripple, runs, [subject]);
   const hooks = await hookCosts(ripple, runs);
-  const { beside, residentBytes, finalBytes, tests } = await serverCosts(
+  const { beside, peakBytes, finalBytes, tests } = await serverCosts(
     ripple,
     runs,
     () => hookCosts(ripple, runs),
@@ -85,8 +86,9 @@ async function figuresOf(program: string, subject: Subject, runs: number): Promi
     ["peak MB, the whole graph", graph.peakBytes, megabytes],
     ["peak MB, cold", cold.peakBytes, megabytes],
     ["peak MB, the hooks", hooks.rename.peakBytes, megabytes],
-    ["resident MB, the server", Math.max(...residentBytes), megabytes, "under 1,536"],
-    ["the same, once it has chosen tests", finalBytes, megabytes, "under 1,536"],
+    ["server: peak MB over hooks, edits and questions", peakBytes[0], megabytes, SERVER_TARGET],
+    ["server: peak MB while it chooses tests", peakBytes[1], megabytes, SERVER_TARGET],
+    ["server: resident MB after that", finalBytes, megabytes, SERVER_TARGET],
     ["index MB", indexBytes, megabytes],
   ];
 }
