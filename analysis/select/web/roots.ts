@@ -4,6 +4,7 @@
  * @module
  */
 
+import { isNamed } from "../../collect/children.ts";
 import type { Test } from "../../graph/tests/finder.ts";
 import { languageOf, LANGUAGES } from "../../languages/languages.ts";
 import { Fixtures } from "../../resolve/pytest/fixtures.ts";
@@ -13,6 +14,7 @@ import { memo } from "../../base/maps.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { WebBuilder } from "./builder.ts";
 import { APP_FIXTURES, PLUGIN_FIXTURES, SPAWNING_FIXTURES } from "./conventions.ts";
+import { generatesTests } from "./generated_tests.ts";
 import { isTopLevel } from "./layout.ts";
 import { linkSharedState } from "./shared_state.ts";
 import type { Node } from "./web.ts";
@@ -95,13 +97,13 @@ export class TestRoots {
 
   /** Tests that only the runner can list: made by a loop, or inherited from a library's class. */
   #addUnseen(file: SourceFile): void {
-    const { nodes, graph, classes } = this.builder;
+    const { nodes, classes } = this.builder;
     const { path } = file;
-    const isGenerated = !file.language.testsAreBlocks &&
-      GENERATES_TESTS.test(graph.index.text(path) ?? "");
+    const isGenerated = generatesTests(this.builder.linkerOf(file));
     if ((isGenerated || file.facts.errors.length > 0) && !this.#byId.has(path)) {
       const root = this.#addRoot(path, path);
       this.#linkAllOf(file, root);
+      if (isGenerated) this.#linkTemplates(file, root);
       // Its tests are not known, so they may ask for any fixture.
       for (const folder of file.language.injectsFixtures ? foldersAbove(path) : []) {
         const conftest = inFolder(folder, "conftest.py");
@@ -117,6 +119,21 @@ export class TestRoots {
         : value?.kind === "member" && value.name === "TestCase";
       if (!isSuite || !name.startsWith("Test")) continue;
       nodes.web.link(this.#addRoot(`${path}::${name}`, path), nodes.value(symbol));
+    }
+  }
+
+  /** The runner calls `setUp` and the tests of any test-side class that a file uses as a value. */
+  #linkTemplates(file: SourceFile, root: Node): void {
+    const { nodes, graph } = this.builder;
+    const { targets } = this.builder.linkerOf(file);
+    const bases = new Set(file.definitions.flatMap(({ fact }) => fact.bases));
+    const named = file.exprs
+      .flatMap((expr, id) => isNamed(expr) && !bases.has(id) ? targets.definitionsOf(id) : [])
+      .filter(({ kind, path }) => kind === "class" && this.builder.isTestSide(path));
+    for (const cls of new Set(named.flatMap((one) => graph.program.hierarchy.classesOf(one)))) {
+      for (const member of this.builder.reading(cls.file).layout.childrenOf(cls)) {
+        nodes.web.link(root, nodes.value(member));
+      }
     }
   }
 
@@ -242,7 +259,3 @@ export class TestRoots {
     }
   }
 }
-
-/** Top-level Python that adds tests under names which it computes. */
-const GENERATES_TESTS =
-  /(?:globals|locals|vars)\(\)(?:\[|\.update)|^[ \t]*setattr\(.*\n?.*["']test|^scenarios\(|^for .*\n(?:[ \t].*\n)*?[ \t]+setattr\(/m;
