@@ -10,7 +10,7 @@
 
 import { mapIn } from "../base/maps.ts";
 import { lastName } from "../collect/children.ts";
-import { type CallExpr, type ExprId, Flag, NONE } from "../collect/facts.ts";
+import { type CallExpr, type Expr, type ExprId, Flag, NONE } from "../collect/facts.ts";
 import type { Declaration } from "./declarations.ts";
 import type { Program } from "./program.ts";
 import { type Definition, definitionsOf, type SourceFile, type Variable } from "./source_file.ts";
@@ -73,7 +73,11 @@ export class Constants {
   readonly #reading: Spot[] = [];
   /** The answers to whole questions, by the bindings or else the file, and then by the expression. */
   readonly #answers = new Map<Bindings | SourceFile, Map<ExprId, Answer>>();
+  /** Within the present question, what each `+=` was found to give. */
+  readonly #sums = new Map<Expr, readonly Constant[]>();
   #steps = 0;
+  /** How often a reading was given up, for a cycle or for its cost. */
+  #cuts = 0;
 
   /** `textOf` models outside calls that give a text, and `standIn` members whose value is unknown. */
   constructor(
@@ -94,6 +98,7 @@ export class Constants {
     let answer = answers.get(spot.id);
     if (answer?.file !== spot.file) {
       [this.open, this.omissions, this.#steps] = [new Set(), 0, 0];
+      this.#sums.clear();
       const found = this.#step(spot);
       answer = { file: spot.file, found, opened: [...this.open], omissions: this.omissions };
       answers.set(spot.id, answer);
@@ -106,7 +111,10 @@ export class Constants {
   #step(spot: Spot): readonly Constant[] {
     const reading = this.#reading;
     const isSpent = ++this.#steps > MAX_STEPS || reading.length > MAX_DEPTH;
-    if (isSpent || reading.some((other) => isSameReading(spot, other))) return [];
+    if (isSpent || reading.some((other) => isSameReading(spot, other))) {
+      this.#cuts++;
+      return [];
+    }
     reading.push(spot);
     const found = this.#read(spot);
     reading.pop();
@@ -217,7 +225,7 @@ export class Constants {
         }];
       case "name":
         if (expr.variable === NONE) return this.#declared(this.program.declarationsOf(file, id));
-        return file.assignmentsOf(id).flatMap((value) => this.of(at(value)));
+        return [...new Set(file.assignmentsOf(id).flatMap((value) => this.of(at(value))))];
       case "import":
         return this.#declared(this.program.declarations.namedBy(file, id));
       case "member": {
@@ -260,11 +268,7 @@ export class Constants {
           );
         }
         if (!/^__i?add__$/.test(expr.method)) return [];
-        const values = sides.map((side) => this.of(side));
-        // A sum of lists is given as the lists, since it has the items of each.
-        return values.flat().some(({ kind }) => kind === "text")
-          ? joined(values.map(textsAmong))
-          : values.flat();
+        return this.#sum(sides, bindings ? undefined : expr);
       }
       case "parameter":
         return this.#parameter(file.definitions[expr.definition], expr.index, bindings);
@@ -283,6 +287,21 @@ export class Constants {
       default:
         return [];
     }
+  }
+
+  /**
+   * A sum of lists is given as the lists, since it has the items of each. A `+=` under an `if`
+   * doubles the ways to all before it, so a whole answer is kept under `key`.
+   */
+  #sum(sides: readonly Spot[], key: Expr | undefined): readonly Constant[] {
+    const known = key && this.#sums.get(key);
+    if (known) return known;
+    const cuts = this.#cuts;
+    const values = sides.map((side) => this.of(side));
+    if (values.flat().some(({ kind }) => kind === "text")) return joined(values.map(textsAmong));
+    const lists = [...new Set(values.flat())];
+    if (key && cuts === this.#cuts) this.#sums.set(key, lists);
+    return lists;
   }
 
   #ofEach(items: readonly (Spot | undefined)[]): Constant[] {
