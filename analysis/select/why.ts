@@ -47,7 +47,8 @@ export function whyWide(chain: readonly Step[], isTraced: boolean): string {
   const steps = chain.slice(1).map(({ to }) => to);
   const way = steps.length > 5 ? [...steps.slice(0, 2), "…", ...steps.slice(-3)] : steps;
   const advice = isTraced
-    ? "The trace does not rule them out; --fail-fast stops at the first failure"
+    ? 'The trace does not rule them out. One whole "ripple check" renews an old trace, and ' +
+      "--fail-fast stops at the first failure"
     : 'One whole "ripple check" records what each test really runs, and then fewer may be chosen';
   return `Most tests can reach the change${
     way.length > 0 ? `, as by ${way.join(" → ")}` : ""
