@@ -11,6 +11,7 @@ import { changedLiterals, isInSameCall, isSurelyPattern } from "./literals.ts";
 import { takesAnything } from "./total_calls.ts";
 import type { WebBuilder } from "./web/builder.ts";
 import { CHECKING_LIBRARIES, TOTAL_FUNCTIONS } from "./web/conventions.ts";
+import { readsSetting } from "./web/django.ts";
 import type { FileLinker } from "./web/file_linker.ts";
 import { isTopLevel } from "./web/layout.ts";
 import { outsideBasesOf } from "./web/models.ts";
@@ -149,6 +150,7 @@ function mayRefuse(linker: FileLinker, id: ExprId, known: ReadonlySet<string>): 
   const isTotal = (one: ExprId) => TOTAL_FUNCTIONS.test(targets.externalNameOf(one) ?? "");
   switch (expr.kind) {
     case "call":
+      if (readsSetting(linker, expr)) return false;
       return !isTotal(expr.callee) || expr.arguments.some(({ name }) => name && !known.has(name));
     case "index":
       return !isTotal(expr.object) && !BUILTIN.test(targets.externalNameOf(expr.object) ?? "");

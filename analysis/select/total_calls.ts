@@ -8,11 +8,12 @@ import { Constants } from "../resolve/constants.ts";
 import type { Definition } from "../resolve/source_file.ts";
 import type { WebBuilder } from "./web/builder.ts";
 import { CONSTRUCTORS, TOTAL_FUNCTIONS } from "./web/conventions.ts";
+import { readsSetting } from "./web/django.ts";
 import type { FileLinker } from "./web/file_linker.ts";
 
 /** Whether it calls a total function, or code of the repository that only keeps its arguments. */
 export function takesAnything(linker: FileLinker, call: CallExpr): boolean {
-  if (callsTotal(linker, call)) return true;
+  if (callsTotal(linker, call) || readsSetting(linker, call)) return true;
   const { file, targets, builder } = linker;
   const expr = file.exprs[call.callee];
   // As in `Setting[int]("A")`.

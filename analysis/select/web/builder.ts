@@ -20,7 +20,7 @@ import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import { doctestsOf } from "../pytest_doctests.ts";
 import { Classes } from "./classes.ts";
 import { linkDiscovery } from "./discovery.ts";
-import { linkDjango, linkDjangoConventions } from "./django.ts";
+import { findAppSettings, linkDjango, linkDjangoConventions } from "./django.ts";
 import { DynamicNames } from "./dynamic.ts";
 import { FileLinker } from "./file_linker.ts";
 import { linkModels, linkPackageBins, linkRunnerPlugins, ORMS, usesPackage } from "./frameworks.ts";
@@ -99,6 +99,7 @@ export class WebBuilder {
   #parts = new Map<string, Part>();
   #packages?: Packages;
   #usesOrm?: boolean;
+  #appSettings?: readonly string[];
 
   /** `stretchBytes` is passed to `inStretches`. */
   constructor(
@@ -130,7 +131,9 @@ export class WebBuilder {
     });
     const stale = earlier ? staleParts(this, earlier, outlines, changed) : new Set(changed);
     if (!stale) return undefined;
-    const settings = JSON.stringify([this.usesDjango, this.usesOrm, this.requests.find()]);
+    const settings = JSON.stringify(
+      [this.usesDjango, this.usesOrm, this.appSettings, this.requests.find()],
+    );
     if (earlier && earlier.settings !== settings) return undefined;
 
     const toLink = [...this.indexed].filter((path) => {
@@ -165,6 +168,10 @@ export class WebBuilder {
 
   get usesOrm(): boolean {
     return this.#usesOrm ??= usesPackage(this.graph, ORMS);
+  }
+
+  get appSettings(): readonly string[] {
+    return this.#appSettings ??= findAppSettings(this);
   }
 
   get outlines(): ReadonlyMap<string, Outline> {

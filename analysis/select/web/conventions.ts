@@ -144,6 +144,9 @@ export const SESSION_MAKERS =
 /** Outside names that start a management command. */
 export const COMMAND_RUNNERS = /^django\.core\.management\.(?!base\b|BaseCommand|CommandError)/;
 
+/** Outside names that may find a task by its name. Declaring one and logging do not. */
+export const TASK_SENDERS = /^(django_)?celery(?!\.(shared_task|utils|exceptions)\b)/;
+
 /** Decorators after which a function may answer without running. */
 export const CACHING_DECORATOR = /cache|memo|lazy|once|reify|singleton/i;
 

@@ -7,7 +7,7 @@
 
 import { posix } from "node:path";
 import { childrenOf, lastName } from "../../collect/children.ts";
-import { type ExprId, NONE } from "../../collect/facts.ts";
+import { type CallExpr, type Expr, type ExprId, NONE } from "../../collect/facts.ts";
 import { LANGUAGES } from "../../languages/languages.ts";
 import { isDefinition } from "../../resolve/hierarchy.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
@@ -18,8 +18,37 @@ import { quotedIn, symbolAround, TEMPLATE_CODE, wordsIn } from "./text.ts";
 import type { Node } from "./web.ts";
 
 /** Whether Django reads this file's variables by their names. */
-export function isDjangoSettings({ usesDjango }: WebBuilder, path: string): boolean {
-  return usesDjango && /(^|\/)(\w*settings\w*|settings\/\w+)\.py$/.test(path);
+export function isDjangoSettings(builder: WebBuilder, path: string): boolean {
+  return builder.usesDjango && hasSettingsName(path) && !builder.appSettings.includes(path);
+}
+
+/**
+ * The modules in which a reusable app keeps its defaults, as `PAGE = getattr(settings, "PAGE", 20)`.
+ * They read Django's settings and are no part of them, so only the app's code uses their values.
+ */
+export function findAppSettings(builder: WebBuilder): string[] {
+  const { program } = builder.graph;
+  return [...builder.usesDjango ? builder.indexed : []].filter(hasSettingsName).filter((path) => {
+    const file = program.file(path);
+    const isDefault = (expr: Expr) =>
+      expr.kind === "call" && expr.owner === file.module.id &&
+      readsSetting(builder.linkerOf(file), expr);
+    if (file.facts.stars.length > 0 || file.module.members.has("INSTALLED_APPS")) return false;
+    if (!file.exprs.some(isDefault)) return false;
+    const importers = program.importersOf(path).filter((one) => !builder.isTestFile(one));
+    return importers.length > 0 && !importers.some(hasSettingsName);
+  });
+}
+
+/** `getattr(settings, "NAME", default)`, which takes any name and any default. */
+export function readsSetting({ targets }: FileLinker, call: CallExpr): boolean {
+  return call.arguments.length === 3 && targets.externalNameOf(call.callee) === "getattr" &&
+    targets.externalNameOf(call.arguments[0].value) === "django.conf.settings";
+}
+
+function hasSettingsName(path: string): boolean {
+  return /(^|\/)(\w*settings\w*|settings\/\w+)\.py$/.test(path) &&
+    !/(^|\/)(migrations|templatetags|management\/commands)\/\w+\.py$/.test(path);
 }
 
 /** Whether Django reads all of this file on starting up, so that any test can notice a change. */
@@ -88,11 +117,12 @@ export function linkDjango(builder: WebBuilder, file: SourceFile): void {
   linkTemplatesIn(builder, file);
   if (builder.isLoadedByRunner(path)) return;
   const hasUrls = file.module.members.has("urlpatterns") || /(^|\/)urls\.py$/.test(path);
-  if (hasUrls || LOADED_AT_START.test(path) || isReadAtStart(builder, path)) {
+  if (hasUrls || LOADED_AT_START.test(path) || MIGRATION.test(path) || hasSettingsName(path)) {
     web.link(start, nodes.imported(path));
   }
-  if (isDjangoSettings(builder, path)) linkSettings(builder, file);
-  else if (MIGRATION.test(path)) linkMigration(builder, file);
+  // The name proves little: `settings/urls.py` may belong to an app for the user's settings.
+  if (hasSettingsName(path)) linkSettings(builder, file);
+  if (MIGRATION.test(path)) linkMigration(builder, file);
   else if (/(^|\/)apps\.py$/.test(path)) web.link(start, nodes.module(path));
   else if (/(^|\/)templatetags\/\w+\.py$/.test(path)) linkTags(builder, file);
   else if (/(^|\/)commands\/\w+\.py$/.test(path)) linkCommand(builder, file);
@@ -102,7 +132,10 @@ export function linkDjango(builder: WebBuilder, file: SourceFile): void {
       if (!/^handler\d+$/.test(name)) continue;
       web.link(requests.some(LANGUAGES.python), nodes.variable(variable), DEFERRED);
     }
-  } else builder.notes.mayBeFound = !builder.dynamic.isProgram(file) && !builder.isTestSide(path);
+  } else {
+    builder.notes.mayBeFound = !hasSettingsName(path) && !builder.dynamic.isProgram(file) &&
+      !builder.isTestSide(path);
+  }
 }
 
 /** Links the templates and modules that Django finds with no string to name them in full. */
@@ -181,7 +214,12 @@ export function linkRelations(builder: WebBuilder, model: Definition): void {
 /** A template may also be written in a string. */
 function linkTemplatesIn(builder: WebBuilder, file: SourceFile): void {
   const { nodes, graph, unparsedFiles } = builder;
-  for (const { index, 0: code } of (graph.index.text(file.path) ?? "").matchAll(TEMPLATE_CODE)) {
+  const text = graph.index.text(file.path) ?? "";
+  // A library of tags shows their use in its docstring, and every test imports that library.
+  const [head = ""] = MODULE_DOCSTRING.exec(text) ?? [];
+  const proseEnd = />>>|__doc__/.test(text) ? 0 : head.length;
+  for (const { index, 0: code } of text.matchAll(TEMPLATE_CODE)) {
+    if (index < proseEnd) continue;
     const from = nodes.code(symbolAround(file, index));
     nodes.web.link(from, rendering(builder), DEFERRED);
     unparsedFiles.linkTemplateCode(from, code);
@@ -204,7 +242,8 @@ function linkSettings(builder: WebBuilder, file: SourceFile): void {
       : name === "TEMPLATES"
       ? [request, rendering(builder)]
       : [name === "MIDDLEWARE" ? request : nodes.everyTest(LANGUAGES.python)];
-    for (const user of /^[A-Z]/.test(name) ? users : []) web.link(user, node, DEFERRED);
+    const isSetting = /^[A-Z]/.test(name) && isDjangoSettings(builder, file.path);
+    for (const user of isSetting ? users : []) web.link(user, node, DEFERRED);
     for (const id of variable.fact.values.flatMap((value) => partsOf(file, value))) {
       const expr = file.exprs[id];
       if (expr.kind === "string") dynamic.openClassAt(file, expr.text, node);
@@ -247,6 +286,7 @@ function linkCommand({ nodes }: WebBuilder, { path }: SourceFile): void {
 }
 
 const DEFERRED = { deferred: true };
+const MODULE_DOCSTRING = /^(?:#.*\n|\s)*r?("""|''')[^]*?\1/;
 const MIGRATION = /(^|\/)migrations\/\w+\.py$/;
 const LOADED_AT_START = /(^|\/)(apps|admin|models|(models|admin)\/__init__)\.py$/;
 const NEVER_FOUND = /(^|\/)(__init__|admin|[aw]sgi|conf|setup|manage)\.py$/;

@@ -31,6 +31,7 @@ import {
   RENDERERS,
   SESSION_MAKERS,
   SPAWNERS,
+  TASK_SENDERS,
   TYPE_READERS,
 } from "./conventions.ts";
 import { Effects } from "./effects.ts";
@@ -38,6 +39,7 @@ import { FileLayout, isWrapper, unitOf } from "./layout.ts";
 import { isLifespan, linkStarts, onStart } from "./lifespan.ts";
 import { Origins } from "./origins.ts";
 import { isExportedObject, Targets } from "./targets.ts";
+import { findsTask } from "./tasks.ts";
 import { Usage } from "./usage.ts";
 import type { LinkOptions, Node } from "./web.ts";
 
@@ -183,6 +185,7 @@ export class FileLinker {
     const found = this.targets.of(id);
     this.#named(id, expr);
     if (expr.usage === "type" || this.usage.isRebound(id, expr)) return;
+    if (findsTask(this.file, expr)) this.#reach(id, expr, this.builder.nodes.sendsTasks, false);
     // `Action.create` is that class's member, and no other `create`.
     const isOwner = (owner: Declaration) =>
       isNamespace(owner) || (expr.usage === "read" && definesPlainly(owner, expr.name));
@@ -303,6 +306,7 @@ export class FileLinker {
     if (RENDERERS.test(name)) this.#reach(id, place, nodes.renders, false);
     if (SESSION_MAKERS.test(name)) this.#reach(id, place, nodes.hasSession, false);
     if (COMMAND_RUNNERS.test(name)) this.#reach(id, place, nodes.runsCommands, false);
+    if (TASK_SENDERS.test(name)) this.#reach(id, place, nodes.sendsTasks, false);
     if (/View$/.test(name)) this.#reach(id, place, nodes.genericViews, false);
     if (/\.RedirectResponse$/.test(name)) this.#reach(id, place, nodes.redirects, false);
     if (PICKLERS.test(name)) this.#reach(id, place, nodes.pickles, true);
@@ -366,7 +370,8 @@ export class FileLinker {
     const call = this.layout.callGiven(id);
     const second = this.file.exprs[call?.arguments[1]?.value ?? NONE];
     // As in `setattr(module, "name", …)`.
-    if (second?.kind === "string" && !second.partial) return nodes.global(second.text);
+    const isFirst = call?.arguments[0]?.value === id;
+    if (isFirst && second?.kind === "string" && !second.partial) return nodes.global(second.text);
     return call || this.file.language.hasExports ? nodes.module(path) : nodes.moduleReference(path);
   }
 

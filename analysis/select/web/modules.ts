@@ -19,7 +19,10 @@ export function linkModule(builder: WebBuilder, file: SourceFile): void {
   for (const next of [...builder.outlines.get(file.path)!.imports, ...packageOf(program, file)]) {
     web.link(imported, nodes.imported(next), DEFERRED);
   }
-  linkNames(builder, file, (path) => nodes.moduleReference(path), (name) => nodes.member(name));
+  const reference = (path: string) => nodes.moduleReference(path);
+  linkNames(builder, file, reference, (name) => nodes.member(name));
+  // A template that is handed the module reads it by words, as in `{{ options.BANNER }}`.
+  if (file.language.hasDottedModules) linkNames(builder, file, reference, (it) => nodes.word(it));
   linkNames(builder, file, (path) => nodes.module(path), () => undefined);
 }
 

@@ -41,6 +41,8 @@ export class Nodes {
   readonly genericViews: Node;
   /** The test can start a management command by its name. */
   readonly runsCommands: Node;
+  /** The test uses Celery itself, which can find a task by its name. */
+  readonly sendsTasks: Node;
   /** The test can run a handler that answers with a redirect. */
   readonly redirects: Node;
   /** The test's client follows redirects. */
@@ -69,6 +71,7 @@ export class Nodes {
     this.renders = web.named("a template of a computed name");
     this.genericViews = web.named("a generic view");
     this.runsCommands = web.named("call_command");
+    this.sendsTasks = web.named("a task that is sent by name");
     this.redirects = web.named("a redirect");
     this.hasSession = web.named("a database session");
     this.follows = web.named("a client that follows redirects");

@@ -18,6 +18,7 @@ import { handlesStart, onStart } from "./lifespan.ts";
 import { nameIn } from "./keys.ts";
 import { sourcesOfEvent } from "./models.ts";
 import { isDefinitionKey } from "./nodes.ts";
+import { sendersOfTask } from "./tasks.ts";
 import type { Node } from "./web.ts";
 
 export class Registries {
@@ -91,7 +92,8 @@ export class Registries {
         this.#hold(holders, origin, file.path);
         if (!isOutside) continue;
         const user = this.#userOf(linker, id);
-        for (const when of sourcesOfEvent(this.builder, linker, call) ?? [user]) {
+        const sources = sourcesOfEvent(this.builder, linker, call) ?? sendersOfTask(linker, call);
+        for (const when of sources ?? [user]) {
           nodes.web.link(user, origin, { when, deferred: true });
         }
       }
