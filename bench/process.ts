@@ -3,6 +3,8 @@
  * @module
  */
 
+import { existsSync, rmSync } from "node:fs";
+
 /** What a finished program left behind. */
 export interface Finished {
   readonly code: number;
@@ -35,6 +37,14 @@ export async function run(command: readonly string[], options: RunOptions = {}):
   throw new BenchError(
     `Cannot run "${command.join(" ")}": it exited with ${finished.code}\n${output}`,
   );
+}
+
+/** Reads a program's report and removes it. Undefined where it wrote none. */
+export function takeJson<Value>(file: string): Value | undefined {
+  if (!existsSync(file)) return undefined;
+  const text = Deno.readTextFileSync(file);
+  rmSync(file);
+  return JSON.parse(text);
 }
 
 async function start([program, ...args]: readonly string[], { cwd, env, signal }: RunOptions) {

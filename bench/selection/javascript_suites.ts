@@ -4,17 +4,22 @@
  * @module
  */
 
-import { cpSync, existsSync, globSync, rmSync } from "node:fs";
-import { join, relative } from "node:path";
+import { cpSync, globSync } from "node:fs";
+import { join } from "node:path";
 import { cachedJson, fingerprint } from "../cache.ts";
 import { npmInstall, npmSource, type Release } from "../corpus.ts";
-import { run } from "../process.ts";
+import {
+  type JavaScriptRunner,
+  javaScriptRunner,
+  peerOf,
+  type RunnerName,
+} from "./javascript_runners.ts";
 import type { Suite } from "./model.ts";
 
 interface TestedPackage extends Release {
   /** The folder that holds its source and tests. */
   readonly folder: string;
-  readonly runner: "vitest" | "jest";
+  readonly runner: RunnerName;
   readonly tools: readonly Release[];
   readonly files: Readonly<Record<string, unknown>>;
 }
@@ -74,7 +79,7 @@ export const JAVASCRIPT_SUITES: readonly Suite[] = PACKAGES.map((tested) => ({
   name: tested.name,
   version: tested.version,
   language: "javascript",
-  peer: tested.runner === "jest" ? "jest --findRelatedTests" : "vitest related",
+  peer: peerOf(tested.runner),
   faults: 21,
   async install(root) {
     const { folder, tools, files } = tested;
@@ -93,53 +98,16 @@ export const JAVASCRIPT_SUITES: readonly Suite[] = PACKAGES.map((tested) => ({
       .filter((file) => !/test|benchmarks/.test(file))
       .flatMap((file) => faultsIn(file, Deno.readTextFileSync(join(root, file))));
   },
-  async passing(root, signal) {
-    const options = tested.runner === "jest" ? ["--runInBand", "--json"] : ["run", ...VITEST];
-    return (await reportOf(tested, root, options, signal)).flatMap((file) =>
-      file.assertionResults.filter((test) => test.status === "passed").map((test) =>
-        [relative(root, file.name), ...test.ancestorTitles, test.title].join("::")
-      )
-    );
-  },
+  passing: (root, signal) => runnerOf(tested, root).passing([], signal),
   // A runner goes by imports, which no fault here changes, so one answer serves a whole file.
   peerSelection: (root, { file }) =>
     cachedJson(
       `selection/related/${fingerprint(tested, file)}`,
-      () => relatedTests(tested, root, file),
+      () => runnerOf(tested, root).related([file]),
     ),
 }));
 
-async function relatedTests(tested: TestedPackage, root: string, file: string): Promise<string[]> {
-  if (tested.runner === "jest") {
-    const command = [program(tested, root), "--listTests", "--json", "--findRelatedTests", file];
-    const paths: string[] = JSON.parse((await run(command, { cwd: root })).stdout);
-    return paths.map((path) => relative(root, path));
-  }
-  // vitest cannot list related files, but it reports each, though the pattern skips every test.
-  const options = ["related", file, "--run", "--testNamePattern=^$", ...VITEST];
-  return (await reportOf(tested, root, options)).map(({ name }) => relative(root, name));
-}
-
-const VITEST = ["--no-isolate", "--maxWorkers=1", "--pool=threads", "--reporter=json"];
-
-interface FileReport {
-  name: string;
-  assertionResults: { ancestorTitles: string[]; title: string; status: string }[];
-}
-
-async function reportOf(
-  tested: TestedPackage,
-  root: string,
-  options: readonly string[],
-  signal?: AbortSignal,
-): Promise<FileReport[]> {
-  const out = join(root, ".bench-out");
-  rmSync(out, { force: true });
-  const command = [program(tested, root), ...options, `--outputFile=${out}`];
-  await run(command, { cwd: root, accept: [0, 1], signal });
-  return existsSync(out) ? JSON.parse(await Deno.readTextFile(out)).testResults : [];
-}
-
-function program({ runner }: TestedPackage, root: string): string {
-  return join(root, "node_modules", ".bin", runner);
+function runnerOf({ runner }: TestedPackage, root: string): JavaScriptRunner {
+  const extra = runner === "vitest" ? ["--no-isolate", "--pool=threads"] : [];
+  return javaScriptRunner(runner, root, { extra });
 }

@@ -5,9 +5,10 @@
  */
 
 import { copyFileSync, existsSync, globSync, rmSync } from "node:fs";
-import { delimiter, dirname, join, relative } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { cachedFolder } from "../../cache.ts";
-import { BenchError, run } from "../../process.ts";
+import { BenchError, run, takeJson } from "../../process.ts";
+import { javaScriptRunner, peerOf, runnerNamedIn } from "../javascript_runners.ts";
 import type { Fault } from "../model.ts";
 
 export interface Application {
@@ -32,10 +33,10 @@ export interface Runner {
   peerSelection(changed: readonly string[]): Promise<string[]>;
 }
 
-/** Django's runner or pytest if the source folder holds Python, else jest. */
+/** Django's runner or pytest if the source folder holds Python, else jest or vitest. */
 export function runnerFor(app: Application): Runner {
   const isPython = globSync("**/*.py", { cwd: join(app.root, app.source) }).length > 0;
-  return isPython ? pythonRunner(app) : jestRunner(app);
+  return isPython ? pythonRunner(app) : packageRunner(app);
 }
 
 /** Test code, and what runs only before the tests do. */
@@ -102,49 +103,20 @@ function pythonRunner({ root, source, tests, folder }: Application): Runner {
   };
 }
 
-function jestRunner({ root, source, tests }: Application): Runner {
+/** The runner starts in the folder above the source, which is its package's. */
+function packageRunner({ root, source, tests }: Application): Runner {
   const cwd = dirname(join(root, source));
-  const jest = [cwd, root].map((one) => join(one, "node_modules", ".bin", "jest")).find(existsSync);
-  if (!jest) throw new BenchError(`Cannot measure "${root}": neither Python nor jest is there`);
-  const absolute = (id: string) => join(root, id.split("::")[0]);
-
-  async function passing(signal?: AbortSignal): Promise<string[]> {
-    const out = join(root, ".bench-out");
-    const options = ["--runInBand", "--forceExit", "--json", `--outputFile=${out}`];
-    await run([jest!, ...options, ...tests.map(absolute)], { cwd, accept: [0, 1], signal });
-    return (takeJson<{ testResults: FileReport[] }>(out)?.testResults ?? []).flatMap((file) =>
-      file.assertionResults.filter(({ status }) => status === "passed").map((test) =>
-        [relative(root, file.name), ...test.ancestorTitles, test.title].join("::")
-      )
-    );
-  }
-
+  const name = runnerNamedIn(cwd);
+  const runner = javaScriptRunner(name, root, { cwd });
   return {
-    peer: "jest --findRelatedTests",
+    peer: peerOf(name),
     async candidates() {
       const { faultsIn } = await import("../seed_faults.ts");
       return globSync(`${source}/**/*.ts`, { cwd: root }).sort()
         .flatMap((file) => faultsIn(file, Deno.readTextFileSync(join(root, file))));
     },
-    record: passing,
-    passing,
-    async peerSelection(changed) {
-      const options = ["--listTests", "--json", "--findRelatedTests", ...changed.map(absolute)];
-      const paths: string[] = JSON.parse((await run([jest, ...options], { cwd })).stdout);
-      return paths.map((path) => relative(root, path));
-    },
+    record: () => runner.passing(tests),
+    passing: (signal) => runner.passing(tests, signal),
+    peerSelection: runner.related,
   };
-}
-
-interface FileReport {
-  name: string;
-  assertionResults: { ancestorTitles: string[]; title: string; status: string }[];
-}
-
-/** Reads a report and removes it. Undefined where the runner could not start. */
-function takeJson<Value>(file: string): Value | undefined {
-  if (!existsSync(file)) return undefined;
-  const text = Deno.readTextFileSync(file);
-  rmSync(file);
-  return JSON.parse(text);
 }
