@@ -35,6 +35,7 @@ const PACKED = z.object({
     z.object({
       functions: z.array(z.string()),
       tests: z.record(z.string(), z.record(z.string(), NUMBERS.nullable())),
+      own: z.record(z.string(), NUMBERS).optional(),
       loading: z.record(z.string(), NUMBERS),
       session: NUMBERS,
       shared: NUMBERS,

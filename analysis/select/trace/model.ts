@@ -12,6 +12,11 @@ export interface Recording {
   readonly functions: readonly string[];
   /** By test id, then by the `[parameters]` of each case, or "". Null where it is not known. A JavaScript file stands for all its tests. */
   readonly tests: Readonly<Record<string, Readonly<Record<string, readonly number[] | null>>>>;
+  /**
+   * Where test files shared their modules, as vitest's do without isolation, `tests` also holds what
+   * earlier files ran, since a result may have been kept. This is the part that each ran itself.
+   */
+  readonly own?: Readonly<Record<string, readonly number[]>>;
   /** By file, what ran while it loaded. */
   readonly loading: Readonly<Record<string, readonly number[]>>;
   /** What ran outside every test and every import, as pytest's hooks do. */
@@ -57,6 +62,8 @@ export interface ScriptTrace {
   readonly test: string;
   /** By loaded file, then by name: how many functions have it, or 0 where one of them ran. */
   readonly scripts: Readonly<Record<string, Readonly<Record<string, number>>>>;
+  /** The same without what earlier test files ran, where `scripts` holds that too. */
+  readonly own?: ScriptTrace["scripts"];
 }
 
 /** In place of a function's name, for the build output of the package in a folder. */

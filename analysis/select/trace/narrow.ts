@@ -119,8 +119,10 @@ function casesOf(
 ): string[] {
   if (hits.whole(root) || (isChosen && stale.whole(current))) return [root.id];
   const cases = Object.entries(recording.tests[keyFor(root)]);
+  // What only an earlier file ran can have left a result for this one, if this one can reach it.
+  const own = isChosen ? undefined : recording.own?.[keyFor(root)];
   const kept = cases.filter(([, ran]) =>
-    ran ? hits.one(root, ran) || (isChosen && stale.one(current, ran)) : isChosen
+    ran ? hits.one(root, own ?? ran) || (isChosen && stale.one(current, ran)) : isChosen
   );
   return kept.length === cases.length
     ? [root.id]

@@ -65,17 +65,20 @@ export function recordingOf(
       calls.set(call.join(), call);
     }
   }
-  for (const script of scripts) {
-    const ran = keysRunBy(graph, script, indexed).map((key) =>
-      memo(functions, key, () => functions.size)
-    );
-    tests[script.test] = { "": [...new Set([...tests[script.test]?.[""] ?? [], ...ran])] };
+  const own: Record<string, number[]> = {};
+  const runIn = (counts: readonly ScriptTrace["scripts"][]) =>
+    [...new Set(counts.flatMap((one) => keysRunBy(graph, one, indexed)))]
+      .map((key) => memo(functions, key, () => functions.size));
+  for (const [test, runs] of Map.groupBy(scripts, ({ test }) => test)) {
+    tests[test] = { "": runIn(runs.map((run) => run.scripts)) };
+    if (runs.some((run) => run.own)) own[test] = runIn(runs.map((run) => run.own ?? run.scripts));
   }
   return {
     functions: [...functions.keys()],
     tests: Object.fromEntries(
       Object.entries(tests).filter(([, cases]) => Object.values(cases).some(Boolean)),
     ),
+    ...Object.keys(own).length > 0 && { own },
     loading,
     session: [...session],
     shared: [...shared],

@@ -10,7 +10,11 @@ import type { CodeSymbol } from "../../graph/model.ts";
 import { BUILD, keyOf, type ScriptTrace } from "./model.ts";
 
 /** The keys of what a test file may have run. */
-export function keysRunBy(graph: Graph, { scripts }: ScriptTrace, indexed: Set<string>): string[] {
+export function keysRunBy(
+  graph: Graph,
+  scripts: ScriptTrace["scripts"],
+  indexed: Set<string>,
+): string[] {
   return Object.entries(scripts).flatMap(([path, idle]) => {
     if (leavesRepository(path)) return [];
     if (!indexed.has(path)) {

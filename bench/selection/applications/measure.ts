@@ -57,7 +57,7 @@ export async function measureApplication(
     const { text } = await ripple.call<{ text: string }>("trace_file", {});
     const [first] = JSON.parse(text).recordings as Recording[];
     if (!first) throw new BenchError(`Cannot measure "${root}": nothing was traced (${summary})`);
-    return { functions: first.functions, tests: first.tests };
+    return { functions: first.functions, tests: first.tests, own: first.own };
   });
   if (samples.pairs > 0) console.log(await costOfTracing(check, samples.pairs));
   const executors = executorsIn(recording);
@@ -170,10 +170,12 @@ function isPartOf(id: string, group: string): boolean {
 }
 
 /** The application's own functions, by their sorted names. */
-function executorsIn({ functions, tests }: Pick<Recording, "functions" | "tests">): Executors {
+function executorsIn(
+  { functions, tests, own }: Pick<Recording, "functions" | "tests" | "own">,
+): Executors {
   const runners = functions.map(() => new Set<string>());
   for (const [test, cases] of Object.entries(tests)) {
-    for (const number of Object.values(cases).flatMap((ran) => ran ?? [])) {
+    for (const number of own?.[test] ?? Object.values(cases).flatMap((ran) => ran ?? [])) {
       runners[number].add(test);
     }
   }

@@ -314,6 +314,40 @@ for (const [runner, [script, head]] of Object.entries(SCRIPTS)) {
   });
 }
 
+Deno.test("without isolation, what an earlier file ran counts only where it can be reached", async () => {
+  const test = (body) =>
+    `import { test } from "vitest"; import * as calc from "./calc.js";
+    test("it", () => { ${body}; });`;
+  using repo = new RunnableRepository({
+    "package.json": JSON.stringify({ type: "module", scripts: { test: "vitest run" } }),
+    "vitest.config.js": `import { BaseSequencer } from "vitest/node";
+      class ByName extends BaseSequencer {
+        sort(files) { return files.toSorted((a, b) => a.moduleId.localeCompare(b.moduleId)); }
+      }
+      export default { test: { isolate: false, maxWorkers: 1, sequence: { sequencer: ByName } } };`,
+    "calc.js": `let kept;
+      function read() { return 1; }
+      export function settings() { return kept ??= read(); }
+      export function add() { return 2; }
+      export function install() { process.on("sum", () => 3); }
+      export function other() { return 4; }`,
+    "a.test.js": test("calc.settings(); calc.add(); calc.install()"),
+    "b.test.js": test("calc.settings()"),
+    "c.test.js": test(`process.emit("sum")`),
+    "d.test.js": test("calc.other()"),
+  });
+  const context = contextOf(repo);
+  assert.equal((await check({}, context)).answer.passed, true);
+  const { text: carried } = await traceFile(repo.root, context.cacheDir);
+  const files = async (symbol, more = {}) =>
+    (await selectTests({ symbols: [symbol], ...more }, context)).tests.toSorted().join(" ");
+  assert.equal(await files("add"), "a.test.js");
+  assert.equal(await files("add", { carried }), "a.test.js");
+  assert.equal(await files("read"), "a.test.js b.test.js");
+  assert.equal(await files("install", { static: true }), "a.test.js");
+  assert.equal(await files("install"), "a.test.js c.test.js");
+});
+
 const SITE = {
   "manage.py": `import os, sys
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "settings")

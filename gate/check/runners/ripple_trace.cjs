@@ -92,27 +92,53 @@ function isNodeTestLoader() {
   return process.execArgv.some((word) => /\btsx\b/.test(word));
 }
 
-/** Adds what has run to `scripts`, by file and function name, and writes it. */
-function write(files, scripts) {
+/**
+ * Adds what has run to `scripts`, by file and function name, and writes it. Where that already held
+ * the work of other test files, `own` tells what has run since. `known` keeps each file's functions.
+ */
+function write(files, scripts, known) {
   if (!session || isTaken) return;
   post.call(session, "Profiler.takePreciseCoverage", (error, coverage) => {
     if (error) return;
+    const own = Object.keys(scripts).length > 0 ? {} : undefined;
     for (const { url, functions } of coverage.result) {
       if (!/^(file:|\/|\w:\\)/.test(url) || /[/\\]node_modules[/\\]/.test(url)) continue;
       const path = url.startsWith("file:") ? fileURLToPath(url) : url.replace(/\?.*/s, "");
       const names = scripts[path] ??= Object.create(null);
       const seen = Object.create(null);
       for (const { functionName, ranges: [{ count }] } of functions) {
-        const name = functionName.replace(/^[gs]et |.*\./, "");
+        const name = plainName(functionName);
         seen[name] = (seen[name] ?? 0) + 1;
         // The number of idle functions of that name, or 0 once one has run.
         names[name] = count > 0 || names[name] === 0 ? 0 : seen[name];
       }
+      if (!known) continue;
+      const all = known[path] ??= new Map();
+      for (const { functionName, ranges: [{ startOffset: start, endOffset: end }] } of functions) {
+        all.set(`${start} ${end}`, { name: plainName(functionName), start, end });
+      }
+      const ran = functions.map(({ ranges }) => ranges[0]).filter(({ count }) => count > 0);
+      if (own && ran.length > 0) own[path] = idleAmong(all.values(), ran, own[path]);
     }
-    const trace = { files, scripts: hasHelp ? null : scripts };
+    const trace = { files, scripts: hasHelp ? null : scripts, own };
     const name = `trace-${process.pid}-${threadId}-${written++}.json`;
     writeFileSync(join(__dirname, name), JSON.stringify(trace));
   });
+}
+
+function plainName(functionName) {
+  return functionName.replace(/^[gs]et |.*\./, "");
+}
+
+/** A closure may have been made for an earlier file, so the functions around it count as run too. */
+function idleAmong(functions, ran, names = Object.create(null)) {
+  for (const { name, start, end } of functions) {
+    const hasRun = ran.some(({ startOffset, endOffset }) =>
+      start <= startOffset && endOffset <= end
+    );
+    names[name] = hasRun || names[name] === 0 ? 0 : (names[name] ?? 0) + 1;
+  }
+  return names;
 }
 
 before(inspector.Session.prototype, "post", (_, [method]) => {
@@ -146,6 +172,7 @@ Module._load = function (request) {
 // vitest tells its main process when a file is done. Without isolation, what earlier files loaded
 // is still there, so it all counts.
 const loaded = {};
+const loadedFunctions = {};
 const reporters = new WeakSet();
 before(vm, "runInThisContext", () => {
   const state = globalThis.__vitest_worker__;
@@ -156,7 +183,7 @@ before(vm, "runInThisContext", () => {
     onCollected: (tasks) => tasks.forEach(({ id, filepath }) => files.set(id, filepath)),
     onTaskUpdate(packs) {
       const passed = packs.filter(([id, result]) => files.has(id) && result?.state === "pass");
-      if (passed.length > 0) write(passed.map(([id]) => files.get(id)), loaded);
+      if (passed.length > 0) write(passed.map(([id]) => files.get(id)), loaded, loadedFunctions);
     },
   };
   state.rpc = new Proxy(state.rpc, {

@@ -46,20 +46,23 @@ export function scriptTraces(job: Job, report: Report | undefined): ScriptTrace[
   const isWhole = (test: string) =>
     byFile.get(test)?.every(({ status }) => status === "passed") &&
     !job.targets.some(({ path, name }) => path === test && name);
-  type Written = { files: string[]; scripts: ScriptTrace["scripts"] | null };
-  const traces = written<Written>(job).flatMap(({ files, scripts }) =>
-    files.map((file) => ({ test: relativePath(job.root, file), scripts }))
+  type Scripts = ScriptTrace["scripts"];
+  type Written = { files: string[]; scripts: Scripts | null; own?: Scripts };
+  const traces = written<Written>(job).flatMap(({ files, scripts, own }) =>
+    files.map((file) => ({ test: relativePath(job.root, file), scripts, own }))
   );
   // A file runs more than once where several projects of the runner hold it.
   const unknown = new Set(traces.filter(({ scripts }) => !scripts).map(({ test }) => test));
-  return traces.filter(({ test }) => !unknown.has(test) && isWhole(test)).map((
-    { test, scripts },
-  ) => ({
-    test,
-    scripts: Object.fromEntries(
-      Object.entries(scripts!).map(([path, names]) => [relativePath(job.root, path), names]),
-    ),
-  }));
+  const fromRoot = (scripts: Scripts) =>
+    Object.fromEntries(
+      Object.entries(scripts).map(([path, names]) => [relativePath(job.root, path), names]),
+    );
+  return traces.filter(({ test }) => !unknown.has(test) && isWhole(test))
+    .map(({ test, scripts, own }) => ({
+      test,
+      scripts: fromRoot(scripts!),
+      own: own && fromRoot(own),
+    }));
 }
 
 function written<Trace>({ scratch }: Job): Trace[] {
