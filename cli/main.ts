@@ -31,6 +31,7 @@ export async function main(given: readonly string[]): Promise<number> {
   const session = new Session({ json: false, trusted: {}, repo: namedRepo(args) }, stop.signal);
   try {
     settlePermissions();
+    restoreNodeOptions();
     const { warms } = COMMAND_FILES.find((file) => file.words.includes(words[0])) ?? {};
     if (warms) await session.warm(warms);
     // An agent pays for a hook at every step, and reading its two words takes no library.
@@ -96,6 +97,14 @@ function settlePermissions(): void {
     throw new RippleError("permissions", `Cannot start "ripple": ${cause}`);
   }
   for (const name of ["net", "ffi"] as const) Deno.permissions.revokeSync({ name });
+}
+
+/** The launcher hides `NODE_OPTIONS` from Deno. The programs that ripple starts must still get it. */
+function restoreNodeOptions(): void {
+  const options = Deno.env.get("RIPPLE_NODE_OPTIONS");
+  if (!options) return;
+  Deno.env.set("NODE_OPTIONS", options);
+  Deno.env.delete("RIPPLE_NODE_OPTIONS");
 }
 
 function stopOnSignals(stop: AbortController): void {

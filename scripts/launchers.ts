@@ -83,6 +83,8 @@ if [ -z "$deno" ]; then
     "deno "[01].* | "deno 2."[0-8].*) refuse "it needs deno 2.9 or later, and $deno is $version" ;;
   esac
 fi
+# Deno would load into ripple what this names for Node. ripple puts it back for the tests.
+[ -z "$NODE_OPTIONS" ] || export RIPPLE_NODE_OPTIONS="$NODE_OPTIONS" NODE_OPTIONS=
 export DENO_NO_UPDATE_CHECK=1 RIPPLE_EXECUTABLE="$home/ripple"
 exec "$deno" run ${RUN_FLAGS} "$home/${lib}/ripple.js" "$@"
 `;
@@ -99,6 +101,8 @@ export function windowsLauncher({ lib }: Layout): string {
     'set "RIPPLE_DENO=deno"',
     'if exist "%~dp0deno.exe" set "RIPPLE_DENO=%~dp0deno.exe"',
     'set "RIPPLE_EXECUTABLE=%~f0"',
+    'set "RIPPLE_NODE_OPTIONS=%NODE_OPTIONS%"',
+    "set NODE_OPTIONS=",
     `"%RIPPLE_DENO%" run ${RUN_FLAGS} "%~dp0${lib.replaceAll("/", "\\")}\\ripple.js" %*`,
     "",
   ].join("\r\n");

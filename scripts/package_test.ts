@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { testRepository } from "../cli/testing.ts";
+import { TestRepository } from "../gate/workspace/git/test_repository.ts";
 import { buildPackages } from "./package.ts";
 import { smokeTest } from "./smoke.ts";
 import { PYTHON } from "./test_tools.ts";
@@ -45,6 +46,24 @@ Deno.test("the packages install outside the checkout", async (t) => {
       cwd: place.scratch,
     });
     assert.match(stderr.toString(), /the working folder is gone/);
+  });
+
+  await t.step("a launcher leaves NODE_OPTIONS to the tests", () => {
+    using repo = new TestRepository({
+      "package.json": '{ "scripts": { "test": "node --test" } }',
+      "preload.cjs": "if (globalThis.Deno) Deno.exit(9); globalThis.preloaded = () => {};",
+      "a.test.js": 'require("node:test")("it", () => preloaded());',
+    });
+    const { status, stdout } = spawnSync(join(dist, "ripple"), ["check"], {
+      cwd: repo.root,
+      env: {
+        ...Deno.env.toObject(),
+        RIPPLE_CACHE_DIR: join(repo.scratch, "cache"),
+        NODE_OPTIONS: `--require ${repo.path("preload.cjs")}`,
+      },
+    });
+    assert.equal(status, 0);
+    assert.match(stdout.toString(), /1 passed/);
   });
 
   await t.step("a launcher names a limit under which the runtime would die", () => {
