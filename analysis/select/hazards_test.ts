@@ -202,6 +202,10 @@ def one(): app.f()
 def test_hit(value): ...`,
 });
 python("a test that reads all source", { head: "", test: "Path('.').rglob('*.py')" });
+python("a test that walks all source", {
+  head: "import os",
+  test: "[name for _, _, names in os.walk('.') for name in names if name.endswith('.py')]",
+});
 python("a module's docstring", { app: "'old'", test: "app.__doc__", edit: ["old", "new"] });
 python("a test file that no longer parses", { edit: { "test_hit.py": "def (:\n" } });
 python("a fixture that only a plugin's fixture asks for", {
@@ -269,6 +273,15 @@ for (
     "plugs/csv.ts": JS_F,
     edit: { "plugs/csv.ts": TWO },
   });
+}
+for (
+  const scan of [
+    `glob("**/*.{ts,tsx}")`,
+    `fg.sync("**/*.ts?(x)")`,
+    `readdirSync(".", { recursive: true }).filter((name) => name.endsWith(".ts"))`,
+  ]
+) {
+  script(`a test that reads all source by ${scan}`, { head: "", test: scan });
 }
 script("an object that an earlier test has altered", {
   app: "export class Cart { add() { return 1; } size() {} }",

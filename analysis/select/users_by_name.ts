@@ -5,6 +5,7 @@
  */
 
 import { posix } from "node:path";
+import picomatch from "picomatch";
 import type { Unit } from "../change/model.ts";
 import type { ExprId } from "../collect/facts.ts";
 import { languageOf } from "../languages/languages.ts";
@@ -112,15 +113,26 @@ const BUILD_SCRIPT =
 /** The test code that reads source files as text, as a test of a project's own rules does. */
 export function scannersOf(builder: WebBuilder, extension: string): Definition[] {
   const { program, index } = builder.graph;
-  const glob = new RegExp(String.raw`\*${RegExp.escape(extension)}["'\x60]`, "g");
+  const fits = ([, ending]: RegExpExecArray) => picomatch.isMatch(`a${extension}`, `*${ending}`);
   return index.files.filter((path) => builder.isTestSide(path)).flatMap((path) => {
     const text = index.text(path) ?? "";
-    const found = /\b(r?glob(Sync)?|expandGlob(Sync)?)\(/.test(text)
-      ? [...text.matchAll(glob)]
-      : [];
-    return found.map((match) => symbolAround(program.file(path), match.index));
+    return SCANS.filter(({ lister }) => lister.test(text))
+      .flatMap(({ ending }) => [...text.matchAll(ending)].filter(fits))
+      .map((match) => symbolAround(program.file(path), match.index));
   });
 }
+
+/** The ways to list files, and how each says which it wants: `"*.{ts,tsx}"`, `endsWith(".ts")`. */
+const SCANS = [
+  {
+    lister: /\b(r?glob|iglob|globby|fastGlob|fg|expandGlob)(Sync|\.sync)?\(/,
+    ending: /\*(\.[\w{},?@+()|[\]*]{1,60})["'`]/g,
+  },
+  {
+    lister: /\b(listdir|scandir|iterdir|walk|read[dD]ir)(Sync)?\(/,
+    ending: /["'`](\.\w+)["'`]/g,
+  },
+];
 
 function isBrokenMention(builder: WebBuilder, file: SourceFile, id: ExprId, gone: Unit): boolean {
   const expr = file.exprs[id];
