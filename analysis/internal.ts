@@ -12,7 +12,7 @@ export { append, memo } from "./base/maps.ts";
 export { workTree } from "./snapshot/work_tree.ts";
 export { languageOf } from "./languages/languages.ts";
 export { UnittestRunners } from "./languages/python/unittest/runner.ts";
-export { runnerFor } from "./graph/tests/javascript/runner.ts";
+export { runnerFor, type VitestProject, vitestProjectOf } from "./graph/tests/javascript/runner.ts";
 export { type RunnerName, RUNNERS } from "./graph/tests/javascript/conventions.ts";
 export type { Graph } from "./graph/graph.ts";
 export type { CallSite, CodePlace, CodeSymbol, OutsideHold } from "./graph/model.ts";

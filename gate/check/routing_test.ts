@@ -202,3 +202,21 @@ Deno.test("a task that Turborepo runs before the tests stands inside the same wr
   assert.deepEqual(statuses(await repo.run()), ["passed app/a.test.js::t"]);
   assert.deepEqual([repo.read("app/dev.db"), repo.read("app/test.db")], ["precious", ""]);
 });
+
+Deno.test("a package with no config of its own runs as a project of the vitest config above", async () => {
+  const manifest = (name) => JSON.stringify({ name, scripts: { test: "vitest run" } });
+  const test = `import { expect, test } from "vitest";
+    test("t", () => expect(process.env.SHARED).toBe("1"));`;
+  using repo = new RunnableRepository({
+    "package.json": JSON.stringify({ workspaces: ["apps/*"] }),
+    "vitest.config.mjs": `export default { test: { projects: ["apps/*"], env: { SHARED: "1" } } };`,
+    "apps/site/package.json": manifest("@shop/site"),
+    "apps/site/a.test.js": test,
+    "apps/site/b.test.js": test,
+    "apps/till/package.json": manifest(undefined),
+    "apps/till/a.test.js": test,
+  });
+  const all = ["site/a", "site/b", "till/a"].map((name) => `passed apps/${name}.test.js::t`);
+  assert.deepEqual(statuses(await repo.run()), all);
+  assert.deepEqual(statuses(await repo.run({ tests: ["apps/site/a.test.js"] })), [all[0]]);
+});

@@ -8,7 +8,15 @@ import { join, posix } from "node:path";
 import { parse } from "jsonc-parser";
 import picomatch from "picomatch";
 import type { Snapshot } from "@ripple/analysis";
-import { decode, languageOf, runnerFor, RUNNERS, UnittestRunners } from "@ripple/analysis/internal";
+import {
+  decode,
+  languageOf,
+  runnerFor,
+  RUNNERS,
+  UnittestRunners,
+  type VitestProject,
+  vitestProjectOf,
+} from "@ripple/analysis/internal";
 import { folderOf, foldersAbove, isWithin, nameOf } from "@ripple/analysis/internal/paths";
 import type { NxTask, NxTasks } from "./nx_tasks.ts";
 import {
@@ -32,6 +40,8 @@ export interface Project extends ProjectSettings {
   readonly script?: string;
   /** The Nx task in whose place it runs. */
   readonly task?: NxTask;
+  /** Set where vitest must be told of the config above that lists it. */
+  readonly within?: VitestProject;
   /** The ways to start Python, in the order in which they are tried. */
   readonly interpreters: readonly Interpreter[];
   readonly packages: readonly PythonPackage[];
@@ -78,7 +88,9 @@ export class Projects {
         ? this.#taskFolder(detected.folder)
         : detected?.folder;
       const folder = configured?.folder ?? home ?? "";
-      return runner && this.#project(runner, folder, configured, detected?.script, task);
+      const isAsDetected = detected?.folder === folder && !configured?.command;
+      const within = isAsDetected ? vitestProjectOf(this.snapshot, detected) : undefined;
+      return runner && this.#project(runner, folder, configured, detected?.script, task, within);
     }
     if (!language && !configured && !this.hasPythonUnder("")) return undefined;
     const detected = this.unittest.of(path);
@@ -168,6 +180,7 @@ export class Projects {
     own?: ProjectSettings,
     script?: string,
     task?: NxTask,
+    within?: VitestProject,
   ): Project {
     const key = [runner, folder, own?.command ? "" : script, task?.id].join("\0");
     let project = this.#known.get(key);
@@ -194,6 +207,7 @@ export class Projects {
       parallel: own?.parallel ?? defaults.parallel,
       script,
       task,
+      within,
     };
     this.#known.set(key, project);
     return project;

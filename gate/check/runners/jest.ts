@@ -4,7 +4,7 @@
  */
 
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import reporter from "./ripple_jest.cjs" with { type: "text" };
 import {
   type Job,
@@ -58,6 +58,13 @@ export const vitest: Runner = {
   prepare(job) {
     const options = ["--watch=false", "--reporter=dot", "--reporter=json", ...sharedOptions(job)];
     if (job.targets.length > 0) options.push("--coverage.enabled=false");
+    const { folder, within } = job.project;
+    if (within) {
+      options.push(
+        `--root=${posix.relative(`/${folder}`, `/${within.root}`)}`,
+        `--project=${within.name}`,
+      );
+    }
     return scriptLaunches(job, { pattern: VITEST, options, filter: filterOf(job) });
   },
   read,

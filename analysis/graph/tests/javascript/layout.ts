@@ -17,6 +17,8 @@ export interface Layout {
   collects(path: string): boolean;
   /** The files that run for every test: set-up files, and the config itself. */
   readonly setUpFiles: readonly string[];
+  /** Whether the config lists this folder as one of its projects. */
+  hasProject(folder: string): boolean;
 }
 
 /** Reads the runner's config. */
@@ -37,7 +39,13 @@ export function readLayout(snapshot: Snapshot, runner: Runner): Layout {
   const setUpFiles = setUp.flatMap((name) =>
     [...folders].flatMap((folder) => sourceAt(snapshot, joinPaths(folder, name)) ?? [])
   );
-  return { collects, setUpFiles: [...new Set([...configs, ...setUpFiles])] };
+  const projects = optionAt(settings, ["test", "projects"]).strings
+    .map((glob) => glob.replace(/\/$/, ""));
+  return {
+    collects,
+    setUpFiles: [...new Set([...configs, ...setUpFiles])],
+    hasProject: (folder) => projects.length > 0 && matcher(runner.folder, projects)(folder),
+  };
 }
 
 /** Matches paths against globs under `folder`. A glob that starts with `!` takes files out. */

@@ -5,7 +5,7 @@
  */
 
 import { parse } from "jsonc-parser";
-import { foldersAbove, isWithin, joinPaths } from "../../../base/paths.ts";
+import { foldersAbove, isWithin, joinPaths, nameOf } from "../../../base/paths.ts";
 import type { Snapshot } from "../../../snapshot/snapshot.ts";
 import { type Runner, type RunnerName, RUNNERS } from "./conventions.ts";
 import { fieldsOf, readText, sourceAt } from "./files.ts";
@@ -37,6 +37,30 @@ export function runnerFor(snapshot: Snapshot, path: string): Runner | undefined 
 /** Every runner that a folder above `path` sets up: the nearest first, then the best attested. */
 export function runnersAbove(snapshot: Snapshot, path: string): Runner[] {
   return foldersAbove(path).flatMap((folder) => folderAt(snapshot, folder).runners);
+}
+
+/** A folder that is one of the projects of a vitest config above it. */
+export interface VitestProject {
+  /** The folder of that config. */
+  readonly root: string;
+  /** What `--project` calls it. */
+  readonly name: string;
+}
+
+/**
+ * Only for a package that has no config of its own. Started there, vitest finds the config above,
+ * looks for its projects in the wrong folder, and fails.
+ */
+export function vitestProjectOf(snapshot: Snapshot, runner: Runner): VitestProject | undefined {
+  const { folder, config, script = "" } = runner;
+  if (runner.name !== "vitest" || config || /\s(-r|--root|--project)\b/.test(script)) {
+    return undefined;
+  }
+  const manifest = joinPaths(folder, "package.json");
+  const outer = runnersAbove(snapshot, manifest).find((one) => one.name === "vitest" && one.config);
+  if (!outer || !layoutOf(snapshot, outer).hasProject(folder)) return undefined;
+  const { name } = fieldsOf(parse(readText(snapshot, manifest) ?? "{}"));
+  return { root: outer.folder, name: typeof name === "string" && name || nameOf(folder) };
 }
 
 /** Which files the runner collects and loads first. */
