@@ -6,7 +6,7 @@
 
 import { append, memo } from "../../base/maps.ts";
 import { lastName } from "../../collect/children.ts";
-import { NONE } from "../../collect/facts.ts";
+import { type CallExpr, NONE } from "../../collect/facts.ts";
 import { type Constant, Constants, HOLE, type Outside } from "../../resolve/constants.ts";
 import type { Program } from "../../resolve/program.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
@@ -92,10 +92,17 @@ interface Held {
 /** Mounts multiply, so a generated table could otherwise have millions of paths. */
 const MAX_BASES = 64;
 
+/** An application goes from its maker to a list of modules, to a module's list, and to one route. */
+const MAX_HANDOVERS = 6;
+
+/** The chains of callers that are tried for one receiver. */
+const MAX_WAYS = 64;
+
 class RouterReader {
   readonly #constants: Constants;
   readonly #routers = new Map<string, Router>();
   readonly #hooks = new Map<Router, Base[]>();
+  readonly #calls = new Map<Definition, Spot[]>();
   readonly #added: { held: Held; route: DeclaredRoute }[] = [];
 
   constructor(private readonly program: Program, private readonly style: RouterStyle) {
@@ -165,17 +172,17 @@ class RouterReader {
 
   /** The routers that a call is made on. A parameter holds what its function's callers pass. */
   #receivers(call: Spot, owner: Definition): [Held, Spot][] {
-    const on = (bindings?: Bindings) =>
-      this.#held(receiverOf({ ...call, bindings })).map((
-        held,
-      ): [Held, Spot] => [held, { ...call, bindings }]);
-    const direct = on();
     const receiver = receiverOf(call)!;
+    const direct = this.#held(receiver).map((held): [Held, Spot] => [held, call]);
+    if (direct.length > 0) return direct;
     const isParameter = call.file.assignmentsOf(receiver.id)
       .some((id) => call.file.exprs[id].kind === "parameter");
-    if (direct.length > 0 || !isParameter) return direct;
-    const passed = this.#callsOf(owner).flatMap((it) => on({ definition: owner, call: it }));
     const name = lastName(call.file.exprs, receiver.id) ?? "";
+    const [path] = this.#constants.texts(argumentsOf(call)[0]);
+    // To follow each `context.cache.get(key, 0)` up its callers would read most of a repository.
+    const isLikely = ROUTER_NAME.test(name) || path.startsWith("/");
+    const passed = this.#passed(call, isLikely ? MAX_HANDOVERS : Number(isParameter));
+    if (!isParameter) return passed;
     // A plug-in's hook is called by no code in view, so its annotation must say what it is given.
     const { annotation = NONE } = owner.fact.parameters.find((it) => it.name === name) ?? {};
     const type = annotation === NONE
@@ -193,7 +200,6 @@ class RouterReader {
       );
       return [[{ router, prefix: "" }, call]];
     }
-    const [path] = this.#constants.texts(argumentsOf(call)[0]);
     if (passed.length > 0 || !ROUTER_NAME.test(name) || !path.startsWith("/")) return passed;
     const router = memo(this.#routers, `${owner.uid}`, () => (
       { own: { prefix: "", middleware: [] }, isApplication: false, mounts: [] }
@@ -201,10 +207,40 @@ class RouterReader {
     return [[{ router, prefix: "" }, call]];
   }
 
+  /**
+   * The routers that reach a call's receiver through at most so many calls, alone or in an object:
+   * `addAll({ app })` may hand its whole argument on to `addTags`, which takes `app` out of it.
+   */
+  #passed(call: Spot, handovers: number): [Held, Spot][] {
+    const found: [Held, Spot][] = [];
+    // Each way is a list of calls, from the innermost outwards. The list grows while it is walked.
+    const ways: Bindings[][] = [[]];
+    for (const way of ways) {
+      const bindings = way.reduceRight<Bindings | undefined>(
+        (bindings, { definition, call }) => ({ definition, call: { ...call!, bindings } }),
+        undefined,
+      );
+      this.#constants.open.clear();
+      const held = this.#held(receiverOf({ ...call, bindings }));
+      found.push(...held.map((one): [Held, Spot] => [one, { ...call, bindings }]));
+      if (held.length > 0 || way.length === handovers || ways.length > MAX_WAYS) continue;
+      const { file, id } = way.at(-1)?.call ?? call;
+      const definition = file.definitions[(file.exprs[id] as CallExpr).owner];
+      if (!this.#constants.open.has(definition)) continue;
+      for (const call of this.#callsOf(definition)) ways.push([...way, { definition, call }]);
+    }
+    return found;
+  }
+
   #callsOf(definition: Definition): Spot[] {
-    return [...this.program.declarations.aliasesOf(definition)].filter(Boolean).flatMap((name) =>
-      this.program.filesWith(name, definition.file).flatMap((file) => callsNamed(file, name))
-    ).filter((call) => this.#constants.definitions(calleeOf(call)).includes(definition));
+    return memo(
+      this.#calls,
+      definition,
+      () =>
+        [...this.program.declarations.aliasesOf(definition)].filter(Boolean).flatMap((name) =>
+          this.program.filesWith(name, definition.file).flatMap((file) => callsNamed(file, name))
+        ).filter((call) => this.#constants.definitions(calleeOf(call)).includes(definition)),
+    );
   }
 
   #held(spot: Spot | undefined): Held[] {
