@@ -37,6 +37,53 @@ export function givesAnotherResult(
   );
 }
 
+/**
+ * A function that is no longer in the object which a returned call is given, where other code still
+ * reads that name. `return bind({ load, save }, db)` mostly gives an object with the same keys.
+ */
+export function lostWrappedMethod(
+  { before, after }: Comparison,
+  old: CodeSymbol,
+  now: CodeSymbol,
+): string | undefined {
+  const { program } = after.graph;
+  const kept = new Set(wrappedEntriesOf(after, now).map(({ name }) => name));
+  const isRead = (name: string) =>
+    [...program.pathsWith(name)].some((path) => {
+      const file = after.file(path);
+      return file && program.dependsOn(path, now.path) &&
+        file.mentionsOf(name).some((id) => file.exprs[id].kind === "member");
+    });
+  const isFunction = ({ file, value }: Entry) =>
+    file.exprs[value].kind === "definition" ||
+    before.graph.program.declarationsOf(file, value)
+      .some((found) => found.kind === "definition" && found.definition.isFunction);
+  return wrappedEntriesOf(before, old)
+    .find((entry) => !kept.has(entry.name) && isFunction(entry) && isRead(entry.name))?.name;
+}
+
+interface Entry {
+  readonly file: SourceFile;
+  readonly name: string;
+  readonly value: ExprId;
+}
+
+/** The entries of the object literals among the arguments of the calls that it returns. */
+function wrappedEntriesOf(side: Side, symbol: CodeSymbol): Entry[] {
+  return sourcesOf(side, symbol).flatMap(({ file, id }) => {
+    const call = file.exprs[id];
+    return (call.kind === "call" && call.form !== "jsx" ? call.arguments : [])
+      .flatMap(({ value }) => [value, ...file.assignmentsOf(value)]).map((id) => file.exprs[id])
+      .flatMap((given) =>
+        given?.kind === "container" && given.type === "object" ? given.entries : []
+      )
+      .flatMap(({ key, value }) => {
+        const written = file.exprs[key];
+        return written?.kind === "string" ? { file, name: written.text, value } : [];
+      });
+  });
+}
+
 /** An expression that a symbol returns or holds. Only a call has a `name`. */
 interface Source {
   readonly file: SourceFile;

@@ -11,7 +11,7 @@ import { Flag } from "../collect/facts.ts";
 import type { CodeSymbol } from "../graph/model.ts";
 import { type Comparison, hasLocals, type Side, type SymbolChange } from "./comparison.ts";
 import { labelOf } from "./diagnostic.ts";
-import { givesAnotherResult } from "./inferred_types.ts";
+import { givesAnotherResult, lostWrappedMethod } from "./inferred_types.ts";
 import { memberChange } from "./member_changes.ts";
 import { isRequired } from "./misfits.ts";
 import { decoratorNames, keepsParameters } from "./signatures.ts";
@@ -113,9 +113,13 @@ function inferredDifference(comparison: Comparison, was: State, now: State): str
   const { kind } = now.symbol;
   const isInferred = was.contract.declared.size + now.contract.declared.size === 0 &&
     (kind === "function" || kind === "method" || kind === "variable");
-  return isInferred && givesAnotherResult(comparison, was.symbol, now.symbol)
-    ? `${kind === "variable" ? "holds" : "returns"} a result of another type`
-    : undefined;
+  if (!isInferred) return undefined;
+  const verb = kind === "variable" ? "holds" : "returns";
+  if (givesAnotherResult(comparison, was.symbol, now.symbol)) {
+    return `${verb} a result of another type`;
+  }
+  const lost = lostWrappedMethod(comparison, was.symbol, now.symbol);
+  return lost && `${verb} a result that may lack "${lost}"`;
 }
 
 function differenceOf(was: State, now: State): Difference | undefined {
