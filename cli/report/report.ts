@@ -117,10 +117,13 @@ function commandBlocks({ base, tests }: Review): Block[] {
 }
 
 /** Where the ids would not fit, their files say more than the first few of them. */
-function testBlocks({ all, reason = "", tests }: Review["tests"], mostRows: number): Block[] {
+function testBlocks(
+  { all, reason = "", tests, selected }: Review["tests"],
+  mostRows: number,
+): Block[] {
   if (all) return [heading("Tests to run (all)"), { paragraph: reason }];
   if (tests.length === 0) return [];
-  const title = heading(`Tests to run (${tests.length})`);
+  const title = heading(`Tests to run (${digits(selected)})`);
   if (tests.length <= mostRows) {
     return [title, { heads: ["test"], rows: tests.map((id) => [code(id)]) }];
   }

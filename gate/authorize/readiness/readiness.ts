@@ -53,12 +53,12 @@ export async function safeguards(root: string, git: Git | undefined): Promise<Sa
     ciWorkflowOk: present(
       await hasWorkflow(root, git),
       workflow,
-      `Put ${workflow} in place: \`ripple init-ci\`.`,
+      "Run `ripple init-ci`.",
     ),
     policyExplicit: present(
       readText(join(root, POLICY_PATH)) !== undefined,
       POLICY_PATH,
-      `Put ${POLICY_PATH} in place: \`ripple policy init\`.`,
+      "Run `ripple policy init`.",
     ),
     hookOk: safeguardState(
       isHooked,
