@@ -22,6 +22,7 @@ import { lostLiterals } from "./lost_literals.ts";
 import { staleKeywords } from "./keywords.ts";
 import { lostLocals } from "./locals.ts";
 import { lostFixtures } from "./lost_fixtures.ts";
+import { lostLibraries } from "./lost_libraries.ts";
 import { lostMembers } from "./lost_members.ts";
 import { lostNames } from "./lost_names.ts";
 import { lostDefaults, lostPaths } from "./lost_paths.ts";
@@ -37,6 +38,7 @@ import { staleSpreads } from "./spread_members.ts";
 import { staleKeys } from "./stale_keys.ts";
 import { dueSteps, lostLabels, staleLinks } from "./stale_links.ts";
 import { uncheckedOf } from "./unchecked.ts";
+import { unclosedTags } from "./unclosed_tags.ts";
 import { staleNamesakes } from "./namesakes.ts";
 
 /** What `change`, the difference between the snapshots of the two graphs, broke. Always thorough. */
@@ -105,6 +107,8 @@ const RULES = [
   lostDefaults,
   staleLinks,
   lostLabels,
+  lostLibraries,
+  unclosedTags,
   dueSteps,
   lostRoutes,
   lostDocuments,

@@ -94,3 +94,40 @@ def top():
     rows = Author.objects.annotate(«n_books|total»=Count("book"))
     return rows.order_by("-n_books")  # ?removed`,
 });
+
+const MONEY = {
+  "shop/templatetags/money.py": `from django import template
+register = template.Library()
+@register.filter
+def euros(value): ...
+`,
+};
+
+check("a template needs the libraries of the tags and filters that it uses", {
+  ...MONEY,
+  "shop/templates/a.html": `{% load «money i18n tz |»static %}
+{{ total|euros }} # !removed
+{% trans "Total" %} # !removed
+{% blocktranslate %}Total{% endblocktranslate %} # !removed
+{# {% blocktrans %} #}{% comment %}{{ 1|euros }}{% endcomment %}
+{% static "a.css" %}{{ total|floatformat }}`,
+  "shop/templates/unused.html": "«{% load money i18n %}|»{{ total }}",
+  "shop/templates/moved.html": "«{% load money %}|» «|{% load money %}»{{ total|euros }}",
+  "shop/templates/other.html": `{% load «static|hashed» %}{% static "a.css" %} # ?removed`,
+});
+
+check("a library that the engine has built in need not be loaded", {
+  ...MONEY,
+  "settings.py": `TEMPLATES = [{"OPTIONS": {"builtins": ["shop.templatetags.money"]}}]`,
+  "shop/templates/a.html": "«{% load money %}|»{{ total|euros }}",
+});
+
+check("a template's block needs both its tags", {
+  ...MONEY,
+  "shop/templates/open.txt": `{% for row in rows %}
+{% if row %} # ?syntax
+«{% endif %}|»{% endfor %}`,
+  "shop/templates/closed.html": "«{% if row %}|»\n{% endif %} # ?syntax",
+  "shop/templates/both.html": "«{% if row %}|»a«{% endif %}|»{# {% if %} #}",
+  "shop/templates/never.html": "{% if row %}«a|b»",
+});
