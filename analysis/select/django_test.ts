@@ -112,6 +112,52 @@ def test_plain(): ...
   }, { "work.shown": "test_home test_other" });
 });
 
+Deno.test("a receiver of the project's own signal waits for a test that reaches it", async () => {
+  await expectFor({
+    ...SITE,
+    "shop/signals.py": `import django.dispatch
+from django.db.models.signals import post_save
+paid = django.dispatch.Signal()
+sent = django.dispatch.Signal()
+saved = post_save
+`,
+    "shop/models.py": `from django.dispatch import receiver
+from shop import signals, work
+@receiver(signals.paid)
+def on_paid(sender): work.send()
+@receiver(signals.saved)
+def on_saved(sender): work.fill()
+@receiver([signals.sent, signals.saved])
+def on_either(sender): work.shown()
+`,
+    "shop/pay.py": "from shop.signals import paid\ndef pay(): paid.send(None)\n",
+    "test_shop.py": "from shop.pay import pay\ndef test_pay(): pay()\ndef test_plain(): ...\n",
+  }, {
+    "work.send": "test_pay",
+    "work.fill": "test_pay test_plain",
+    "work.shown": "test_pay test_plain",
+  });
+});
+
+Deno.test("a filter that a statement registers is reached by its name, if that is known", async () => {
+  const library = (code: string) =>
+    `from django import template\nfrom shop import work\nregister = template.Library()\n${code}\n`;
+  await expectFor({
+    ...SITE,
+    "shop/templatetags/a.py": library("def euros(value): work.send()\nregister.filter(euros)"),
+    "shop/templatetags/b.py": library("def f(value): work.fill()\nregister.filter('pounds', f)"),
+    "shop/templatetags/c.py": library("def g(value): work.shown()\nregister.filter(input(), g)"),
+    "test_shop.py": `from django.template import Template
+def test_euros(): Template("{{ 1|euros }}")
+def test_pounds(): Template("{{ 1|pounds }}")
+`,
+  }, {
+    "work.send": "test_euros",
+    "work.fill": "test_pounds",
+    "work.shown": "test_euros test_pounds",
+  });
+});
+
 Deno.test("a URL table keeps its last routes after many additions under conditions", async () => {
   const pages = Array.from({ length: 14 }, (_, at) => `page${at}`);
   await expectFor({

@@ -10,7 +10,7 @@ import { childrenOf, lastName } from "../../collect/children.ts";
 import { type CallExpr, type Expr, type ExprId, NONE } from "../../collect/facts.ts";
 import { LANGUAGES } from "../../languages/languages.ts";
 import { isDefinition } from "../../resolve/hierarchy.ts";
-import type { Definition, SourceFile } from "../../resolve/source_file.ts";
+import type { Definition, SourceFile, Variable } from "../../resolve/source_file.ts";
 import type { WebBuilder } from "./builder.ts";
 import { DJANGO_ENTRY_NAMES, DJANGO_SERVERS } from "./conventions.ts";
 import type { FileLinker } from "./file_linker.ts";
@@ -87,6 +87,17 @@ function partsOf({ exprs }: SourceFile, root: ExprId): ExprId[] {
 export function isFoundByDjango({ usesDjango }: WebBuilder, path: string): boolean {
   return usesDjango &&
     /(^|\/)(admin|urls|apps|(migrations|templatetags|commands)\/\w+)\.py$/.test(path);
+}
+
+/** Whether a callee is a method such as `register.filter`, in a library of tags. */
+export function registersTag(
+  { usesDjango }: WebBuilder,
+  { path, exprs }: SourceFile,
+  callee: ExprId,
+): boolean {
+  const expr = exprs[callee];
+  return usesDjango && /(^|\/)templatetags\//.test(path) && expr.kind === "member" &&
+    /^(filter|\w*tag)$/.test(expr.name);
 }
 
 /** Whether a library may read, off some other object, the members that this class's fields name. */
@@ -259,7 +270,7 @@ function linkMigration(builder: WebBuilder, file: SourceFile): void {
   }
 }
 
-/** A tag or filter is reached by its name, and one that a statement registers by any template. */
+/** A tag or filter is reached by its name, and by any template where that name is not known. */
 function linkTags(builder: WebBuilder, file: SourceFile): void {
   const { nodes, graph } = builder;
   const text = graph.index.text(file.path) ?? "";
@@ -274,9 +285,53 @@ function linkTags(builder: WebBuilder, file: SourceFile): void {
       nodes.web.link(nodes.templateWord(word), nodes.value(symbol), DEFERRED);
     }
   }
-  for (const statement of builder.linkerOf(file).origins.statements) {
-    nodes.web.link(rendering(builder), statement, DEFERRED);
+  const linker = builder.linkerOf(file);
+  const words = new Map<Node, Node>();
+  file.exprs.forEach((expr, id) => {
+    if (expr.kind !== "call" || linker.layout.rootOf(id) !== id) return;
+    const name = nameRegisteredBy(linker, expr);
+    if (name) words.set(linker.origins.of(id, expr).nodes[0], nodes.templateWord(name));
+  });
+  for (const statement of linker.origins.statements) {
+    nodes.web.link(words.get(statement) ?? rendering(builder), statement, DEFERRED);
   }
+}
+
+/** `euros` of `register.filter("euros", convert)` and of `register.filter(euros)`. */
+function nameRegisteredBy({ file, targets }: FileLinker, call: CallExpr): string | undefined {
+  const isPlain = call.owner === file.module.id && call.arguments.every(({ name }) => !name);
+  if (!isPlain || !/^(filter|tag)$/.test(lastName(file.exprs, call.callee) ?? "")) return undefined;
+  const [first = NONE, second] = call.arguments.map(({ value }) => value);
+  const given = file.exprs[first];
+  if (given?.kind === "string") return given.partial ? undefined : given.text;
+  const [own, ...others] = given && second === undefined ? targets.definitionsOf(first) : [];
+  // A decorator may give it another name.
+  const isKnown = own?.file === file && own.fact.decorators.length === 0 && others.length === 0;
+  return isKnown ? own.name : undefined;
+}
+
+/** The signals of `@receiver(order_paid)`, where the repository makes them all, and so sends them. */
+export function signalsOfReceiver(
+  { file: { exprs }, targets, builder }: FileLinker,
+  decorator: CallExpr,
+): Node[] | undefined {
+  const call = exprs[decorator.callee];
+  if (call.kind !== "call" || call.arguments.length === 0) return undefined;
+  if (!/^django\.dispatch\.(\w+\.)?receiver$/.test(targets.externalNameOf(call.callee) ?? "")) {
+    return undefined;
+  }
+  const isMade = ({ file, fact: { values } }: Variable) =>
+    values.length > 0 && values.every((id) => {
+      const value = file.exprs[id];
+      const maker = value.kind === "call" &&
+        builder.reading(file).targets.externalNameOf(value.callee);
+      return /^django\.dispatch\.(\w+\.)?Signal$/.test(maker || "");
+    });
+  const found = call.arguments[0].name ? [] : targets.of(call.arguments[0].value);
+  const signals = found.flatMap((it) =>
+    it.kind === "variable" && isMade(it.variable) ? builder.nodes.variable(it.variable) : []
+  );
+  return signals.length > 0 && signals.length === found.length ? signals : undefined;
 }
 
 function linkCommand({ nodes }: WebBuilder, { path }: SourceFile): void {

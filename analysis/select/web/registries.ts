@@ -12,7 +12,7 @@ import { memo } from "../../base/maps.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { WebBuilder } from "./builder.ts";
 import { CONSTRUCTORS, MUTATORS, PASSIVE_DECORATORS, PICKLE_METHODS } from "./conventions.ts";
-import { buildsUrlTable } from "./django.ts";
+import { buildsUrlTable, registersTag, signalsOfReceiver } from "./django.ts";
 import type { FileLinker } from "./file_linker.ts";
 import { handlesStart, onStart } from "./lifespan.ts";
 import { nameIn } from "./keys.ts";
@@ -73,10 +73,7 @@ export class Registries {
       const isDecorator = call.form === "decorator";
       const name = lastName(file.exprs, call.callee) ?? "";
       // A template tag is found by its name, and not through its library's object.
-      if (
-        isDecorator && this.builder.usesDjango && /(^|\/)templatetags\//.test(file.path) &&
-        /^(filter|\w*tag)$/.test(lastName(file.exprs, headOf(linker, id)) ?? "")
-      ) return;
+      if (isDecorator && registersTag(this.builder, file, headOf(linker, id))) return;
       const holders = this.#holdersOfCall(linker, call, isDecorator || MUTATORS.test(name));
       const isOutside = isDecorator && symbol.parent?.fact.kind !== "class" &&
         isActive(linker.targets.externalNameOf(headOf(linker, call.callee)));
@@ -92,7 +89,8 @@ export class Registries {
         this.#hold(holders, origin, file.path);
         if (!isOutside) continue;
         const user = this.#userOf(linker, id);
-        const sources = sourcesOfEvent(this.builder, linker, call) ?? sendersOfTask(linker, call);
+        const sources = sourcesOfEvent(this.builder, linker, call) ?? sendersOfTask(linker, call) ??
+          signalsOfReceiver(linker, call);
         for (const when of sources ?? [user]) {
           nodes.web.link(user, origin, { when, deferred: true });
         }

@@ -10,6 +10,7 @@ import type { Declaration } from "../../resolve/declarations.ts";
 import type { Definition, SourceFile } from "../../resolve/source_file.ts";
 import type { WebBuilder } from "./builder.ts";
 import { CLASS_TESTS, EAGER_CALLERS, NON_INSPECTORS } from "./conventions.ts";
+import { registersTag } from "./django.ts";
 import type { FileLayout } from "./layout.ts";
 import { type Targets, undecorated } from "./targets.ts";
 
@@ -39,7 +40,7 @@ export class Usage {
     const callees = this.targets.definitionsOf(call.callee);
     if (callees.length === 0) {
       // `@register.filter` shares only its name with the `filter` that calls back.
-      return call.form !== "decorator" &&
+      return call.form !== "decorator" && !registersTag(this.builder, this.file, call.callee) &&
         EAGER_CALLERS.has(lastName(this.file.exprs, call.callee) ?? "");
     }
     return !definition.isFunction ||
