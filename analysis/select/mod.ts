@@ -15,7 +15,7 @@ export { packTrace, unpackTrace } from "./trace/carried.ts";
 export { recordedFiles } from "./trace/drift.ts";
 export type { RawTrace, Recording, ScriptTrace, Trace } from "./trace/model.ts";
 export { observedIn } from "./trace/observed.ts";
-export { recordingOf, withRecording } from "./trace/record.ts";
+export { type Ended, recordingOf, withRecording, withUnlistedTests } from "./trace/record.ts";
 export { loadTrace, TraceStore } from "./trace/store.ts";
 export type { Step } from "./why.ts";
 export { fileTokensOf } from "../change/source.ts";

@@ -11,10 +11,11 @@ import {
   TraceStore,
   unpackTrace,
   withRecording,
+  withUnlistedTests,
 } from "@ripple/analysis/internal/select";
 import type { SelectionContext } from "./affected/affected.ts";
 import type { Run } from "./job.ts";
-import { pythonTraces, scriptTraces } from "./runners/traces.ts";
+import { endedInWholeFiles, pythonTraces, scriptTraces } from "./runners/traces.ts";
 
 /** What came of keeping a trace. */
 export interface Kept {
@@ -42,8 +43,10 @@ export async function beginTracing(
     if (tests + wholeFiles === 0) {
       return { note: "No test was traced: only those that pass, and start no process, are" };
     }
+    const ended = runs.flatMap(({ job, report }) => endedInWholeFiles(job, report));
     const trouble = store.save(
-      recordings.reduce(withRecording, store.trace() ?? []),
+      [withUnlistedTests(graph, recordings[0], ended), recordings[1]]
+        .reduce(withRecording, store.trace() ?? []),
       observedIn(graph, recordings[0], store.observed()),
     );
     if (trouble) {

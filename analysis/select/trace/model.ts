@@ -10,7 +10,7 @@ export type Trace = readonly Recording[];
 export interface Recording {
   /** Each as `path::Qualified.name`. A file's top level has an empty name. */
   readonly functions: readonly string[];
-  /** By test id, then by the `[parameters]` of each case, or "". Null where it is not known. A JavaScript file stands for all its tests. */
+  /** By test id, then by the `[parameters]` of each case, or "". Null where it is not known. A JavaScript file stands for all its tests, and a Python file for those that it generates. */
   readonly tests: Readonly<Record<string, Readonly<Record<string, readonly number[] | null>>>>;
   /**
    * Where test files shared their modules, as vitest's do without isolation, `tests` also holds what

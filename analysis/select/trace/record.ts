@@ -5,6 +5,7 @@
 
 import type { Graph } from "../../graph/graph.ts";
 import type { CodeSymbol } from "../../graph/model.ts";
+import { isTestFile, testIdsIn } from "../../graph/tests/tests.ts";
 import { memo } from "../../base/maps.ts";
 import {
   FILE,
@@ -43,9 +44,10 @@ export function recordingOf(
       ...new Set(code.flatMap((at) => parts[at] ? numberOf(parts[at]) : [])),
     ];
     for (const [id, ran] of Object.entries(raw.tests)) {
-      const [, test, parameters] = /^(.*?::[^[]*)(.*)$/s.exec(id) ?? [id, id, ""];
+      const [test, parameters] = caseOf(id);
       // Each xdist worker collects every case, and runs some.
-      (tests[test] ??= {})[parameters] ??= ran && numbers(ran);
+      const earlier = (tests[test] ??= {})[parameters] ?? null;
+      tests[test][parameters] = ran ? [...new Set([...earlier ?? [], ...numbers(ran)])] : earlier;
     }
     for (const [path, ran] of Object.entries(raw.loading)) {
       loading[path] = [...new Set([...loading[path] ?? [], ...numbers(ran)])];
@@ -88,6 +90,40 @@ export function recordingOf(
     calls: [...calls.values()],
     files,
   };
+}
+
+/** How a test ended, in a run that took in its whole file. */
+export interface Ended {
+  readonly id: string;
+  readonly hasPassed: boolean;
+}
+
+/**
+ * Where a file makes tests as it loads, only the runner can list them, and the file stands for them.
+ * It gets all that they ran, if each of them passed and was traced.
+ */
+export function withUnlistedTests(
+  graph: Graph,
+  recording: Recording,
+  ended: readonly Ended[],
+): Recording {
+  const tests = { ...recording.tests };
+  for (const [path, own] of Map.groupBy(ended, ({ id }) => id.split("::", 1)[0])) {
+    if (!graph.index.isIndexed(path) || !isTestFile(graph, path)) continue;
+    const listed = new Set(testIdsIn(graph, path));
+    const runs = own.flatMap(({ id, hasPassed }) => {
+      const [test, parameters] = caseOf(id);
+      return listed.has(test) ? [] : [hasPassed ? tests[test]?.[parameters] : undefined];
+    });
+    if (runs.length === 0 || !runs.every(Boolean)) continue;
+    tests[path] = { "": [...new Set(runs.flatMap((ran) => ran!))] };
+  }
+  return { ...recording, tests };
+}
+
+function caseOf(id: string): [test: string, parameters: string] {
+  const [, test, parameters] = /^(.*?::[^[]*)(.*)$/s.exec(id) ?? [id, id, ""];
+  return [test, parameters];
 }
 
 /**

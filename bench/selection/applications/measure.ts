@@ -57,7 +57,9 @@ export async function measureApplication(
     const { text } = await ripple.call<{ text: string }>("trace_file", {});
     const [first] = JSON.parse(text).recordings as Recording[];
     if (!first) throw new BenchError(`Cannot measure "${root}": nothing was traced (${summary})`);
-    return { functions: first.functions, tests: first.tests, own: first.own };
+    // A Python file stands for its generated tests, which are there under their own ids too.
+    const tests = Object.entries(first.tests).filter(([id]) => !id.endsWith(".py"));
+    return { functions: first.functions, tests: Object.fromEntries(tests), own: first.own };
   });
   if (samples.pairs > 0) console.log(await costOfTracing(check, samples.pairs));
   const executors = executorsIn(recording);

@@ -395,6 +395,51 @@ for (const parallel of ["", "parallel = 2"]) {
   });
 }
 
+const GENERATED = {
+  "mail.py": `def pop(): return 1
+def imap(): return 1
+def local(): return 1
+def fetch(kind): return pop() if kind == "pop" else imap() if kind == "imap" else local()
+`,
+  "test_mail.py": `import unittest
+import mail
+class Template:
+    def test_reads(self): assert mail.fetch(self.kind) == 1
+class TestPlain(unittest.TestCase):
+    def test_plain(self): pass
+for kind in ["pop", "imap"]:
+    globals()["Test" + kind] = type(NAME, (Template, unittest.TestCase), {"kind": kind})
+`,
+};
+
+for (
+  const [runner, name] of [
+    ["pytest", '"Test" + kind'],
+    ["unittest", '"Test" + kind'],
+    ["unittest", '"TestAny"'],
+  ]
+) {
+  Deno.test(`a whole run of ${runner} traces the tests generated as ${name}`, async () => {
+    using repo = new RunnableRepository({
+      ...GENERATED,
+      "test_mail.py": GENERATED["test_mail.py"].replace("NAME", name),
+      ".ripple/config.toml": `[check]\ncommand = ["${PYTHON}", "-m", "${runner}"]\n`,
+    });
+    const context = contextOf(repo, { python: PYTHON });
+    const runsFor = async (...symbols) =>
+      (await selectTests({ symbols }, context)).tests.includes("test_mail.py");
+    await check({ tests: ["test_mail.py::Testpop"] }, context);
+    assert.equal(await runsFor("mail.local"), true);
+    assert.equal((await check({}, context)).answer.passed, true);
+    assert.equal(await runsFor("mail.local"), false);
+    assert.equal(await runsFor("mail.pop"), true);
+    assert.equal(await runsFor("mail.imap"), true);
+    repo.replace("test_mail.py", '"imap"]', '"imap", "local"]');
+    assert.ok((await selectTests({}, context)).tests.includes("test_mail.py"));
+    assert.equal(await runsFor("mail.local"), true);
+  });
+}
+
 Deno.test("a trace serves a new work tree, and one from a file only the call that names it", async () => {
   using repo = new RunnableRepository(FILES);
   const context = contextOf(repo);

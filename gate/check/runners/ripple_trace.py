@@ -307,6 +307,7 @@ class Tracer:
         paths = (self.recorder.path_of(file) for file in files if isinstance(file, str))
         self.preloaded = sorted(filter(None, paths))
         self.tests: dict[str, list[int] | None] = {}
+        self.untraced: set[str] = set()
         self.shared: dict[str, set[int]] = {}
         self.spawning: set[str] = set()
         self.has_passed = False
@@ -339,7 +340,11 @@ class Tracer:
         has_spawned = self.recorder.has_spawned or self.spawning.intersection(shared)
         is_whole = self.has_passed and not has_spawned and self.recorder.is_intact()
         ran.update(*(self.shared.get(name, ()) for name in shared))
-        self.tests[test] = sorted(ran) if is_whole else None
+        # Classes that a loop makes may share one name.
+        ran.update(self.tests.get(test) or ())
+        if not is_whole:
+            self.untraced.add(test)
+        self.tests[test] = None if test in self.untraced else sorted(ran)
         self.recorder.has_spawned = False
 
     def write(self, rootdir: str) -> None:

@@ -5,7 +5,8 @@
 
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { RawTrace, ScriptTrace } from "@ripple/analysis/internal/select";
+import { isWithin } from "@ripple/analysis/internal/paths";
+import type { Ended, RawTrace, ScriptTrace } from "@ripple/analysis/internal/select";
 import { relativePath } from "../../workspace/paths.ts";
 import { needsInterpreter } from "../projects/settings.ts";
 import { idOf } from "../projects/targets.ts";
@@ -37,6 +38,17 @@ export function pythonTraces(job: Job): RawTrace[] {
       .filter(([id]) => !partial.some((start) => id.startsWith(start)));
     return { ...raw, tests: Object.fromEntries(tests) };
   });
+}
+
+/** The Python tests of the files that ran whole. After a failure the runner may have left some out. */
+export function endedInWholeFiles(job: Job, report: Report | undefined): Ended[] {
+  if (!needsInterpreter(job.project.runner) || !report?.finished) return [];
+  if (report.outcomes.some(({ status }) => status === "failed" || status === "error")) return [];
+  const isWhole = (file: string) =>
+    job.targets.length === 0 ||
+    job.targets.some(({ path, name }) => !name && isWithin(path, file));
+  return report.outcomes.filter(({ id }) => isWhole(id.split("::", 1)[0]))
+    .map(({ id, status }) => ({ id, hasPassed: status === "passed" }));
 }
 
 /** What Node's tracer wrote, for the files of which every test ran and passed. */
