@@ -61,11 +61,18 @@ export function webOf(graph: Graph): WebBuilder {
     }
     const stored = graph.index.shelf?.take(STORED_WEB);
     builder = (stored && new WebBuilder(graph, stored).build()) ?? new WebBuilder(graph).build()!;
-    graph.index.shelf?.put(STORED_WEB, builder.stored, builder.stored === stored);
+    // To write a large web back takes seconds and twice its size, which a few parts are not worth.
+    const isNearlyOld = builder.stored.keys === stored?.keys && stored.firstSize > LARGE_WEB &&
+      builder.written.length < FEW_PARTS;
+    graph.index.shelf?.put(STORED_WEB, builder.stored, builder.stored === stored || isNearlyOld);
     built.set(graph.program, builder);
   }
   return builder;
 }
+
+/** In nodes. */
+const LARGE_WEB = 200_000;
+const FEW_PARTS = 100;
 
 const built = new WeakMap<Graph["program"], WebBuilder>();
 
