@@ -106,6 +106,11 @@ export interface UnitChange {
   /** Its tokens in each state, less those of its inline members. A `file` has none. */
   readonly tokens?: { readonly before?: UnitTokens; readonly after?: UnitTokens };
   /**
+   * Where nothing but its body changed: all the tokens of that, with one word in place of each unit
+   * inside it that both states have.
+   */
+  readonly bodies?: { readonly before: readonly Token[]; readonly after: readonly Token[] };
+  /**
    * For an import that binds a name: the units of its file that use the name, before and after the
    * change, with "" for the top level. Undefined for `import *`, `import "x"` and `__future__`,
    * which can affect anything.

@@ -64,7 +64,29 @@ function difference(
   const isRenamed = before.key !== after.key || before.unit.path !== after.unit.path;
   if (!isRenamed && aspects.length === 0) return undefined;
   const status = isRenamed ? "renamed" : "changed";
-  return { status, before: before.unit, after: after.unit, aspects, tokens };
+  const bodies = !isRenamed && aspects.join() === "body"
+    ? { before: bodyOf(before, partners), after: bodyOf(after, partners) }
+    : undefined;
+  return { status, before: before.unit, after: after.unit, aspects, tokens, bodies };
+}
+
+function bodyOf(part: Part, partners: Partners): readonly Token[] {
+  const kept = keptIn(part, partners);
+  if (kept.length === 0) return part.tokens.body;
+  const byPlace = Map.groupBy(kept, placesIn(part));
+  const wordsAt = (place: number) =>
+    (byPlace.get(place) ?? []).map(({ key, start, end }): Token => (
+      { text: key, role: "word", start, end, inDecorator: false }
+    ));
+  const { body } = part.tokens;
+  return [...body.flatMap((token, place) => [...wordsAt(place), token]), ...wordsAt(body.length)];
+}
+
+/** The units inside a part that the other state has in the same file. */
+function keptIn(part: Part, partners: Partners): Part[] {
+  return part.children.filter((child) =>
+    partners.get(child)?.unit.path === partners.get(part)!.unit.path
+  );
 }
 
 function isSame(before: readonly Token[], after: readonly Token[]): boolean {
@@ -74,11 +96,7 @@ function isSame(before: readonly Token[], after: readonly Token[]): boolean {
 
 /** Whether the units that it had, and still has, stand as they did among its own tokens. */
 function isSameOrder(before: Part, after: Part, partners: Partners): boolean {
-  const kept = (part: Part) =>
-    part.children.filter((child) =>
-      partners.get(child)?.unit.path === partners.get(part)!.unit.path
-    );
-  const [had, has] = [kept(before), kept(after)];
+  const [had, has] = [keptIn(before, partners), keptIn(after, partners)];
   if (had.length === 0 && has.length === 0) return true;
   const [oldPlace, newPlace] = [placesIn(before), placesIn(after)];
   return had.length === has.length &&

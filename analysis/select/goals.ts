@@ -16,6 +16,7 @@ import {
   usersThrough,
 } from "./users_by_name.ts";
 import { type FileRole, fileRoles, type FileRules, matcher } from "./files.ts";
+import { changedHandlers } from "./inline_handlers.ts";
 import { reaching } from "./static.ts";
 import type { WebBuilder } from "./web/builder.ts";
 import { isReadAtStart, isUrlTable } from "./web/django.ts";
@@ -216,6 +217,8 @@ function unitGoals(builder: WebBuilder, file: FileChange, unit: UnitChange): Goa
     return isTopLevelCode ? [moduleGoal(builder, file.path)] : broken;
   }
   if (after.kind === "file") return [moduleGoal(builder, after.path)];
+  const handlers = changedHandlers(builder, unit);
+  if (handlers) return handlers.map((handler) => goalOf(builder, handler));
   const definition = definitionOf(builder, after);
   if (unit.aspects.join() === "docstring") return docstringGoals(builder, definition);
   if (after.kind === "variable" && /^__(all|path)__$/.test(after.name)) {

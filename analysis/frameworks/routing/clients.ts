@@ -124,6 +124,10 @@ export function askingAt(constants: Constants, call: Spot): Asking | undefined {
   }
   const outside = constants.of(calleeOf(call)).find((it) => it.kind === "outside");
   if (outside && NO_CLIENT.test(outside.origin)) return undefined;
+  // supertest's `request(app)` makes a client.
+  if (outside && !receiver && /^supertest\b/.test(outside.origin) && outside.calls.length === 0) {
+    return undefined;
+  }
   // What a client gives has a `get` too: `response.headers.get("Location")`.
   const isOfResult = outside?.member?.includes(".") && LIBRARY.test(outside.origin);
   if (isOfResult || /^headers$|params$/i.test(holder)) return undefined;

@@ -75,8 +75,15 @@ export class FileLinker {
   #nested(definition: Definition): void {
     const { nodes } = this.builder;
     const { fact, parent } = definition;
-    if (!parent || !ownsCode(fact)) return;
-    const outer = unitOf(parent);
+    if (!parent) return;
+    const outer = this.origins.unitOf(parent);
+    if (unitOf(definition) !== definition && this.builder.requests.isInline(this, definition)) {
+      // To declare a route is not yet to request it. Its handler uses what the code around it made.
+      const when = this.builder.requests.anyRoute(this.file.language);
+      nodes.web.link(nodes.value(outer), nodes.code(definition), { when, deferred: true });
+      return nodes.web.link(nodes.code(definition), nodes.value(outer), { deferred: true });
+    }
+    if (!ownsCode(fact)) return;
     const { kind } = outer.fact;
     if (kind === "module" || (kind === "class" && parent === outer && outer.symbol === outer)) {
       return;

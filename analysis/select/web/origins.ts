@@ -34,7 +34,7 @@ export class Origins {
   of(id: ExprId, { owner, at }: Place): MentionOrigin {
     const { nodes } = this.builder;
     const definition = this.linker.file.definitions[owner];
-    const unit = unitOf(definition);
+    const unit = this.unitOf(definition);
     if (!isTopLevel(unit)) {
       return memo(this.#ownerOrigins, definition, () => ({
         nodes: [unit.fact.kind === "class" ? nodes.value(unit) : nodes.code(unit)],
@@ -58,6 +58,15 @@ export class Origins {
       () => this.builder.registries.addStatement(this.linker, root),
     );
     return { nodes: [statement], isLoading: true, symbol: undefined };
+  }
+
+  /** Like the plain `unitOf`, but a handler that is written in its route has a node of its own. */
+  unitOf(definition: Definition): Definition {
+    const unit = unitOf(definition);
+    for (let inner = definition; inner !== unit; inner = inner.parent!) {
+      if (this.builder.requests.isInline(this.linker, inner)) return inner;
+    }
+    return unit;
   }
 
   #runsWhileLoading(definition: Definition): boolean {

@@ -17,6 +17,7 @@ import { Key } from "../../store/keys.ts";
 import { DIALECTS } from "../dialects.ts";
 import type { WebBuilder } from "./builder.ts";
 import type { FileLinker } from "./file_linker.ts";
+import { routesRunBy } from "./passing_routes.ts";
 import { Slice } from "./reach.ts";
 import { Redirects, STARLETTE } from "./redirects.ts";
 import { CLIENT, CLIENT_METHOD, mayRunHandlers } from "./unread_requests.ts";
@@ -60,6 +61,12 @@ export class Requests {
   /** Whether it is a handler, or a class of handlers, that only a request or its name leads to. */
   isHandler(definition: Definition | undefined): boolean {
     return definition !== undefined && this.#handlers.has(definition);
+  }
+
+  /** Whether it is a handler without a name that is written in its route's declaration. */
+  isInline({ file, layout }: FileLinker, definition: Definition): boolean {
+    if (definition.symbol === definition || !this.#handlers.has(definition)) return false;
+    return this.isDeclaration(file, layout.parentIdOf(layout.exprOf(definition)));
   }
 
   /**
@@ -142,9 +149,10 @@ export class Requests {
     if (!this.#hasRoutes) return undefined;
     const { routes } = this.builder.graph;
     const all = [...routes.requestsIn(path), ...routes.redirectsIn(path)];
-    const said = all.map((
-      { id, fit, isSure, hasOthers, routes },
-    ) => [id, fit, isSure, hasOthers, routes.map((route) => this.#keys.get(route))]);
+    const said = all.map((request) => [
+      ...[request.id, request.fit, request.isSure, request.hasOthers],
+      routesRunBy(this.builder.graph, request).map((route) => this.#keys.get(route)),
+    ]);
     return checksumOf(JSON.stringify(said));
   }
 
@@ -236,11 +244,10 @@ export class Requests {
     return knowsClients(language) ? this.#redirects : undefined;
   }
 
-  #targetOf(
-    { file, fit, routes, isSure, hasOthers }: HttpRequest,
-    isTest: boolean,
-  ): Node | undefined {
-    const { nodes, packages } = this.builder;
+  #targetOf(request: HttpRequest, isTest: boolean): Node | undefined {
+    const { nodes, packages, graph } = this.builder;
+    const { file, fit, isSure, hasOthers } = request;
+    const routes = routesRunBy(graph, request);
     const isKnown = this.areKnown(file.language);
     if (routes.length === 0) {
       const isOpen = isTest && isKnown && fit !== "elsewhere";
@@ -279,11 +286,14 @@ export class Requests {
       (lastName(exprs, call.callee) === "redirects" && call.arguments.length > 0);
   }
 
-  /** A client that is used, or handed to `getattr`, with no request to show for it. */
+  /** A client that is used, or whose method is computed, with no request to show for it. */
   #isUnreadRequest(file: SourceFile, call: CallExpr): boolean {
     const { exprs, definitions } = file;
-    const isComputed = lastName(exprs, call.callee) === "getattr" &&
-      CLIENT.test(lastName(exprs, call.arguments[0]?.value ?? NONE) ?? "");
+    const callee = exprs[call.callee];
+    const isComputed = callee.kind === "index"
+      ? file.language.itemsAreMembers && looksLikeClient(file, callee.object)
+      : lastName(exprs, call.callee) === "getattr" &&
+        CLIENT.test(lastName(exprs, call.arguments[0]?.value ?? NONE) ?? "");
     const isHelper = (name = "") => this.#lifted.has(`${file.path} ${name}`);
     if (isOwnCall(file, call) && isHelper(lastName(exprs, call.callee))) return true;
     if (!isComputed && !isClientMethod(file, call.callee)) return false;
@@ -322,6 +332,13 @@ function knowsClients({ name }: Language): boolean {
 function isOwnCall({ exprs }: SourceFile, call: CallExpr): boolean {
   const callee = exprs[call.callee];
   return callee.kind === "member" && lastName(exprs, callee.object) === "self";
+}
+
+/** `agent`, or `request(app)`. */
+function looksLikeClient({ exprs }: SourceFile, id: ExprId): boolean {
+  const expr = exprs[id];
+  const name = lastName(exprs, expr.kind === "call" ? expr.callee : id) ?? "";
+  return CLIENT.test(name) || /^(req|request|supertest)$/.test(name);
 }
 
 function isClientMethod({ exprs }: SourceFile, id: ExprId): boolean {
