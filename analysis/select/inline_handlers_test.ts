@@ -95,3 +95,32 @@ app.post("/a", (req, res) => res.send(two()));
     assert.equal(await chosen(failing, "return 1"), false, failing);
   }
 });
+
+Deno.test("a test that requires an application has what was put on it", async () => {
+  const files = {
+    "package.json": "{}",
+    "app.js": `var express = require("express");
+var app = module.exports = express();
+app.response.note = function () { return "noted"; };
+app.resource = function (path) {
+  this.get(path + "/:id", function (req, res) { res.send("shown"); });
+};
+app.resource("/users");
+app.all("/page/:id{/:op}", function (req, res, next) { req.seen = "seen"; next(); });
+app.get("/page/:id/view", function (req, res) { res.send(res.note()); });
+`,
+    "other.js": `var app = require("express")();\napp.get("/users/:id", function (req, res) {});\n`,
+    "test/app.test.js": `var request = require("supertest");
+var app = require("../app");
+it("user", function () { return request(app).get("/users/1"); });
+it("unanswered", function () { return request(app).get("/page/1/other"); });
+it("overridden", function () { return request(app).get("/page/1/view?_method=PUT"); });
+it("page", function () { return request(app).get("/page/1/view"); });
+`,
+  };
+  const chosen = async (word: string) =>
+    (await forEdits(files, { "app.js": [`"${word}"`, "0"] })).each.map((id) => id.split("::")[1]);
+  assert.deepEqual((await chosen("shown")).sort(), ["overridden", "unanswered", "user"]);
+  assert.ok((await chosen("seen")).includes("page"));
+  assert.ok((await chosen("noted")).includes("page"));
+});

@@ -22,7 +22,7 @@ export function patternOf(written: string, notation: Notation): string {
       );
     case "colons":
       return written.replace(
-        /\{\/:(\w+)\}|:(\w+)(\{(?:[^{}]|\{[^{}]*\})*\}|\([^)]*\))?([?*+])?|\{?\*(\w*)\}?/g,
+        /\{\/:(\w+)\}|:(\w+)(\{(?!\/)(?:[^{}]|\{[^{}]*\})*\}|\([^)]*\))?([?*+])?|\{?\*(\w*)\}?/g,
         (all, optional, name, regex, mark, star) => {
           if (optional) return `/{${optional}:maybe}`;
           if (!name) return `{${star || "*"}:${star && !all.startsWith("{") ? "path" : "rest"}}`;

@@ -69,6 +69,25 @@ export class FileLinker {
     this.builder.requests.linkFile(this);
     if (this.file.language.hasSpecialMethods) linkStarts(this.builder, this);
     for (const definition of definitions) this.#nested(definition);
+    this.#twins();
+  }
+
+  /** After `app = module.exports = express()`, whoever has one name has what the other holds. */
+  #twins(): void {
+    const { nodes } = this.builder;
+    const { exprs, module } = this.file;
+    const objects = [...module.members.values()].flatMap((variable) =>
+      variable.fact.values.filter((id) =>
+        exprs[id].kind === "call" || exprs[id].kind === "container"
+      )
+        .map((id) => ({ id, node: nodes.variable(variable) }))
+    );
+    for (const [first, ...others] of Map.groupBy(objects, ({ id }) => id).values()) {
+      for (const { node } of others) {
+        nodes.web.link(first.node, node, { deferred: true });
+        nodes.web.link(node, first.node, { deferred: true });
+      }
+    }
   }
 
   /** What is defined inside a function or a value comes with it. */
@@ -79,8 +98,9 @@ export class FileLinker {
     const outer = this.origins.unitOf(parent);
     if (unitOf(definition) !== definition && this.builder.requests.isInline(this, definition)) {
       // To declare a route is not yet to request it. Its handler uses what the code around it made.
-      const when = this.builder.requests.anyRoute(this.file.language);
-      nodes.web.link(nodes.value(outer), nodes.code(definition), { when, deferred: true });
+      const anyRoute = this.builder.requests.anyRoute(this.file.language);
+      const when = nodes.imported(this.file.path);
+      nodes.web.link(anyRoute, nodes.code(definition), { when, deferred: true });
       return nodes.web.link(nodes.code(definition), nodes.value(outer), { deferred: true });
     }
     if (!ownsCode(fact)) return;
@@ -145,14 +165,22 @@ export class FileLinker {
     if (!isLambda && !outer && this.layout.variablesHolding(id).length === 0) return;
     if (unitOf(definition) !== definition) return;
     // A symbol that is handed to a call, or put on a library's object, is that statement's mention.
-    const isHandedOn = this.layout.callGiven(id) !== undefined || (outer?.kind === "member" &&
-      /^(?!module|exports)./.test(this.targets.externalNameOf(outer.object) ?? ""));
+    const isHandedOn = this.layout.callGiven(id) !== undefined ||
+      (outer?.kind === "member" && this.#isLibraryObject(outer.object));
     const place = {
       owner: parent.id,
       at: fact.start - Number(isHandedOn && !isLambda),
       line: fact.line,
     };
     this.#mention(id, place, { kind: "definition", definition });
+  }
+
+  /** An outside object, or a part of a variable's that ripple does not know, as `app.response` is. */
+  #isLibraryObject(id: ExprId): boolean {
+    const { targets, file } = this;
+    if (/^(?!module|exports)./.test(targets.externalNameOf(id) ?? "")) return true;
+    return file.exprs[id].kind === "member" && targets.of(id).length === 0 &&
+      targets.holdersOf(id).some((holder) => holder.kind === "variable");
   }
 
   #named(id: ExprId, expr: Expr & Place & { name: string }): void {

@@ -26,6 +26,13 @@ export function routesRunBy({ routes: { table } }: Graph, request: HttpRequest):
   return [...new Set([...routes, ...others])];
 }
 
+/** Whether routes fit a request, but each may pass it on. */
+export function isOnlyPassedOn(graph: Graph, request: HttpRequest): boolean {
+  const { passing } = stateOf(graph.routes.table);
+  const routes = routesRunBy(graph, request);
+  return routes.length > 0 && routes.every((route) => passing.includes(route));
+}
+
 const stateOf = once((table: RouteTable) => ({
   passing: table.all.filter(({ handler }) => handler && passesOn(handler)),
   found: new Map<string, readonly Route[]>(),

@@ -17,7 +17,7 @@ import { Key } from "../../store/keys.ts";
 import { DIALECTS } from "../dialects.ts";
 import type { WebBuilder } from "./builder.ts";
 import type { FileLinker } from "./file_linker.ts";
-import { routesRunBy } from "./passing_routes.ts";
+import { isOnlyPassedOn, routesRunBy } from "./passing_routes.ts";
 import { Slice } from "./reach.ts";
 import { Redirects, STARLETTE } from "./redirects.ts";
 import { CLIENT, CLIENT_METHOD, mayRunHandlers } from "./unread_requests.ts";
@@ -31,6 +31,8 @@ export class Requests {
   readonly #lifted = new Set<string>();
   /** By file, then by the call that declares them. */
   readonly #declared = new Map<SourceFile, Map<ExprId, Route[]>>();
+  /** By a route's file: all that import it, directly or not. */
+  readonly #importers = new Map<string, ReadonlySet<string>>();
   #hasRoutes = false;
   /** Only where some Python test's client may follow one. */
   #redirects?: Redirects;
@@ -150,7 +152,7 @@ export class Requests {
     const { routes } = this.builder.graph;
     const all = [...routes.requestsIn(path), ...routes.redirectsIn(path)];
     const said = all.map((request) => [
-      ...[request.id, request.fit, request.isSure, request.hasOthers],
+      ...[request.id, request.fit, request.isSure, this.#mayGoElsewhere(request)],
       routesRunBy(this.builder.graph, request).map((route) => this.#keys.get(route)),
     ]);
     return checksumOf(JSON.stringify(said));
@@ -246,7 +248,7 @@ export class Requests {
 
   #targetOf(request: HttpRequest, isTest: boolean): Node | undefined {
     const { nodes, packages, graph } = this.builder;
-    const { file, fit, isSure, hasOthers } = request;
+    const { file, fit, isSure } = request;
     const routes = routesRunBy(graph, request);
     const isKnown = this.areKnown(file.language);
     if (routes.length === 0) {
@@ -254,7 +256,9 @@ export class Requests {
       return isOpen ? this.anyRoute(file.language) : undefined;
     }
     const node = nodes.web.node();
-    if (hasOthers && isTest && isKnown) nodes.web.link(node, this.anyRoute(file.language));
+    if (isTest && isKnown && this.#mayGoElsewhere(request)) {
+      nodes.web.link(node, this.anyRoute(file.language));
+    }
     for (const route of routes) {
       const { path } = route.file;
       // An end-to-end test asks a server that it does not import.
@@ -264,6 +268,23 @@ export class Requests {
       if (isApart || isKnown) nodes.web.link(node, this.nodeOf(route), { when });
     }
     return node;
+  }
+
+  /**
+   * Whether some of its URLs were not read, or no route that fits it answers it. A route of the same
+   * package that its test does not import is another application's, or is loaded by a search.
+   */
+  #mayGoElsewhere(request: HttpRequest): boolean {
+    const { builder, builder: { packages } } = this;
+    const { file, routes, hasOthers, url } = request;
+    if (hasOthers || OVERRIDES_METHOD.test(url) || isOnlyPassedOn(builder.graph, request)) {
+      return true;
+    }
+    if (knowsClients(file.language) || !builder.isTestFile(file.path)) return false;
+    const isAloof = ({ file: { path } }: Route) =>
+      packages.folderOf(path) === packages.folderOf(file.path) &&
+      !memo(this.#importers, path, () => builder.graph.program.dependentsOf([path])).has(file.path);
+    return routes.length > 0 && routes.every(isAloof);
   }
 
   /** A browser that has opened one page of a package's application can click its way to any. */
@@ -352,6 +373,7 @@ const FLASK_HOOK =
   /^((before|after)_(app_)?(first_)?request|(app_)?(errorhandler|url_value_preprocessor))$/;
 const STARLETTE_HOOK = /^(exception_handler|middleware)$/;
 const COMMAND_LINE = /^(cli|test_cli_runner|\w*CliRunner|invoke)$/;
+const OVERRIDES_METHOD = /[?&]_method=/;
 const FOLLOWING = ["follow", "follow_redirects", "allow_redirects"];
 const ROUTE_SETTING = /^(APPLICATION_ROOT|(FORCE_)?SCRIPT_NAME|ROOT_URLCONF|root_path)$/;
 
