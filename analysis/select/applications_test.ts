@@ -81,6 +81,23 @@ Deno.test("Django's client reaches the routes that it names, and all where it ca
   });
 });
 
+Deno.test("a client that is made on the spot, or by a helper, still reaches routes", async () => {
+  const files = {
+    ...SITE,
+    "shop/tests/test_shop.py": `from django.test import RequestFactory, TestCase
+from django.urls import reverse
+class Shop(TestCase):
+    def test_known(self): self.client.get("/old/")
+    def test_class(self): self.client_class().post(reverse("cart", args=[1]))
+    def test_helper(self): self.as_user("a").get(reverse("cart", args=[1]))
+    def test_url(self): self.browser_of["a"].delete(self.cart_url)
+    def test_factory(self): RequestFactory().get(reverse("cart", args=[1]))
+    def test_dict(self): self.prices.get(self.key)
+`,
+  };
+  await expectFor(files, { "views.cart": "test_class test_helper test_url" });
+});
+
 Deno.test("a model's methods and a template's filters are reached by their names", async () => {
   await expectFor(SITE, {
     "Cart.total": "test_cart test_follows test_named test_unknown",

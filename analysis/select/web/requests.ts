@@ -20,7 +20,7 @@ import type { FileLinker } from "./file_linker.ts";
 import { isOnlyPassedOn, routesRunBy } from "./passing_routes.ts";
 import { Slice } from "./reach.ts";
 import { Redirects, STARLETTE } from "./redirects.ts";
-import { CLIENT, CLIENT_METHOD, mayRunHandlers } from "./unread_requests.ts";
+import { CLIENT, CLIENT_METHOD, mayRunHandlers, seemsToAsk } from "./unread_requests.ts";
 import type { Node } from "./web.ts";
 
 export class Requests {
@@ -190,7 +190,7 @@ export class Requests {
       }
       if (isNamed(expr) && COMMAND_LINE.test(expr.name)) linker.reachFrom(id, this.#commandLine);
       const isUnread = expr.kind === "call"
-        ? !listed.has(id) && this.#isUnreadRequest(file, expr)
+        ? !listed.has(id) && this.#isUnreadRequest(linker, expr)
         : expr.kind === "member" && isClientMethod(file, id) && !linker.layout.callOf(id);
       if (isUnread || movesRoutes(expr)) linker.reachFrom(id, anyRoute);
       else if (expr.kind === "call") linker.reachFrom(id, this.#redirectAsserted(file, id, expr));
@@ -308,8 +308,8 @@ export class Requests {
   }
 
   /** A client that is used, or whose method is computed, with no request to show for it. */
-  #isUnreadRequest(file: SourceFile, call: CallExpr): boolean {
-    const { exprs, definitions } = file;
+  #isUnreadRequest(linker: FileLinker, call: CallExpr): boolean {
+    const { file, file: { exprs, definitions } } = linker;
     const callee = exprs[call.callee];
     const isComputed = callee.kind === "index"
       ? file.language.itemsAreMembers && looksLikeClient(file, callee.object)
@@ -317,7 +317,9 @@ export class Requests {
         CLIENT.test(lastName(exprs, call.arguments[0]?.value ?? NONE) ?? "");
     const isHelper = (name = "") => this.#lifted.has(`${file.path} ${name}`);
     if (isOwnCall(file, call) && isHelper(lastName(exprs, call.callee))) return true;
-    if (!isComputed && !isClientMethod(file, call.callee)) return false;
+    if (!isComputed && !isClientMethod(file, call.callee) && !seemsToAsk(linker, call)) {
+      return false;
+    }
     // The request of a helper that is handed its URL stands at the helper's calls.
     const helper = definitions[call.owner].symbol;
     return isComputed || !(this.#lifted.has(helper.name) || isHelper(helper.name));

@@ -30,6 +30,26 @@ function mayAsk({ file: { exprs }, targets }: FileLinker, call: CallExpr): boole
     !STORES.test(lastName(exprs, callee.object) ?? "");
 }
 
+/**
+ * A narrower `mayAsk`, for tests that otherwise reach no route: the receiver is named like a client,
+ * as in `self.client_class().post(…)`, or the argument like a URL, as in `as_user(u).get(url)`.
+ */
+export function seemsToAsk({ file: { exprs }, targets }: FileLinker, call: CallExpr): boolean {
+  const callee = exprs[call.callee];
+  if (callee.kind !== "member" || !VERB.test(callee.name) || call.arguments.length === 0) {
+    return false;
+  }
+  const [holder, given] = [callee.object, call.arguments[0].value].map((id) => {
+    const expr = exprs[id];
+    return lastName(exprs, expr?.kind === "call" ? expr.callee : id) ?? "";
+  });
+  if (NO_CLIENT.test(holder) || targets.externalNameOf(callee.object)) return false;
+  return /client/i.test(holder) || /url$|^path$|endpoint$|^reverse/i.test(given);
+}
+
+const VERB = /^a?(get|post|put|patch|delete|head|options)$/;
+const NO_CLIENT = /factory$|mock|^(rf|self|objects|cache)$/i;
+
 /** The application or its client is called, or goes to code that may request anything. */
 function handsOnClient({ file: { exprs } }: FileLinker, call: CallExpr): boolean {
   const isClient = (id: ExprId) =>
