@@ -356,3 +356,21 @@ Deno.test("doctor offers the lines for a server on PATH, and starts none", async
   assert.equal(await stateWith([...found.lines.slice(0, -1), 'repositories = ["."]']), "invalid");
   assert.ok(!existsSync(`${repo.root}/started`));
 });
+
+serverTest(
+  "pyright checks one edit after another of a much-used file",
+  [TYPED[0].command[0]],
+  async () => {
+    const [{ command, home, text }] = TYPED;
+    const user =
+      "import argparse, asyncio, email.message\nfrom tax import rate\ntotal: int = rate()\n";
+    const users = Array.from({ length: 12 }, (_, at) => [`user${at}.py`, user]);
+    await using repo = await testRepository({ [home]: text("int"), ...Object.fromEntries(users) });
+    allow(repo, command, [".py"]);
+    for (const type of ["str", "int", "bytes"]) {
+      const message = await afterWriting(repo, { [home]: text(type) }) ?? "";
+      assert.doesNotMatch(message, /not ready/);
+      if (type !== "int") assert.match(message, /reports 12 new errors/);
+    }
+  },
+);

@@ -63,7 +63,10 @@ export class LanguageServer {
     this.#connection.onRequest((method, params) => this.#reply(method, params));
     this.#connection.onUnhandledProgress(({ token, value }) => {
       if (value?.kind === "begin") this.#progress.add(token);
-      if (value?.kind === "end") this.#progress.delete(token);
+      // pyright counts the open files that it will check only when asked, so that report never ends.
+      const waitsToBeAsked = this.capabilities.diagnosticProvider &&
+        /^\d+ files? to analyze/.test(value?.message ?? "");
+      if (value?.kind === "end" || waitsToBeAsked) this.#progress.delete(token);
     });
     this.#connection.onNotification("textDocument/publishDiagnostics", (params: Published) => {
       const path = this.pathOf(params.uri);
