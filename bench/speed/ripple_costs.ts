@@ -60,10 +60,10 @@ export async function rippleCosts(
   check((await ask(ALL + 1)).stdout === cold.stdout, "a warm answer differs from the cold one");
   const questions = await questionCosts(
     symbols,
-    ({ file, line, target }) =>
+    ({ file, target, query }) =>
       ripple.measure(
         "callers",
-        line ? `${file}:${line}` : `${file}::${target}`,
+        query ?? `${file}::${target}`,
         "--json",
         `--limit=${ALL + 2}`,
       ),
@@ -219,7 +219,8 @@ function shuffledSymbols(jsonl: string): Asked[] {
       rank: fingerprint([id]),
       target: id.split(/[.:]/).at(-1)!,
       file,
-      line,
+      // The line of a TypeScript constructor may declare fields too.
+      query: id.includes("::") ? id : `${file}:${line}`,
     }))
     .sort((a, b) => a.rank < b.rank ? -1 : 1);
 }

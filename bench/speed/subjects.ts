@@ -19,7 +19,8 @@ interface Part extends Release {
 export interface Asked {
   readonly target: string;
   readonly file: string;
-  readonly line?: number;
+  /** How ripple is asked, where the file and the name are not enough. */
+  readonly query?: string;
 }
 
 /** Its `target` is a much-used function. */
