@@ -18,6 +18,12 @@ export interface Token {
   readonly inDecorator: boolean;
 }
 
+/** Whether two runs of tokens say the same, wherever they stand. */
+export function areSameTokens(before: readonly Token[], after: readonly Token[]): boolean {
+  return before.length === after.length &&
+    before.every(({ text, role }, i) => text === after[i].text && role === after[i].role);
+}
+
 /** What a language's formatters are free to change. */
 export interface Dialect {
   /** Matches each comment in the text between two tokens. */

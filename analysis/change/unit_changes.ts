@@ -7,7 +7,7 @@ import { countWhile } from "../base/order.ts";
 import { matchParts, type OutlinePair } from "./matching.ts";
 import type { Aspect, Unit, UnitChange } from "./model.ts";
 import type { Part } from "./outline.ts";
-import type { Token } from "./tokens.ts";
+import { areSameTokens, type Token } from "./tokens.ts";
 
 /** For each file, the units that differ: those it has now in source order, then those it lost. */
 export function unitChanges(
@@ -59,7 +59,7 @@ function difference(
   const tokens = { before: before?.ownTokens, after: after.ownTokens };
   if (!before) return { status: "added", before, after: after.unit, aspects: [], tokens };
   const aspects: Aspect[] = (["signature", "decorators", "body", "docstring"] as const)
-    .filter((aspect) => !isSame(before.tokens[aspect], after.tokens[aspect]));
+    .filter((aspect) => !areSameTokens(before.tokens[aspect], after.tokens[aspect]));
   if (!aspects.includes("body") && !isSameOrder(before, after, partners)) aspects.push("order");
   const isRenamed = before.key !== after.key || before.unit.path !== after.unit.path;
   if (!isRenamed && aspects.length === 0) return undefined;
@@ -87,11 +87,6 @@ function keptIn(part: Part, partners: Partners): Part[] {
   return part.children.filter((child) =>
     partners.get(child)?.unit.path === partners.get(part)!.unit.path
   );
-}
-
-function isSame(before: readonly Token[], after: readonly Token[]): boolean {
-  return before.length === after.length &&
-    before.every(({ text, role }, i) => text === after[i].text && role === after[i].role);
 }
 
 /** Whether the units that it had, and still has, stand as they did among its own tokens. */

@@ -5,7 +5,7 @@
  */
 
 import type { UnitChange } from "../change/model.ts";
-import type { Token } from "../change/tokens.ts";
+import { areSameTokens, type Token } from "../change/tokens.ts";
 import type { Definition } from "../resolve/source_file.ts";
 import type { WebBuilder } from "./web/builder.ts";
 
@@ -26,11 +26,9 @@ export function changedHandlers(
   while (was < old.length && at < now.length) {
     const handler = handlers.get(now[at].start);
     const isHandler = now[at].role === "open" && now[at].end === handler?.fact.end;
-    if (!isSame(old[was], now[at])) return undefined;
     const [had, has] = isHandler ? [groupAt(old, was), groupAt(now, at)] : [[old[was]], [now[at]]];
-    if (had.length !== has.length || !had.every((token, i) => isSame(token, has[i]))) {
-      changed.push(handler!);
-    }
+    if (!areSameTokens([had[0]], [has[0]])) return undefined;
+    if (!areSameTokens(had, has)) changed.push(handler!);
     was += had.length;
     at += has.length;
   }
@@ -45,7 +43,3 @@ function groupAt(tokens: readonly Token[], start: number): readonly Token[] {
 }
 
 const DEPTH: Partial<Record<Token["role"], number>> = { open: 1, close: -1 };
-
-function isSame(a: Token, b: Token): boolean {
-  return a.text === b.text && a.role === b.role;
-}

@@ -14,6 +14,7 @@ import { Key } from "../../store/keys.ts";
 import type { Link, Linker, Span } from "../framework.ts";
 import { decoratorsOf, stringAt } from "../syntax.ts";
 import { directivesIn, tagsIn } from "./directives.ts";
+import { loadedBy } from "./libraries.ts";
 
 interface Helper {
   readonly kind: "filter" | "tag" | "global";
@@ -76,11 +77,7 @@ export class TemplateHelpers implements Linker {
   /** The functions that a name means in its template. One in a Django library must be loaded. */
   named({ file, word }: Span, kind?: Helper["kind"]): Definition[] {
     const isLoaded = (name: string) =>
-      !name || tagsIn(file, "load").some(({ expr }) =>
-        expr.arguments.some(({ value }) =>
-          stringAt(file, value)?.word === name
-        )
-      ) || this.#isBuiltIn(name);
+      !name || loadedBy(file).some(({ word }) => word === name) || this.#isBuiltIn(name);
     return (this.#helpers().get(word) ?? [])
       .filter((helper) =>
         helper.kind === (kind ?? helper.kind) && isLoaded(libraryName(helper.library))

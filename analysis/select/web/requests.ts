@@ -20,7 +20,13 @@ import type { FileLinker } from "./file_linker.ts";
 import { isOnlyPassedOn, routesRunBy } from "./passing_routes.ts";
 import { Slice } from "./reach.ts";
 import { Redirects, STARLETTE } from "./redirects.ts";
-import { CLIENT, CLIENT_METHOD, mayRunHandlers, seemsToAsk } from "./unread_requests.ts";
+import {
+  CLIENT,
+  CLIENT_METHOD,
+  looksLikeClient,
+  mayRunHandlers,
+  seemsToAsk,
+} from "./unread_requests.ts";
 import type { Node } from "./web.ts";
 
 export class Requests {
@@ -312,7 +318,7 @@ export class Requests {
     const { file, file: { exprs, definitions } } = linker;
     const callee = exprs[call.callee];
     const isComputed = callee.kind === "index"
-      ? file.language.itemsAreMembers && looksLikeClient(file, callee.object)
+      ? file.language.itemsAreMembers && looksLikeClient(exprs, callee.object)
       : lastName(exprs, call.callee) === "getattr" &&
         CLIENT.test(lastName(exprs, call.arguments[0]?.value ?? NONE) ?? "");
     const isHelper = (name = "") => this.#lifted.has(`${file.path} ${name}`);
@@ -355,13 +361,6 @@ function knowsClients({ name }: Language): boolean {
 function isOwnCall({ exprs }: SourceFile, call: CallExpr): boolean {
   const callee = exprs[call.callee];
   return callee.kind === "member" && lastName(exprs, callee.object) === "self";
-}
-
-/** `agent`, or `request(app)`. */
-function looksLikeClient({ exprs }: SourceFile, id: ExprId): boolean {
-  const expr = exprs[id];
-  const name = lastName(exprs, expr.kind === "call" ? expr.callee : id) ?? "";
-  return CLIENT.test(name) || /^(req|request|supertest)$/.test(name);
 }
 
 function isClientMethod({ exprs }: SourceFile, id: ExprId): boolean {

@@ -5,7 +5,7 @@
  */
 
 import { lastName } from "../../collect/children.ts";
-import type { CallExpr, ExprId } from "../../collect/facts.ts";
+import type { CallExpr, Expr, ExprId } from "../../collect/facts.ts";
 import type { FileLinker } from "./file_linker.ts";
 
 export const CLIENT = /(client|^app|^api|^agent|^browser|^server)$/i;
@@ -39,12 +39,21 @@ export function seemsToAsk({ file: { exprs }, targets }: FileLinker, call: CallE
   if (callee.kind !== "member" || !VERB.test(callee.name) || call.arguments.length === 0) {
     return false;
   }
-  const [holder, given] = [callee.object, call.arguments[0].value].map((id) => {
-    const expr = exprs[id];
-    return lastName(exprs, expr?.kind === "call" ? expr.callee : id) ?? "";
-  });
+  const [holder, given] = [callee.object, call.arguments[0].value].map((id) => wordAt(exprs, id));
   if (NO_CLIENT.test(holder) || targets.externalNameOf(callee.object)) return false;
   return /client/i.test(holder) || /url$|^path$|endpoint$|^reverse/i.test(given);
+}
+
+/** `agent`, or `request(app)`. */
+export function looksLikeClient(exprs: readonly Expr[], id: ExprId): boolean {
+  const name = wordAt(exprs, id);
+  return CLIENT.test(name) || /^(req|request|supertest)$/.test(name);
+}
+
+/** The last name of an expression, or of what it calls. */
+function wordAt(exprs: readonly Expr[], id: ExprId): string {
+  const expr = exprs[id];
+  return lastName(exprs, expr?.kind === "call" ? expr.callee : id) ?? "";
 }
 
 const VERB = /^a?(get|post|put|patch|delete|head|options)$/;
